@@ -1,0 +1,62 @@
+//! Exit codes, and how a failure is reported.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+/// How a command ended. Of several, the greatest stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Done,
+    /// A puzzle was stopped.
+    Stopped,
+    /// Bad usage, or an invalid puzzle.
+    Invalid,
+    /// A file failed, or an answer was wrong.
+    Failed,
+    Interrupted,
+}
+
+/// What ends a command early.
+#[derive(Debug)]
+pub struct Failure {
+    exit: Exit,
+    message: Option<String>,
+}
+
+impl Failure {
+    pub fn usage(message: impl Display) -> Self {
+        Self { exit: Exit::Invalid, message: Some(message.to_string()) }
+    }
+
+    pub fn failed(message: impl Display) -> Self {
+        Self { exit: Exit::Failed, message: Some(message.to_string()) }
+    }
+
+    /// A reader that closed the pipe has all that it wants, so that ends the command quietly.
+    pub fn io(place: impl Display, error: &io::Error) -> Self {
+        match error.kind() {
+            ErrorKind::BrokenPipe => Self { exit: Exit::Done, message: None },
+            _ => Self::failed(format_args!("{place}: {error}")),
+        }
+    }
+}
+
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
+pub fn tell(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+pub fn finish(result: Result<Exit, Failure>) -> ExitCode {
+    let exit = result.unwrap_or_else(|failure| {
+        failure.message.inspect(|message| tell(format_args!("error: {message}")));
+        failure.exit
+    });
+    ExitCode::from(match exit {
+        Exit::Done => 0,
+        Exit::Failed => 1,
+        Exit::Invalid => 2,
+        Exit::Stopped => 3,
+        Exit::Interrupted => 130,
+    })
+}

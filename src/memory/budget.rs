@@ -1,0 +1,102 @@
+//! Bookkeeping for a memory limit that several searches share.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+
+use sysinfo::System;
+
+/// The memory could not be had.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Refusal;
+
+/// The bytes that all the searches of one solver may hold together.
+#[derive(Debug)]
+pub(crate) struct Budget {
+    limit: usize,
+    held: AtomicUsize,
+}
+
+impl Budget {
+    pub(crate) fn new(limit: u64) -> Self {
+        Self { limit: usize::try_from(limit).unwrap_or(usize::MAX), held: AtomicUsize::new(0) }
+    }
+
+    pub(crate) fn held(&self) -> usize {
+        self.held.load(Relaxed)
+    }
+
+    pub(crate) fn account(&self) -> Account<'_> {
+        Account { budget: self, held: AtomicUsize::new(0), crowded: AtomicBool::new(false) }
+    }
+}
+
+/// One search's part of a [`Budget`].
+#[derive(Debug)]
+pub(crate) struct Account<'a> {
+    budget: &'a Budget,
+    held: AtomicUsize,
+    crowded: AtomicBool,
+}
+
+impl Account<'_> {
+    pub(crate) fn lease(&self, bytes: usize) -> Result<Lease<'_>, Refusal> {
+        let mut lease = Lease { account: self, bytes: 0 };
+        lease.resize(bytes)?;
+        Ok(lease)
+    }
+
+    /// Whether a lease was refused that would have been granted to this search alone.
+    pub(crate) fn was_crowded(&self) -> bool {
+        self.crowded.load(Relaxed)
+    }
+
+    fn take(&self, bytes: usize) -> Result<(), Refusal> {
+        let fit = |held: usize| held.checked_add(bytes).filter(|&total| total <= self.budget.limit);
+        if self.budget.held.fetch_update(Relaxed, Relaxed, fit).is_err() {
+            self.crowded.fetch_or(fit(self.held.load(Relaxed)).is_some(), Relaxed);
+            return Err(Refusal);
+        }
+        self.held.fetch_add(bytes, Relaxed);
+        Ok(())
+    }
+
+    fn give_back(&self, bytes: usize) {
+        self.budget.held.fetch_sub(bytes, Relaxed);
+        self.held.fetch_sub(bytes, Relaxed);
+    }
+}
+
+/// Bytes that count toward the memory limit until this is dropped.
+#[derive(Debug)]
+pub struct Lease<'a> {
+    account: &'a Account<'a>,
+    bytes: usize,
+}
+
+impl Lease<'_> {
+    pub(crate) fn resize(&mut self, bytes: usize) -> Result<(), Refusal> {
+        if bytes > self.bytes {
+            self.account.take(bytes - self.bytes)?;
+        } else if bytes < self.bytes {
+            self.account.give_back(self.bytes - bytes);
+        }
+        self.bytes = bytes;
+        Ok(())
+    }
+}
+
+impl Drop for Lease<'_> {
+    fn drop(&mut self) {
+        let _ = self.resize(0);
+    }
+}
+
+/// Three quarters of what the machine, or the container if that is less, has free.
+pub(crate) fn default_limit() -> u64 {
+    const WHEN_UNKNOWN: u64 = 2 << 30;
+    let mut system = System::new();
+    system.refresh_memory();
+    let container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
+    let known = [Some(system.available_memory()), container].into_iter().flatten().filter(|&free| free > 0);
+    known.min().map_or(WHEN_UNKNOWN, |free| free / 4 * 3)
+}

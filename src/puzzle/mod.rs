@@ -1,0 +1,208 @@
+//! A validated board, its labels, moves and metrics. Nothing here is tuned for speed.
+
+mod error;
+mod geometry;
+mod moves;
+
+use std::fmt;
+
+use unicode_width::UnicodeWidthStr;
+
+pub use error::PuzzleError;
+pub use geometry::{Axis, Cell, Piece, Side};
+pub use moves::{Metric, Move};
+
+/// The most cells that a board may have.
+pub const MAX_CELLS: usize = 256;
+/// The most pieces that a board may hold.
+pub const MAX_PIECES: usize = 64;
+
+/// A legal board: every piece lies on it, nothing overlaps, and the exit is in line with the target.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Puzzle {
+    width: usize,
+    height: usize,
+    pieces: Vec<Piece>,
+    walls: Vec<Cell>,
+    target: usize,
+    exit: Side,
+}
+
+impl Puzzle {
+    /// Checks a board. `target` is an index into `pieces`.
+    pub fn new(
+        width: usize,
+        height: usize,
+        pieces: Vec<Piece>,
+        mut walls: Vec<Cell>,
+        target: usize,
+        exit: Side,
+    ) -> Result<Self, PuzzleError> {
+        walls.sort_unstable();
+        walls.dedup();
+        let puzzle = Self { width, height, pieces, walls, target, exit };
+        puzzle.check_limits()?;
+        puzzle.check_pieces()?;
+        puzzle.check_cells()?;
+        Ok(puzzle)
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// The pieces, in the order given.
+    pub fn pieces(&self) -> &[Piece] {
+        &self.pieces
+    }
+
+    /// The fixed cells, row by row.
+    pub fn walls(&self) -> &[Cell] {
+        &self.walls
+    }
+
+    /// The target's index in [`pieces`](Self::pieces).
+    pub fn target(&self) -> usize {
+        self.target
+    }
+
+    /// The side that the target must reach.
+    pub fn exit(&self) -> Side {
+        self.exit
+    }
+
+    /// The number of cells in a line along `axis`.
+    pub fn line_length(&self, axis: Axis) -> usize {
+        match axis {
+            Axis::Horizontal => self.width,
+            Axis::Vertical => self.height,
+        }
+    }
+
+    /// The target's [position](Piece::position) when it touches the exit.
+    pub fn exit_position(&self) -> usize {
+        let target = &self.pieces[self.target];
+        match self.exit {
+            Side::Left | Side::Top => 0,
+            Side::Right | Side::Bottom => self.line_length(target.axis) - target.length,
+        }
+    }
+
+    /// Whether the target already touches the exit.
+    pub fn is_solved(&self) -> bool {
+        self.pieces[self.target].position() == self.exit_position()
+    }
+
+    /// The same board with each piece at the given [position](Piece::position).
+    ///
+    /// # Panics
+    /// If there is not one position for each piece.
+    pub fn rearranged(&self, positions: impl IntoIterator<Item = usize>) -> Result<Self, PuzzleError> {
+        let pieces: Vec<Piece> = self.pieces.iter().zip(positions).map(|(piece, to)| piece.at(to)).collect();
+        assert_eq!(pieces.len(), self.pieces.len(), "one position for each piece");
+        Self::new(self.width, self.height, pieces, self.walls.clone(), self.target, self.exit)
+    }
+
+    /// A move in the user's own labels, such as `B+2`.
+    pub fn notation(&self, slide: Move) -> String {
+        format!("{}{:+}", self.pieces[slide.piece].label, slide.cells)
+    }
+
+    /// The index of the piece that covers `cell`.
+    pub fn piece_at(&self, cell: Cell) -> Option<usize> {
+        self.pieces.iter().position(|piece| piece.cells().any(|own| own == cell))
+    }
+
+    fn check_limits(&self) -> Result<(), PuzzleError> {
+        let (width, height) = (self.width, self.height);
+        match width.saturating_mul(height) {
+            0 => Err(PuzzleError::EmptyBoard),
+            cells if cells > MAX_CELLS => Err(PuzzleError::TooManyCells { width, height }),
+            _ if self.pieces.len() > MAX_PIECES => {
+                Err(PuzzleError::TooManyPieces { count: self.pieces.len() })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_pieces(&self) -> Result<(), PuzzleError> {
+        let (width, height) = (self.width, self.height);
+        for (index, piece) in self.pieces.iter().enumerate() {
+            let label = || piece.label.clone();
+            if piece.label.is_empty() || piece.label.chars().any(char::is_control) {
+                return Err(PuzzleError::BadLabel { label: label() });
+            }
+            if piece.length == 0 {
+                return Err(PuzzleError::EmptyPiece { label: label() });
+            }
+            let end = piece.position().saturating_add(piece.length);
+            if !self.contains(piece.corner) || end > self.line_length(piece.axis) {
+                return Err(PuzzleError::OffBoard { label: label(), corner: piece.corner, width, height });
+            }
+            if self.pieces[..index].iter().any(|earlier| earlier.label == piece.label) {
+                return Err(PuzzleError::DuplicateLabel { label: label() });
+            }
+        }
+        let target = self.pieces.get(self.target).ok_or(PuzzleError::NoTarget)?;
+        if target.axis != self.exit.axis() {
+            return Err(PuzzleError::ExitNotInLine { label: target.label.clone(), exit: self.exit });
+        }
+        Ok(())
+    }
+
+    fn check_cells(&self) -> Result<(), PuzzleError> {
+        let mut owners = [None::<u8>; MAX_CELLS];
+        for (piece, index) in self.pieces.iter().zip(0..) {
+            for cell in piece.cells() {
+                if let Some(other) = owners[cell.row * self.width + cell.column].replace(index) {
+                    let first = self.pieces[usize::from(other)].label.clone();
+                    return Err(PuzzleError::Overlap { first, second: piece.label.clone(), cell });
+                }
+            }
+        }
+        for &cell in &self.walls {
+            if !self.contains(cell) {
+                return Err(PuzzleError::WallOffBoard { cell, width: self.width, height: self.height });
+            }
+            if let Some(index) = owners[cell.row * self.width + cell.column] {
+                return Err(PuzzleError::OnWall {
+                    label: self.pieces[usize::from(index)].label.clone(),
+                    cell,
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn contains(&self, cell: Cell) -> bool {
+        cell.row < self.height && cell.column < self.width
+    }
+}
+
+/// One row a line, with `.` for an empty cell and `#` for a wall.
+impl fmt::Display for Puzzle {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let widest = self.pieces.iter().map(|piece| piece.label.width()).max().unwrap_or(1);
+        for row in 0..self.height {
+            let mut line = String::new();
+            for column in 0..self.width {
+                let cell = Cell { row, column };
+                let text = match self.piece_at(cell) {
+                    Some(index) => &self.pieces[index].label,
+                    None if self.walls.contains(&cell) => "#",
+                    None => ".",
+                };
+                line += text;
+                line += &" ".repeat(widest.saturating_sub(text.width()) + 1);
+            }
+            writeln!(out, "{}", line.trim_end())?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,93 @@
+//! The limits and threads that a running search works within.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::{Lease, Progress, Stop};
+use crate::memory::Account;
+
+/// A switch that stops searches from outside, as Ctrl-C does. Clones share it.
+#[derive(Clone, Debug, Default)]
+pub struct Interrupt(Arc<AtomicBool>);
+
+impl Interrupt {
+    /// Asks every search that watches this switch to stop.
+    pub fn raise(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    /// Whether it has been raised.
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}
+
+/// A rayon pool that starts on first use, so that small searches never pay for threads.
+#[derive(Debug)]
+pub(crate) struct Workers {
+    count: usize,
+    pool: OnceLock<Option<ThreadPool>>,
+}
+
+impl Workers {
+    pub(crate) fn new(count: usize) -> Self {
+        Self { count: count.max(1), pool: OnceLock::new() }
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.count
+    }
+
+    /// Runs `job` on every item, side by side where there are threads, and one after another where the
+    /// system grants none.
+    pub(crate) fn for_each<T: Send>(&self, items: &mut [T], job: impl Fn(&mut T) + Sync) {
+        use rayon::prelude::*;
+        let start = || ThreadPoolBuilder::new().num_threads(self.count).build().ok();
+        match (self.count > 1 && items.len() > 1).then(|| self.pool.get_or_init(start)) {
+            Some(Some(pool)) => pool.install(|| items.par_iter_mut().with_max_len(1).for_each(&job)),
+            _ => items.iter_mut().for_each(job),
+        }
+    }
+}
+
+/// A strategy's view of its limits. It polls [`check`](Self::check), and takes a [`Lease`] before it allocates.
+#[derive(Clone, Copy, Debug)]
+pub struct Control<'a> {
+    pub(crate) workers: &'a Workers,
+    pub(crate) deadline: Option<Instant>,
+    pub(crate) interrupt: &'a Interrupt,
+    pub(crate) account: &'a Account<'a>,
+    pub(crate) progress: &'a Progress,
+}
+
+impl<'a> Control<'a> {
+    /// The threads that the search may use.
+    pub fn threads(&self) -> usize {
+        self.workers.count()
+    }
+
+    /// Fails once the search must stop. Call it about every millisecond.
+    pub fn check(&self) -> Result<(), Stop> {
+        if self.interrupt.is_raised() {
+            Err(Stop::Interrupted)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Stop::Time)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Counts `bytes` toward the memory limit until the lease is dropped.
+    pub fn lease(&self, bytes: usize) -> Result<Lease<'a>, Stop> {
+        Ok(self.account.lease(bytes)?)
+    }
+
+    /// Where the search reports how far it is.
+    pub fn progress(&self) -> &'a Progress {
+        self.progress
+    }
+}

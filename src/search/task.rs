@@ -1,0 +1,70 @@
+//! The question that a strategy answers.
+
+use thiserror::Error;
+
+use crate::puzzle::{Metric, Piece, Puzzle};
+
+/// A puzzle, a metric and what counts as solved.
+#[derive(Clone, Debug)]
+pub struct Task<'a> {
+    puzzle: &'a Puzzle,
+    metric: Metric,
+    goal: Option<Vec<usize>>,
+}
+
+/// Why a board is not an arrangement of a puzzle's pieces.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum GoalError {
+    /// The boards differ in what no move can change.
+    #[error("the goal board's size or walls differ from the puzzle's")]
+    OtherBoard,
+    /// A piece is on one board only.
+    #[error("{0} is on only one of the puzzle and the goal board")]
+    MissingPiece(String),
+    /// A piece differs in what no move can change.
+    #[error("{0} has another length, direction or line on the goal board")]
+    OtherPiece(String),
+}
+
+impl<'a> Task<'a> {
+    /// Bring the target to the exit.
+    pub fn new(puzzle: &'a Puzzle, metric: Metric) -> Self {
+        Self { puzzle, metric, goal: None }
+    }
+
+    /// Reach exactly the arrangement of `goal` instead. Pieces are matched by label.
+    pub fn with_goal(self, goal: &Puzzle) -> Result<Self, GoalError> {
+        let puzzle = self.puzzle;
+        if (goal.width(), goal.height(), goal.walls()) != (puzzle.width(), puzzle.height(), puzzle.walls()) {
+            return Err(GoalError::OtherBoard);
+        }
+        let position_on = |board: &Puzzle, piece: &Piece| {
+            let twin = board.pieces().iter().find(|other| other.label == piece.label);
+            let twin = twin.ok_or_else(|| GoalError::MissingPiece(piece.label.clone()))?;
+            let same = (twin.axis, twin.line(), twin.length) == (piece.axis, piece.line(), piece.length);
+            same.then(|| twin.position()).ok_or_else(|| GoalError::OtherPiece(piece.label.clone()))
+        };
+        for piece in goal.pieces() {
+            position_on(puzzle, piece)?;
+        }
+        let positions =
+            puzzle.pieces().iter().map(|piece| position_on(goal, piece)).collect::<Result<_, _>>()?;
+        Ok(Self { goal: Some(positions), ..self })
+    }
+
+    /// The starting board.
+    pub fn puzzle(&self) -> &'a Puzzle {
+        self.puzzle
+    }
+
+    /// What the cost counts.
+    pub fn metric(&self) -> Metric {
+        self.metric
+    }
+
+    /// Each piece's position in the goal, if the goal is one exact arrangement.
+    pub fn goal(&self) -> Option<&[usize]> {
+        self.goal.as_deref()
+    }
+}
