@@ -1,5 +1,6 @@
 //! A parallel search research engine for Rush Hour and Unblock Me.
 
+mod cpu;
 pub mod format;
 mod memory;
 pub mod puzzle;
@@ -12,8 +13,14 @@ pub mod report;
 pub mod run;
 pub mod search;
 mod solver;
+#[doc(hidden)]
+pub mod space;
+#[doc(hidden)]
+pub mod store;
 pub mod strategy;
 pub mod verify;
+#[doc(hidden)]
+pub mod wave;
 
 pub use puzzle::{Metric, Move, Puzzle};
 pub use search::{Outcome, Verdict};

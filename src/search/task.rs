@@ -10,6 +10,7 @@ pub struct Task<'a> {
     puzzle: &'a Puzzle,
     metric: Metric,
     goal: Option<Vec<usize>>,
+    least_tier: usize,
 }
 
 /// Why a board is not an arrangement of a puzzle's pieces.
@@ -30,7 +31,7 @@ pub enum GoalError {
 impl<'a> Task<'a> {
     /// Bring the target to the exit.
     pub fn new(puzzle: &'a Puzzle, metric: Metric) -> Self {
-        Self { puzzle, metric, goal: None }
+        Self { puzzle, metric, goal: None, least_tier: 0 }
     }
 
     /// Reach exactly the arrangement of `goal` instead. Pieces are matched by label.
@@ -51,6 +52,16 @@ impl<'a> Task<'a> {
         let positions =
             puzzle.pieces().iter().map(|piece| position_on(goal, piece)).collect::<Result<_, _>>()?;
         Ok(Self { goal: Some(positions), ..self })
+    }
+
+    /// Forces wider words than the puzzle needs, so that tests can put small boards through every tier.
+    #[doc(hidden)]
+    pub fn with_least_tier(self, least_tier: usize) -> Self {
+        Self { least_tier, ..self }
+    }
+
+    pub(crate) fn least_tier(&self) -> usize {
+        self.least_tier
     }
 
     /// The starting board.

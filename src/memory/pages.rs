@@ -1,0 +1,64 @@
+//! Zeroed words straight from the system, on huge pages where it has them.
+
+use std::ops::Deref;
+use std::sync::atomic::AtomicU64;
+
+use memmap2::{MmapMut, MmapRaw};
+
+use super::Refusal;
+
+const HUGE_PAGE: usize = 2 << 20;
+
+/// A random probe of a large table misses the address cache too, unless the table lies on huge pages.
+/// Unlike an allocator, this also fails without aborting, and gives memory back as soon as it is dropped.
+#[derive(Debug)]
+pub(crate) struct Pages {
+    map: MmapRaw,
+    skipped: usize,
+    words: usize,
+}
+
+impl Pages {
+    pub(crate) fn new(words: usize) -> Result<Self, Refusal> {
+        // A huge page must be aligned. The spare one is never touched, so it costs no memory.
+        let bytes = words.checked_mul(8).and_then(|bytes| bytes.checked_add(HUGE_PAGE)).ok_or(Refusal)?;
+        let map = MmapRaw::from(MmapMut::map_anon(bytes).map_err(|_| Refusal)?);
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Self { skipped: map.as_ptr().addr().wrapping_neg() % HUGE_PAGE, map, words })
+    }
+}
+
+impl Deref for Pages {
+    type Target = [AtomicU64];
+
+    #[inline(always)]
+    fn deref(&self) -> &[AtomicU64] {
+        // SAFETY: the mapping is private to `self`, starts zeroed, and holds `words` words after the fewer than
+        // `HUGE_PAGE` bytes skipped to align them. Any bits are a valid atomic, and all access is through these.
+        unsafe { std::slice::from_raw_parts(self.map.as_mut_ptr().add(self.skipped).cast(), self.words) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::Ordering::Relaxed;
+
+    use super::*;
+
+    #[test]
+    fn every_word_starts_at_zero_and_keeps_what_it_is_given() {
+        for words in [0, 1, 511, HUGE_PAGE / 8, HUGE_PAGE / 8 + 1] {
+            let pages = Pages::new(words).unwrap();
+            assert_eq!((pages.len(), pages.as_ptr().addr() % HUGE_PAGE), (words, 0));
+            assert!(pages.iter().zip(1..).all(|(word, value)| word.swap(value, Relaxed) == 0));
+            assert!(pages.iter().zip(1..).all(|(word, value)| word.load(Relaxed) == value));
+        }
+    }
+
+    #[test]
+    fn an_impossible_size_is_refused() {
+        assert!(Pages::new(usize::MAX / 8).is_err());
+        assert!(Pages::new(usize::MAX / 32).is_err());
+    }
+}

@@ -1,0 +1,98 @@
+//! The lane between the target and the exit: goal tests, and the last moves of a solution.
+//!
+//! All of it holds only where the target [can reach the exit](super::Reach::allows_exit).
+
+use std::hint::select_unpredictable;
+
+use super::layout::Track;
+use super::{Bits, Board, Slide, Space};
+use crate::puzzle::{Metric, Puzzle, Side};
+
+/// The part of the target's track that shares a word with its end. Only a track of the widest tier has more.
+#[derive(Debug)]
+pub(super) struct ExitLane<const N: usize> {
+    word: usize,
+    slots: u64,
+    last_slot: usize,
+    /// For each slot of the lane, from the last: the moves that might take a crossing piece off its cell.
+    escapes: Vec<Bits<N>>,
+}
+
+impl<const N: usize> ExitLane<N> {
+    pub(super) fn new(puzzle: &Puzzle, tracks: &[Track<'_>]) -> Self {
+        let (target, forward) = (puzzle.target() as u8, matches!(puzzle.exit(), Side::Right | Side::Bottom));
+        let lane = tracks.iter().find(|track| track.forward == forward && track.pieces.contains(&target));
+        let lane = lane.expect("every piece has a track in each direction");
+        let last_slot = lane.end() - 1;
+        let word = last_slot / 64;
+        let length = lane.end() - lane.first_slot.max(word * 64);
+
+        let mut escapes = vec![Bits::default(); length];
+        for track in tracks.iter().filter(|track| track.axis != lane.axis) {
+            let Some(escape) = escapes.get_mut(track.line.abs_diff(lane.position_of(last_slot))) else {
+                continue;
+            };
+            let shortest = track.pieces.iter().map(|&piece| puzzle.pieces()[usize::from(piece)].length).min();
+            let clears = |&slot: &usize| {
+                let head = track.position_of(slot);
+                (head > lane.line) == track.forward && Some(head.abs_diff(lane.line)) >= shortest
+            };
+            (track.first_slot..track.end()).filter(clears).for_each(|slot| escape.flip(slot));
+        }
+        Self { word, slots: u64::MAX >> (64 - length) << (last_slot % 64 + 1 - length), last_slot, escapes }
+    }
+
+    /// The slots between the target, which is the last piece of its track, and the exit.
+    #[inline(always)]
+    fn ahead(&self, heads: u64) -> u64 {
+        let heads = heads & self.slots;
+        self.slots & select_unpredictable(heads == 0, u64::MAX, !(u64::MAX >> (heads | 1).leading_zeros()))
+    }
+}
+
+impl<const N: usize, const K: usize> Space<N, K> {
+    /// Whether the target touches the exit.
+    #[inline(always)]
+    pub fn is_at_exit(&self, board: &Board<N>) -> bool {
+        board.heads.contains(self.exit.last_slot)
+    }
+
+    /// A lower bound on the cost left after `slide`: the target's own travel, and 1 for each piece in its way.
+    #[inline(always)]
+    pub fn blockers_after(&self, board: &Board<N>, slide: Slide) -> u32 {
+        let (word, (from, to)) = (self.exit.word % N, self.ends(slide));
+        let ahead = self.exit.ahead(board.heads.0[word] ^ from.board.heads.0[word] ^ to.board.heads.0[word]);
+        let blocked = board.blocked.0[word] ^ from.board.blocked.0[word] ^ to.board.blocked.0[word];
+        let travel = match self.metric {
+            Metric::Moves => u32::from(ahead != 0),
+            Metric::Steps => ahead.count_ones(),
+        };
+        travel + (ahead & blocked).count_ones()
+    }
+
+    /// False only if the first piece in the lane cannot leave it in one move.
+    #[inline(always)]
+    pub fn blocker_may_leave(&self, board: &Board<N>) -> bool {
+        let word = self.exit.word % N;
+        let blockers = self.exit.ahead(board.heads.0[word]) & board.blocked.0[word];
+        let from_last = (self.exit.last_slot % 64).wrapping_sub(blockers.trailing_zeros() as usize);
+        self.exit.escapes.get(from_last).is_none_or(|&escapes| !(self.moves(board) & escapes).is_empty())
+    }
+
+    /// The first of the shortest ways to the exit, if one costs at most `most`. For very small `most` only.
+    #[inline(never)]
+    pub fn finish(&self, board: &Board<N>, most: u32) -> Option<Vec<Slide>> {
+        (0..=most).find_map(|cost| self.finish_in(board, cost))
+    }
+
+    fn finish_in(&self, board: &Board<N>, cost: u32) -> Option<Vec<Slide>> {
+        if cost == 0 {
+            return self.is_at_exit(board).then(Vec::new);
+        }
+        self.slides(*board).filter(|&slide| self.blockers_after(board, slide) < cost).find_map(|slide| {
+            let mut rest = self.finish_in(&self.board_after(board, slide), cost - 1)?;
+            rest.insert(0, slide);
+            Some(rest)
+        })
+    }
+}

@@ -1,0 +1,244 @@
+//! Packed states, collision bitboards and move generation: the one core that every search uses.
+//!
+//! Each line that holds pieces is laid into a bitboard twice, as one *track* for each direction, so that every
+//! slide runs toward higher bits. A bit is a *slot*: one cell, entered in one direction. A [`Board`] marks the
+//! slot of each piece's leading cell and the slots that are blocked, and one addition then carries every piece
+//! as far as it can go. The result has one bit for each legal move.
+
+mod bits;
+mod build;
+mod decoder;
+mod exit;
+mod layout;
+mod ranking;
+mod reach;
+mod tier;
+
+pub use bits::Bits;
+pub use decoder::Decoder;
+pub use reach::Reach;
+pub use tier::{Job, TIERS, with_space};
+
+use crate::puzzle::{MAX_PIECES, Metric, Move};
+use exit::ExitLane;
+use layout::Layout;
+
+/// An arrangement's exact number. The low [`SPARE_KEY_BITS`] of the first word are always 0.
+pub type Key<const K: usize> = [u64; K];
+
+/// The key bits that are left free for a store's own use.
+pub const SPARE_KEY_BITS: u32 = 2;
+
+/// Each piece's position on its line, in the puzzle's order.
+pub type Positions = [u8; MAX_PIECES];
+
+/// The collision bitboards of one arrangement.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Board<const N: usize> {
+    heads: Bits<N>,
+    blocked: Bits<N>,
+}
+
+impl<const N: usize> Board<N> {
+    /// Adds the pieces of `other`, or takes them away if they are already there.
+    #[inline(always)]
+    fn toggled(&self, other: &Self) -> Self {
+        Self { heads: self.heads ^ other.heads, blocked: self.blocked ^ other.blocked }
+    }
+}
+
+/// An arrangement, ready to move from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct State<const N: usize, const K: usize> {
+    /// What is stored and compared.
+    pub key: Key<K>,
+    /// What moves are made from.
+    pub board: Board<N>,
+}
+
+/// A move, as the placements that it leaves and takes. The default is no move, and changes nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Slide {
+    from: u16,
+    to: u16,
+}
+
+/// One piece at one position, facing one way. A piece's placements are numbered in the way that it faces.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+struct Placement<const N: usize, const K: usize> {
+    board: Board<N>,
+    /// The cells of the piece's line that lie behind it.
+    behind: Bits<N>,
+    /// Keys are sums of these.
+    key: Key<K>,
+    /// Where its leading cell is.
+    slot: u16,
+    piece: u8,
+    position: u8,
+}
+
+/// How one move bears on the moves that are legal after it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Wake<const N: usize> {
+    /// The moves that do not commute with it.
+    pub dependent: Bits<N>,
+    /// The moves that only redo or undo it, and so are on no shortest path.
+    pub redundant: Bits<N>,
+}
+
+/// A puzzle's states and moves, on bitboards of `N` words and keys of `K` words.
+#[derive(Debug)]
+pub struct Space<const N: usize, const K: usize> {
+    metric: Metric,
+    layout: Layout,
+    /// The board with no pieces on it.
+    empty: Board<N>,
+    /// The first is a placement of nothing, for [`Slide::default`].
+    placements: Vec<Placement<N, K>>,
+    /// For the nth head on the board, from 1: what to add to a slot to get that piece's placement there.
+    origins: [u16; 256],
+    /// Pieces never leave their word, except on the widest tier, so these counts are fixed.
+    heads_before: [u8; N],
+    /// Each piece's placement at position 0, facing right or down.
+    forward: [u16; MAX_PIECES],
+    exit: ExitLane<N>,
+}
+
+impl<const N: usize, const K: usize> Space<N, K> {
+    /// What a path's length counts.
+    pub fn metric(&self) -> Metric {
+        self.metric
+    }
+
+    /// Where each piece can ever be.
+    pub fn reach(&self) -> &Reach {
+        &self.layout.reach
+    }
+
+    /// How many low bits of a key's first word are used, the spare ones included.
+    pub fn first_word_bits(&self) -> u32 {
+        self.layout.ranking.first_word_bits()
+    }
+
+    /// The puzzle as given.
+    pub fn start(&self) -> State<N, K> {
+        self.state_at(&self.reach().start)
+    }
+
+    /// The state with the pieces at `positions`, which must be [within reach](Reach::allows).
+    pub fn state_at(&self, positions: &[u8]) -> State<N, K> {
+        let mut state = State { key: [0; K], board: self.empty };
+        for (piece, &position) in positions[..self.reach().len()].iter().enumerate() {
+            let placement = self.placement(piece, position);
+            state.board = state.board.toggled(&placement.board);
+            (0..K).for_each(|word| state.key[word] += placement.key[word]);
+        }
+        state
+    }
+
+    /// The state that has this key. A [`Decoder`] is faster for many keys.
+    pub fn state_of(&self, key: &Key<K>) -> State<N, K> {
+        self.state_at(&self.layout.ranking.positions(self.reach(), key))
+    }
+
+    /// Where each piece is.
+    #[inline(always)]
+    pub fn positions(&self, board: &Board<N>) -> Positions {
+        let mut positions = [0; MAX_PIECES];
+        for (slot, nth) in board.heads.into_iter().zip(1..=self.reach().len()) {
+            let placement = &self.placements[usize::from(self.origins[nth].wrapping_add(slot as u16))];
+            positions[usize::from(placement.piece) % MAX_PIECES] = placement.position;
+        }
+        positions
+    }
+
+    /// One slot for each legal move: the one that the piece's leading cell would end on.
+    #[inline(always)]
+    pub fn moves(&self, board: &Board<N>) -> Bits<N> {
+        let free = !board.blocked;
+        let steps = board.heads.stepped() & free;
+        match self.metric {
+            Metric::Moves => steps.spread(free),
+            Metric::Steps => steps,
+        }
+    }
+
+    /// The move of a slot that [`moves`](Self::moves) gave.
+    #[inline(always)]
+    pub fn slide(&self, board: &Board<N>, slot: usize) -> Slide {
+        // The piece that moves is the nearest one behind the slot.
+        let (head, nth) = board.heads.last_below(slot, &self.heads_before);
+        let origin = self.origins[usize::from(nth)];
+        Slide { from: origin.wrapping_add(head as u16), to: origin.wrapping_add(slot as u16) }
+    }
+
+    /// Every legal move, in the order of their slots.
+    #[inline(always)]
+    pub fn slides(&self, board: Board<N>) -> impl Iterator<Item = Slide> {
+        self.moves(&board).into_iter().map(move |slot| self.slide(&board, slot))
+    }
+
+    /// The key after a move.
+    #[inline(always)]
+    pub fn key_after(&self, key: &Key<K>, slide: Slide) -> Key<K> {
+        let (from, to) = self.ends(slide);
+        let mut after = *key;
+        (0..K).for_each(|word| after[word] = after[word] - from.key[word] + to.key[word]);
+        after
+    }
+
+    /// The board after a move. The same call unmakes the move.
+    #[inline(always)]
+    pub fn board_after(&self, board: &Board<N>, slide: Slide) -> Board<N> {
+        let (from, to) = self.ends(slide);
+        board.toggled(&from.board).toggled(&to.board)
+    }
+
+    /// The state after a move.
+    #[inline(always)]
+    pub fn after(&self, state: &State<N, K>, slide: Slide) -> State<N, K> {
+        State { key: self.key_after(&state.key, slide), board: self.board_after(&state.board, slide) }
+    }
+
+    /// The slot that a move ends on. Moves that commute keep their slots, so slots give moves a fixed order.
+    #[inline(always)]
+    pub fn slot(&self, slide: Slide) -> usize {
+        usize::from(self.ends(slide).1.slot)
+    }
+
+    /// The piece that moves, and the position that it takes.
+    #[inline(always)]
+    pub fn destination(&self, slide: Slide) -> (usize, u8) {
+        let to = self.ends(slide).1;
+        (usize::from(to.piece) % MAX_PIECES, to.position)
+    }
+
+    /// How `slide` bears on `legal`, the moves of a board on which it is the last move, or could have been.
+    #[inline(always)]
+    pub fn wake(&self, slide: Slide, legal: Bits<N>) -> Wake<N> {
+        let (from, to) = self.ends(slide);
+        let vacated = (from.behind ^ to.behind) & legal;
+        let own = (to.board.heads.stepped() & legal).spread(legal);
+        let redundant = match self.metric {
+            Metric::Moves => own,
+            Metric::Steps => own & vacated,
+        };
+        Wake { dependent: vacated.spread(legal) | own, redundant }
+    }
+
+    /// A move in the puzzle's own terms.
+    pub fn describe(&self, slide: Slide) -> Move {
+        let (from, to) = self.ends(slide);
+        Move { piece: usize::from(to.piece), cells: i32::from(to.position) - i32::from(from.position) }
+    }
+
+    #[inline(always)]
+    fn ends(&self, slide: Slide) -> (&Placement<N, K>, &Placement<N, K>) {
+        (&self.placements[usize::from(slide.from)], &self.placements[usize::from(slide.to)])
+    }
+
+    fn placement(&self, piece: usize, position: u8) -> &Placement<N, K> {
+        &self.placements[usize::from(self.forward[piece].wrapping_add(position.into()))]
+    }
+}

@@ -1,0 +1,38 @@
+//! The one place that picks the word widths for a puzzle.
+
+use super::Space;
+use super::bits::MOST_WORDS;
+use super::layout::Layout;
+use crate::puzzle::{Metric, Puzzle};
+
+/// The number of width tiers.
+pub const TIERS: usize = 4;
+
+/// Work that is written once, for a [`Space`] of any width.
+pub trait Job {
+    /// What the work gives.
+    type Output;
+
+    /// Does the work.
+    fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Self::Output;
+}
+
+/// Runs `job` on the narrowest space that holds the puzzle, from tier `least_tier` up.
+pub fn with_space<J: Job>(puzzle: &Puzzle, metric: Metric, least_tier: usize, job: J) -> J::Output {
+    let layout = Layout::of(puzzle);
+    let tracks = layout.tracks(puzzle, false);
+    let board_words = match tracks.last() {
+        Some(last) if tracks.iter().all(|track| track.length <= 64) => last.end().div_ceil(64),
+        _ => MOST_WORDS,
+    };
+    match (least_tier, board_words, layout.ranking.words()) {
+        // Every 6x6.
+        (0, ..=2, 1) => job.run(&Space::<2, 1>::new(puzzle, metric, &layout, &tracks)),
+        // Up to about 9x9.
+        (..=1, ..=6, 1) => job.run(&Space::<6, 1>::new(puzzle, metric, &layout, &tracks)),
+        // Up to about 12x12.
+        (..=2, ..=10, ..=2) => job.run(&Space::<10, 2>::new(puzzle, metric, &layout, &tracks)),
+        // At worst each of 64 pieces takes 8 bits, and the spare bits need a ninth word.
+        _ => job.run(&Space::<MOST_WORDS, 9>::new(puzzle, metric, &layout, &layout.tracks(puzzle, true))),
+    }
+}

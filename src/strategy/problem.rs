@@ -1,0 +1,83 @@
+//! The start that all state-space strategies share: build the space, and settle what needs no search.
+
+use crate::puzzle::Move;
+use crate::search::{Control, Counters, Outcome, Stop, Task, Verdict};
+use crate::space::{Job, Space, State, with_space};
+
+/// A task on the packed core.
+pub(super) struct Problem<'p, 'a, const N: usize, const K: usize> {
+    pub(super) task: &'p Task<'p>,
+    pub(super) space: &'p Space<N, K>,
+    pub(super) control: &'p Control<'a>,
+    /// Never a goal itself.
+    pub(super) start: State<N, K>,
+    /// The one arrangement to reach, if any with the target at the exit will not do.
+    pub(super) goal: Option<State<N, K>>,
+}
+
+/// A strategy that is written once, for a space of any width.
+pub(super) trait SpaceSearch {
+    /// Whether its outcomes have `layers`.
+    const IN_LAYERS: bool = false;
+
+    /// An error is a stop before any state was expanded.
+    fn search_space<const N: usize, const K: usize>(
+        &self,
+        problem: &Problem<'_, '_, N, K>,
+    ) -> Result<Outcome, Stop>;
+}
+
+pub(super) fn search<S: SpaceSearch>(strategy: &S, task: &Task<'_>, control: &Control<'_>) -> Outcome {
+    with_space(task.puzzle(), task.metric(), task.least_tier(), Start { strategy, task, control })
+}
+
+/// The verdict for a path, with the consecutive steps of one piece joined into one move.
+pub(super) fn solved(mut path: Vec<Move>) -> Verdict {
+    path.dedup_by(|next, joined| {
+        let continues = next.piece == joined.piece && next.cells.signum() == joined.cells.signum();
+        joined.cells += if continues { next.cells } else { 0 };
+        continues
+    });
+    Verdict::Solved(path)
+}
+
+struct Start<'p, 'a, S> {
+    strategy: &'p S,
+    task: &'p Task<'p>,
+    control: &'p Control<'a>,
+}
+
+impl<S: SpaceSearch> Job for Start<'_, '_, S> {
+    type Output = Outcome;
+
+    fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Outcome {
+        let Self { strategy, task, control } = self;
+        let unsearched = |verdict: Verdict, lower_bound: u32| {
+            let mut outcome = Outcome::new(verdict, lower_bound)
+                .with_counters(Counters { stored: 1, ..Counters::default() });
+            outcome.layers = S::IN_LAYERS.then(|| vec![1]);
+            outcome
+        };
+        let goal: Option<Vec<u8>> =
+            task.goal().map(|goal| goal.iter().map(|&position| position as u8).collect());
+        if !goal
+            .as_ref()
+            .map_or_else(|| space.reach().allows_exit(task.puzzle()), |goal| space.reach().allows(goal))
+        {
+            return unsearched(Verdict::Unsolvable, 1).with_detail("proof", "static");
+        }
+        let (start, goal) = (space.start(), goal.map(|goal| space.state_at(&goal)));
+        if goal.map_or(task.puzzle().is_solved(), |goal| goal == start) {
+            return unsearched(Verdict::Solved(Vec::new()), 0);
+        }
+        let outcome = strategy.search_space(&Problem { task, space, control, start, goal });
+        outcome.unwrap_or_else(|stop| unsearched(Verdict::Stopped(stop), 1))
+    }
+}
+
+impl<const N: usize, const K: usize> Problem<'_, '_, N, K> {
+    /// Whether the board is on the narrowest tier, as every 6x6 is. Such a search fits the cache.
+    pub(super) fn is_small(&self) -> bool {
+        N <= 2
+    }
+}

@@ -1,0 +1,73 @@
+//! The `prune` option, which every state-space strategy shares.
+
+use super::problem::Problem;
+use super::spec::{OptionInfo, Spec, Values};
+use crate::search::{Outcome, Stop};
+use crate::wave::{Plan, Rule, Sleep, TRAIL_LENGTH, Trails};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Pruning {
+    /// The fastest rule that is sound for the search.
+    On,
+    Sleep,
+    /// By this many moves of the trail.
+    Trail(usize),
+}
+
+/// A search that is written once, for any pruning rule.
+pub(super) trait WithRule {
+    fn search_with<const N: usize, const K: usize, R: Rule<N, K>>(
+        &self,
+        problem: &Problem<'_, '_, N, K>,
+        rule: &R,
+    ) -> Result<Outcome, Stop>;
+}
+
+impl Pruning {
+    /// For a search that expands states first in, first out.
+    pub(super) const IN_ORDER: OptionInfo = OptionInfo {
+        name: "prune",
+        default: "on",
+        help: "Skip reordered moves: by sleep sets, a trail of two moves or the last move. `on` picks by board size.",
+        values: Values::OneOf(&["on", "sleep", "trail", "last", "off"]),
+    };
+
+    pub(super) const ANY_ORDER: OptionInfo = OptionInfo {
+        help: "Skip reordered moves: by a trail of two moves, which is what `on` means, or by the last move.",
+        values: Values::OneOf(&["on", "trail", "last", "off"]),
+        ..Self::IN_ORDER
+    };
+
+    pub(super) fn of(spec: &Spec) -> Self {
+        match spec.text(&Self::IN_ORDER) {
+            "sleep" => Self::Sleep,
+            "trail" => Self::Trail(TRAIL_LENGTH),
+            "last" => Self::Trail(1),
+            "off" => Self::Trail(0),
+            _ => Self::On,
+        }
+    }
+
+    /// The moves of the trail to prune by, where sleep sets are not sound.
+    pub(super) fn trail_length(self) -> usize {
+        match self {
+            Self::Trail(length) => length,
+            Self::On | Self::Sleep => TRAIL_LENGTH,
+        }
+    }
+
+    pub(super) fn apply<const N: usize, const K: usize>(
+        self,
+        search: &impl WithRule,
+        problem: &Problem<'_, '_, N, K>,
+        plan: Plan,
+    ) -> Result<Outcome, Stop> {
+        // On wider boards the layers outgrow the cache, and sleep sets' large nodes cost more than they save.
+        let sleep = self == Self::Sleep || (self == Self::On && problem.is_small());
+        if sleep && plan.split_from.is_none() {
+            search.search_with(problem, &Sleep)
+        } else {
+            search.search_with(problem, &Trails::new(problem.space, self.trail_length()))
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! Move pruning. Most successors are repeats, because most moves commute; a rule picks one order for them.
+//!
+//! Every rule leaves each state reachable by some shortest path, so layers keep their exact sizes.
+
+use std::fmt::Debug;
+use std::hint::select_unpredictable;
+
+use crate::space::{Bits, Decoder, Key, Slide, Space, State};
+
+/// What a search remembers of how it reached a state, and the moves that this lets it skip.
+pub trait Rule<const N: usize, const K: usize>: Sync {
+    /// A state that waits to be expanded.
+    type Node: Copy + Debug + Send + Sync + 'static;
+    /// What a state's successors inherit from.
+    type Legacy: Copy + Debug + Default + Send + 'static;
+
+    /// A state that no move led to.
+    fn root(&self, state: &State<N, K>) -> Self::Node;
+
+    /// The node's state, the moves to try from it, and what its successors inherit.
+    fn open(&self, space: &Space<N, K>, node: &Self::Node) -> (State<N, K>, Bits<N>, Self::Legacy);
+
+    /// The successor with this `key`, which `slide` reaches.
+    fn child(
+        &self,
+        space: &Space<N, K>,
+        parent: &State<N, K>,
+        legacy: &Self::Legacy,
+        slide: Slide,
+        key: Key<K>,
+    ) -> Self::Node;
+}
+
+/// Sleep sets: a move that an ancestor tried first is skipped until a later move disturbs it.
+///
+/// This prunes most, and never prunes the shortest path that sorts first. That path is the one that reaches a
+/// state first only if states are expanded first in, first out, so the rule is for one thread alone. Its nodes
+/// carry whole boards, which is fastest while layers fit the cache.
+#[derive(Clone, Copy, Debug)]
+pub struct Sleep;
+
+/// See [`Sleep`].
+#[derive(Clone, Copy, Debug)]
+pub struct SleepNode<const N: usize, const K: usize> {
+    state: State<N, K>,
+    asleep: Bits<N>,
+    last: Slide,
+}
+
+impl<const N: usize, const K: usize> Rule<N, K> for Sleep {
+    type Node = SleepNode<N, K>;
+    /// The legal moves, and those of them that are asleep.
+    type Legacy = (Bits<N>, Bits<N>);
+
+    fn root(&self, state: &State<N, K>) -> Self::Node {
+        SleepNode { state: *state, asleep: Bits::default(), last: Slide::default() }
+    }
+
+    #[inline(always)]
+    fn open(&self, space: &Space<N, K>, node: &Self::Node) -> (State<N, K>, Bits<N>, Self::Legacy) {
+        let legal = space.moves(&node.state.board);
+        let wake = space.wake(node.last, legal);
+        let asleep = (node.asleep & legal & !wake.dependent) | wake.redundant;
+        (node.state, legal ^ asleep, (legal, asleep))
+    }
+
+    #[inline(always)]
+    fn child(
+        &self,
+        space: &Space<N, K>,
+        parent: &State<N, K>,
+        &(legal, asleep): &Self::Legacy,
+        slide: Slide,
+        key: Key<K>,
+    ) -> Self::Node {
+        let state = State { key, board: space.board_after(&parent.board, slide) };
+        SleepNode { state, asleep: asleep | (legal & Bits::below(space.slot(slide))), last: slide }
+    }
+}
+
+/// The most moves that a [`Trail`] holds.
+pub const TRAIL_LENGTH: usize = 2;
+
+/// Moves that are each known to end a shortest path to a state, latest slot first.
+///
+/// A move that commutes with one of them and sorts before it is skipped: the successor can be reached with that
+/// one last instead. Of all the moves into a state from the layer above, the one that sorts last is never
+/// skipped, whichever paths were remembered. So the rule holds in any order of expansion, on any threads.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Trail([Slide; TRAIL_LENGTH]);
+
+/// A [`Trail`], with the moves that do not commute with each of its own.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TrailLegacy<const N: usize> {
+    trail: Trail,
+    dependent: [Bits<N>; TRAIL_LENGTH],
+}
+
+impl Trail {
+    /// Those of the `legal` moves that the first `length` moves of the trail do not rule out.
+    #[inline(always)]
+    pub fn filter<const N: usize, const K: usize>(
+        self,
+        space: &Space<N, K>,
+        legal: Bits<N>,
+        length: usize,
+    ) -> (Bits<N>, TrailLegacy<N>) {
+        let (mut kept, mut legacy) = (legal, TrailLegacy { trail: self, ..Default::default() });
+        for index in 0..TRAIL_LENGTH {
+            if index < length {
+                let wake = space.wake(self.0[index], legal);
+                kept = kept & (wake.dependent | !Bits::below(space.slot(self.0[index]))) & !wake.redundant;
+                legacy.dependent[index] = wake.dependent;
+            }
+        }
+        (kept, legacy)
+    }
+}
+
+impl<const N: usize> TrailLegacy<N> {
+    /// The trail after `slide`: itself, and the earlier moves that commute with it.
+    #[inline(always)]
+    pub fn after<const K: usize>(&self, space: &Space<N, K>, slide: Slide) -> Trail {
+        let slot = space.slot(slide);
+        let mut trail = Trail::default();
+        for index in (0..TRAIL_LENGTH).rev() {
+            let commutes = !self.dependent[index].contains(slot);
+            for place in (1..TRAIL_LENGTH).rev() {
+                let earlier = if place == 1 { self.trail.0[index] } else { trail.0[place - 1] };
+                trail.0[place] = select_unpredictable(commutes, earlier, trail.0[place]);
+            }
+        }
+        trail.0[0] = slide;
+        trail
+    }
+}
+
+/// Pruning by [`Trail`]. Its nodes hold keys alone, which suits layers of millions.
+#[derive(Debug)]
+pub struct Trails<const N: usize> {
+    decoder: Decoder<N>,
+    length: usize,
+}
+
+impl<const N: usize> Trails<N> {
+    /// Prunes by the first `length` moves of each trail. With 0, every legal move is tried.
+    pub fn new<const K: usize>(space: &Space<N, K>, length: usize) -> Self {
+        Self { decoder: Decoder::new(space), length }
+    }
+}
+
+impl<const N: usize, const K: usize> Rule<N, K> for Trails<N> {
+    type Node = (Key<K>, Trail);
+    type Legacy = TrailLegacy<N>;
+
+    fn root(&self, state: &State<N, K>) -> Self::Node {
+        (state.key, Trail::default())
+    }
+
+    #[inline(always)]
+    fn open(&self, space: &Space<N, K>, (key, trail): &Self::Node) -> (State<N, K>, Bits<N>, Self::Legacy) {
+        let state = self.decoder.state(key);
+        let (moves, legacy) = trail.filter(space, space.moves(&state.board), self.length);
+        (state, moves, legacy)
+    }
+
+    #[inline(always)]
+    fn child(
+        &self,
+        space: &Space<N, K>,
+        _: &State<N, K>,
+        legacy: &Self::Legacy,
+        slide: Slide,
+        key: Key<K>,
+    ) -> Self::Node {
+        (key, legacy.after(space, slide))
+    }
+}
