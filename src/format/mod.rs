@@ -1,1 +1,76 @@
 //! Reading and writing puzzle files.
+//!
+//! [`read`] streams files, folders and standard input, [`parse`] takes one puzzle from text, and [`write()`]
+//! gives one back. The format is detected from the content.
+
+mod detect;
+mod drawn;
+mod error;
+mod input;
+mod json;
+mod kind;
+mod listed;
+mod options;
+mod suite;
+pub(crate) mod text;
+mod writer;
+
+pub use error::{InputError, ReadError, WriteError};
+pub use input::{Entry, Item, ReadProgress, Reader, read};
+pub use kind::Format;
+pub use listed::csv::write_car_moves;
+pub use options::{Coordinates, ReadOptions};
+pub use suite::{Suite, suites};
+pub use writer::write;
+
+use crate::puzzle::Puzzle;
+use input::{Document, Lines};
+
+/// Exactly one puzzle, in any format.
+///
+/// ```
+/// let puzzle = redcar::format::parse("ooBoAABooooooooo")?;
+/// assert_eq!((puzzle.width(), puzzle.pieces().len()), (4, 2));
+/// # Ok::<(), redcar::format::InputError>(())
+/// ```
+pub fn parse(text: &str) -> Result<Puzzle, InputError> {
+    parse_with(text, &ReadOptions::default())
+}
+
+/// Exactly one puzzle, with overrides for what is detected.
+pub fn parse_with(text: &str, options: &ReadOptions) -> Result<Puzzle, InputError> {
+    let mut puzzles = Document::new(Lines::of_text(text), options).filter_map(|item| match item {
+        Ok(Item::Entry(entry)) => Some(entry.puzzle),
+        _ => None,
+    });
+    let first = puzzles.next().unwrap_or_else(|| Err(InputError::new("there is no puzzle")))?;
+    match puzzles.next() {
+        None => Ok(first),
+        Some(second) => second.and(Err(InputError::new("there is more than one puzzle"))),
+    }
+}
+
+/// A board drawn one row a line, at any indentation. `A` or `X` is the target, and `x` or `#` a wall.
+///
+/// ```
+/// let puzzle = redcar::format::parse_grid(
+///     "..B.
+///      AAB.
+///      ....
+///      ...x",
+/// )?;
+/// assert_eq!(puzzle.walls().len(), 1);
+/// # Ok::<(), redcar::format::InputError>(())
+/// ```
+pub fn parse_grid(text: &str) -> Result<Puzzle, InputError> {
+    parse_with(text, &ReadOptions { format: Some(Format::Grid), ..ReadOptions::default() })
+}
+
+/// The puzzles and warnings in bytes that are already at hand, which may be compressed or UTF-16.
+pub fn read_bytes<'a>(
+    bytes: &'a [u8],
+    name: &str,
+    options: &ReadOptions,
+) -> impl Iterator<Item = Result<Item, ReadError>> + use<'a> {
+    Document::new(Lines::of_bytes(bytes), options).named(name, 1, false)
+}

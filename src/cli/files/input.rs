@@ -1,0 +1,72 @@
+//! The options that decide how an input is read.
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use redcar::format::{Coordinates, Format, ReadOptions};
+use redcar::puzzle::Side;
+
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Reading (all detected by default)")]
+pub struct InputArgs {
+    /// The format of the inputs
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = format_names().try_map(|name| name.parse::<Format>()))]
+    format: Option<Format>,
+
+    /// The label of the piece that must reach the exit
+    #[arg(long, value_name = "LABEL")]
+    target: Option<String>,
+
+    /// The board's width and height, such as 9x9
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<(usize, usize)>,
+
+    /// The side of the exit: left, right, top or bottom
+    #[arg(long, value_name = "SIDE", value_parser = side)]
+    exit: Option<Side>,
+
+    /// The marks for an empty cell in a drawn board, joined by commas
+    #[arg(long, value_name = "MARKS", allow_hyphen_values = true)]
+    empty: Option<String>,
+
+    /// The marks for a wall in a drawn board, joined by commas, or `none`
+    #[arg(long, value_name = "MARKS", allow_hyphen_values = true)]
+    wall: Option<String>,
+
+    /// How a csv table gives a cell: any of col-row or row-col, y-down or y-up, from-0 or from-1
+    #[arg(long, value_name = "WORDS")]
+    coordinates: Option<Coordinates>,
+}
+
+impl InputArgs {
+    pub fn options(&self) -> ReadOptions {
+        let marks =
+            |list: &String| list.split(',').filter(|&mark| mark != "none").map(str::to_owned).collect();
+        let mut options = ReadOptions::default();
+        options.format = self.format;
+        options.target = self.target.clone();
+        options.size = self.size;
+        options.exit = self.exit;
+        options.empty = self.empty.as_ref().map(marks);
+        options.walls = self.wall.as_ref().map(marks);
+        options.coordinates = self.coordinates.unwrap_or_default();
+        options
+    }
+}
+
+fn format_names() -> PossibleValuesParser {
+    Format::ALL.iter().map(|format| format.name()).into()
+}
+
+fn size(text: &str) -> Result<(usize, usize), String> {
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    match (width.trim().parse(), height.trim().parse()) {
+        (Ok(width @ 1..), Ok(height @ 1..)) => Ok((width, height)),
+        _ => Err("a size is the width and the height, such as 9x9".to_owned()),
+    }
+}
+
+fn side(text: &str) -> Result<Side, String> {
+    let sides = [Side::Left, Side::Right, Side::Top, Side::Bottom];
+    let named = sides.into_iter().find(|side| side.to_string().eq_ignore_ascii_case(text));
+    named.ok_or_else(|| "a side is left, right, top or bottom".to_owned())
+}

@@ -1,0 +1,170 @@
+//! Tells the format from the content: the first line that is surely data decides.
+
+use super::drawn::row::{Row, is_frame};
+use super::drawn::{grid, itb, line};
+use super::input::{Findings, Line, Lines, Scan};
+use super::listed::{csv, jams};
+use super::text::{integer, integers, is_comment, is_prose, may_be_board, without_comment, words};
+use super::{Format, ReadOptions};
+
+/// The most lines of other text that may stand above the data. Comments above it all do not count.
+const MOST_LINES_ABOVE: usize = 1000;
+/// A line no longer than this may be a small board or one row of a large one.
+const WIDEST_USUAL_ROW: usize = 16;
+
+/// Leaves the lines as it found them, less the comments at the top.
+pub fn format(scan: &mut Scan<'_>) -> Option<Format> {
+    let Scan { lines, options, .. } = scan;
+    let mut above: Vec<Line> = Vec::new();
+    let mut format = None;
+    while format.is_none() && above.len() < MOST_LINES_ABOVE {
+        let Some(line) = lines.next() else { break };
+        format = decided_by(&line, &above, lines, options);
+        let is_leading_remark =
+            above.is_empty() && line.text.starts_with("# ") && !line.text.starts_with("# size");
+        if format.is_some() || !(is_leading_remark && is_prose(&line.text)) {
+            above.push(line);
+        }
+    }
+    let format = format.or_else(|| of_damaged(&above));
+    lines.unread(above.into_iter());
+    format
+}
+
+fn decided_by(line: &Line, above: &[Line], below: &mut Lines<'_>, options: &ReadOptions) -> Option<Format> {
+    let text = line.text.trim_start();
+    let object = text.trim_start_matches(['[', ' ']).strip_prefix('{').map(str::trim_start);
+    if object.is_some_and(|rest| rest.is_empty() || (rest.starts_with('"') && rest.contains(':'))) {
+        return Some(Format::Json);
+    }
+    let row = Row::new(text);
+    let is_board = line::read(line, options).is_ok();
+    if is_board && (row.cells.len() > WIDEST_USUAL_ROW || row.is_spaced || text.contains('/')) {
+        return Some(Format::Line);
+    }
+    if csv::header(line).is_some() || csv::first_car(line).is_some() {
+        return Some(Format::Csv);
+    }
+    if jams::car(text).is_some() {
+        return Some(Format::Jams);
+    }
+    let numbers_above = numbers_above(above);
+    let next_width = below.peek(0).map(|next| Row::new(&next.text).cells.len());
+    let is_like_next = next_width.is_some_and(|width| width.abs_diff(row.cells.len()) <= 1);
+    let is_row = row.is_plausible() && !row.is_remark() && !is_frame(text) && itb::header(text).is_none();
+    let block = if is_row && is_like_next { block(line, below) } else { Vec::new() };
+    let is_grid = block.len() > 1 && matches!(grid::choose(&block, options), (0 | 1, 2.., Ok(_)));
+    let has = |marks: &[char]| block.iter().any(|line| line.text.contains(marks));
+
+    if !is_grid && is_hdu(text, &numbers_above) {
+        Some(Format::Hdu)
+    } else if is_itb(line, &numbers_above, below) {
+        Some(Format::Itb)
+    } else if !is_grid && (is_board || block.iter().any(|line| line::read(line, options).is_ok())) {
+        Some(Format::Line)
+    } else if block.len() < 2 || (!is_grid && !is_damaged_grid(&block)) {
+        None
+    } else if numbers_above == [1]
+        && row.cells.len() == 6
+        && !row.is_spaced
+        && block.len() <= 6
+        && has(&['x'])
+    {
+        let is_plain =
+            |line: &Line| line.text.trim().chars().all(|mark| mark == '.' || mark.is_ascii_lowercase());
+        let is_poj =
+            block.iter().all(is_plain) && has(&['.']) && block.iter().any(|line| line.text.contains("xx"));
+        Some(if is_poj && block.len() == 6 { Format::Poj } else { Format::Grid })
+    } else {
+        Some(Format::Grid)
+    }
+}
+
+/// How many numbers stand on each of the lines of numbers just above, nearest first.
+fn numbers_above(above: &[Line]) -> Vec<usize> {
+    let lines = above.iter().rev().filter(|line| !is_comment(&line.text));
+    lines.map_while(|line| count_of_numbers(&line.text)).take(8).collect()
+}
+
+fn count_of_numbers(text: &str) -> Option<usize> {
+    words(without_comment(text)).try_fold(0, |count, word| integer(word).map(|_| count + 1))
+}
+
+/// A count and a first block, however the lines are broken.
+fn is_hdu(text: &str, numbers_above: &[usize]) -> bool {
+    let Some(count) = count_of_numbers(text) else { return false };
+    let is_digit_row = words(without_comment(text)).any(|word| word.len() > 3) && count == 1;
+    let is_grid_row = words(text).any(|word| word == "-1") && count != 5;
+    match numbers_above {
+        _ if is_digit_row || is_grid_row => false,
+        [] => count >= 7 && !is_numeric_row(text),
+        [1, ..] if count == 5 => true,
+        _ => count + numbers_above.iter().sum::<usize>() >= 7 && !is_numeric_row(text),
+    }
+}
+
+/// Whether a line of numbers is about as long as a row, and has a row's empty cells or pieces.
+fn is_numeric_row(text: &str) -> bool {
+    let row = Row::new(text);
+    (6..=WIDEST_USUAL_ROW).contains(&row.cells.len()) && {
+        let case_length = integer(row.cells[0]).map(|count| count.saturating_mul(5).saturating_add(2));
+        case_length != Some(row.cells.len() as i64)
+    }
+}
+
+/// A size and a count above, then a grid with the format's exit or target in it.
+fn is_itb(line: &Line, numbers_above: &[usize], below: &mut Lines<'_>) -> bool {
+    if !matches!(numbers_above, [1, 2, ..] | [2 | 3, ..]) || integers::<1>(&line.text).is_some() {
+        return false;
+    }
+    let mut text = without_comment(&line.text).to_owned();
+    for skip in 0..300 {
+        let Some(next) = below.peek(skip).filter(|next| itb::header(&next.text).is_none()) else { break };
+        if !Row::new(&next.text).is_title() && next.text.len() < 1024 {
+            text += without_comment(&next.text);
+        }
+    }
+    let count = |mark: char| text.matches(mark).count();
+    let has_count = !matches!(numbers_above, [2, ..]);
+    count('K') == 1
+        || (count('k') == 1 && count('p') > 0)
+        || (has_count && count('P') > 0 && count('X') == 0)
+        || (has_count && count('K') > 0 && count('P') > 0)
+}
+
+/// The rows that the grid format would read from here.
+fn block(first: &Line, below: &mut Lines<'_>) -> Vec<Line> {
+    let mut text = first.text.clone();
+    for skip in 0..300 {
+        let Some(next) = below.peek(skip).filter(|next| next.text.len() < 4096) else { break };
+        text = text + if next.follows_blank { "\n\n" } else { "\n" } + &next.text;
+    }
+    grid::gather(&mut Lines::of_text(&text), &mut Findings::default())
+}
+
+/// Several rows that are mostly of one usual width, and not a list of words.
+fn is_damaged_grid(block: &[Line]) -> bool {
+    let rows: Vec<Row<'_>> = block.iter().map(|line| Row::new(&line.text)).collect();
+    let width = rows[0].cells.len();
+    let is_square_number = width.isqrt().pow(2) == width;
+    let drawn =
+        block.iter().zip(&rows).filter(|(line, row)| row.is_plausible() && !is_prose(&line.text)).count();
+    drawn * 2 > rows.len()
+        && (width <= WIDEST_USUAL_ROW || (rows.len() > 8 && !is_square_number && width < 32))
+}
+
+/// Nothing was legal, so the format is the one whose messages will help most.
+fn of_damaged(lines: &[Line]) -> Option<Format> {
+    let data = || lines.iter().filter(|line| !is_comment(&line.text));
+    if data().any(|line| words(&line.text).any(|word| may_be_board(word) && integer(word).is_none())) {
+        Some(Format::Line)
+    } else if data().next().is_some() && data().all(|line| count_of_numbers(&line.text).is_some()) {
+        let starts_with_size = data().next().is_some_and(|line| integers::<2>(&line.text).is_some());
+        let is_one_column = data().count() < 7 && data().all(|line| integers::<1>(&line.text).is_some());
+        let is_past_limit =
+            data().next().and_then(|line| integers(&line.text)).is_some_and(|[count]| count > 999);
+        (!is_one_column || is_past_limit).then_some(if starts_with_size { Format::Itb } else { Format::Hdu })
+    } else {
+        None
+    }
+}

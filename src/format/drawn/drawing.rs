@@ -1,0 +1,207 @@
+//! From a rectangle of marks to pieces and walls.
+
+use crate::format::input::Line;
+use crate::format::text::quoted;
+use crate::format::{InputError, ReadOptions};
+use crate::puzzle::{Axis, Cell, MAX_CELLS, Piece, Puzzle, PuzzleError, Side};
+
+/// What a mark stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Empty,
+    Wall,
+    Piece,
+}
+
+/// All the cells that bear one text.
+pub struct Mark<'a> {
+    /// As it stands in the first cell.
+    pub text: &'a str,
+    pub role: Role,
+    pub corner: Cell,
+    count: usize,
+    axis: Option<Axis>,
+    /// The index of the first cell that does not continue the straight run from the corner.
+    stray: Option<usize>,
+}
+
+impl Mark<'_> {
+    /// The axis, if the cells are one straight run of two or more.
+    pub fn axis(&self) -> Option<Axis> {
+        self.axis.filter(|_| self.stray.is_none())
+    }
+
+    fn add(&mut self, cell: Cell, index: usize) {
+        let Cell { row, column } = self.corner;
+        let axis = *self.axis.get_or_insert(if cell.row == row { Axis::Horizontal } else { Axis::Vertical });
+        let expected = match axis {
+            Axis::Horizontal => Cell { row, column: column + self.count },
+            Axis::Vertical => Cell { row: row + self.count, column },
+        };
+        if cell != expected && self.stray.is_none() {
+            self.stray = Some(index);
+        }
+        self.count += 1;
+    }
+}
+
+/// A fault, and the cell's text that shows it.
+pub struct Flaw<'a> {
+    cause: String,
+    part: Option<&'a str>,
+}
+
+impl<'a> Flaw<'a> {
+    pub fn new(cause: impl ToString) -> Self {
+        Self { cause: cause.to_string(), part: None }
+    }
+
+    pub fn at(part: &'a str, cause: impl ToString) -> Self {
+        Self { cause: cause.to_string(), part: Some(part) }
+    }
+
+    /// Finds the place among the lines that the cells were cut from.
+    pub fn among(self, lines: &[Line]) -> InputError {
+        let error = InputError::new(self.cause);
+        let holds = |line: &Line, part: &str| line.text.as_bytes().as_ptr_range().contains(&part.as_ptr());
+        let place = self.part.and_then(|part| Some((lines.iter().find(|line| holds(line, part))?, part)));
+        match (place, lines) {
+            (Some((line, part)), _) => error.at_part(line, part),
+            (None, [line]) => error.at(line),
+            (None, _) => error,
+        }
+    }
+}
+
+/// A board's cells, grouped by mark. Every mark starts as a piece.
+pub struct Drawing<'a> {
+    pub width: usize,
+    pub height: usize,
+    pub marks: Vec<Mark<'a>>,
+    cells: Vec<&'a str>,
+    /// For each one-byte mark, its index plus one: a corpus has millions of boards.
+    ascii_marks: [u16; 128],
+}
+
+impl<'a> Drawing<'a> {
+    /// `cells` are `width` times `height` marks, row by row.
+    pub fn new(
+        (width, height): (usize, usize),
+        cells: Vec<&'a str>,
+        options: &ReadOptions,
+    ) -> Result<Self, Flaw<'a>> {
+        check_size((width, height), options)?;
+        let mut drawing = Self { width, height, marks: Vec::with_capacity(20), cells, ascii_marks: [0; 128] };
+        for row in 0..height {
+            for column in 0..width {
+                drawing.add(Cell { row, column });
+            }
+        }
+        Ok(drawing)
+    }
+
+    fn add(&mut self, cell: Cell) {
+        let index = cell.row * self.width + cell.column;
+        let text = self.cells[index];
+        if let Some(known) = self.find(text) {
+            return self.marks[known].add(cell, index);
+        }
+        self.marks.push(Mark { text, role: Role::Piece, corner: cell, count: 1, axis: None, stray: None });
+        if let &[byte] = text.as_bytes() {
+            self.ascii_marks[usize::from(byte)] = self.marks.len() as u16;
+        }
+    }
+
+    /// The index of a mark.
+    pub fn find(&self, text: &str) -> Option<usize> {
+        match text.as_bytes() {
+            &[byte] => usize::from(self.ascii_marks[usize::from(byte)]).checked_sub(1),
+            _ => self.marks.iter().position(|mark| mark.text == text),
+        }
+    }
+
+    /// Gives a mark its role, and returns whether the board has that mark.
+    pub fn assign(&mut self, text: &str, role: Role) -> bool {
+        self.find(text).map(|mark| self.marks[mark].role = role).is_some()
+    }
+
+    /// Gives the roles that the user named.
+    pub fn assign_named(&mut self, options: &ReadOptions) {
+        for (marks, role) in [(&options.empty, Role::Empty), (&options.walls, Role::Wall)] {
+            for text in marks.iter().flatten() {
+                self.assign(text, role);
+            }
+        }
+    }
+
+    /// The mark with the target's label.
+    pub fn target_named(&self, label: &str) -> Result<usize, Flaw<'a>> {
+        let cause =
+            || format!("there is no target: no piece is labelled {}; --target names it", quoted(label));
+        self.find(label).ok_or_else(|| Flaw::new(cause()))
+    }
+
+    pub fn piece(&self, mark: &Mark<'a>) -> Result<Piece, Flaw<'a>> {
+        let (label, corner) = (mark.text, mark.corner);
+        if let Some(index) = mark.stray {
+            let stray = Cell { row: index / self.width, column: index % self.width };
+            let cause = format!("{label} is bent or split: it starts at {corner} and also covers {stray}");
+            return Err(Flaw::at(self.cells[index], cause));
+        }
+        let axis = mark.axis.ok_or_else(|| {
+            let hint = "--wall makes it a wall, and the json format can give it a direction";
+            Flaw::at(
+                label,
+                format!("{label} covers only one cell, at {corner}, so it has no direction; {hint}"),
+            )
+        })?;
+        Ok(Piece { label: label.to_owned(), axis, corner, length: mark.count })
+    }
+
+    pub fn puzzle(&mut self, target: usize, exit: Side) -> Result<Puzzle, Flaw<'a>> {
+        self.marks[target].role = Role::Piece;
+        let (mut pieces, mut walls) = (Vec::with_capacity(self.marks.len()), Vec::new());
+        for mark in &self.marks {
+            match mark.role {
+                Role::Empty => {}
+                Role::Piece => pieces.push(self.piece(mark)?),
+                Role::Wall => walls.extend(
+                    (0..self.cells.len())
+                        .filter(|&index| self.cells[index] == mark.text)
+                        .map(|index| Cell { row: index / self.width, column: index % self.width }),
+                ),
+            }
+        }
+        let label = self.marks[target].text;
+        let target = self.marks[..target].iter().filter(|mark| mark.role == Role::Piece).count();
+        Puzzle::new(self.width, self.height, pieces, walls, target, exit).map_err(|error| match error {
+            PuzzleError::ExitNotInLine { .. } => Flaw::at(label, format!("{error}; --exit names the side")),
+            _ => Flaw::new(error),
+        })
+    }
+}
+
+/// Holds a size against the limit and against `--size`.
+pub fn check_size((width, height): (usize, usize), options: &ReadOptions) -> Result<(), Flaw<'static>> {
+    match options.size {
+        _ if width.saturating_mul(height) > MAX_CELLS => {
+            Err(Flaw::new(PuzzleError::TooManyCells { width, height }))
+        }
+        Some((columns, rows)) if (columns, rows) != (width, height) => {
+            Err(Flaw::new(format!("the board is {width}x{height}, but --size says {columns}x{rows}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The mark of each cell of a puzzle, row by row.
+pub fn draw<'a>(puzzle: &'a Puzzle, empty: &'a str, wall: &'a str) -> Vec<Vec<&'a str>> {
+    let mut rows = vec![vec![empty; puzzle.width()]; puzzle.height()];
+    for cell in puzzle.walls() {
+        rows[cell.row][cell.column] = wall;
+    }
+    for piece in puzzle.pieces() {
+        piece.cells().for_each(|cell| rows[cell.row][cell.column] = &piece.label);
+    }
+    rows
+}

@@ -1,0 +1,238 @@
+//! One row a line, with an optional count or size above.
+
+use super::convention::{self, Family, Reading};
+use super::drawing::{Drawing, Flaw, check_size, draw};
+use super::row::{Row, is_frame};
+use crate::format::input::{Findings, Line, Lines, Parser, Scan};
+use crate::format::text::{counted, integers, is_comment, is_prose, quoted, size_in};
+use crate::format::{InputError, ReadOptions};
+use crate::puzzle::{MAX_CELLS, Puzzle};
+
+#[derive(Default)]
+pub struct GridParser {
+    /// The numbers above the next board, with their lines.
+    headers: Vec<(u64, Header)>,
+}
+
+enum Header {
+    /// The pieces, with or without the target, or else the side of the board or the number of the level.
+    Count(i64),
+    Size(i64, i64),
+}
+
+impl Parser for GridParser {
+    fn step(&mut self, scan: &mut Scan<'_>) -> Option<()> {
+        let Some(line) = scan.lines.next() else {
+            // A closing 0 announces no board.
+            let (line, _) = self.headers.drain(..).find(|header| !matches!(header.1, Header::Count(0)))?;
+            scan.found
+                .puzzle(line, Err(InputError::new("the input is cut off: no board follows this number")));
+            return Some(());
+        };
+        let row = Row::new(&line.text);
+        let next_width = scan.lines.peek(0).map(|next| Row::new(&next.text).cells.len());
+        let is_like_next = next_width == Some(row.cells.len());
+        if let Some(header) = header(&line.text).filter(|_| !(is_like_next && row.is_plausible())) {
+            if self.headers.len() == 3 {
+                scan.found.warn(self.headers.remove(0).0, "skipped a number that has no board");
+            }
+            self.headers.push((line.number, header));
+        } else if is_frame(&line.text) || row.is_remark() {
+        } else if !row.is_plausible() || (!is_like_next && is_prose(&line.text) && !is_comment(&line.text)) {
+            // A title may stand above each board.
+            if !row.is_title() || next_width.is_none() {
+                scan.found.skip(&line);
+            }
+        } else if is_comment(&line.text) && !is_like_next {
+            warn_if_row(&line, next_width.unwrap_or(0), &mut scan.found);
+        } else {
+            scan.lines.unread([line].into_iter());
+            self.read_board(scan);
+        }
+        Some(())
+    }
+}
+
+fn header(text: &str) -> Option<Header> {
+    let size = || size_in(text).filter(|_| text.trim().len() <= 5).map(|size| [size.0 as i64, size.1 as i64]);
+    match (integers::<1>(text), integers::<2>(text).or_else(size)) {
+        (Some([count]), _) if text.trim().len() <= 3 || count > 0 => Some(Header::Count(count)),
+        (_, Some([first, second])) => Some(Header::Size(first, second)),
+        _ => None,
+    }
+}
+
+impl GridParser {
+    fn read_board(&mut self, scan: &mut Scan<'_>) {
+        let mut rows = gather(&mut scan.lines, &mut scan.found);
+        let (start, end, reading) = choose(&rows, &scan.options);
+        scan.lines.unread(rows.drain(end..));
+        rows[..start].iter().for_each(|title| scan.found.skip(title));
+        let headers = std::mem::take(&mut self.headers);
+        let line = rows[start].number;
+        let puzzle = reading.and_then(|(puzzle, doubt)| {
+            scan.found.doubt(line, doubt);
+            headers.iter().try_for_each(|header| check_header(header, &puzzle, &mut scan.found))?;
+            if headers.is_empty()
+                && scan.options.size.is_none()
+                && (puzzle.width(), puzzle.height()) == (6, 5)
+            {
+                scan.found
+                    .doubt(line, Some("the board has 5 rows of 6 cells; a row may be missing".to_owned()));
+            }
+            Ok(puzzle)
+        });
+        scan.found.puzzle(line, puzzle);
+    }
+}
+
+fn check_header(
+    (line, header): &(u64, Header),
+    puzzle: &Puzzle,
+    found: &mut Findings,
+) -> Result<(), InputError> {
+    let [width, height, pieces] = [puzzle.width(), puzzle.height(), puzzle.pieces().len()].map(|n| n as i64);
+    match *header {
+        Header::Size(first, second) if ![(width, height), (height, width)].contains(&(first, second)) => {
+            let cause = format!("the header says {first} by {second}, but the board is {width}x{height}");
+            return Err(InputError::new(cause).on_line(*line));
+        }
+        Header::Count(count)
+            if ![pieces, pieces - 1].contains(&count) && (count, count) != (width, height) =>
+        {
+            found.warn(
+                *line,
+                format_args!("the number above the board is {count}, but it has {pieces} pieces"),
+            );
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// A comment that is about as wide as the board may be a damaged row that starts with a wall.
+fn warn_if_row(comment: &Line, width: usize, found: &mut Findings) {
+    let row = Row::new(&comment.text);
+    if !row.is_remark() && row.cells.len().abs_diff(width) <= 1 && !is_prose(&comment.text) {
+        found.warn(comment.number, format_args!("{} is read as a comment, not a row", quoted(&comment.text)));
+    }
+}
+
+/// Takes the rows that may belong to one board. A blank line ends it only once it could be complete.
+pub fn gather(lines: &mut Lines<'_>, found: &mut Findings) -> Vec<Line> {
+    let mut rows: Vec<Line> = lines.next().into_iter().collect();
+    let Some(first) = rows.first().map(|first| Row::new(&first.text)) else { return rows };
+    let (width, is_spaced) = (first.cells.len(), first.is_spaced);
+    let mut follows_blank = false;
+    while rows.len() <= MAX_CELLS / width.max(1) + width.min(16) {
+        let Some(mut line) = lines.next() else { break };
+        let row = Row::new(&line.text);
+        follows_blank |= line.follows_blank;
+        let fits = row.cells.len() == width && row.is_spaced == is_spaced;
+        let is_separators = row.cells.iter().all(|cell| cell.is_empty());
+        let is_comment = row.is_remark() || (is_comment(&line.text) && !fits);
+        if is_frame(&line.text) || is_comment || (is_separators && (!fits || rows.len() >= width)) {
+            if is_comment && !follows_blank {
+                warn_if_row(&line, width, found);
+            }
+            follows_blank |= is_separators && !is_comment;
+            continue;
+        }
+        let is_row = match (fits, follows_blank) {
+            (true, false) => true,
+            (true, true) => row.is_plausible() && rows.len() != width,
+            (false, false) => is_damaged_row(&row, width, &line.text),
+            (false, true) => false,
+        };
+        line.follows_blank = std::mem::take(&mut follows_blank);
+        if !is_row {
+            lines.unread([line].into_iter());
+            break;
+        }
+        rows.push(line);
+    }
+    rows
+}
+
+/// A line just under a board belongs to it, unless it is a title, a ruled line or the next board's count.
+fn is_damaged_row(row: &Row<'_>, width: usize, text: &str) -> bool {
+    let is_header = header(text).is_some() && row.cells.len() <= 2;
+    let is_rule = !text.contains(|mark: char| mark.is_alphanumeric() || mark == '.');
+    let is_about_as_wide = row.cells.len().abs_diff(width) <= 1;
+    !is_header && !row.is_title() && (!is_rule || (is_about_as_wide && row.is_plausible()))
+}
+
+/// Finds the board among the gathered rows. Returns where it starts and ends, and its reading.
+pub fn choose(rows: &[Line], options: &ReadOptions) -> (usize, usize, Result<Reading, InputError>) {
+    let first = Row::new(&rows[0].text);
+    let width = first.cells.len();
+    let mut ends: Vec<usize> = (1..rows.len()).filter(|&row| rows[row].follows_blank).collect();
+    ends.push(rows.len());
+    let first_end = ends[0];
+    // Two boards are never legal as one, so the longest legal run is a board with a stray blank line in it.
+    ends.reverse();
+    let mut spans: Vec<(usize, usize)> = ends.into_iter().map(|end| (0, end)).collect();
+    if first_end == width + 1 && !first.is_spaced && is_prose(&rows[0].text) {
+        spans.push((1, first_end));
+    }
+    if first_end > width
+        && (first_end.is_multiple_of(width) || first_end * width > MAX_CELLS + width * width / 2)
+    {
+        let is_stacked = |below: &[Line]| below.len() >= width && read(&below[..width], options).is_ok();
+        if is_stacked(rows) || is_stacked(&rows[width..]) {
+            spans.push((0, width));
+        }
+    }
+    let legal =
+        spans.iter().find_map(|&(start, end)| Some((start, end, read(&rows[start..end], options).ok()?)));
+    match legal {
+        Some((start, end, reading)) => (start, end, Ok(reading)),
+        None => {
+            let end = if spans.contains(&(0, width)) { width } else { first_end };
+            (0, end, read(&rows[..end], options))
+        }
+    }
+}
+
+fn read(lines: &[Line], options: &ReadOptions) -> Result<Reading, InputError> {
+    let drawing = drawing(lines, options);
+    drawing
+        .and_then(|drawing| convention::read(drawing, Family::Grid, options))
+        .map_err(|flaw| flaw.among(lines))
+}
+
+fn drawing<'a>(lines: &'a [Line], options: &ReadOptions) -> Result<Drawing<'a>, Flaw<'a>> {
+    let mut rows: Vec<Vec<&str>> = lines.iter().map(|line| Row::new(&line.text).cells).collect();
+    let count_of = |width: usize| rows.iter().filter(|row| row.len() == width).count();
+    let width = rows.iter().rev().map(Vec::len).max_by_key(|&width| count_of(width)).unwrap_or(0);
+    // A separator at the end of each row makes a blank column, which is no part of a square board.
+    let is_padded = |row: &Vec<&str>| row.last() == Some(&"");
+    let has_mark = rows.iter().any(|row| !is_padded(row));
+    let width = match rows.iter().filter(|row| !is_padded(row)).map(Vec::len).min() {
+        Some(shortest) if has_mark && shortest + 1 == width && count_of(shortest) > 0 => {
+            if rows.iter().all(|row| row.len() == shortest || is_padded(row)) { shortest } else { width }
+        }
+        None if width == rows.len() + 1 => rows.len(),
+        _ => width,
+    };
+    for (index, row) in rows.iter_mut().enumerate() {
+        if row.len() == width + 1 && is_padded(row) {
+            row.pop();
+        }
+        if row.len() != width {
+            let cause =
+                format!("row {} has {}, but the others have {width}", index + 1, counted(row.len(), "cell"));
+            return Err(Flaw::at(lines[index].text.trim_start(), cause));
+        }
+    }
+    check_size((width, rows.len()), options)?;
+    Drawing::new((width, rows.len()), rows.concat(), options)
+}
+
+pub fn write(puzzle: &Puzzle) -> String {
+    let is_spaced = puzzle.pieces().iter().any(|piece| piece.label.chars().count() > 1);
+    if is_spaced {
+        return puzzle.to_string();
+    }
+    draw(puzzle, ".", "x").iter().map(|row| row.concat() + "\n").collect()
+}

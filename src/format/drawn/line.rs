@@ -1,0 +1,137 @@
+//! One board a line, row by row: `[number] board [number]`.
+
+use super::convention::{self, Family, Reading};
+use super::drawing::{Drawing, Flaw, draw};
+use super::row::characters;
+use crate::format::input::{Line, Parser, Scan};
+use crate::format::text::{self, counted, integer, is_prose, looks_drawn, may_be_board, quoted, words};
+use crate::format::{InputError, ReadOptions};
+use crate::puzzle::Puzzle;
+
+pub struct LineParser;
+
+impl Parser for LineParser {
+    fn step(&mut self, scan: &mut Scan<'_>) -> Option<()> {
+        let line = scan.lines.next()?;
+        match read(&line, &scan.options) {
+            Ok((puzzle, doubt)) => {
+                scan.found.doubt(line.number, doubt);
+                let first_number = words(&line.text).next().and_then(|word| word.parse().ok());
+                scan.found.claimed_puzzle(line.number, Ok(puzzle), first_number);
+            }
+            Err(_) if text::is_comment(&line.text) || words(&line.text).next().is_none() => {}
+            Err(_) if is_prose(&line.text) => scan.found.skip(&line),
+            Err(_) if scan.found.is_empty() && !words(&line.text).any(may_be_damaged) => {
+                scan.found.skip(&line)
+            }
+            Err(error) => scan.found.puzzle(line.number, Err(error)),
+        }
+        Some(())
+    }
+}
+
+/// Above the first board, a date or a version is no reason to fail.
+fn may_be_damaged(word: &str) -> bool {
+    may_be_board(word) || (looks_drawn(word) && word.contains(char::is_alphabetic))
+}
+
+pub fn read(line: &Line, options: &ReadOptions) -> Result<Reading, InputError> {
+    read_text(&line.text, options).map_err(|flaw| flaw.among(std::slice::from_ref(line)))
+}
+
+fn read_text<'a>(text: &'a str, options: &ReadOptions) -> Result<Reading, Flaw<'a>> {
+    // A `#` that starts the line may be a wall. If it is not, the board is illegal and the line a comment.
+    let walls = text.len() - text.trim_start_matches('#').len();
+    let text = match text[walls..].starts_with(char::is_whitespace) {
+        true if walls > 0 => "",
+        _ if text.starts_with("//") => "",
+        _ => &text[..walls + text::without_comment(&text[walls..]).len()],
+    };
+    let (mut board, mut others) = ("", Vec::new());
+    for word in words(text) {
+        let shorter = if word.len() > board.len() { std::mem::replace(&mut board, word) } else { word };
+        if !shorter.bytes().all(|byte| byte.is_ascii_digit()) {
+            others.push(shorter);
+        }
+    }
+    if !others.is_empty() {
+        if let Some(rows) = rows_as_words(text) {
+            return read_rows(&rows, options);
+        }
+        // A name or a link beside the board may be the longer word.
+        if let Some(drawn) = others.iter_mut().find(|word| may_be_board(word) && !may_be_board(board)) {
+            std::mem::swap(drawn, &mut board);
+        }
+        check_other_words(&others, board)?;
+    }
+    if memchr::memchr2(b'/', b'|', board.as_bytes()).is_some() {
+        let rows: Vec<&str> = board.trim_matches(['/', '|']).split(['/', '|']).collect();
+        return read_rows(&rows, options);
+    }
+    let cells = characters(board);
+    let (count, side) = (cells.len(), cells.len().isqrt());
+    let (width, height) = options.size.unwrap_or((side, side));
+    if count == 0 || width.checked_mul(height) != Some(count) {
+        let cause = match options.size {
+            Some(_) => format!("but --size says {width}x{height}"),
+            None => {
+                "which is not a square; for another shape, give --size or join the rows with /".to_owned()
+            }
+        };
+        return Err(Flaw::at(board, format!("the board has {}, {cause}", counted(count, "cell"))));
+    }
+    convention::read(Drawing::new((width, height), cells, options)?, Family::Line, options)
+}
+
+/// The rows of a board written with a space or a comma after each.
+fn rows_as_words(text: &str) -> Option<Vec<&str>> {
+    let rows: Vec<&str> = words(text).filter(|word| integer(word).is_none()).collect();
+    let width = rows.first()?.chars().count();
+    (rows.len() >= 3 && width >= 3 && rows.iter().all(|row| row.chars().count() == width)).then_some(rows)
+}
+
+fn check_other_words<'a>(others: &[&'a str], board: &str) -> Result<(), Flaw<'a>> {
+    for &word in others {
+        let is_fuel = word.as_ptr() > board.as_ptr()
+            && matches!(word.as_bytes(), [letter, digits @ ..] if letter.is_ascii_alphabetic()
+                && board.as_bytes().contains(letter)
+                && !digits.is_empty()
+                && digits.iter().all(u8::is_ascii_digit));
+        if is_fuel {
+            let cause = "is a fuel limit; fuel changes the puzzle and is not supported";
+            return Err(Flaw::at(word, format!("{} {cause}", quoted(word))));
+        }
+        if may_be_board(word) && integer(word).is_none() {
+            let cause = "may be part of the board or a second board; a line holds one, without spaces";
+            return Err(Flaw::at(word, format!("{} {cause}", quoted(word))));
+        }
+    }
+    Ok(())
+}
+
+fn read_rows<'a>(rows: &[&'a str], options: &ReadOptions) -> Result<Reading, Flaw<'a>> {
+    let mut cells = characters(rows[0]);
+    let width = cells.len();
+    for (row, number) in rows[1..].iter().zip(2..) {
+        let row_cells = characters(row);
+        if row_cells.len() != width {
+            let cause =
+                format!("row {number} has {}, but row 1 has {width}", counted(row_cells.len(), "cell"));
+            return Err(Flaw::at(row, cause));
+        }
+        cells.extend(row_cells);
+    }
+    convention::read(Drawing::new((width, rows.len()), cells, options)?, Family::Line, options)
+}
+
+pub fn write(puzzle: &Puzzle) -> String {
+    let labels = || puzzle.pieces().iter().map(|piece| piece.label.as_str());
+    let is_fogleman = labels().nth(puzzle.target()) == Some("A") && labels().all(|label| label != "o");
+    let rows = draw(puzzle, if is_fogleman { "o" } else { "." }, "x");
+    let rows: Vec<String> = rows.iter().map(|row| row.concat()).collect();
+    match puzzle.height() {
+        1 => format!("{}/\n", rows[0]),
+        height if height == puzzle.width() => rows.concat() + "\n",
+        _ => rows.join("/") + "\n",
+    }
+}

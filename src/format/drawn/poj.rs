@@ -1,0 +1,86 @@
+//! POJ problem 1817: a piece count and six rows, repeated until `0`.
+
+use super::drawing::{Drawing, Flaw, Role, draw};
+use super::row::{Row, characters};
+use crate::format::input::{Line, Parser, Scan};
+use crate::format::text::{counted, integers, is_comment, without_comment, words};
+use crate::format::{InputError, ReadOptions};
+use crate::puzzle::{Puzzle, Side};
+
+const SIDE: usize = 6;
+
+pub struct PojParser;
+
+impl Parser for PojParser {
+    fn step(&mut self, scan: &mut Scan<'_>) -> Option<()> {
+        let first = scan.lines.next()?;
+        let count = words(&first.text).next().and_then(integers::<1>);
+        let rows_on_first = words(without_comment(&first.text)).skip(1).count();
+        let Some([count]) = count.filter(|_| rows_on_first == 0 || rows_on_first == SIDE) else {
+            if is_comment(&first.text) || Row::new(&first.text).is_title() {
+                scan.found.skip(&first);
+            } else if Row::new(&first.text).is_plausible() {
+                while scan.lines.next_if(|line| integers::<1>(&line.text).is_none()).is_some() {}
+                let error = InputError::new("these rows have no piece count above them").at(&first);
+                scan.found.puzzle(first.number, Err(error));
+            } else {
+                scan.found.skip(&first);
+            }
+            return Some(());
+        };
+        if count == 0 {
+            return Some(());
+        }
+        let mut lines = vec![first];
+        while rows_on_first == 0 && lines.len() <= 4 * SIDE {
+            let is_complete = lines.len() > SIDE;
+            let is_row = |line: &Line| {
+                let row = Row::new(&line.text);
+                integers::<1>(&line.text).is_none()
+                    && !(is_complete && (row.is_title() || !row.is_plausible()))
+            };
+            let Some(line) = scan.lines.next_if(is_row) else { break };
+            lines.extend((!is_comment(&line.text)).then_some(line));
+        }
+        let puzzle = read(&lines, &scan.options).map_err(|flaw| flaw.among(&lines));
+        if let Some(pieces) = puzzle.as_ref().ok().map(|puzzle| puzzle.pieces().len())
+            && pieces as i64 != count
+        {
+            scan.found.warn(
+                lines[0].number,
+                format_args!("the count is {count}, but the board has {pieces} pieces"),
+            );
+        }
+        scan.found.puzzle(lines[0].number, puzzle);
+        Some(())
+    }
+}
+
+fn read<'a>(lines: &'a [Line], options: &ReadOptions) -> Result<Puzzle, Flaw<'a>> {
+    let beside_count = words(without_comment(&lines[0].text)).skip(1).map(characters);
+    let rows: Vec<Vec<&str>> =
+        beside_count.chain(lines[1..].iter().map(|line| Row::new(&line.text).cells)).collect();
+    if let Some(index) = rows.iter().position(|row| row.len() != SIDE) {
+        let cause = format!("row {} has {}, not {SIDE}", index + 1, counted(rows[index].len(), "cell"));
+        return Err(Flaw::at(rows[index].first().copied().unwrap_or_default(), cause));
+    }
+    if rows.len() != SIDE {
+        let fault = if rows.len() < SIDE { "is cut off" } else { "is too long" };
+        return Err(Flaw::new(format!(
+            "the case {fault}: it has {}, not {SIDE}",
+            counted(rows.len(), "row")
+        )));
+    }
+    let mut drawing = Drawing::new((SIDE, SIDE), rows.concat(), options)?;
+    drawing.assign(".", Role::Empty);
+    drawing.assign_named(options);
+    let usual = if drawing.find("x").is_none() && drawing.find("X").is_some() { "X" } else { "x" };
+    let target = drawing.target_named(options.target.as_deref().unwrap_or(usual))?;
+    drawing.puzzle(target, options.exit.unwrap_or(Side::Right))
+}
+
+/// One case, without the `0` that closes a file.
+pub fn write(puzzle: &Puzzle) -> String {
+    let rows: String = draw(puzzle, ".", "").iter().map(|row| row.concat() + "\n").collect();
+    format!("{}\n{rows}", puzzle.pieces().len())
+}

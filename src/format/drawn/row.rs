@@ -1,0 +1,121 @@
+//! One row of a drawn board.
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::convention::EMPTY_MARKS;
+use crate::format::text::{integer, is_comment, is_prose, looks_drawn, may_be_board};
+
+/// The characters of a text as a reader sees them, so that an accent stays with its letter.
+pub fn characters(text: &str) -> Vec<&str> {
+    if text.is_ascii() {
+        (0..text.len()).map(|at| &text[at..=at]).collect()
+    } else {
+        text.graphemes(true).collect()
+    }
+}
+
+/// The cells of a line.
+pub struct Row<'a> {
+    pub cells: Vec<&'a str>,
+    /// Whether the cells are set apart, not run together.
+    pub is_spaced: bool,
+    text: &'a str,
+}
+
+impl<'a> Row<'a> {
+    /// Cuts a line into cells. A frame, the brackets of a list and a comment are left out.
+    pub fn new(line: &'a str) -> Self {
+        let text = without_remark(line).trim();
+        let text = text.trim_end_matches("=>").trim_end_matches("->").trim_end();
+        let text = match text.strip_suffix([',', ';']) {
+            Some(listed) if listed.ends_with([']', '}', ')']) => listed,
+            _ => text,
+        };
+        let text = text.trim_matches(['[', ']', '{', '}', '(', ')', '|', '│', ' ']);
+        let unquoted = |cell: &'a str| cell.trim().trim_matches(['"', '\'']).trim();
+        let mut cells: Vec<&str> = if text.contains([',', ';', '|', '│']) {
+            text.split([',', ';', '|', '│']).map(unquoted).collect()
+        } else {
+            text.split_whitespace().map(unquoted).collect()
+        };
+        if let [only] | [only, ""] = cells[..] {
+            return Self { cells: characters(only), is_spaced: false, text };
+        }
+        // A blank cell is an empty one, unless the row has its own mark for that or no row would be left.
+        let has_mark =
+            |cell: &&str| !cell.is_empty() && (EMPTY_MARKS.contains(cell) || ["0", "o"].contains(cell));
+        if cells.iter().any(has_mark) {
+            cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
+        }
+        Self { cells, is_spaced: true, text }
+    }
+
+    /// Whether it could be a row, judged alone.
+    pub fn is_plausible(&self) -> bool {
+        let is_empty = |cell: &&str| EMPTY_MARKS.contains(cell);
+        if self.cells.len() < 2 {
+            false
+        } else if self.is_spaced {
+            let is_short = |cell: &&str| cell.chars().count() <= 2;
+            let repeats = self.cells.windows(2).any(|pair| pair[0] == pair[1] && !pair[0].is_empty());
+            let has_dot = self.cells.contains(&".");
+            let has_word = is_prose(self.text) && self.text.contains(char::is_alphabetic);
+            !self.cells.iter().any(|cell| may_be_board(cell))
+                && (self.cells.iter().all(is_short) || has_dot || (repeats && !has_word))
+        } else {
+            let is_cell = |cell: &&str| {
+                is_empty(cell)
+                    || !cell.starts_with(|mark: char| mark.is_ascii_punctuation())
+                    || "#*@$%&!?".contains(*cell)
+            };
+            let has_letter = self.text.contains(char::is_alphanumeric);
+            self.cells.iter().all(is_cell)
+                && (has_letter || self.cells.iter().any(is_empty) || self.text.contains('#'))
+                && (!self.is_number() || self.cells.len() > 2)
+                && (!has_letter || looks_drawn(self.text) || !self.is_title())
+        }
+    }
+
+    /// Whether it reads as a word or a name, such as `Puzzle` or `Level-1`.
+    pub fn is_title(&self) -> bool {
+        let mut letters = self.text.chars().filter(|letter| letter.is_alphabetic()).skip(1);
+        is_prose(self.text)
+            && self.text.contains(char::is_alphabetic)
+            && (self.is_spaced
+                || (self.text.starts_with(char::is_uppercase) && letters.all(char::is_lowercase)))
+    }
+
+    pub fn is_number(&self) -> bool {
+        integer(self.text).is_some()
+    }
+
+    /// Whether it starts with `#` and is surely a comment, not a row that starts with a wall.
+    pub fn is_remark(&self) -> bool {
+        let after = self.text.trim_start_matches('#').trim_start();
+        self.text.is_empty()
+            || (is_comment(self.text)
+                && (!self.is_plausible()
+                    || (after.contains(char::is_alphabetic) && is_prose(after) && self.is_spaced)))
+    }
+}
+
+/// Whether the line is the top or bottom of a frame, such as `+------+`.
+pub fn is_frame(line: &str) -> bool {
+    let line = line.trim();
+    line.starts_with(['+', '=', '┌', '└', '├'])
+        && line.chars().all(|mark| "+-= ".contains(mark) || ('─'..='╿').contains(&mark))
+}
+
+/// Cuts off a comment. After a row of spaced cells, a `#` that no words follow is a wall.
+fn without_remark(line: &str) -> &str {
+    if line.trim_start().starts_with("//") {
+        return "";
+    }
+    let Some(at) = [" #", "\t#", " //", "\t//"].iter().filter_map(|start| line.rfind(start)).max() else {
+        return line;
+    };
+    let (row, remark) = line.split_at(at);
+    let is_run_together = row.trim().chars().count() > 3 && !row.trim().contains([' ', '\t', ',', ';']);
+    let is_words = remark.contains(char::is_alphabetic) && is_prose(remark) && !remark.contains(" . ");
+    if !row.trim().is_empty() && (is_run_together || is_words || remark.contains("//")) { row } else { line }
+}

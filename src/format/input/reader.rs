@@ -1,0 +1,145 @@
+//! The stream of puzzles from many inputs.
+
+use std::io;
+
+use super::sources::{Names, Origin, Source, Sources};
+use super::{Document, Lines, ReadProgress};
+use crate::format::text::printable;
+use crate::format::{InputError, ReadError, ReadOptions};
+use crate::puzzle::Puzzle;
+
+/// One puzzle of an input, sound or not.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Entry {
+    /// Where it starts, such as `levels.txt:17`. No two entries of one [`Reader`] share an id: the second
+    /// puzzle on a line is `levels.txt:17.2`, and an input's second reading gives `levels.txt:17#2`.
+    pub id: String,
+    /// The puzzle, or why it is invalid.
+    pub puzzle: Result<Puzzle, InputError>,
+    /// The number before the board in the line format. It is the least number of moves in some files and the
+    /// level's number in others, so trust it only when the user says so.
+    pub claimed_moves: Option<u32>,
+}
+
+/// What a [`Reader`] finds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Item {
+    /// A puzzle.
+    Entry(Entry),
+    /// Something for the user to know, with its file and line: skipped text, or a choice between readings.
+    Warning(String),
+}
+
+/// Streams the puzzles of `inputs`, in order and in bounded memory.
+///
+/// An input is a file (plain, gzip or zstd), a folder, `-` for standard input, a board, or a suite such as
+/// `@quick`. One that fails gives an error, and the reader goes on to the next. One that holds no puzzle gives
+/// an invalid entry.
+///
+/// ```
+/// use redcar::format::{Item, ReadOptions, read};
+///
+/// let mut reader = read(&["..B./AAB./..../....".to_owned()], &ReadOptions::default());
+/// let Some(Ok(Item::Entry(entry))) = reader.next() else { panic!("a board is one entry") };
+/// assert_eq!(entry.puzzle?.pieces().len(), 2);
+/// # Ok::<(), redcar::format::InputError>(())
+/// ```
+pub fn read(inputs: &[String], options: &ReadOptions) -> Reader {
+    Reader {
+        progress: ReadProgress::new(total_size(inputs, options)),
+        inputs: Vec::from(inputs).into_iter(),
+        options: options.clone(),
+        names: Names::default(),
+        input: None,
+        document: None,
+    }
+}
+
+fn total_size(inputs: &[String], options: &ReadOptions) -> Option<u64> {
+    let (mut names, mut total) = (Names::default(), 0);
+    for input in inputs {
+        let mut sources = names.sources(input, options);
+        while let Some(source) = sources.next(&names) {
+            total += source.map_or(Some(0), |source| source.origin.size())?;
+        }
+    }
+    Some(total)
+}
+
+/// The iterator that [`read`] returns.
+pub struct Reader {
+    inputs: std::vec::IntoIter<String>,
+    options: ReadOptions,
+    progress: ReadProgress,
+    names: Names,
+    input: Option<OpenInput>,
+    document: Option<Document<'static>>,
+}
+
+struct OpenInput {
+    name: String,
+    sources: Sources,
+    has_given_more_than_warnings: bool,
+}
+
+impl Reader {
+    /// A handle that tells another thread how far the reading has come.
+    pub fn progress(&self) -> ReadProgress {
+        self.progress.clone()
+    }
+
+    /// Makes the source the current document, or returns what stands for it.
+    fn open(&mut self, source: Source) -> Option<Result<Item, ReadError>> {
+        let Source { name, visit, is_in_folder, origin } = source;
+        let options = match origin {
+            Origin::Skipped(why) => {
+                return Some(Ok(Item::Warning(format!("skipped {}: {why}", printable(&name)))));
+            }
+            // The options describe the user's own files.
+            Origin::Suite(_) => &ReadOptions::default(),
+            _ => &self.options,
+        };
+        match origin.open() {
+            Ok(bytes) => {
+                let lines = Lines::of_bytes(self.progress.counting(bytes));
+                self.document = Some(Document::new(lines, options).named(&name, visit, is_in_folder));
+                None
+            }
+            Err(error) => Some(Err(ReadError { input: printable(&name), error })),
+        }
+    }
+
+    fn next_of_input(&mut self) -> Option<Result<Item, ReadError>> {
+        loop {
+            if let Some(item) = self.document.as_mut().and_then(Iterator::next) {
+                return Some(item);
+            }
+            self.document = None;
+            let source = self.input.as_mut()?.sources.next(&self.names)?;
+            if let Some(item) = source.map_or_else(|error| Some(Err(error)), |source| self.open(source)) {
+                return Some(item);
+            }
+        }
+    }
+}
+
+impl Iterator for Reader {
+    type Item = Result<Item, ReadError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            if let Some(item) = self.next_of_input() {
+                self.input.as_mut()?.has_given_more_than_warnings |= !matches!(item, Ok(Item::Warning(_)));
+                return Some(item);
+            }
+            if let Some(input) = self.input.take().filter(|input| !input.has_given_more_than_warnings) {
+                let error = io::Error::other("the folder holds no puzzle");
+                return Some(Err(ReadError { input: printable(&input.name), error }));
+            }
+            let name = self.inputs.next()?;
+            let sources = self.names.sources(&name, &self.options);
+            self.input = Some(OpenInput { name, sources, has_given_more_than_warnings: false });
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! What the user can say about an input, in place of what is detected.
+
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::Format;
+use crate::puzzle::Side;
+
+/// Overrides for what is detected. Start from the default and set the fields that matter.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// The format of every input.
+    pub format: Option<Format>,
+    /// The target's label.
+    pub target: Option<String>,
+    /// The board's width and height.
+    pub size: Option<(usize, usize)>,
+    /// The side that the target must reach.
+    pub exit: Option<Side>,
+    /// In a drawn board, all the marks for an empty cell.
+    pub empty: Option<Vec<String>>,
+    /// In a drawn board, all the marks for a wall.
+    pub walls: Option<Vec<String>>,
+    /// In a table of cars, how the numbers are meant.
+    pub coordinates: Coordinates,
+}
+
+/// How a table of cars gives a cell. What is `None` is detected.
+///
+/// It is parsed from any of `col-row` or `row-col`, `y-down` or `y-up`, and `from-0` or `from-1`, joined by
+/// commas.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Coordinates {
+    /// Whether the first of the two numbers is the row.
+    pub row_first: Option<bool>,
+    /// Whether rows count up from the bottom, and a vertical car is given by its bottom cell.
+    pub y_up: Option<bool>,
+    /// Whether counting starts at 0.
+    pub from_zero: Option<bool>,
+}
+
+impl FromStr for Coordinates {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let mut parsed = Self::default();
+        for word in text.split(',').map(str::trim) {
+            let (field, value) = match word {
+                "col-row" | "row-col" => (&mut parsed.row_first, word == "row-col"),
+                "y-down" | "y-up" => (&mut parsed.y_up, word == "y-up"),
+                "from-0" | "from-1" => (&mut parsed.from_zero, word == "from-0"),
+                _ => return Err(format!("{word:?} is not col-row, row-col, y-down, y-up, from-0 or from-1")),
+            };
+            if field.replace(value) == Some(!value) {
+                return Err(format!("{word} contradicts an earlier word"));
+            }
+        }
+        Ok(parsed)
+    }
+}

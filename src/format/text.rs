@@ -1,0 +1,168 @@
+//! Small facts about text that several formats need: fields, numbers, comments and prose.
+
+use std::borrow::Cow;
+
+/// The text with control and direction characters escaped, so that it is safe to show.
+pub(crate) fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\t' => shown.push(' '),
+            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => shown.extend(character.escape_default()),
+            _ if character.is_control() => shown.extend(character.escape_default()),
+            _ => shown.push(character),
+        }
+    }
+    shown
+}
+
+/// At most `most` characters, and an ellipsis if there were more.
+pub(crate) fn shortened(text: &str, most: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
+}
+
+/// The user's text, fit for the middle of a message.
+pub(crate) fn quoted(text: &str) -> String {
+    format!("`{}`", printable(&shortened(text.trim(), 40)))
+}
+
+/// `1 row`, `2 rows`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A whole number, also as a spreadsheet writes one: `3.0`, `3e0`. One too large for the type saturates.
+pub(crate) fn integer(text: &str) -> Option<i64> {
+    text.parse().ok().or_else(|| {
+        let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
+        let is_numeral = |end: Option<char>| end.is_some_and(|end| end.is_ascii_digit());
+        if !is_numeral(digits.chars().next()) || !is_numeral(digits.chars().last()) {
+            return None;
+        }
+        let value: f64 = text.replace(',', ".").parse().ok()?;
+        (value.fract() == 0.0 || value.is_infinite()).then_some(value as i64)
+    })
+}
+
+/// The words of a line, whether spaces, commas or semicolons part them, and without quotes.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
+    let parts_words = |byte: u8| matches!(byte, b' ' | b'\t' | b',' | b';' | b'"' | b'\'' | 0x0b | 0x0c);
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        rest = &rest[rest.bytes().position(|byte| !parts_words(byte))?..];
+        let word;
+        (word, rest) = rest.split_at(rest.bytes().position(parts_words).unwrap_or(rest.len()));
+        Some(word)
+    })
+}
+
+/// The numbers of a line that holds just `N` of them and perhaps a comment.
+pub(crate) fn integers<const N: usize>(text: &str) -> Option<[i64; N]> {
+    let mut words = words(without_comment(text));
+    let mut numbers = [0; N];
+    for number in &mut numbers {
+        *number = integer(words.next()?)?;
+    }
+    words.next().is_none().then_some(numbers)
+}
+
+/// The trimmed cells of one row of a table, without their quotes.
+///
+/// The `csv` crate does not see a quote that follows a space, which real tables have: `A, H, "3,6", 2`.
+pub(crate) fn fields(text: &str, separator: char) -> Vec<Cow<'_, str>> {
+    let mut in_quotes = false;
+    let ends_field = |character: char| {
+        in_quotes ^= character == '"';
+        character == separator && !in_quotes
+    };
+    let parts = text.split(ends_field).map(str::trim).filter(|part| separator != ' ' || !part.is_empty());
+    parts
+        .map(|part| match part.strip_prefix('"').and_then(|part| part.strip_suffix('"')) {
+            Some(inner) if inner.contains('"') => inner.replace("\"\"", "\"").into(),
+            Some(inner) => inner.trim().into(),
+            None => part.into(),
+        })
+        .collect()
+}
+
+/// A label as one cell of a comma-separated table.
+pub(crate) fn as_field(label: &str) -> Cow<'_, str> {
+    if label.contains([',', ';', '"', ' ']) {
+        format!("\"{}\"", label.replace('"', "\"\"")).into()
+    } else {
+        label.into()
+    }
+}
+
+/// Whether the line starts as a comment does. Some formats also use `#` as a mark, and check that first.
+pub(crate) fn is_comment(text: &str) -> bool {
+    let text = text.trim_start();
+    text.starts_with('#') || text.starts_with("//")
+}
+
+/// The line up to its comment, which starts at the beginning or after a space.
+pub(crate) fn without_comment(text: &str) -> &str {
+    let starts_comment =
+        |&at: &usize| (at == 0 || text.as_bytes()[at - 1].is_ascii_whitespace()) && is_comment(&text[at..]);
+    let start = memchr::memchr2_iter(b'#', b'/', text.as_bytes()).find(starts_comment);
+    text[..start.unwrap_or(text.len())].trim_end()
+}
+
+/// Whether a run of characters looks drawn: much of it is empty cells or doubled letters, unlike any word.
+pub(crate) fn looks_drawn(word: &str) -> bool {
+    let (mut count, mut drawn, mut previous, mut run) = (0, 0, ' ', 0);
+    for character in word.chars() {
+        run = if character == previous { run + 1 } else { 1 };
+        let is_empty = matches!(character, '.' | 'o');
+        drawn += match run {
+            _ if is_empty => 1,
+            1 => 0,
+            2 => 2,
+            _ => 1,
+        };
+        (count, previous) = (count + 1, character);
+    }
+    drawn * 5 >= count * 2
+}
+
+/// Whether a word may be a whole board, sound or damaged.
+pub(crate) fn may_be_board(word: &str) -> bool {
+    let is_mark = |character: char| character.is_alphanumeric() || character == '.';
+    word.chars().count() >= 9 && word.chars().any(is_mark) && looks_drawn(word)
+}
+
+/// Whether it is spelt like a word: `level`, `Level` or `LEVEL`, but not `ooBBo` or `AABBC`.
+fn is_word(word: &str) -> bool {
+    let is_capitalised = word.starts_with(char::is_uppercase) && word.chars().skip(1).all(char::is_lowercase);
+    let has_one_case = !word.contains(char::is_uppercase) || !word.contains(char::is_lowercase);
+    word.chars().count() >= 3 && !word.starts_with("oo") && (is_capitalised || has_one_case) && {
+        let is_title = is_capitalised && word.chars().skip(1).any(|letter| !matches!(letter, 'o' | 'x'));
+        is_title || !looks_drawn(word)
+    }
+}
+
+/// Whether the line is written for people: a title, a sentence or a ruled line.
+pub(crate) fn is_prose(text: &str) -> bool {
+    let is_rule = !text.contains(|character: char| character.is_alphanumeric() || character == '.');
+    let has_word = |word: &str| {
+        let word = word.strip_suffix('.').unwrap_or(word);
+        (!word.contains('.') || word.contains("://"))
+            && word.split(|character: char| !character.is_alphabetic()).any(is_word)
+    };
+    let is_board = |word: &str| may_be_board(word) && integer(word).is_none();
+    is_rule || (words(text).any(has_word) && !words(text).any(is_board))
+}
+
+/// A size such as `9x9` anywhere in the text, as width and height.
+pub(crate) fn size_in(text: &str) -> Option<(usize, usize)> {
+    let is_digit = |character: char| character.is_ascii_digit();
+    text.match_indices(['x', 'X', '×']).find_map(|(at, sign)| {
+        let (before, after) = (&text[..at], &text[at + sign.len()..]);
+        let width = before[before.trim_end_matches(is_digit).len()..].parse().ok()?;
+        let height = after[..after.len() - after.trim_start_matches(is_digit).len()].parse().ok()?;
+        [width, height].iter().all(|side| (1..=256).contains(side)).then_some((width, height))
+    })
+}

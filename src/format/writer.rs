@@ -1,0 +1,168 @@
+//! Writes a puzzle in a format, under its own labels wherever the format allows them.
+
+use super::drawn::{grid, itb, line, poj};
+use super::input::{Document, Item, Lines};
+use super::listed::{csv, hdu, jams};
+use super::text::counted;
+use super::{Format, ReadOptions, WriteError, json};
+use crate::puzzle::{Piece, Puzzle, Side};
+
+/// One puzzle as text that ends with a line end. [`Format::separator`] goes between several.
+///
+/// Pieces are renamed only if the format has no room for their labels or would take another piece for the
+/// target. The text is read back before it is returned, so it always gives the same board.
+pub fn write(puzzle: &Puzzle, format: Format) -> Result<String, WriteError> {
+    if let Some(lost) = loss(puzzle, format) {
+        return Err(WriteError { format, lost });
+    }
+    let namings = [Naming::Own, Naming::OwnWherePossible, Naming::Fresh];
+    // A board of one row or column may not be detected, but is still right when its format is named.
+    let attempts = [None, Some(format)].into_iter().flat_map(|named| namings.map(|naming| (named, naming)));
+    attempts
+        .into_iter()
+        .find_map(|(named, naming)| {
+            let renamed = renamed(puzzle, format, naming)?;
+            let text = draft(&renamed, format);
+            let may_warn = format == Format::Csv || matches!(naming, Naming::Fresh);
+            reads_back(&text, named, may_warn).is_some_and(|back| is_same(&back, &renamed)).then_some(text)
+        })
+        .ok_or_else(|| WriteError {
+            format,
+            lost: format!("a board of {}x{}", puzzle.width(), puzzle.height()),
+        })
+}
+
+fn draft(puzzle: &Puzzle, format: Format) -> String {
+    match format {
+        Format::Hdu => hdu::write(puzzle),
+        Format::Line => line::write(puzzle),
+        Format::Grid => grid::write(puzzle),
+        Format::Csv => csv::write(puzzle),
+        Format::Jams => jams::write(puzzle),
+        Format::Itb => itb::write(puzzle),
+        Format::Poj => poj::write(puzzle),
+        Format::Json => json::write(puzzle),
+    }
+}
+
+/// What the format has no way to say about this puzzle.
+fn loss(puzzle: &Puzzle, format: Format) -> Option<String> {
+    use Format::{Csv, Grid, Hdu, Itb, Jams, Json, Line, Poj};
+    let size @ (width, height) = (puzzle.width(), puzzle.height());
+    let (exit, row) = (puzzle.exit(), puzzle.pieces()[puzzle.target()].line());
+    let mut lost = Vec::new();
+    if (matches!(format, Hdu | Poj) && size != hdu::SIZE) || (format == Jams && width != height) {
+        lost.push(format!("the size {width}x{height}"));
+    }
+    if !matches!((format, exit), (_, Side::Right) | (Itb | Json, _) | (Jams, Side::Bottom)) {
+        lost.push(format!("an exit on the {exit} side"));
+    } else if matches!(format, Hdu | Poj) && row != hdu::EXIT_ROW {
+        lost.push(format!("an exit on row {}", row + 1));
+    }
+    if !matches!(format, Line | Grid | Json) && !puzzle.walls().is_empty() {
+        lost.push(format!("the {}", counted(puzzle.walls().len(), "wall")));
+    }
+    if let Some(piece) = puzzle.pieces().iter().find(|piece| piece.length == 1)
+        && !matches!(format, Csv | Jams | Json)
+    {
+        lost.push(format!("the direction of the one-cell piece {}", piece.label));
+    }
+    (!lost.is_empty()).then(|| lost.join(" or "))
+}
+
+#[derive(Clone, Copy)]
+enum Naming {
+    Own,
+    /// The target takes the format's label, and only labels that do not fit change.
+    OwnWherePossible,
+    Fresh,
+}
+
+fn renamed(puzzle: &Puzzle, format: Format, naming: Naming) -> Option<Puzzle> {
+    let (mut pieces, mut target) = (puzzle.pieces().to_vec(), puzzle.target());
+    if format == Format::Jams {
+        pieces[..=target].rotate_right(1);
+        target = 0;
+    }
+    match (naming, Alphabet::of(format)) {
+        (Naming::Own, _) => {}
+        (_, None) => (0..).zip(&mut pieces).for_each(|(number, piece)| piece.label = format!("{number}")),
+        (_, Some(alphabet)) => {
+            alphabet.rename(&mut pieces, target, matches!(naming, Naming::OwnWherePossible))?
+        }
+    }
+    Puzzle::new(puzzle.width(), puzzle.height(), pieces, puzzle.walls().to_vec(), target, puzzle.exit()).ok()
+}
+
+/// The labels of a format that uses letters.
+struct Alphabet {
+    target: &'static str,
+    /// Letters that mean something else, or could be taken for the target.
+    reserved: &'static str,
+    allows_pairs: bool,
+}
+
+impl Alphabet {
+    fn of(format: Format) -> Option<Self> {
+        let (target, reserved, allows_pairs) = match format {
+            Format::Line => ("A", "AXox", false),
+            Format::Grid => ("X", "AXRPWox", true),
+            Format::Csv => ("X", "X", true),
+            Format::Itb => ("P", "PK", false),
+            Format::Poj => ("x", "xABCDEFGHIJKLMNOPQRSTUVWXYZ", false),
+            Format::Hdu | Format::Jams | Format::Json => return None,
+        };
+        Some(Self { target, reserved, allows_pairs })
+    }
+
+    fn labels(&self) -> Vec<String> {
+        let letters = ('A'..='Z').map(String::from);
+        let more: Vec<String> = if self.allows_pairs {
+            ('A'..='B').flat_map(|first| ('A'..='Z').map(move |second| format!("{first}{second}"))).collect()
+        } else {
+            ('a'..='z').chain('α'..='ω').map(String::from).collect()
+        };
+        letters
+            .chain(more)
+            .filter(|label| label.len() > 1 || !self.reserved.contains(label.as_str()))
+            .collect()
+    }
+
+    fn rename(&self, pieces: &mut [Piece], target: usize, keeps_own: bool) -> Option<()> {
+        let fits = |label: &str| {
+            keeps_own
+                && label != self.target
+                && label.chars().all(char::is_alphabetic)
+                && (self.allows_pairs || (label.chars().count() == 1 && !self.reserved.contains(label)))
+        };
+        pieces[target].label = self.target.to_owned();
+        let mut spare = self.labels();
+        spare.retain(|label| !pieces.iter().any(|piece| piece.label == *label && fits(label)));
+        let mut spare = spare.into_iter();
+        for (index, piece) in pieces.iter_mut().enumerate() {
+            if index != target && !fits(&piece.label) {
+                piece.label = spare.next()?;
+            }
+        }
+        Some(())
+    }
+}
+
+fn reads_back(text: &str, format: Option<Format>, may_warn: bool) -> Option<Puzzle> {
+    let options = ReadOptions { format, ..ReadOptions::default() };
+    let mut items = Document::new(Lines::of_text(text), &options)
+        .filter(|item| !(may_warn && matches!(item, Ok(Item::Warning(_)))));
+    match (items.next()?, items.next()) {
+        (Ok(Item::Entry(entry)), None) => entry.puzzle.ok(),
+        _ => None,
+    }
+}
+
+/// Equal but for the order of the pieces.
+fn is_same(one: &Puzzle, other: &Puzzle) -> bool {
+    let frame = |puzzle: &Puzzle| (puzzle.width(), puzzle.height(), puzzle.exit(), puzzle.pieces().len());
+    frame(one) == frame(other)
+        && one.walls() == other.walls()
+        && one.pieces()[one.target()] == other.pieces()[other.target()]
+        && one.pieces().iter().all(|piece| other.pieces().contains(piece))
+}
