@@ -4,6 +4,8 @@ use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
+use redcar::run::RunError;
+
 /// How a command ended. Of several, the greatest stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
@@ -38,6 +40,15 @@ impl Failure {
         match error.kind() {
             ErrorKind::BrokenPipe => Self { exit: Exit::Done, message: None },
             _ => Self::failed(format_args!("{place}: {error}")),
+        }
+    }
+}
+
+impl From<RunError> for Failure {
+    fn from(error: RunError) -> Self {
+        match error {
+            RunError::Refused(message) => Self::usage(message),
+            RunError::Io { place, error } => Self::io(place, &error),
         }
     }
 }

@@ -1,15 +1,28 @@
 //! The command line: one file for each command. Nothing outside it prints or exits.
 
+mod board;
 mod exit;
 mod files;
+mod interrupt;
+mod list;
+mod options;
+mod progress;
+mod solve;
+mod universe;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+const EXAMPLES: &str = "\
+Examples:
+  redcar solve ooBoooooBoooAABooooooooooooooooooooo
+  redcar solve @quick --output jsonl
+  redcar help solve";
+
 /// A parallel search research engine for Rush Hour and Unblock Me
 #[derive(Parser)]
-#[command(version)]
+#[command(version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -17,12 +30,19 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Solve(solve::Args),
+    #[command(flatten)]
+    Universe(universe::Command),
     #[command(flatten)]
     Files(files::Command),
+    List(list::Args),
 }
 
 pub fn main() -> ExitCode {
     exit::finish(match Cli::parse().command {
+        Command::Solve(args) => solve::run(args),
+        Command::Universe(command) => universe::run(command),
         Command::Files(command) => files::run(command),
+        Command::List(args) => list::run(&args),
     })
 }

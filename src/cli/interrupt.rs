@@ -1,0 +1,63 @@
+//! Ctrl-C, and the other signals that end a run.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use redcar::search::Interrupt;
+
+/// `timeout` and some shells send one signal twice, which must not count as the user insisting.
+const ECHO: Duration = Duration::from_millis(500);
+
+/// The process's one signal handler.
+pub struct Signals {
+    interrupt: Interrupt,
+    has_work: Arc<AtomicBool>,
+}
+
+impl Signals {
+    /// Until [`defer`](Self::defer), a signal ends the process at once, with exit code 130.
+    pub fn catch() -> Self {
+        let signals = Self { interrupt: Interrupt::default(), has_work: Arc::default() };
+        let (interrupt, has_work) = (signals.interrupt(), Arc::clone(&signals.has_work));
+        let mut first = None;
+        let handler = move || {
+            if !has_work.load(Relaxed) || first.get_or_insert_with(Instant::now).elapsed() > ECHO {
+                std::process::exit(130);
+            }
+            interrupt.raise();
+        };
+        // Without a handler a signal still ends the process, and what was written stays.
+        keeping_nohup(|| drop(ctrlc::set_handler(handler)));
+        signals
+    }
+
+    pub fn interrupt(&self) -> Interrupt {
+        self.interrupt.clone()
+    }
+
+    /// From now on there is work to save: a signal raises the interrupt, and only a second one exits.
+    pub fn defer(&self) {
+        self.has_work.store(true, Relaxed);
+    }
+}
+
+/// `ctrlc` takes over the hang-up signal even where `nohup` has asked that it be ignored. This also turns
+/// the signal for a file past its size limit into an ordinary write error.
+#[cfg(unix)]
+fn keeping_nohup(install: impl FnOnce()) {
+    // SAFETY: both are valid signal numbers, and ignoring a signal runs no code of ours.
+    let ignore = |signal| unsafe { libc::signal(signal, libc::SIG_IGN) };
+    ignore(libc::SIGXFSZ);
+    let was_ignored = ignore(libc::SIGHUP) == libc::SIG_IGN;
+    install();
+    if was_ignored {
+        ignore(libc::SIGHUP);
+    }
+}
+
+#[cfg(not(unix))]
+fn keeping_nohup(install: impl FnOnce()) {
+    install();
+}

@@ -1,0 +1,81 @@
+//! `redcar list`
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+
+use redcar::format::{self, Format};
+use redcar::strategy::{OptionInfo, registry};
+
+use super::exit::{Exit, Failure};
+
+const EXAMPLES: &str = "\
+Examples:
+  redcar list
+  redcar list strategies";
+
+/// Show the strategies, their options, the heuristics, the formats and the built-in suites
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Show only this
+    topic: Option<Topic>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Topic {
+    Strategies,
+    Heuristics,
+    Formats,
+    Suites,
+}
+
+pub fn run(args: &Args) -> Result<Exit, Failure> {
+    let formats = Format::ALL.iter().map(|format| row(format.name(), format.summary()));
+    let suites = format::suites().iter().map(|suite| row(&format!("@{}", suite.name()), suite.summary()));
+    let sections = [
+        (Topic::Strategies, "Strategies (--strategy NAME[:KEY=VALUE]...)", strategies()),
+        (Topic::Heuristics, "Heuristics (--strategy NAME:heuristic=...)", heuristics()),
+        (Topic::Formats, "Formats (--format NAME)", formats.collect()),
+        (Topic::Suites, "Built-in suites (as an INPUT)", suites.collect()),
+    ];
+    let wanted = sections.iter().filter(|(topic, ..)| args.topic.is_none_or(|only| only == *topic));
+    let text: Vec<String> =
+        wanted.map(|(_, title, body)| format!("{}\n{body}", console::style(title).bold())).collect();
+    io::stdout()
+        .write_all(text.join("\n").as_bytes())
+        .map_err(|error| Failure::io("standard output", &error))?;
+    Ok(Exit::Done)
+}
+
+fn row(name: &str, summary: &str) -> String {
+    format!("  {name:<10} {summary}\n")
+}
+
+fn strategies() -> String {
+    let mut text = String::new();
+    for entry in registry() {
+        text += &row(entry.name, entry.summary);
+        for option in entry.options {
+            let _ = writeln!(text, "{:13}:{}={}  ({})", "", option.name, option.default, option.accepts());
+            let _ = writeln!(text, "{:17}{}", "", option.help);
+        }
+    }
+    text
+}
+
+fn heuristics() -> String {
+    let choices = |options: &'static [OptionInfo]| {
+        options.iter().filter(|option| option.name == "heuristic").flat_map(OptionInfo::choices)
+    };
+    let mut names: Vec<&str> = Vec::new();
+    for name in registry().iter().flat_map(|entry| choices(entry.options)) {
+        if !names.contains(name) {
+            names.push(name);
+        }
+    }
+    let users = |name: &str| {
+        let takers = registry().iter().filter(|entry| choices(entry.options).any(|choice| *choice == name));
+        takers.map(|entry| entry.name).collect::<Vec<_>>().join(", ")
+    };
+    names.iter().map(|name| row(name, &format!("for {}", users(name)))).collect()
+}

@@ -1,0 +1,68 @@
+//! Options that several commands share.
+
+use redcar::Metric;
+use redcar::run::corpus::Existing;
+use redcar::run::{Limits, MemoryLimit, TimeLimit, parse_threads};
+use redcar::strategy::{Spec, registry};
+
+#[derive(clap::Args)]
+pub struct StrategyArgs {
+    #[arg(long, value_name = "NAME[:KEY=VALUE]...", default_value = "auto", help = strategy_help())]
+    pub strategy: Spec,
+}
+
+fn strategy_help() -> String {
+    let names: Vec<&str> = registry().iter().map(|entry| entry.name).collect();
+    format!("How to search: {}. `redcar list` shows their options", names.join(", "))
+}
+
+#[derive(clap::Args)]
+pub struct MetricArgs {
+    /// What a solution's cost counts: slides of any length, or cells
+    #[arg(long, value_name = "moves|steps", default_value = "moves")]
+    pub metric: Metric,
+}
+
+#[derive(clap::Args)]
+pub struct ThreadArgs {
+    /// Threads to use [default: all cores]
+    #[arg(long, value_name = "N", value_parser = parse_threads, allow_negative_numbers = true)]
+    pub threads: Option<usize>,
+}
+
+#[derive(clap::Args)]
+pub struct LimitArgs {
+    /// Stop a puzzle after this long
+    #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
+    time_limit: Option<TimeLimit>,
+    /// Stop a puzzle that needs more than this, such as 500MB [default: three quarters of what is free]
+    #[arg(long, value_name = "SIZE", allow_hyphen_values = true)]
+    memory_limit: Option<MemoryLimit>,
+}
+
+impl LimitArgs {
+    pub fn limits(&self) -> Limits {
+        Limits { time: self.time_limit, memory: self.memory_limit }
+    }
+}
+
+/// For a command that has `--out`.
+#[derive(clap::Args)]
+pub struct ExistingArgs {
+    /// Carry on where an interrupted run into --out stopped
+    #[arg(long, requires = "out")]
+    resume: bool,
+    /// Overwrite the results in --out
+    #[arg(long, requires = "out", conflicts_with = "resume")]
+    force: bool,
+}
+
+impl ExistingArgs {
+    pub fn existing(&self) -> Existing {
+        match (self.resume, self.force) {
+            (true, _) => Existing::Resume,
+            (_, true) => Existing::Overwrite,
+            _ => Existing::Refuse,
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! A short name for a puzzle's content.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use sha2::{Digest, Sha256};
+
+use crate::puzzle::{Axis, Puzzle, Side};
+
+/// The first 64 bits of the SHA-256 of a board with its labels, written as 16 hexadecimal digits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PuzzleHash(u64);
+
+impl PuzzleHash {
+    /// The same on every machine and in every version, because stored records are matched by it.
+    pub fn of(puzzle: &Puzzle) -> Self {
+        let exit = match puzzle.exit() {
+            Side::Left => 0,
+            Side::Right => 1,
+            Side::Top => 2,
+            Side::Bottom => 3,
+        };
+        // No side or length passes 256, so each fits a byte once 1 is taken from it.
+        let mut bytes = Vec::with_capacity(256);
+        let head = [puzzle.width() - 1, puzzle.height() - 1, puzzle.pieces().len(), puzzle.target(), exit];
+        bytes.extend(head.map(|number| number as u8));
+        for piece in puzzle.pieces() {
+            let vertical = usize::from(piece.axis == Axis::Vertical);
+            bytes.extend([vertical, piece.line(), piece.position(), piece.length - 1].map(|n| n as u8));
+            bytes.extend(piece.label.bytes().chain([0]));
+        }
+        bytes.extend(puzzle.walls().iter().flat_map(|wall| [wall.row as u8, wall.column as u8]));
+        Self(Sha256::digest(&bytes).iter().take(8).fold(0, |hash, &byte| hash << 8 | u64::from(byte)))
+    }
+}
+
+impl fmt::Display for PuzzleHash {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{:016x}", self.0)
+    }
+}
+
+impl FromStr for PuzzleHash {
+    type Err = std::num::ParseIntError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        u64::from_str_radix(text, 16).map(Self)
+    }
+}
+
+impl Serialize for PuzzleHash {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for PuzzleHash {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+    }
+}
