@@ -2,6 +2,7 @@
 
 mod cpu;
 pub mod format;
+pub mod heuristic;
 mod memory;
 pub mod puzzle;
 pub mod record;

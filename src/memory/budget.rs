@@ -83,6 +83,24 @@ impl Lease<'_> {
         self.bytes = bytes;
         Ok(())
     }
+
+    /// Makes room in `buffer` for `more` items, and adds what that allocates to the lease.
+    #[inline(always)]
+    pub(crate) fn reserve<T>(&mut self, buffer: &mut Vec<T>, more: usize) -> Result<(), Refusal> {
+        if buffer.capacity() - buffer.len() >= more { Ok(()) } else { self.enlarge(buffer, more) }
+    }
+
+    /// Frees a buffer that grew by [`reserve`](Self::reserve).
+    pub(crate) fn release<T>(&mut self, buffer: Vec<T>) {
+        let _ = self.resize(self.bytes - buffer.capacity() * size_of::<T>());
+    }
+
+    #[cold]
+    fn enlarge<T>(&mut self, buffer: &mut Vec<T>, more: usize) -> Result<(), Refusal> {
+        let capacity = (buffer.len() + more).max(buffer.capacity() * 2).max(64);
+        self.resize(self.bytes + (capacity - buffer.capacity()) * size_of::<T>())?;
+        buffer.try_reserve_exact(capacity - buffer.len()).map_err(|_| Refusal)
+    }
 }
 
 impl Drop for Lease<'_> {

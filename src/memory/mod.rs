@@ -6,5 +6,5 @@ mod recycled;
 
 pub use budget::Lease;
 pub(crate) use budget::{Account, Budget, Refusal, default_limit};
-pub(crate) use pages::Pages;
+pub(crate) use pages::{Pages, Words};
 pub(crate) use recycled::Recycled;

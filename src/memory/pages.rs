@@ -40,6 +40,35 @@ impl Deref for Pages {
     }
 }
 
+/// Zeroed words of any number: from the allocator if they are few, since a mapping takes system calls.
+#[derive(Debug)]
+pub(crate) enum Words {
+    Few(Box<[AtomicU64]>),
+    Many(Pages),
+}
+
+impl Words {
+    pub(crate) fn new(words: usize) -> Result<Self, Refusal> {
+        if words < HUGE_PAGE / 8 {
+            Ok(Self::Few((0..words).map(|_| AtomicU64::new(0)).collect()))
+        } else {
+            Pages::new(words).map(Self::Many)
+        }
+    }
+}
+
+impl Deref for Words {
+    type Target = [AtomicU64];
+
+    #[inline(always)]
+    fn deref(&self) -> &[AtomicU64] {
+        match self {
+            Self::Few(words) => words,
+            Self::Many(pages) => pages,
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use std::sync::atomic::Ordering::Relaxed;

@@ -47,6 +47,17 @@ impl<const N: usize> Bits<N> {
         self.0.iter().fold(0, |all, word| all | word) == 0
     }
 
+    /// Removes the least member.
+    #[inline(always)]
+    pub fn pop_first(&mut self) -> Option<usize> {
+        let occupied = (0..N).fold(0_u32, |words, word| words | u32::from(self.0[word] != 0) << word);
+        let word = occupied.trailing_zeros() as usize;
+        let bits = self.0.get_mut(word)?;
+        let slot = word * 64 + bits.trailing_zeros() as usize;
+        *bits &= *bits - 1;
+        Some(slot)
+    }
+
     pub(super) fn flip(&mut self, slot: usize) {
         self.0[slot / 64] ^= 1 << (slot % 64);
     }

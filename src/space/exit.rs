@@ -70,29 +70,40 @@ impl<const N: usize, const K: usize> Space<N, K> {
         travel + (ahead & blocked).count_ones()
     }
 
-    /// False only if the first piece in the lane cannot leave it in one move.
+    /// Every move that takes the first piece in the lane out of it, and maybe others. If the lane is clear,
+    /// every move.
     #[inline(always)]
-    pub fn blocker_may_leave(&self, board: &Board<N>) -> bool {
+    pub fn lane_openers(&self, board: &Board<N>) -> Bits<N> {
         let word = self.exit.word % N;
         let blockers = self.exit.ahead(board.heads.0[word]) & board.blocked.0[word];
         let from_last = (self.exit.last_slot % 64).wrapping_sub(blockers.trailing_zeros() as usize);
-        self.exit.escapes.get(from_last).is_none_or(|&escapes| !(self.moves(board) & escapes).is_empty())
+        self.moves(board) & self.exit.escapes.get(from_last).copied().unwrap_or(!Bits::default())
     }
 
-    /// The first of the shortest ways to the exit, if one costs at most `most`. For very small `most` only.
-    #[inline(never)]
+    /// Whether the exit can be reached at a cost of `most` or less, which may be 0, 1 or 2.
+    #[inline(always)]
+    pub fn is_near_exit(&self, board: &Board<N>, most: u32) -> bool {
+        self.blockers_after(board, Slide::default()) <= most
+            && (self.is_at_exit(board) || self.next_toward_exit(board, most).is_some())
+    }
+
+    /// The first of the shortest ways to the exit, if it [is that near](Self::is_near_exit).
     pub fn finish(&self, board: &Board<N>, most: u32) -> Option<Vec<Slide>> {
-        (0..=most).find_map(|cost| self.finish_in(board, cost))
+        let cost = (0..=most).find(|&cost| self.is_near_exit(board, cost))?;
+        let mut board = *board;
+        let step = |left| {
+            self.next_toward_exit(&board, left).inspect(|&slide| board = self.board_after(&board, slide))
+        };
+        (1..=cost).rev().map(step).collect()
     }
 
-    fn finish_in(&self, board: &Board<N>, cost: u32) -> Option<Vec<Slide>> {
-        if cost == 0 {
-            return self.is_at_exit(board).then(Vec::new);
-        }
-        self.slides(*board).filter(|&slide| self.blockers_after(board, slide) < cost).find_map(|slide| {
-            let mut rest = self.finish_in(&self.board_after(board, slide), cost - 1)?;
-            rest.insert(0, slide);
-            Some(rest)
+    /// A move after which the exit costs less than `left`, which may be 1 or 2.
+    #[inline(always)]
+    fn next_toward_exit(&self, board: &Board<N>, left: u32) -> Option<Slide> {
+        let ends = |board: &Board<N>| self.slides(*board).any(|last| self.blockers_after(board, last) == 0);
+        self.lane_openers(board).into_iter().map(|slot| self.slide(board, slot)).find(|&slide| {
+            let bound = self.blockers_after(board, slide);
+            bound == 0 || (bound < left && ends(&self.board_after(board, slide)))
         })
     }
 }

@@ -9,6 +9,7 @@ mod bits;
 mod build;
 mod decoder;
 mod exit;
+mod goals;
 mod layout;
 mod ranking;
 mod reach;
@@ -16,8 +17,9 @@ mod tier;
 
 pub use bits::Bits;
 pub use decoder::Decoder;
+pub use goals::Goals;
 pub use reach::Reach;
-pub use tier::{Job, TIERS, with_space};
+pub use tier::{Job, TIERS, key_bits, with_space};
 
 use crate::puzzle::{MAX_PIECES, Metric, Move};
 use exit::ExitLane;
@@ -61,6 +63,13 @@ pub struct State<const N: usize, const K: usize> {
 pub struct Slide {
     from: u16,
     to: u16,
+}
+
+/// The same path, travelled from its other end.
+pub fn reversed(mut path: Vec<Move>) -> Vec<Move> {
+    path.reverse();
+    path.iter_mut().for_each(|undone| undone.cells = -undone.cells);
+    path
 }
 
 /// One piece at one position, facing one way. A piece's placements are numbered in the way that it faces.
@@ -111,6 +120,11 @@ impl<const N: usize, const K: usize> Space<N, K> {
         self.metric
     }
 
+    /// The number of pieces.
+    pub fn pieces(&self) -> usize {
+        self.reach().len()
+    }
+
     /// Where each piece can ever be.
     pub fn reach(&self) -> &Reach {
         &self.layout.reach
@@ -140,6 +154,11 @@ impl<const N: usize, const K: usize> Space<N, K> {
     /// The state that has this key. A [`Decoder`] is faster for many keys.
     pub fn state_of(&self, key: &Key<K>) -> State<N, K> {
         self.state_at(&self.layout.ranking.positions(self.reach(), key))
+    }
+
+    /// What a piece at a position within its reach adds to a key.
+    pub fn key_part(&self, piece: usize, position: u8) -> Key<K> {
+        self.placement(piece, position).key
     }
 
     /// Where each piece is.
@@ -214,6 +233,12 @@ impl<const N: usize, const K: usize> Space<N, K> {
         (usize::from(to.piece) % MAX_PIECES, to.position)
     }
 
+    /// The move that undoes `slide`, for [`after`](Self::after) and [`destination`](Self::destination) only.
+    #[inline(always)]
+    pub fn undo(&self, slide: Slide) -> Slide {
+        Slide { from: slide.to, to: slide.from }
+    }
+
     /// How `slide` bears on `legal`, the moves of a board on which it is the last move, or could have been.
     #[inline(always)]
     pub fn wake(&self, slide: Slide, legal: Bits<N>) -> Wake<N> {
@@ -231,6 +256,25 @@ impl<const N: usize, const K: usize> Space<N, K> {
     pub fn describe(&self, slide: Slide) -> Move {
         let (from, to) = self.ends(slide);
         Move { piece: usize::from(to.piece), cells: i32::from(to.position) - i32::from(from.position) }
+    }
+
+    /// The moves from `state` down to depth 0, where `depth_above` gives a neighbour's depth if that is less than
+    /// the given one. Every move can be undone, so no parent pointers are needed.
+    pub fn descend(
+        &self,
+        mut state: State<N, K>,
+        mut depth: u32,
+        depth_above: impl Fn(&Key<K>, u32) -> Option<u32>,
+    ) -> Vec<Move> {
+        let mut moves = Vec::with_capacity(depth as usize + 2);
+        while depth > 0 {
+            let leads_up = |slide| Some((slide, depth_above(&self.key_after(&state.key, slide), depth)?));
+            let (slide, above) =
+                self.slides(state.board).find_map(leads_up).expect("every state has a parent");
+            moves.push(self.describe(slide));
+            (state, depth) = (self.after(&state, slide), above);
+        }
+        moves
     }
 
     #[inline(always)]

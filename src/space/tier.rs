@@ -36,3 +36,9 @@ pub fn with_space<J: Job>(puzzle: &Puzzle, metric: Metric, least_tier: usize, jo
         _ => job.run(&Space::<MOST_WORDS, 9>::new(puzzle, metric, &layout, &layout.tracks(puzzle, true))),
     }
 }
+
+/// The bits that a puzzle's keys use, without the spare ones, if they fit one word.
+pub fn key_bits(puzzle: &Puzzle) -> Option<u32> {
+    let ranking = Layout::of(puzzle).ranking;
+    (ranking.words() == 1).then(|| ranking.first_word_bits() - super::SPARE_KEY_BITS)
+}

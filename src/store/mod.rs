@@ -1,15 +1,20 @@
-//! Visited sets. Each remembers a state's key and its depth modulo 3.
+//! Visited sets: [`Store`] for breadth-first search, [`Depths`] for best-first and [`Transpositions`] for
+//! depth-first.
 //!
-//! Every move can be undone, so a state's neighbours lie one layer up, one down or in its own. The depth
+//! A [`Store`] remembers a state's depth modulo 3. Every move can be undone, so a state's neighbours lie one layer up, one down or in its own. The depth
 //! modulo 3 tells those apart, and so a path can be traced back with no parent pointers.
 
+mod depths;
 mod sharded;
 mod table;
+mod transposition;
 
 use crate::search::{Control, Stop};
 use crate::space::{Key, Slide};
+pub use depths::{Depths, Standing};
 use sharded::Sharded;
 use table::Table;
+pub use transposition::{Note, Transpositions};
 
 /// A depth modulo 3, as 1, 2 or 3.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -19,7 +19,7 @@ use crate::space::{Key, SPARE_KEY_BITS};
 const SEGMENT_BITS: u32 = 18;
 const SEGMENT_SLOTS: usize = 1 << SEGMENT_BITS;
 /// A new table uses this much of its first segment, which a 6x6 seldom outgrows and the cache holds.
-const FIRST_BITS: u32 = 15;
+const FIRST_BITS: u32 = 16;
 /// How many candidates ahead to load slots: about what a core can have in flight.
 const PREFETCH_AHEAD: usize = 16;
 const PHASE_MASK: u64 = (1 << SPARE_KEY_BITS) - 1;

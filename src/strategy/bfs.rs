@@ -4,6 +4,7 @@ use super::problem::{self, Problem, SpaceSearch, solved};
 use super::pruning::{Pruning, WithRule};
 use super::spec::{Entry, OptionInfo, Spec, Values};
 use crate::search::{Control, Outcome, Stop, Strategy, Task, Verdict};
+use crate::space::reversed;
 use crate::store::StoreKind;
 use crate::wave::{Plan, Rule, Watch, Wave};
 
@@ -23,7 +24,7 @@ pub(super) const PAR_BFS: Entry = Entry {
     build: |spec| Box::new(Bfs::parallel(spec)),
 };
 
-const LOOKAHEAD: OptionInfo = OptionInfo {
+pub(super) const LOOKAHEAD: OptionInfo = OptionInfo {
     name: "lookahead",
     default: "2",
     help: "How many of the last layers are settled by looking down the exit lane, and not stored.",
@@ -94,33 +95,64 @@ impl WithRule for Bfs {
         problem: &Problem<'_, '_, N, K>,
         rule: &R,
     ) -> Result<Outcome, Stop> {
-        let Problem { space, control, start, goal, .. } = problem;
-        let mut wave = Wave::new(space, rule, self.plan, control)?;
-        wave.seed(&[*start])?;
-        let (watch, lookahead) = match goal {
-            Some(goal) => (Watch::Exactly(&goal.key), 0),
-            None => (Watch::NearExit(self.lookahead), self.lookahead),
+        let mut forward = Forward::new(problem, rule, self.plan, self.lookahead)?;
+        let verdict = loop {
+            if let Some(verdict) = forward.advance() {
+                break verdict;
+            }
         };
-        let finish = |board| if goal.is_some() { None } else { space.finish(board, lookahead) };
+        let mut outcome = problem.conclude(verdict, forward.lower_bound(), forward.wave.counters());
+        outcome.layers = Some(forward.wave.layers().to_vec());
+        Ok(outcome)
+    }
+}
 
-        let mut sighted = Ok(finish(&start.board).map(|_| start.key));
-        while sighted == Ok(None) && wave.width() > 0 {
-            control.progress().raise_bound(wave.depth() + lookahead + 1);
-            sighted = wave.advance(watch);
-        }
-        let (verdict, lower_bound) = match sighted {
+/// A wave from the start that looks out for the goal.
+pub(super) struct Forward<'p, 'a, const N: usize, const K: usize, R: Rule<N, K>> {
+    problem: &'p Problem<'p, 'a, N, K>,
+    pub(super) wave: Wave<'p, 'a, N, K, R>,
+    lookahead: u32,
+}
+
+impl<'p, 'a, const N: usize, const K: usize, R: Rule<N, K>> Forward<'p, 'a, N, K, R> {
+    pub(super) fn new(
+        problem: &'p Problem<'p, 'a, N, K>,
+        rule: &'p R,
+        plan: Plan,
+        lookahead: u32,
+    ) -> Result<Self, Stop> {
+        let mut wave = Wave::new(problem.space, rule, plan, problem.control)?;
+        wave.seed(&[problem.start])?;
+        Ok(Self { problem, wave, lookahead: if problem.goal.is_some() { 0 } else { lookahead } })
+    }
+
+    /// Goes one layer further, and gives the verdict once there is one.
+    pub(super) fn advance(&mut self) -> Option<Verdict> {
+        let Problem { space, control, start, goal, .. } = self.problem;
+        let sighted =
+            if self.wave.depth() == 0 && goal.is_none() && space.is_near_exit(&start.board, self.lookahead) {
+                Ok(Some(start.key))
+            } else {
+                control.progress().raise_bound(self.lower_bound());
+                self.wave.advance(
+                    goal.as_ref().map_or(Watch::NearExit(self.lookahead), |goal| Watch::Exactly(&goal.key)),
+                )
+            };
+        match sighted {
             Ok(Some(key)) => {
                 let last = space.state_of(&key);
-                let mut path = wave.way_to(last);
-                path.extend(finish(&last.board).into_iter().flatten().map(|slide| space.describe(slide)));
-                let cost = path.len() as u32;
-                (solved(path), cost)
+                let rest = goal.is_none().then(|| space.finish(&last.board, self.lookahead)).flatten();
+                let mut path = reversed(self.wave.way_back(last));
+                path.extend(rest.into_iter().flatten().map(|slide| space.describe(slide)));
+                Some(solved(path))
             }
-            Ok(None) => (Verdict::Unsolvable, wave.depth()),
-            Err(stop) => (Verdict::Stopped(stop), wave.depth() + lookahead + 1),
-        };
-        let mut outcome = Outcome::new(verdict, lower_bound).with_counters(wave.counters());
-        outcome.layers = Some(wave.layers().to_vec());
-        Ok(outcome)
+            Ok(None) => (self.wave.width() == 0).then_some(Verdict::Unsolvable),
+            Err(stop) => Some(Verdict::Stopped(stop)),
+        }
+    }
+
+    /// While there is no verdict, no solution costs less.
+    pub(super) fn lower_bound(&self) -> u32 {
+        self.wave.depth() + self.lookahead + 1
     }
 }

@@ -80,4 +80,11 @@ impl<const N: usize, const K: usize> Problem<'_, '_, N, K> {
     pub(super) fn is_small(&self) -> bool {
         N <= 2
     }
+
+    /// The outcome of a search whose solutions are least by construction.
+    pub(super) fn conclude(&self, verdict: Verdict, bound_if_unsolved: u32, counters: Counters) -> Outcome {
+        let mut outcome = Outcome::new(verdict, bound_if_unsolved).with_counters(counters);
+        outcome.lower_bound = outcome.cost(self.task.metric()).unwrap_or(bound_if_unsolved);
+        outcome
+    }
 }

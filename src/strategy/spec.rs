@@ -2,10 +2,12 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use thiserror::Error;
 
 use super::registry;
+use crate::heuristic::Heuristic;
 use crate::search::Strategy;
 
 /// A strategy's line in the [registry](super::registry).
@@ -39,8 +41,18 @@ pub struct OptionInfo {
 #[derive(Debug)]
 pub(super) enum Values {
     OneOf(&'static [&'static str]),
-    Whole { least: u64, most: u64 },
-    Decimal { least: f64, most: f64 },
+    Whole {
+        least: u64,
+        most: u64,
+    },
+    /// A whole number from 0, or `auto`.
+    WholeOrAuto {
+        most: u64,
+    },
+    Decimal {
+        least: f64,
+        most: f64,
+    },
 }
 
 impl OptionInfo {
@@ -48,7 +60,9 @@ impl OptionInfo {
     pub fn accepts(&self) -> String {
         match self.values {
             Values::OneOf(_) => self.choices().join(", "),
+            Values::Whole { least, most: u64::MAX } => format!("a whole number from {least}"),
             Values::Whole { least, most } => format!("a whole number from {least} to {most}"),
+            Values::WholeOrAuto { most } => format!("auto, or a whole number from 0 to {most}"),
             Values::Decimal { least, most } => format!("a number from {least} to {most}"),
         }
     }
@@ -57,24 +71,21 @@ impl OptionInfo {
     pub fn choices(&self) -> &'static [&'static str] {
         match self.values {
             Values::OneOf(choices) => choices,
-            Values::Whole { .. } | Values::Decimal { .. } => &[],
+            Values::Whole { .. } | Values::WholeOrAuto { .. } | Values::Decimal { .. } => &[],
         }
     }
 
     /// The one spelling of a value that it takes.
     fn canonical(&self, text: &str) -> Option<String> {
+        fn within<T: FromStr + PartialOrd + ToString>(text: &str, least: T, most: T) -> Option<String> {
+            text.parse().ok().filter(|value| (least..=most).contains(value)).map(|value: T| value.to_string())
+        }
         match self.values {
             Values::OneOf(choices) => choices.contains(&text).then(|| text.to_owned()),
-            Values::Whole { least, most } => text
-                .parse()
-                .ok()
-                .filter(|value| (least..=most).contains(value))
-                .map(|value| value.to_string()),
-            Values::Decimal { least, most } => text
-                .parse()
-                .ok()
-                .filter(|value| (least..=most).contains(value))
-                .map(|value| value.to_string()),
+            Values::Whole { least, most } => within(text, least, most),
+            Values::WholeOrAuto { .. } if text == "auto" => Some(text.to_owned()),
+            Values::WholeOrAuto { most } => within(text, 0, most),
+            Values::Decimal { least, most } => within(text, least, most),
         }
     }
 }
@@ -91,6 +102,7 @@ pub struct SpecError(String);
 pub struct Spec {
     entry: &'static Entry,
     values: Vec<String>,
+    pub(super) own_heuristic: Option<Arc<dyn Heuristic>>,
 }
 
 impl Spec {
@@ -104,6 +116,14 @@ impl Spec {
         self.entry.options.iter().zip(&self.values).map(|(option, value)| (option.name, value.as_str()))
     }
 
+    /// Uses a heuristic of your own in place of the `heuristic` option. It fails if the strategy has none.
+    pub fn with_heuristic(self, heuristic: impl Heuristic + 'static) -> Result<Self, SpecError> {
+        if self.options().all(|(name, _)| name != "heuristic") {
+            return Err(SpecError(format!("{} uses no heuristic", self.entry.name)));
+        }
+        Ok(Self { own_heuristic: Some(Arc::new(heuristic)), ..self })
+    }
+
     /// The strategy itself.
     pub fn build(&self) -> Box<dyn Strategy> {
         (self.entry.build)(self)
@@ -111,6 +131,11 @@ impl Spec {
 
     pub(super) fn text(&self, option: &OptionInfo) -> &str {
         self.options().find(|&(name, _)| name == option.name).map_or(option.default, |(_, value)| value)
+    }
+
+    /// `None` for `auto`.
+    pub(super) fn number_unless_auto<T: FromStr>(&self, option: &OptionInfo) -> Option<T> {
+        self.text(option).parse().ok()
     }
 
     pub(super) fn number<T: FromStr>(&self, option: &OptionInfo) -> T {
@@ -144,7 +169,11 @@ impl FromStr for Spec {
         }
         let or_default =
             |(value, option): (Option<String>, &OptionInfo)| value.unwrap_or(option.default.to_owned());
-        Ok(Self { entry, values: given.into_iter().zip(entry.options).map(or_default).collect() })
+        Ok(Self {
+            entry,
+            values: given.into_iter().zip(entry.options).map(or_default).collect(),
+            own_heuristic: None,
+        })
     }
 }
 

@@ -90,7 +90,7 @@ impl<const N: usize, const K: usize, L: Copy> Batch<N, K, L> {
 
     /// Drops the successors that `keep` refuses, given each with its parent.
     #[inline(always)]
-    pub fn retain(&mut self, keep: impl Fn(&State<N, K>, &Candidate<K>) -> bool) {
+    pub fn retain(&mut self, mut keep: impl FnMut(&State<N, K>, &Candidate<K>) -> bool) {
         let (parents, candidates) = (&*self.parents, &mut self.candidates[..self.count]);
         let mut kept = 0;
         for index in 0..candidates.len() {

@@ -162,28 +162,10 @@ impl<'w, 'a, const N: usize, const K: usize, R: Rule<N, K>> Wave<'w, 'a, N, K, R
     /// The moves from `state`, of the last completed layer, back to the first layer.
     ///
     /// They depend on the layers alone, not on the order in which states were found.
-    pub fn way_back(&self, mut state: State<N, K>) -> Vec<Move> {
-        let (space, mut moves) = (self.space, Vec::<Move>::with_capacity(self.layers.len() + 2));
-        for depth in (0..self.depth()).rev() {
-            let leads_up = |slide: &Slide| {
-                self.store.phase(&space.key_after(&state.key, *slide)) == Some(Phase::of(depth))
-            };
-            let slide = space
-                .slides(state.board)
-                .find(leads_up)
-                .expect("every state has a parent in the layer above");
-            moves.push(space.describe(slide));
-            state = space.after(&state, slide);
-        }
-        moves
-    }
-
-    /// The moves from the first layer to `state`, of the last completed layer.
-    pub fn way_to(&self, state: State<N, K>) -> Vec<Move> {
-        let mut moves = self.way_back(state);
-        moves.reverse();
-        moves.iter_mut().for_each(|undone| undone.cells = -undone.cells);
-        moves
+    pub fn way_back(&self, state: State<N, K>) -> Vec<Move> {
+        let above =
+            |key: &Key<K>, depth| (self.store.phase(key) == Some(Phase::of(depth - 1))).then_some(depth - 1);
+        self.space.descend(state, self.depth(), above)
     }
 }
 

@@ -78,10 +78,10 @@ impl<const N: usize, const K: usize> Rule<N, K> for Sleep {
     }
 }
 
-/// The most moves that a [`Trail`] holds.
+/// The most moves that a [`Trail`] holds. Longer trails prune a little more, and cost as much as they save.
 pub const TRAIL_LENGTH: usize = 2;
 
-/// Moves that are each known to end a shortest path to a state, latest slot first.
+/// Moves that are each known to end a shortest path to a state: the last one, and one that commutes with it.
 ///
 /// A move that commutes with one of them and sorts before it is skipped: the successor can be reached with that
 /// one last instead. Of all the moves into a state from the layer above, the one that sorts last is never
@@ -118,20 +118,12 @@ impl Trail {
 }
 
 impl<const N: usize> TrailLegacy<N> {
-    /// The trail after `slide`: itself, and the earlier moves that commute with it.
+    /// The trail after `slide`: itself, and the latest earlier move that commutes with it.
     #[inline(always)]
     pub fn after<const K: usize>(&self, space: &Space<N, K>, slide: Slide) -> Trail {
-        let slot = space.slot(slide);
-        let mut trail = Trail::default();
-        for index in (0..TRAIL_LENGTH).rev() {
-            let commutes = !self.dependent[index].contains(slot);
-            for place in (1..TRAIL_LENGTH).rev() {
-                let earlier = if place == 1 { self.trail.0[index] } else { trail.0[place - 1] };
-                trail.0[place] = select_unpredictable(commutes, earlier, trail.0[place]);
-            }
-        }
-        trail.0[0] = slide;
-        trail
+        let (slot, Trail([last, earlier])) = (space.slot(slide), self.trail);
+        let fallback = select_unpredictable(self.dependent[1].contains(slot), Slide::default(), earlier);
+        Trail([slide, select_unpredictable(self.dependent[0].contains(slot), fallback, last)])
     }
 }
 
@@ -146,6 +138,12 @@ impl<const N: usize> Trails<N> {
     /// Prunes by the first `length` moves of each trail. With 0, every legal move is tried.
     pub fn new<const K: usize>(space: &Space<N, K>, length: usize) -> Self {
         Self { decoder: Decoder::new(space), length }
+    }
+
+    /// The state that has this key.
+    #[inline(always)]
+    pub fn state<const K: usize>(&self, key: &Key<K>) -> State<N, K> {
+        self.decoder.state(key)
     }
 }
 

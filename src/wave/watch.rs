@@ -36,12 +36,15 @@ impl<const K: usize> Watch<'_, '_, K> {
                 );
                 batch.retain(
                     #[inline(always)]
-                    |parent, child| space.blocker_may_leave(&space.board_after(&parent.board, child.slide)),
+                    |parent, child| {
+                        let board = space.board_after(&parent.board, child.slide);
+                        !space.lane_openers(&board).is_empty()
+                    },
                 );
-                batch.retain(|parent, child| {
-                    least.is_none_or(|least| child.key < least)
-                        && space.finish(&space.board_after(&parent.board, child.slide), most).is_some()
-                });
+                batch.retain(
+                    #[inline(always)]
+                    |parent, child| space.is_near_exit(&space.board_after(&parent.board, child.slide), most),
+                );
             }
             Self::Exactly(key) => batch.retain(|_, child| child.key == *key),
             Self::Within(store) => {

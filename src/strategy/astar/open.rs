@@ -1,0 +1,82 @@
+//! A bucket queue: one stack of nodes for each pair of depth and estimate.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::search::{Control, Lease, Stop};
+
+/// Weights are applied in these fractions of 1, so that priorities are whole numbers.
+const WEIGHT_UNIT: f64 = 1024.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Rank {
+    /// Of equal priorities, the least estimate goes first: it is the nearest to a goal.
+    pub(super) estimate: u32,
+    pub(super) depth: u32,
+}
+
+pub(super) struct Open<'a, T> {
+    /// By depth, then estimate.
+    buckets: Vec<Vec<Vec<T>>>,
+    /// The buckets that hold any node, by priority.
+    waiting: BinaryHeap<Reverse<(u64, Rank)>>,
+    weight: u64,
+    lease: Lease<'a>,
+}
+
+impl<'a, T: Copy> Open<'a, T> {
+    pub(super) fn new(weight: f64, control: &Control<'a>) -> Result<Self, Stop> {
+        let weight = (weight * WEIGHT_UNIT) as u64;
+        Ok(Self { buckets: Vec::new(), waiting: BinaryHeap::new(), weight, lease: control.lease(0)? })
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, rank: Rank, node: T) -> Result<(), Stop> {
+        let bucket =
+            self.buckets.get_mut(rank.depth as usize).and_then(|row| row.get_mut(rank.estimate as usize));
+        match bucket.filter(|bucket| bucket.len() < bucket.capacity()) {
+            Some(bucket) => {
+                bucket.push(node);
+                Ok(())
+            }
+            None => self.enlarge_and_push(rank, node),
+        }
+    }
+
+    /// Replaces `nodes` by up to `most` of the newest nodes of the first bucket.
+    pub(super) fn pop(&mut self, most: usize, nodes: &mut Vec<T>) -> Option<Rank> {
+        let &Reverse((_, rank)) = self.waiting.peek()?;
+        let bucket = &mut self.buckets[rank.depth as usize][rank.estimate as usize];
+        nodes.clear();
+        nodes.extend(bucket.drain(bucket.len().saturating_sub(most)..));
+        if bucket.is_empty() {
+            self.lease.release(std::mem::take(bucket));
+            self.waiting.pop();
+        }
+        Some(rank)
+    }
+
+    /// The least depth plus estimate of any node, whatever the weight.
+    pub(super) fn least_total(&self) -> Option<u32> {
+        self.waiting.iter().map(|Reverse((_, rank))| rank.depth + rank.estimate).min()
+    }
+
+    /// An empty bucket has no capacity, so its first node always comes this way.
+    #[cold]
+    fn enlarge_and_push(&mut self, rank: Rank, node: T) -> Result<(), Stop> {
+        let (depth, estimate) = (rank.depth as usize, rank.estimate as usize);
+        self.buckets.resize_with(self.buckets.len().max(depth + 1), Vec::new);
+        let row = &mut self.buckets[depth];
+        if row.len() <= estimate {
+            row.resize_with(estimate + 4, Vec::new);
+        }
+        self.lease.reserve(&mut row[estimate], 1)?;
+        if row[estimate].is_empty() {
+            let priority =
+                u64::from(rank.depth) * WEIGHT_UNIT as u64 + u64::from(rank.estimate) * self.weight;
+            self.waiting.push(Reverse((priority, rank)));
+        }
+        row[estimate].push(node);
+        Ok(())
+    }
+}

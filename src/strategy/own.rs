@@ -1,0 +1,104 @@
+//! Lets a strategy from outside the crate run on the packed core, without naming any of its types.
+
+use std::hash::{Hash, Hasher};
+
+use super::problem::{self, Problem, SpaceSearch};
+use crate::puzzle::Move;
+use crate::search::{Control, Outcome, Stop, Strategy, Task};
+use crate::space::State;
+
+/// A task's states and moves. In the steps metric every move is one cell, so each move always costs 1.
+pub trait StateSpace: Sync {
+    /// One arrangement. It compares and hashes by its exact key.
+    type State: Copy + Eq + Hash + Send + Sync;
+
+    /// The puzzle as given. It is never a goal.
+    fn start(&self) -> Self::State;
+
+    /// Whether a state solves the task.
+    fn is_goal(&self, state: &Self::State) -> bool;
+
+    /// Every legal move, with the state that it leads to. It allocates nothing.
+    fn successors(&self, state: &Self::State) -> impl Iterator<Item = (Move, Self::State)>;
+
+    /// Each piece's [position](crate::puzzle::Piece::position).
+    fn positions(&self, state: &Self::State) -> impl AsRef<[u8]>;
+}
+
+/// A search that is written once, for a [`StateSpace`] of any width.
+pub trait Explorer: Send + Sync {
+    /// Searches until there is an answer. An error stops the puzzle with no counters and no bound.
+    fn explore(&self, space: &impl StateSpace, control: &Control<'_>) -> Result<Outcome, Stop>;
+}
+
+/// Makes a [`Strategy`] of an [`Explorer`]. Boards that start solved, or whose exit lane can never clear, are
+/// answered without it.
+pub fn on_core(explorer: impl Explorer + 'static) -> Box<dyn Strategy> {
+    Box::new(OnCore(explorer))
+}
+
+struct OnCore<E>(E);
+
+impl<E: Explorer> Strategy for OnCore<E> {
+    fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome {
+        problem::search(self, task, control)
+    }
+
+    fn takes_goal(&self) -> bool {
+        true
+    }
+}
+
+impl<E: Explorer> SpaceSearch for OnCore<E> {
+    fn search_space<const N: usize, const K: usize>(
+        &self,
+        problem: &Problem<'_, '_, N, K>,
+    ) -> Result<Outcome, Stop> {
+        self.0.explore(problem, problem.control)
+    }
+}
+
+#[derive(Clone, Copy, Eq)]
+pub(super) struct ByKey<const N: usize, const K: usize>(State<N, K>);
+
+impl<const N: usize, const K: usize> PartialEq for ByKey<N, K> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.key == other.0.key
+    }
+}
+
+impl<const N: usize, const K: usize> Hash for ByKey<N, K> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.key.iter().for_each(|&word| hasher.write_u64(word));
+    }
+}
+
+struct Prefix(crate::space::Positions, usize);
+
+impl AsRef<[u8]> for Prefix {
+    fn as_ref(&self) -> &[u8] {
+        &self.0[..self.1]
+    }
+}
+
+impl<const N: usize, const K: usize> StateSpace for Problem<'_, '_, N, K> {
+    type State = ByKey<N, K>;
+
+    fn start(&self) -> Self::State {
+        ByKey(self.start)
+    }
+
+    fn is_goal(&self, ByKey(state): &Self::State) -> bool {
+        self.goal.map_or_else(|| self.space.is_at_exit(&state.board), |goal| goal.key == state.key)
+    }
+
+    fn successors(&self, ByKey(state): &Self::State) -> impl Iterator<Item = (Move, Self::State)> {
+        self.space
+            .slides(state.board)
+            .map(|slide| (self.space.describe(slide), ByKey(self.space.after(state, slide))))
+    }
+
+    fn positions(&self, ByKey(state): &Self::State) -> impl AsRef<[u8]> {
+        Prefix(self.space.positions(&state.board), self.space.pieces())
+    }
+}

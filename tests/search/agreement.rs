@@ -1,0 +1,113 @@
+//! Every strategy gives the naive search's answer.
+
+use redcar::search::{Stop, Task};
+use redcar::space::TIERS;
+use redcar::strategy::Spec;
+use redcar::{Outcome, Verdict};
+
+use crate::boards::{CASES, Case};
+use crate::{run, solver, variants};
+
+/// No claim may be false, and an optimal strategy must make one.
+pub fn check(strategy: &str, case: &Case, outcome: &Outcome, must_prove: bool) {
+    let context = format!("{strategy} gave {outcome:?} {case}");
+    match (&outcome.verdict, case.truth.cost) {
+        (Verdict::Solved(_), Some(least)) => {
+            assert!((outcome.lower_bound..=outcome.cost(case.metric).unwrap()).contains(&least), "{context}");
+            assert!(outcome.is_optimal(case.metric) || !must_prove, "{context}");
+        }
+        (Verdict::Unsolvable, None) => {}
+        (Verdict::Stopped(Stop::GaveUp(_)), least) if !must_prove => {
+            assert!(least.is_none_or(|least| outcome.lower_bound <= least), "{context}");
+        }
+        _ => panic!("{context}"),
+    }
+}
+
+fn check_all(strategy: &str, threads: usize, must_prove: bool) {
+    let solver = solver(strategy, threads);
+    for (index, case) in CASES.iter().enumerate() {
+        // Cases come in pairs of metrics, and each pair takes the next tier.
+        let task = Task::new(&case.puzzle, case.metric).with_least_tier((index / 2 + threads) % TIERS);
+        check(strategy, case, &run(&solver, &task), must_prove);
+    }
+}
+
+#[test]
+fn every_strategy_and_option_agrees_on_one_thread_and_on_two() {
+    for strategy in variants() {
+        let spec: Spec = strategy.parse().unwrap();
+        for threads in 1..=if spec.build().is_parallel() { 2 } else { 1 } {
+            check_all(&strategy, threads, spec.entry().optimal);
+        }
+    }
+}
+
+#[test]
+fn every_lookahead_agrees() {
+    for strategy in ["bfs:lookahead=0", "bfs:lookahead=1", "bidir:lookahead=0", "bidir:lookahead=1"] {
+        check_all(strategy, 1, true);
+    }
+}
+
+#[test]
+fn ida_agrees_with_a_table_too_small_for_the_states_or_none() {
+    for strategy in ["ida:heuristic=closure:table=0", "ida:heuristic=closure:table=16", "ida:table=64"] {
+        let solver = solver(strategy, 2);
+        for case in CASES.iter().filter(|case| case.truth.cost.is_some_and(|cost| cost <= 10)) {
+            check(strategy, case, &solver.solve(&case.puzzle, case.metric), true);
+        }
+    }
+}
+
+#[test]
+fn ida_without_a_table_ends_on_an_unsolvable_board() {
+    let (solver, mut searched) = (solver("ida:table=0", 2), 0);
+    for case in CASES.iter().filter(|case| case.truth.cost.is_none()) {
+        let outcome = solver.solve(&case.puzzle, case.metric);
+        assert_eq!(outcome.verdict, Verdict::Unsolvable, "{case}");
+        searched += usize::from(outcome.counters.unwrap().expanded > 1_000_000);
+        if searched == 2 {
+            return;
+        }
+    }
+    panic!("no case made the iterations run on");
+}
+
+#[test]
+fn inexact_strategies_claim_only_what_is_true() {
+    for strategy in [
+        "astar:weight=1.5",
+        "astar:weight=5:heuristic=closure",
+        "beam:width=1",
+        "beam:width=4:heuristic=closure",
+    ] {
+        check_all(strategy, 1, false);
+    }
+}
+
+#[test]
+fn weighted_astar_stays_within_its_weight_and_is_sometimes_worse() {
+    let (solver, mut worse) = (solver("astar:weight=3:heuristic=closure", 1), 0);
+    for case in CASES.iter() {
+        let cost = solver.solve(&case.puzzle, case.metric).cost(case.metric);
+        assert!(
+            cost.is_some() == case.truth.cost.is_some() && cost <= case.truth.cost.map(|least| 3 * least),
+            "{case}"
+        );
+        worse += usize::from(cost > case.truth.cost);
+    }
+    assert!(worse > 0);
+}
+
+#[test]
+fn bidir_meets_in_the_middle_when_the_goal_set_is_small() {
+    let solver = solver("bidir:lookahead=0", 1);
+    let two_sided = CASES.iter().filter(|case| {
+        let Outcome { details, counters, .. } = solver.solve(&case.puzzle, case.metric);
+        let side = |name| details.get(name).and_then(|count| count.as_u64()).unwrap_or(0);
+        assert_eq!(side("expanded_forward") + side("expanded_backward"), counters.unwrap().expanded);
+        side("expanded_backward") > 0 && side("meeting_depth") > 0
+    });
+    assert!(two_sided.count() >= 10);
+}

@@ -1,0 +1,87 @@
+//! Seeded random boards: any shape, walls, one-cell pieces, and an exit on any side.
+
+use std::sync::LazyLock;
+
+use fastrand::Rng;
+use redcar::puzzle::{Axis, Cell, Piece, Side};
+use redcar::space::Reach;
+use redcar::{Metric, Puzzle};
+
+use crate::naive::{self, Truth};
+
+pub fn piece(label: usize, axis: Axis, line: usize, position: usize, length: usize) -> Piece {
+    Piece { label: format!("p{label}"), axis, corner: axis.cell(line, position), length }
+}
+
+/// Tries to place this many pieces, of up to this length.
+pub fn random(rng: &mut Rng, (width, height): (usize, usize), tries: usize, longest: usize) -> Puzzle {
+    let exit = [Side::Left, Side::Right, Side::Top, Side::Bottom][rng.usize(..4)];
+    let mut pieces: Vec<Piece> = Vec::new();
+    let walls: Vec<_> = (0..rng.usize(..3).min(width * height / 8))
+        .map(|_| Cell { row: rng.usize(..height), column: rng.usize(..width) })
+        .collect();
+    let mut tried = 0;
+    while pieces.is_empty() || tried < tries {
+        let axis =
+            if pieces.is_empty() { exit.axis() } else { [Axis::Horizontal, Axis::Vertical][rng.usize(..2)] };
+        let (lines, room) = if axis == Axis::Horizontal { (height, width) } else { (width, height) };
+        let length = if rng.usize(..8) == 0 { 1 } else { rng.usize(2..=longest).min(room) };
+        pieces.push(piece(pieces.len(), axis, rng.usize(..lines), rng.usize(..=room - length), length));
+        if Puzzle::new(width, height, pieces.clone(), walls.clone(), 0, exit).is_err() {
+            pieces.pop();
+        }
+        tried += 1;
+    }
+    let target = rng.usize(..pieces.len());
+    pieces.swap(0, target);
+    Puzzle::new(width, height, pieces, walls, target, exit).unwrap()
+}
+
+pub struct Case {
+    pub puzzle: Puzzle,
+    pub metric: Metric,
+    pub truth: Truth,
+}
+
+impl std::fmt::Display for Case {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Case { puzzle, metric, .. } = self;
+        write!(out, "in {metric}, target p0, exit {}\n{puzzle}", puzzle.exit())
+    }
+}
+
+/// The board in each metric, started from its state that is farthest from a goal, if it has few enough states.
+pub fn hardened(puzzle: &Puzzle, most_states: usize) -> Option<[Case; 2]> {
+    let first = naive::truth(puzzle, Metric::Moves, most_states)?;
+    let farthest =
+        first.to_goal.iter().max_by_key(|&(at, distance)| (distance, at)).map(|(at, _)| at.clone());
+    let puzzle = farthest.map_or(puzzle.clone(), |at| puzzle.rearranged(at).unwrap());
+    Some(crate::METRICS.map(|metric| Case {
+        truth: naive::truth(&puzzle, metric, most_states).unwrap(),
+        puzzle: puzzle.clone(),
+        metric,
+    }))
+}
+
+/// Mostly boards that take real search, with some trivial ones, and some that only search proves unsolvable.
+pub static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
+    let (mut rng, mut cases) = (Rng::with_seed(2026), Vec::new());
+    let mut quotas = [20, 10, 14, 40, 40];
+    while quotas != [0; 5] {
+        let size = (rng.usize(3..=7), rng.usize(3..=7));
+        let tries = rng.usize(4..40);
+        let Some(pair) = hardened(&random(&mut rng, size, tries, 3), 1500) else { continue };
+        let kind = match pair[0].truth.cost {
+            None if Reach::of(&pair[0].puzzle).allows_exit(&pair[0].puzzle) => 0,
+            None | Some(0) => 1,
+            Some(1..=2) => 2,
+            Some(3..=6) => 3,
+            Some(7..) => 4,
+        };
+        if quotas[kind] > 0 {
+            quotas[kind] -= 1;
+            cases.extend(pair);
+        }
+    }
+    cases
+});

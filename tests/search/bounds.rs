@@ -1,0 +1,157 @@
+//! No heuristic is ever above the true distance, and the solver trusts no strategy.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use redcar::heuristic::{Closure, Estimator, Heuristic, Pdb};
+use redcar::search::{Control, Stop, Strategy, Task};
+use redcar::space::{Job, Reach, Slide, Space, TIERS, with_space};
+use redcar::strategy::Spec;
+use redcar::{Metric, Move, Outcome, Settings, Solver, Verdict, format};
+
+use crate::agreement::check;
+use crate::boards::{CASES, Case};
+use crate::naive::Arrangement;
+
+fn bytes(at: &Arrangement) -> Vec<u8> {
+    at.iter().map(|&position| position as u8).collect()
+}
+
+/// A strategy only so that it is handed a `Control`.
+struct Audit(&'static dyn Heuristic, &'static AtomicU64);
+
+impl Strategy for Audit {
+    fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome {
+        let case = CASES.iter().find(|case| std::ptr::eq(&case.puzzle, task.puzzle())).unwrap();
+        let estimator = self.0.prepare(task, control).unwrap();
+        for (at, &distance) in &case.truth.to_goal {
+            let estimate = estimator.estimate(&bytes(at)).unwrap();
+            assert!(estimate <= distance, "{:?} says {estimate} for {at:?}, {distance} away, {case}", self.0);
+            assert_eq!(
+                estimator.estimate_between(&bytes(at), distance, distance + 1),
+                Some(distance),
+                "{case}"
+            );
+            self.1.fetch_add(estimate.into(), Relaxed);
+        }
+        Outcome::new(Verdict::Stopped(Stop::Interrupted), 0)
+    }
+}
+
+#[test]
+fn closure_and_pdb_never_overestimate_and_are_far_from_zero() {
+    let truth: u64 =
+        CASES.iter().flat_map(|case| case.truth.to_goal.values()).map(|&distance| u64::from(distance)).sum();
+    for heuristic in [&Closure as &dyn Heuristic, Box::leak(Box::new(Pdb::default()))] {
+        let total = Box::leak(Box::new(AtomicU64::new(0)));
+        let solver = Solver::with_strategy(Box::new(Audit(heuristic, total)), Settings::default());
+        CASES.iter().for_each(|case| drop(solver.solve(&case.puzzle, case.metric)));
+        assert!(total.load(Relaxed) > truth / 2, "{heuristic:?} reaches {total:?} of {truth}");
+    }
+}
+
+struct CheckCore<'a>(&'a Case);
+
+impl Job for CheckCore<'_> {
+    type Output = ();
+
+    fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) {
+        for (at, &distance) in &self.0.truth.to_goal {
+            let state = space.state_at(&bytes(at));
+            assert_eq!(space.state_of(&state.key), state, "{}", self.0);
+            assert_eq!(space.positions(&state.board)[..at.len()], bytes(at), "{}", self.0);
+            assert!(space.blockers_after(&state.board, Slide::default()) <= distance, "{}", self.0);
+            let finish = space.finish(&state.board, 2).map(|slides| slides.len() as u32);
+            assert_eq!(finish, (distance <= 2).then_some(distance), "{at:?} {}", self.0);
+        }
+    }
+}
+
+#[test]
+fn keys_are_exact_and_the_exit_lane_is_read_rightly_on_every_tier() {
+    for case in CASES.iter() {
+        (0..TIERS).for_each(|tier| with_space(&case.puzzle, case.metric, tier, CheckCore(case)));
+    }
+}
+
+#[test]
+fn no_state_leaves_the_static_ranges() {
+    for case in CASES.iter() {
+        let reach = Reach::of(&case.puzzle);
+        assert!(case.truth.from_start.keys().all(|at| reach.allows(&bytes(at))), "{case}");
+    }
+}
+
+#[test]
+fn a_lane_that_can_never_clear_needs_no_search() {
+    for board in
+        ["..../AA.x/..../....", "...B/AA.B/...B/....", "...../AA.BB/.....", "....B/AA..B/....C/....C"]
+    {
+        let outcome = crate::solver("ida", 1).solve(&format::parse(board).unwrap(), Metric::Moves);
+        assert_eq!(
+            (outcome.verdict, outcome.counters.unwrap().expanded),
+            (Verdict::Unsolvable, 0),
+            "{board}"
+        );
+    }
+}
+
+/// The closure on a third of the states, and nothing on the rest.
+#[derive(Debug)]
+struct Erratic;
+struct ErraticEstimator<'a>(Box<dyn Estimator + 'a>);
+
+impl Heuristic for Erratic {
+    fn name(&self) -> &str {
+        "erratic"
+    }
+
+    fn prepare<'a>(&self, task: &Task<'a>, control: &Control<'a>) -> Result<Box<dyn Estimator + 'a>, Stop> {
+        Ok(Box::new(ErraticEstimator(Closure.prepare(task, control)?)))
+    }
+}
+
+impl Estimator for ErraticEstimator<'_> {
+    fn estimate(&self, positions: &[u8]) -> Option<u32> {
+        if positions.iter().sum::<u8>() % 3 == 0 { self.0.estimate(positions) } else { Some(0) }
+    }
+}
+
+#[test]
+fn an_inconsistent_heuristic_still_gives_least_costs() {
+    let mut reopened = 0;
+    for strategy in ["astar", "ida"] {
+        let spec = strategy.parse::<Spec>().unwrap().with_heuristic(Erratic).unwrap();
+        let solver = Solver::with_strategy(spec.build(), Settings::default());
+        for case in CASES.iter() {
+            let outcome = solver.solve(&case.puzzle, case.metric);
+            check(strategy, case, &outcome, true);
+            reopened += outcome.details.get("reopened").and_then(|count| count.as_u64()).unwrap_or(0);
+        }
+    }
+    assert!(reopened > 0);
+}
+
+struct Claims(Vec<Move>, u32);
+
+impl Strategy for Claims {
+    fn search(&self, _: &Task<'_>, _: &Control<'_>) -> Outcome {
+        Outcome::new(Verdict::Solved(self.0.clone()), self.1)
+    }
+}
+
+#[test]
+fn a_wrong_solution_never_leaves_the_solver() {
+    let puzzle = format::parse("..../AA.B/...B/....").unwrap();
+    let (target, blocker) =
+        (|cells| Move { piece: puzzle.target(), cells }, |cells| Move { piece: 1 - puzzle.target(), cells });
+    for (moves, bound, fault) in [
+        (vec![target(2)], 1, "move 1 (A+2) is blocked by B at row 2, column 4"),
+        (vec![blocker(1), target(1)], 2, "every move is legal, but the target A does not end at the exit"),
+        (vec![blocker(2), target(2)], 2, "move 1 (B+2) runs off the board"),
+        (vec![blocker(1), target(2)], 3, "it costs 2, below its own lower bound of 3"),
+    ] {
+        let outcome = Solver::with_strategy(Box::new(Claims(moves, bound)), Settings::default())
+            .solve(&puzzle, Metric::Moves);
+        assert_eq!(outcome.verdict, Verdict::Stopped(Stop::WrongSolution(fault.into())));
+    }
+}

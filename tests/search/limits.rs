@@ -1,0 +1,97 @@
+//! Large searches: growing stores, and the time, memory and interrupt limits.
+
+use std::time::Duration;
+
+use redcar::puzzle::{Axis, Side};
+use redcar::search::{Stop, Task};
+use redcar::space::TIERS;
+use redcar::strategy::registry;
+use redcar::{Metric, Puzzle, Verdict};
+
+use crate::boards::piece;
+use crate::{run, solver, solver_with};
+
+/// Cars that each have a row of 12 cells to themselves, above a target that needs 10 steps.
+fn free_rows(cars: usize) -> Puzzle {
+    let pieces = (0..=cars).map(|row| piece(row, Axis::Horizontal, row, 0, 2)).collect();
+    Puzzle::new(12, cars + 1, pieces, vec![], cars, Side::Right).unwrap()
+}
+
+/// Ways to share `steps` among `cars` cars.
+fn shares(cars: u64, steps: u64) -> u64 {
+    (1..=steps).fold(1, |ways, step| ways * (cars - 1 + step) / step)
+}
+
+#[test]
+fn stores_grow_through_many_doublings_without_losing_a_state() {
+    let (puzzle, expected) = (free_rows(11), (0..=10).map(|steps| shares(12, steps)).collect::<Vec<_>>());
+    for (strategy, threads, tier) in [
+        ("bfs", 1, 0),
+        ("par-bfs:prune=off", 8, 1),
+        ("par-bfs:prune=off", 4, TIERS - 2),
+        ("par-bfs:store=dashmap", 2, 0),
+    ] {
+        let task = Task::new(&puzzle, Metric::Steps).with_least_tier(tier);
+        let outcome = run(&solver(&format!("{strategy}:lookahead=0"), threads), &task);
+        assert_eq!(outcome.layers.unwrap(), expected, "{strategy}");
+    }
+}
+
+/// Every strategy, made to search blindly where it has the choice.
+fn blind() -> impl Iterator<Item = String> {
+    registry().iter().filter(|entry| !["auto", "maxsat"].contains(&entry.name)).map(|entry| {
+        let has = |name| entry.options.iter().any(|option| option.name == name);
+        let heuristic = if has("heuristic") { ":heuristic=zero" } else { "" };
+        format!("{}{heuristic}{}", entry.name, if has("width") { ":width=1000000000" } else { "" })
+    })
+}
+
+#[test]
+fn a_time_limit_stops_with_a_sound_bound() {
+    for strategy in blind() {
+        let solver = solver_with(&strategy, |settings| settings.time_limit = Some(Duration::from_millis(20)));
+        let outcome = solver.solve(&free_rows(20), Metric::Steps);
+        assert_eq!(outcome.verdict, Verdict::Stopped(Stop::Time), "{strategy}");
+        assert!((1..=10).contains(&outcome.lower_bound), "{strategy}");
+    }
+}
+
+#[test]
+fn a_memory_limit_stops_with_a_sound_bound_and_gives_everything_back() {
+    for strategy in blind()
+        .map(|strategy| strategy.replace("ida", "ida:table=1000000"))
+        .chain(["par-bfs:store=dashmap".into()])
+    {
+        for limit in [0, 8 << 20] {
+            let solver = solver_with(&strategy, |settings| settings.memory_limit = limit);
+            let outcome = solver.solve(&free_rows(20), Metric::Steps);
+            assert_eq!(
+                (outcome.verdict, solver.memory_in_use()),
+                (Verdict::Stopped(Stop::Memory), 0),
+                "{strategy}"
+            );
+            assert!((1..=10).contains(&outcome.lower_bound), "{strategy}");
+        }
+    }
+}
+
+#[test]
+fn an_interrupt_stops_every_strategy() {
+    for strategy in blind() {
+        let solver = solver_with(&strategy, |settings| settings.interrupt.raise());
+        assert_eq!(
+            solver.solve(&free_rows(20), Metric::Steps).verdict,
+            Verdict::Stopped(Stop::Interrupted),
+            "{strategy}"
+        );
+    }
+}
+
+#[test]
+fn searches_that_fit_alone_all_finish_when_they_do_not_fit_together() {
+    let solver = solver_with("par-bfs", |settings| (settings.threads, settings.memory_limit) = (2, 10 << 20));
+    std::thread::scope(|scope| {
+        let searches = [(); 6].map(|()| scope.spawn(|| solver.solve(&free_rows(11), Metric::Steps)));
+        assert!(searches.into_iter().all(|search| search.join().unwrap().cost(Metric::Steps) == Some(10)));
+    });
+}

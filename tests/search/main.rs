@@ -1,0 +1,46 @@
+//! The strategies, heuristics and limits, held against a naive search that shares no code with them.
+
+mod agreement;
+mod boards;
+mod bounds;
+mod goal;
+mod layers;
+mod limits;
+mod naive;
+mod shapes;
+mod specs;
+
+use redcar::search::{Progress, Task};
+use redcar::{Metric, Outcome, Settings, Solver};
+
+const METRICS: [Metric; 2] = [Metric::Moves, Metric::Steps];
+
+fn solver_with(strategy: &str, adjust: impl FnOnce(&mut Settings)) -> Solver {
+    let mut settings = Settings::default();
+    adjust(&mut settings);
+    Solver::new(strategy, settings).unwrap()
+}
+
+fn solver(strategy: &str, threads: usize) -> Solver {
+    solver_with(strategy, |settings| settings.threads = threads)
+}
+
+fn run(solver: &Solver, task: &Task<'_>) -> Outcome {
+    solver.run(task, &Progress::default())
+}
+
+/// Every strategy in the registry, alone and with each choice of each of its options.
+fn variants() -> Vec<String> {
+    let mut variants = Vec::new();
+    for entry in redcar::strategy::registry() {
+        // Small boards must reach the code for wide layers too.
+        let splits = entry.options.iter().any(|option| option.name == "split");
+        let base = format!("{}{}", entry.name, if splits { ":split=2" } else { "" });
+        for option in entry.options {
+            let others = option.choices().iter().filter(|&&choice| choice != option.default);
+            variants.extend(others.map(|choice| format!("{base}:{}={choice}", option.name)));
+        }
+        variants.push(base);
+    }
+    variants
+}

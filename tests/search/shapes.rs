@@ -1,0 +1,92 @@
+//! Boards at the limits: 256 cells, 64 pieces, and lines longer than a machine word.
+
+use fastrand::Rng;
+use redcar::puzzle::{Axis, Cell, PuzzleError, Side};
+use redcar::strategy::registry;
+use redcar::{Metric, Puzzle};
+
+use crate::agreement::check;
+use crate::boards::{hardened, piece, random};
+use crate::solver;
+
+/// The board with its target at the exit, and walls on all but a few of the empty cells off the target's line.
+fn confined(rng: &mut Rng, puzzle: &Puzzle) -> Option<Puzzle> {
+    let (mut pieces, target) = (puzzle.pieces().to_vec(), puzzle.target());
+    pieces[target] = pieces[target].at(puzzle.exit_position());
+    let (axis, line) = (pieces[target].axis, pieces[target].line());
+    let cells =
+        (0..puzzle.height()).flat_map(|row| (0..puzzle.width()).map(move |column| Cell { row, column }));
+    let mut walls: Vec<_> = cells.filter(|&cell| puzzle.piece_at(cell).is_none()).collect();
+    walls.retain(|cell| line != if axis == Axis::Horizontal { cell.row } else { cell.column });
+    rng.shuffle(&mut walls);
+    walls.truncate(walls.len().saturating_sub(12));
+    Puzzle::new(puzzle.width(), puzzle.height(), pieces, walls, target, puzzle.exit()).ok()
+}
+
+#[test]
+fn every_strategy_agrees_on_the_largest_rectangles() {
+    let mut rng = Rng::with_seed(7);
+    let solvers: Vec<_> = registry().iter().map(|entry| (entry, solver(entry.name, 2))).collect();
+    for (size, tries, longest) in [
+        ((256, 1), 4, 120),
+        ((1, 256), 4, 120),
+        ((128, 2), 5, 100),
+        ((3, 85), 8, 40),
+        ((64, 4), 12, 30),
+        ((16, 16), 200, 4),
+    ] {
+        let boards = (0..400).filter_map(|_| {
+            let board = random(&mut rng, size, tries, longest);
+            hardened(&confined(&mut rng, &board)?, 500).filter(|[case, _]| case.truth.cost > Some(0))
+        });
+        let cases: Vec<_> = boards.take(4).flatten().collect();
+        assert_eq!(cases.len(), 8, "{size:?}");
+        for (case, (entry, solver)) in
+            cases.iter().flat_map(|case| solvers.iter().map(move |solver| (case, solver)))
+        {
+            check(entry.name, case, &solver.solve(&case.puzzle, case.metric), entry.optimal);
+        }
+    }
+}
+
+#[test]
+fn sixty_four_pieces_in_one_line_of_256_cells_need_the_longest_key() {
+    let pieces = (0..64).map(|index| piece(index, Axis::Horizontal, 0, 3 * index + 2, 1)).collect();
+    let puzzle = Puzzle::new(256, 1, pieces, vec![], 0, Side::Left).unwrap();
+    let outcome = solver("par-bfs:lookahead=0:split=2", 2).solve(&puzzle, Metric::Steps);
+    // After one step any piece has gone either way; after two, two pieces have, or one has gone twice.
+    assert_eq!(outcome.layers.unwrap(), [1, 128, 64 * 63 / 2 * 4 + 128]);
+}
+
+#[test]
+fn a_blocker_far_down_a_long_lane_is_seen() {
+    for column in [10, 62, 63, 64, 65, 70, 84] {
+        let pieces = vec![
+            piece(0, Axis::Horizontal, 0, 0, 2),
+            piece(1, Axis::Vertical, column, 0, 2),
+            piece(2, Axis::Horizontal, 2, column - 1, 2),
+        ];
+        let puzzle = Puzzle::new(85, 3, pieces, vec![], 0, Side::Right).unwrap();
+        for entry in registry() {
+            assert_eq!(
+                solver(entry.name, 1).solve(&puzzle, Metric::Moves).cost(Metric::Moves),
+                Some(3),
+                "{}",
+                entry.name
+            );
+        }
+    }
+}
+
+#[test]
+fn boards_past_the_limits_are_refused() {
+    let row = |count: usize| (0..count).map(|index| piece(index, Axis::Horizontal, 0, index, 1)).collect();
+    assert_eq!(
+        Puzzle::new(257, 1, row(1), vec![], 0, Side::Left),
+        Err(PuzzleError::TooManyCells { width: 257, height: 1 })
+    );
+    assert_eq!(
+        Puzzle::new(256, 1, row(65), vec![], 0, Side::Left),
+        Err(PuzzleError::TooManyPieces { count: 65 })
+    );
+}
