@@ -131,7 +131,13 @@ pub(crate) fn looks_drawn(word: &str) -> bool {
 /// Whether a word may be a whole board, sound or damaged.
 pub(crate) fn may_be_board(word: &str) -> bool {
     let is_mark = |character: char| character.is_alphanumeric() || character == '.';
-    word.chars().count() >= 9 && word.chars().any(is_mark) && looks_drawn(word)
+    let marks: Vec<char> = word.chars().take(300).collect();
+    // A piece has two cells or more, so a board has few marks that occur only once.
+    let is_single = |mark: &&char| marks.iter().filter(|other| other == mark).count() == 1;
+    marks.len() >= 9
+        && word.chars().any(is_mark)
+        && looks_drawn(word)
+        && marks.iter().filter(is_single).count() * 4 <= marks.len()
 }
 
 /// Whether it is spelt like a word: `level`, `Level` or `LEVEL`, but not `ooBBo` or `AABBC`.

@@ -1,0 +1,3 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| redcar_fuzz::read(bytes, Some(redcar::format::Format::Line)));
