@@ -9,8 +9,8 @@ static PUZZLE: LazyLock<Puzzle> =
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for solution in verify::read_solutions(bytes, "fuzz").flatten() {
-        if let Ok(moves) = solution.moves(&PUZZLE) {
-            let _ = verify::check(&PUZZLE, &moves);
+        if let Ok(accepted) = solution.check(&PUZZLE) {
+            assert_eq!(verify::replay(&PUZZLE, &accepted.moves), Ok(()));
         }
     }
 });

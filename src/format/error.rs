@@ -24,6 +24,7 @@ pub struct InputError(Box<Details>);
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct Details {
     cause: String,
+    is_empty_input: bool,
     file: String,
     line: Option<u64>,
     column: Option<usize>,
@@ -42,9 +43,20 @@ impl InputError {
         self.0.line
     }
 
+    /// Whether the only fault is that the input holds nothing at all.
+    pub fn is_empty_input(&self) -> bool {
+        self.0.is_empty_input
+    }
+
     pub(crate) fn new(cause: impl fmt::Display) -> Self {
         let cause = printable(&shortened(&cause.to_string(), LONGEST_CAUSE));
         Self(Box::new(Details { cause, ..Details::default() }))
+    }
+
+    pub(crate) fn empty_input() -> Self {
+        let mut error = Self::new("the input is empty: it holds no puzzle");
+        error.0.is_empty_input = true;
+        error
     }
 
     pub(crate) fn on_line(mut self, number: u64) -> Self {
@@ -79,7 +91,7 @@ impl InputError {
 
 impl fmt::Display for InputError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { cause, file, line, column, excerpt } = &*self.0;
+        let Details { cause, file, line, column, excerpt, .. } = &*self.0;
         match (file.as_str(), line, column) {
             ("", None, _) => write!(out, "{cause}"),
             ("", Some(line), _) => write!(out, "line {line}: {cause}"),

@@ -6,11 +6,12 @@
 mod detect;
 mod drawn;
 mod error;
-mod input;
+pub(crate) mod input;
 mod json;
 mod kind;
 mod listed;
 mod options;
+pub mod pddl;
 mod suite;
 pub(crate) mod text;
 mod writer;

@@ -85,7 +85,14 @@ fn renamed(puzzle: &Puzzle, format: Format, naming: Naming) -> Option<Puzzle> {
         target = 0;
     }
     match (naming, Alphabet::of(format)) {
-        (Naming::Own, _) => {}
+        // Other programs that read these formats know only one label for the target.
+        (Naming::Own, Some(alphabet))
+            if matches!(format, Format::Csv | Format::Itb | Format::Poj)
+                && pieces[target].label != alphabet.target =>
+        {
+            return None;
+        }
+        (Naming::Own, _) if format != Format::Hdu => {}
         (_, None) => (0..).zip(&mut pieces).for_each(|(number, piece)| piece.label = format!("{number}")),
         (_, Some(alphabet)) => {
             alphabet.rename(&mut pieces, target, matches!(naming, Naming::OwnWherePossible))?
@@ -135,6 +142,10 @@ impl Alphabet {
                 && label.chars().all(char::is_alphabetic)
                 && (self.allows_pairs || (label.chars().count() == 1 && !self.reserved.contains(label)))
         };
+        // Small letters keep a board of capitals recognisable in a format that has only those.
+        if self.target == "x" && pieces.iter().all(|piece| !piece.label.contains(char::is_lowercase)) {
+            pieces.iter_mut().for_each(|piece| piece.label = piece.label.to_lowercase());
+        }
         pieces[target].label = self.target.to_owned();
         let mut spare = self.labels();
         spare.retain(|label| !pieces.iter().any(|piece| piece.label == *label && fits(label)));

@@ -1,6 +1,12 @@
 //! Replay on a plain grid. It shares no code with the search, so it can check it.
 
+mod solution;
+mod written;
+
 use thiserror::Error;
+
+pub use solution::{Accepted, Solution};
+pub use written::read_solutions;
 
 use crate::puzzle::{Cell, MAX_CELLS, Move, Puzzle};
 

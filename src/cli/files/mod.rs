@@ -3,21 +3,35 @@
 mod convert;
 mod destination;
 pub mod input;
+mod judge;
+mod render;
+mod verify;
+
+use std::fs::File;
+use std::io::{self, Cursor, Read};
 
 use clap::Subcommand;
+use redcar::Puzzle;
 use redcar::format::{Entry, Item, ReadError};
+use redcar::record::words::printable;
+use redcar::verify::{Solution, read_solutions};
 
 use super::exit::{Exit, Failure, tell};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Rewrite puzzles in another format
-    Convert(convert::Arguments),
+    Judge(judge::Args),
+    Verify(verify::Args),
+    Render(render::Args),
+    Convert(convert::Args),
 }
 
 pub fn run(command: Command) -> Result<Exit, Failure> {
     match command {
-        Command::Convert(arguments) => convert::run(arguments),
+        Command::Judge(args) => judge::run(&args),
+        Command::Verify(args) => verify::run(&args),
+        Command::Render(args) => render::run(&args),
+        Command::Convert(args) => convert::run(&args),
     }
 }
 
@@ -38,4 +52,50 @@ fn entry_of(item: Result<Item, ReadError>, exit: &mut Exit) -> Option<Entry> {
         }
     }
     None
+}
+
+/// The next puzzle, sound or not, for a command that needs particular ones: a failed file ends it.
+fn next_entry(items: &mut impl Iterator<Item = Result<Item, ReadError>>) -> Result<Option<Entry>, Failure> {
+    for item in items {
+        match item.map_err(Failure::failed)? {
+            Item::Entry(entry) => return Ok(Some(entry)),
+            Item::Warning(warning) => tell(format_args!("warning: {warning}")),
+        }
+    }
+    Ok(None)
+}
+
+/// The input's only puzzle, or the one that `--puzzle` names, with its id.
+fn one_puzzle(
+    mut items: impl Iterator<Item = Result<Item, ReadError>>,
+    number: Option<u64>,
+) -> Result<(String, Puzzle), Failure> {
+    let (mut chosen, wanted) = (None, number.unwrap_or(1));
+    for count in 0..wanted {
+        let too_few = || Failure::usage(format_args!("there is no puzzle {wanted}: the input holds {count}"));
+        chosen = Some(next_entry(&mut items)?.ok_or_else(too_few)?);
+    }
+    let Entry { id, puzzle, .. } = chosen.ok_or_else(|| Failure::usage("--puzzle counts from 1"))?;
+    if number.is_none() && next_entry(&mut items)?.is_some() {
+        return Err(Failure::usage("the input holds more than one puzzle; --puzzle N chooses one"));
+    }
+    Ok((id, puzzle.map_err(|error| Failure::usage(format_args!("{error:#}")))?))
+}
+
+/// The solutions in a file, on standard input, or in the argument itself.
+fn solutions(argument: &str) -> Result<impl Iterator<Item = Result<Solution, Failure>>, Failure> {
+    let is_moves = || {
+        let first = read_solutions(argument.as_bytes(), "").next();
+        argument.trim().is_empty()
+            || argument.contains(['\n', '+'])
+            || first.is_some_and(|first| first.is_ok_and(|solution| solution.skipped_lines == 0))
+    };
+    let (bytes, name): (Box<dyn Read + Send>, _) = match File::open(argument) {
+        _ if argument == "-" => (Box::new(io::stdin()), "stdin".into()),
+        Ok(file) => (Box::new(file), printable(argument)),
+        Err(_) if is_moves() => (Box::new(Cursor::new(argument.to_owned())), "moves".into()),
+        Err(error) => return Err(Failure::io(printable(argument), &error)),
+    };
+    let failed = |error| Failure::failed(format_args!("{error:#}"));
+    Ok(read_solutions(bytes, &name).map(move |solution| solution.map_err(failed)))
 }

@@ -29,7 +29,10 @@ impl Parser for PojParser {
             return Some(());
         };
         if count == 0 {
-            return Some(());
+            if let Some(after) = scan.lines.find(|line| !is_comment(&line.text)) {
+                scan.found.warn(after.number, "the rest is not read, since a count of 0 closes the input");
+            }
+            return None;
         }
         let mut lines = vec![first];
         while rows_on_first == 0 && lines.len() <= 4 * SIDE {

@@ -38,6 +38,7 @@ pub(crate) struct Findings {
     latest: Option<(u64, usize)>,
     faults_in_a_row: usize,
     doubts: Vec<String>,
+    has_skipped_text: bool,
 }
 
 impl Findings {
@@ -74,6 +75,7 @@ impl Findings {
 
     /// Passes over a line that is no puzzle: quietly only if it is a comment, or prose above the data.
     pub fn skip(&mut self, line: &Line) {
+        self.has_skipped_text |= !is_comment(&line.text);
         if !(is_comment(&line.text) || (self.is_empty() && is_prose(&line.text))) {
             self.warn(line.number, format_args!("skipped {}, which is not a puzzle", quoted(&line.text)));
         }
@@ -117,11 +119,14 @@ impl<'a> Document<'a> {
     fn start(&mut self) -> Result<(), ReadError> {
         self.scan.lines.wraps_long_lines = self.scan.options.format == Some(Format::Hdu);
         let Some(first) = self.scan.lines.peek(0).cloned() else {
-            return self.end(InputError::new("the input is empty: it holds no puzzle"));
+            return self.end(InputError::empty_input());
         };
         match self.scan.options.format.or_else(|| detect::format(&mut self.scan)) {
             Some(format) => self.stage = Stage::Reading(format, format.parser()),
             None => {
+                if self.scan.lines.peek(0).is_none() {
+                    return self.end(InputError::empty_input());
+                }
                 let cause = "no puzzle in a known format was found; --format names the format to expect";
                 return self.end(InputError::new(cause).at(&first));
             }
@@ -148,7 +153,11 @@ impl<'a> Document<'a> {
         } else if more.is_some() {
             return Ok(());
         }
-        self.end(InputError::new(format_args!("no puzzle in the {format} format was found")))
+        let if_empty = match found.has_skipped_text {
+            true => InputError::new(format_args!("no puzzle in the {format} format was found")),
+            false => InputError::empty_input(),
+        };
+        self.end(if_empty)
     }
 
     /// `if_empty` is the complaint if nothing else went wrong and there was no puzzle.

@@ -8,5 +8,5 @@ mod sources;
 
 pub use bytes::ReadProgress;
 pub(super) use document::{Document, Findings, Parser, Scan};
-pub(crate) use lines::{Line, Lines};
+pub(crate) use lines::{Cut, Line, Lines};
 pub use reader::{Entry, Item, Reader, read};

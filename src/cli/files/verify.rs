@@ -1,0 +1,216 @@
+//! `redcar verify`
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use redcar::format::{self, Entry, Reader};
+use redcar::record::words::{counted, printable};
+use redcar::verify::{Accepted, Solution};
+use redcar::{Metric, Puzzle, Solver};
+
+use super::destination::Destination;
+use super::input::InputArgs;
+use crate::cli::exit::{Exit, Failure, finish, tell};
+use crate::cli::interrupt::Signals;
+use crate::cli::options::{LimitArgs, StrategyArgs, ThreadArgs};
+
+const EXAMPLES: &str = "\
+Examples:
+  redcar verify ooBoooooBoooAABooooooooooooooooooooo 'B+3 A+4'
+  redcar verify board6x6.csv output.csv --optimal --metric steps
+  redcar solve levels.txt --output jsonl | redcar verify levels.txt -
+
+Exit codes: 0 accepted, 1 rejected or a file failed, 2 bad usage or an invalid puzzle,
+3 a limit stopped --optimal.";
+
+/// Records may come in another order than their puzzles, so this many passed puzzles are kept.
+const MOST_PUZZLES_KEPT: usize = 100_000;
+
+/// Replay a solution
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A file, a board, or - for standard input
+    #[arg(value_name = "PUZZLE")]
+    source: String,
+    /// Moves such as B+2 or BR2, a `car,move` table or `solve` records: a file, the text itself, or -
+    solution: String,
+    /// Which puzzle of a file that holds several, from 1. Records find their own
+    #[arg(long, value_name = "N")]
+    puzzle: Option<u64>,
+    /// Also reject a solution that costs more than the least
+    #[arg(long)]
+    optimal: bool,
+    /// What --optimal counts [default: a record's own metric, or moves]
+    #[arg(long, value_name = "moves|steps")]
+    metric: Option<Metric>,
+    #[command(flatten)]
+    strategy: StrategyArgs,
+    #[command(flatten)]
+    threads: ThreadArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+pub fn run(args: &Args) -> Result<Exit, Failure> {
+    if args.source == "-" && args.solution == "-" {
+        return Err(Failure::usage("only one of the puzzle and the solution can be standard input"));
+    }
+    let settings = args.limits.limits().settings(args.threads.threads, Signals::catch().interrupt());
+    let solver = args.optimal.then(|| Solver::with_strategy(args.strategy.strategy.build(), settings));
+    let mut checker = Checker { solver, metric: args.metric, destination: Destination::open(None, false)? };
+    let reader = format::read(std::slice::from_ref(&args.source), &args.input.options());
+    let mut solutions = super::solutions(&args.solution)?.peekable();
+
+    let first = solutions.next().unwrap_or_else(|| Err(Failure::failed("there are no records")));
+    let exit = if solutions.peek().is_none() && !first.as_ref().is_ok_and(|first| first.id.is_some()) {
+        let (_, puzzle) = super::one_puzzle(reader, args.puzzle)?;
+        checker.check(&puzzle, &first?, "")?
+    } else {
+        let is_alone = solutions.peek().is_none();
+        let is_folder = Path::new(&args.source).is_dir();
+        let mut puzzles =
+            Puzzles { reader, is_folder, passed: HashMap::new(), count: 0, wanted: args.puzzle };
+        checker.check_records([first].into_iter().chain(solutions), &mut puzzles, is_alone)?
+    };
+    checker.destination.finish().map(|()| exit)
+}
+
+/// Finds the puzzle that a record's id names.
+struct Puzzles {
+    reader: Reader,
+    is_folder: bool,
+    passed: HashMap<String, (u64, Entry)>,
+    count: u64,
+    wanted: Option<u64>,
+}
+
+impl Puzzles {
+    /// A file may have been named another way when it was solved, so only its line counts.
+    fn key<'a>(&self, id: &'a str) -> &'a str {
+        let id =
+            id.rsplit_once('#').filter(|(_, visit)| visit.parse::<u64>().is_ok()).map_or(id, |parts| parts.0);
+        if self.is_folder { id.trim_start_matches("./") } else { id.rsplit(':').next().unwrap_or(id) }
+    }
+
+    /// The puzzle and its number. A lone record fits a lone puzzle, whatever their ids.
+    fn find(&mut self, id: &str, is_alone: bool) -> Result<Option<(u64, Entry)>, Failure> {
+        let key = self.key(id);
+        if let Some(found) = self.passed.get(key) {
+            return Ok(Some(found.clone()));
+        }
+        while let Some(entry) = super::next_entry(&mut self.reader)? {
+            self.count += 1;
+            let own_key = self.key(&entry.id).to_owned();
+            let is_found = if is_alone && self.wanted.is_some() {
+                self.wanted == Some(self.count)
+            } else {
+                own_key == key
+            };
+            if self.passed.len() < MOST_PUZZLES_KEPT {
+                self.passed.insert(own_key, (self.count, entry.clone()));
+            }
+            if is_found {
+                return Ok(Some((self.count, entry)));
+            }
+        }
+        Ok(self.passed.values().next().filter(|_| self.count == 1 && is_alone).cloned())
+    }
+}
+
+struct Checker {
+    solver: Option<Solver>,
+    metric: Option<Metric>,
+    destination: Destination,
+}
+
+impl Checker {
+    fn check_records(
+        &mut self,
+        records: impl Iterator<Item = Result<Solution, Failure>>,
+        puzzles: &mut Puzzles,
+        is_alone: bool,
+    ) -> Result<Exit, Failure> {
+        let (mut exit, mut checked, mut rejected, mut empty) = (Exit::Done, 0, 0, 0);
+        for record in records {
+            let outcome = record.and_then(|record| {
+                let id = printable(record.id.as_deref().unwrap_or("?"));
+                if record.status_without_moves.is_some() {
+                    empty += 1;
+                    return Ok(None);
+                }
+                let missing = || Failure::failed(format_args!("{id}: the input has no puzzle with this id"));
+                let (number, entry) = puzzles.find(&id, is_alone)?.ok_or_else(missing)?;
+                let puzzle = entry.puzzle.map_err(|error| Failure::usage(format_args!("{error:#}")))?;
+                let is_wanted = puzzles.wanted.is_none_or(|wanted| wanted == number);
+                Ok(is_wanted.then(|| (puzzle, format!("{id}: "), record.clone())))
+            });
+            let verdict = match outcome {
+                Ok(None) => continue,
+                Ok(Some((puzzle, prefix, record))) => self.check(&puzzle, &record, &prefix)?,
+                Err(failure) => {
+                    finish(Err(failure));
+                    Exit::Failed
+                }
+            };
+            (checked, rejected) = (checked + 1, rejected + u64::from(verdict > Exit::Stopped));
+            exit = exit.max(verdict);
+        }
+        if checked == 0 {
+            return Err(Failure::failed("no record holds a solution to check"));
+        }
+        if !is_alone {
+            self.destination.flush()?;
+            let empty = if empty > 0 {
+                format!("; {} without a solution", counted(empty, "record"))
+            } else {
+                String::new()
+            };
+            tell(format_args!("{} checked, {rejected} rejected{empty}", counted(checked, "solution")));
+        }
+        Ok(exit)
+    }
+
+    /// Prints the verdict on one solution.
+    fn check(&mut self, puzzle: &Puzzle, solution: &Solution, prefix: &str) -> Result<Exit, Failure> {
+        let (exit, verdict) = match solution.check(puzzle) {
+            Err(error) if solution.skipped_lines > 0 => {
+                let skipped = counted(solution.skipped_lines as u64, "line");
+                (Exit::Failed, format!("rejected: {error} ({skipped} held no moves such as B+2, BR2 or B,2)"))
+            }
+            Err(error) => (Exit::Failed, format!("rejected: {error}")),
+            Ok(accepted) => {
+                self.weigh(puzzle, &accepted, self.metric.or(solution.metric).unwrap_or_default())
+            }
+        };
+        self.destination.write(format!("{prefix}{verdict}\n")).map(|()| exit)
+    }
+
+    fn weigh(&self, puzzle: &Puzzle, accepted: &Accepted, metric: Metric) -> (Exit, String) {
+        let cost = |metric: Metric| metric.cost(&accepted.moves);
+        let mut costs =
+            counted(cost(Metric::Moves).into(), "move") + ", " + &counted(cost(Metric::Steps).into(), "step");
+        if accepted.drives_off {
+            costs += " (counted up to the exit, not off the board)";
+        }
+        let Some(solver) = &self.solver else { return (Exit::Done, format!("valid: {costs}")) };
+        let outcome = solver.solve(puzzle, metric);
+        let bound = outcome.lower_bound;
+        match outcome.cost(metric) {
+            _ if bound >= cost(metric) => (Exit::Done, format!("valid: {costs}; optimal in {metric}")),
+            Some(least) if least < cost(metric) => {
+                let proof = if least == bound { "the least is" } else { "another takes" };
+                (
+                    Exit::Failed,
+                    format!("rejected: legal, with {costs}, but not optimal: in {metric}, {proof} {least}"),
+                )
+            }
+            _ => (
+                Exit::Stopped,
+                format!("valid: {costs}; not proved optimal: in {metric}, the least is {bound} or more"),
+            ),
+        }
+    }
+}
