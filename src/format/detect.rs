@@ -5,7 +5,8 @@ use super::drawn::{grid, itb, line};
 use super::input::{Findings, Line, Lines, Scan};
 use super::listed::{csv, jams};
 use super::text::{integer, integers, is_comment, is_prose, may_be_board, without_comment, words};
-use super::{Format, ReadOptions};
+use super::{Format, ReadOptions, parse_with};
+use crate::puzzle::MAX_PIECES;
 
 /// The most lines of other text that may stand above the data. Comments above it all do not count.
 const MOST_LINES_ABOVE: usize = 1000;
@@ -51,12 +52,16 @@ fn decided_by(line: &Line, above: &[Line], below: &mut Lines<'_>, options: &Read
     let numbers_above = numbers_above(above);
     let next_width = below.peek(0).map(|next| Row::new(&next.text).cells.len());
     let is_like_next = next_width.is_some_and(|width| width.abs_diff(row.cells.len()) <= 1);
-    let is_row = row.is_plausible() && !row.is_remark() && !is_frame(text) && itb::header(text).is_none();
+    let is_row = row.is_plausible()
+        && !row.is_remark()
+        && !row.is_blank()
+        && !is_frame(text)
+        && itb::header(text).is_none();
     let block = if is_row && is_like_next { block(line, below) } else { Vec::new() };
     let is_grid = block.len() > 1 && matches!(grid::choose(&block, options), (0 | 1, 2.., Ok(_)));
     let has = |marks: &[char]| block.iter().any(|line| line.text.contains(marks));
 
-    if !is_grid && is_hdu(text, &numbers_above) {
+    if !is_grid && (is_hdu(text, &numbers_above) || starts_hdu_case(line, below, options)) {
         Some(Format::Hdu)
     } else if is_itb(line, &numbers_above, below) {
         Some(Format::Itb)
@@ -90,26 +95,26 @@ fn count_of_numbers(text: &str) -> Option<usize> {
     words(without_comment(text)).try_fold(0, |count, word| integer(word).map(|_| count + 1))
 }
 
-/// A count and a first block, however the lines are broken.
+/// A count above a first block, whether or not the case is sound.
 fn is_hdu(text: &str, numbers_above: &[usize]) -> bool {
-    let Some(count) = count_of_numbers(text) else { return false };
-    let is_digit_row = words(without_comment(text)).any(|word| word.len() > 3) && count == 1;
-    let is_grid_row = words(text).any(|word| word == "-1") && count != 5;
-    match numbers_above {
-        _ if is_digit_row || is_grid_row => false,
-        [] => count >= 7 && !is_numeric_row(text),
-        [1, ..] if count == 5 => true,
-        _ => count + numbers_above.iter().sum::<usize>() >= 7 && !is_numeric_row(text),
-    }
+    matches!(numbers_above, [1, ..]) && count_of_numbers(text) == Some(5)
 }
 
-/// Whether a line of numbers is about as long as a row, and has a row's empty cells or pieces.
-fn is_numeric_row(text: &str) -> bool {
-    let row = Row::new(text);
-    (6..=WIDEST_USUAL_ROW).contains(&row.cells.len()) && {
-        let case_length = integer(row.cells[0]).map(|count| count.saturating_mul(5).saturating_add(2));
-        case_length != Some(row.cells.len() as i64)
+/// Whether a sound case starts here, however its lines are broken.
+fn starts_hdu_case(first: &Line, below: &mut Lines<'_>, options: &ReadOptions) -> bool {
+    let count =
+        words(&first.text).next().and_then(integer).filter(|count| (1..=MAX_PIECES as i64).contains(count));
+    let Some(length) = count.map(|count| 5 * count as usize + 2) else { return false };
+    let mut numbers: Vec<String> = Vec::new();
+    let mut add = |line: &Line| {
+        numbers.extend(words(without_comment(&line.text)).take(length - numbers.len()).map(str::to_owned));
+        numbers.len() < length
+    };
+    let (mut wants_more, mut skip) = (add(first), 0);
+    while wants_more && let Some(line) = below.peek(skip) {
+        (wants_more, skip) = (add(line), skip + 1);
     }
+    parse_with(&numbers.join(" "), &ReadOptions { format: Some(Format::Hdu), ..options.clone() }).is_ok()
 }
 
 /// A size and a count above, then a grid with the format's exit or target in it.
@@ -142,15 +147,15 @@ fn block(first: &Line, below: &mut Lines<'_>) -> Vec<Line> {
     grid::gather(&mut Lines::of_text(&text), &mut Findings::default())
 }
 
-/// Several rows that are mostly of one usual width, and not a list of words.
+/// Several rows that are mostly of one usual width, and not a list of words or of cars.
 fn is_damaged_grid(block: &[Line]) -> bool {
     let rows: Vec<Row<'_>> = block.iter().map(|line| Row::new(&line.text)).collect();
     let width = rows[0].cells.len();
     let is_square_number = width.isqrt().pow(2) == width;
     let drawn =
         block.iter().zip(&rows).filter(|(line, row)| row.is_plausible() && !is_prose(&line.text)).count();
-    drawn * 2 > rows.len()
-        && (width <= WIDEST_USUAL_ROW || (rows.len() > 8 && !is_square_number && width < 32))
+    let is_car = |line: &Line| csv::first_car(line).is_some() || jams::car(&line.text).is_some();
+ !block.iter().any(is_car) && drawn * 2 > rows.len() && (width <= WIDEST_USUAL_ROW || (rows.len() > 8 && !is_square_number && width < 32))
 }
 
 /// Nothing was legal, so the format is the one whose messages will help most.

@@ -1,37 +1,32 @@
 //! The project's own form, which holds any puzzle. `Puzzle` is serialised through it.
 
-use serde::de::{Error as _, IgnoredAny};
+use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 use super::input::{Line, Parser, Scan};
-use super::text::quoted;
+use super::text::{integer, quoted};
 use super::{InputError, ReadOptions};
 use crate::puzzle::{Axis, Cell, Piece, Puzzle, Side};
 
 const VERSION: u64 = 1;
 const LONGEST_OBJECT: usize = 1 << 20;
 
-/// A misspelt field is refused, since a board without its `walls` would be another puzzle.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Board {
+#[derive(Serialize)]
+struct Board<'a> {
     version: u64,
     width: usize,
     height: usize,
-    target: String,
+    target: &'a str,
     exit: Side,
-    pieces: Vec<ListedPiece>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    walls: Vec<Cell>,
-    #[serde(default, skip_serializing, rename = "name")]
-    _name: IgnoredAny,
+    pieces: Vec<ListedPiece<'a>>,
+    #[serde(skip_serializing_if = "<[Cell]>::is_empty")]
+    walls: &'a [Cell],
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ListedPiece {
-    label: String,
+#[derive(Serialize)]
+struct ListedPiece<'a> {
+    label: &'a str,
     axis: Axis,
     row: usize,
     column: usize,
@@ -40,22 +35,18 @@ struct ListedPiece {
 
 impl Serialize for Puzzle {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let listed = |Piece { label, axis, corner: Cell { row, column }, length }| ListedPiece {
-            label,
-            axis,
-            row,
-            column,
-            length,
-        };
+        let pieces =
+            self.pieces().iter().map(|&Piece { ref label, axis, corner: Cell { row, column }, length }| {
+                ListedPiece { label, axis, row, column, length }
+            });
         let board = Board {
             version: VERSION,
             width: self.width(),
             height: self.height(),
-            target: self.pieces()[self.target()].label.clone(),
+            target: &self.pieces()[self.target()].label,
             exit: self.exit(),
-            pieces: self.pieces().iter().cloned().map(listed).collect(),
-            walls: self.walls().to_vec(),
-            _name: IgnoredAny,
+            pieces: pieces.collect(),
+            walls: self.walls(),
         };
         board.serialize(serializer)
     }
@@ -64,30 +55,94 @@ impl Serialize for Puzzle {
 impl<'de> Deserialize<'de> for Puzzle {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let value = Value::deserialize(deserializer)?;
-        from_value(value, &ReadOptions::default()).map_err(D::Error::custom)
+        from_value(&value, &ReadOptions::default()).map_err(D::Error::custom)
     }
 }
 
-/// The version is checked first, since a newer one may have other fields.
-fn from_value(value: Value, options: &ReadOptions) -> Result<Puzzle, InputError> {
-    if let Some(version) = value["version"].as_u64().filter(|&version| version != VERSION) {
+/// An object's fields, read so that a message can say which one is wrong.
+struct Fields<'a> {
+    object: &'a Value,
+    /// Such as `piece 3`.
+    owner: String,
+}
+
+impl<'a> Fields<'a> {
+    fn get<T>(
+        &self,
+        name: &str,
+        wanted: &str,
+        read: impl FnOnce(&'a Value) -> Option<T>,
+    ) -> Result<T, InputError> {
+        let owner = &self.owner;
+        let value =
+            self.object.get(name).ok_or_else(|| InputError::new(format_args!("{owner} has no `{name}`")))?;
+        let wrong = || format!("the `{name}` of {owner} is {}, not {wanted}", quoted(&value.to_string()));
+        read(value).ok_or_else(|| InputError::new(wrong()))
+    }
+
+    fn number(&self, name: &str) -> Result<usize, InputError> {
+        self.get(name, "a whole number from 0", |value| integer(text_of(value)?.trim())?.try_into().ok())
+    }
+
+    fn choice<T: DeserializeOwned>(&self, name: &str, choices: &str) -> Result<T, InputError> {
+        self.get(name, choices, |value| {
+            T::deserialize(Value::from(value.as_str()?.trim().to_lowercase())).ok()
+        })
+    }
+
+    fn cell(&self) -> Result<Cell, InputError> {
+        Ok(Cell { row: self.number("row")?, column: self.number("column")? })
+    }
+
+    fn list<T>(
+        &self,
+        name: &str,
+        noun: &str,
+        read: fn(&Self) -> Result<T, InputError>,
+    ) -> Result<Vec<T>, InputError> {
+        let objects = self.get(name, "a list", Value::as_array)?.iter().zip(1..);
+        objects.map(|(object, number)| read(&Self { object, owner: format!("{noun} {number}") })).collect()
+    }
+
+    fn piece(&self) -> Result<Piece, InputError> {
+        let (label, axis) =
+            (self.get("label", "text", text_of)?, self.choice("axis", "horizontal or vertical")?);
+        Ok(Piece { label, axis, corner: self.cell()?, length: self.number("length")? })
+    }
+}
+
+fn text_of(value: &Value) -> Option<String> {
+    value.as_str().map(str::to_owned).or_else(|| value.as_number().map(ToString::to_string))
+}
+
+fn from_value(object: &Value, options: &ReadOptions) -> Result<Puzzle, InputError> {
+    let board = Fields { object, owner: "the puzzle".to_owned() };
+    let version = board.number("version")? as u64;
+    if version != VERSION {
         let advice = if version > VERSION { ", which needs a newer redcar" } else { "" };
         let cause = format!("the puzzle has version {version}{advice}; this one reads version {VERSION}");
         return Err(InputError::new(cause));
     }
-    let board = Board::deserialize(value).map_err(InputError::new)?;
-    let label = options.target.as_ref().unwrap_or(&board.target);
-    let target = board.pieces.iter().position(|piece| piece.label == *label).ok_or_else(|| {
-        InputError::new(format_args!("there is no target: no piece is labelled {}", quoted(label)))
+    // Only the walls are optional, so only they could be lost to a misspelling.
+    let is_misspelt = |(name, value): &(&String, &Value)| {
+        !["pieces", "walls"].contains(&name.as_str()) && value[0].get("row").is_some()
+    };
+    if let Some((name, _)) = object.as_object().into_iter().flatten().find(is_misspelt) {
+        return Err(InputError::new(format_args!(
+            "{} is not a field; fixed cells go in `walls`",
+            quoted(name)
+        )));
+    }
+    let pieces = board.list("pieces", "piece", Fields::piece)?;
+    let walls =
+        if object["walls"].is_null() { Vec::new() } else { board.list("walls", "wall", Fields::cell)? };
+    let label = options.target.clone().map_or_else(|| board.get("target", "text", text_of), Ok)?;
+    let target = pieces.iter().position(|piece| piece.label == label).ok_or_else(|| {
+        InputError::new(format_args!("there is no target: no piece is labelled {}", quoted(&label)))
     })?;
-    let pieces = board.pieces.into_iter().map(|ListedPiece { label, axis, row, column, length }| Piece {
-        label,
-        axis,
-        corner: Cell { row, column },
-        length,
-    });
-    let (width, height) = options.size.unwrap_or((board.width, board.height));
-    Ok(Puzzle::new(width, height, pieces.collect(), board.walls, target, options.exit.unwrap_or(board.exit))?)
+    let (width, height) = options.size.unwrap_or((board.number("width")?, board.number("height")?));
+    let exit = options.exit.unwrap_or(board.choice("exit", "left, right, top or bottom")?);
+    Ok(Puzzle::new(width, height, pieces, walls, target, exit)?)
 }
 
 /// Reads objects one at a time, whether they stand one to a line, spread over lines or in an array.
@@ -163,7 +218,7 @@ fn parse(text: &str, start: u64, options: &ReadOptions) -> Result<Puzzle, InputE
         InputError::new(format_args!("this is not JSON: {cause}"))
             .on_line(start + error.line().max(1) as u64 - 1)
     })?;
-    from_value(value, options)
+    from_value(&value, options)
 }
 
 /// Only ASCII is written where reading would tidy a character, so that every label comes back as it was.

@@ -76,7 +76,7 @@ impl Format {
     pub(super) fn parser(self) -> Box<dyn Parser> {
         match self {
             Self::Hdu => Box::<hdu::HduParser>::default(),
-            Self::Line => Box::new(line::LineParser),
+            Self::Line => Box::<line::LineParser>::default(),
             Self::Grid => Box::<grid::GridParser>::default(),
             Self::Csv => Box::<csv::CsvParser>::default(),
             Self::Jams => Box::new(jams::JamsParser),

@@ -1,10 +1,10 @@
 //! One row a line, with an optional count or size above.
 
 use super::convention::{self, Family, Reading};
-use super::drawing::{Drawing, Flaw, check_size, draw};
-use super::row::{Row, is_frame};
+use super::drawing::{Drawing, Flaw, draw};
+use super::row::{Row, is_empty_mark, is_frame};
 use crate::format::input::{Findings, Line, Lines, Parser, Scan};
-use crate::format::text::{counted, integers, is_comment, is_prose, quoted, size_in};
+use crate::format::text::{counted, integers, is_comment, is_prose, quoted, size_in, without_comment};
 use crate::format::{InputError, ReadOptions};
 use crate::puzzle::{MAX_CELLS, Puzzle};
 
@@ -31,13 +31,16 @@ impl Parser for GridParser {
         };
         let row = Row::new(&line.text);
         let next_width = scan.lines.peek(0).map(|next| Row::new(&next.text).cells.len());
+        let is_padding = row.is_blank()
+            && (0..3)
+                .any(|skip| scan.lines.peek(skip).is_none_or(|next| Row::new(&next.text).has_empty_mark()));
         let is_like_next = next_width == Some(row.cells.len());
         if let Some(header) = header(&line.text).filter(|_| !(is_like_next && row.is_plausible())) {
             if self.headers.len() == 3 {
                 scan.found.warn(self.headers.remove(0).0, "skipped a number that has no board");
             }
             self.headers.push((line.number, header));
-        } else if is_frame(&line.text) || row.is_remark() {
+        } else if is_frame(&line.text) || row.is_remark() || is_padding {
         } else if !row.is_plausible() || (!is_like_next && is_prose(&line.text) && !is_comment(&line.text)) {
             // A title may stand above each board.
             if !row.is_title() || next_width.is_none() {
@@ -56,7 +59,9 @@ impl Parser for GridParser {
 fn header(text: &str) -> Option<Header> {
     let size = || size_in(text).filter(|_| text.trim().len() <= 5).map(|size| [size.0 as i64, size.1 as i64]);
     match (integers::<1>(text), integers::<2>(text).or_else(size)) {
-        (Some([count]), _) if text.trim().len() <= 3 || count > 0 => Some(Header::Count(count)),
+        (Some([count]), _) if without_comment(text).trim().len() <= 3 || count > 0 => {
+            Some(Header::Count(count))
+        }
         (_, Some([first, second])) => Some(Header::Size(first, second)),
         _ => None,
     }
@@ -123,15 +128,18 @@ pub fn gather(lines: &mut Lines<'_>, found: &mut Findings) -> Vec<Line> {
     let mut rows: Vec<Line> = lines.next().into_iter().collect();
     let Some(first) = rows.first().map(|first| Row::new(&first.text)) else { return rows };
     let (width, is_spaced) = (first.cells.len(), first.is_spaced);
-    let mut follows_blank = false;
+    let (mut follows_blank, mut has_empty_mark) = (false, first.has_empty_mark());
     while rows.len() <= MAX_CELLS / width.max(1) + width.min(16) {
         let Some(mut line) = lines.next() else { break };
         let row = Row::new(&line.text);
         follows_blank |= line.follows_blank;
         let fits = row.cells.len() == width && row.is_spaced == is_spaced;
-        let is_separators = row.cells.iter().all(|cell| cell.is_empty());
+        let is_separators = row.is_blank();
         let is_comment = row.is_remark() || (is_comment(&line.text) && !fits);
-        if is_frame(&line.text) || is_comment || (is_separators && (!fits || rows.len() >= width)) {
+        if is_frame(&line.text)
+            || is_comment
+            || (is_separators && (!fits || has_empty_mark || rows.len() >= width))
+        {
             if is_comment && !follows_blank {
                 warn_if_row(&line, width, found);
             }
@@ -139,11 +147,12 @@ pub fn gather(lines: &mut Lines<'_>, found: &mut Findings) -> Vec<Line> {
             continue;
         }
         let is_row = match (fits, follows_blank) {
-            (true, false) => true,
+            (true, false) => !(row.is_spaced && row.is_title() && !row.is_plausible()),
             (true, true) => row.is_plausible() && rows.len() != width,
             (false, false) => is_damaged_row(&row, width, &line.text),
             (false, true) => false,
         };
+        has_empty_mark |= row.has_empty_mark();
         line.follows_blank = std::mem::take(&mut follows_blank);
         if !is_row {
             lines.unread([line].into_iter());
@@ -203,29 +212,33 @@ fn read(lines: &[Line], options: &ReadOptions) -> Result<Reading, InputError> {
 
 fn drawing<'a>(lines: &'a [Line], options: &ReadOptions) -> Result<Drawing<'a>, Flaw<'a>> {
     let mut rows: Vec<Vec<&str>> = lines.iter().map(|line| Row::new(&line.text).cells).collect();
-    let count_of = |width: usize| rows.iter().filter(|row| row.len() == width).count();
-    let width = rows.iter().rev().map(Vec::len).max_by_key(|&width| count_of(width)).unwrap_or(0);
-    // A separator at the end of each row makes a blank column, which is no part of a square board.
-    let is_padded = |row: &Vec<&str>| row.last() == Some(&"");
-    let has_mark = rows.iter().any(|row| !is_padded(row));
-    let width = match rows.iter().filter(|row| !is_padded(row)).map(Vec::len).min() {
-        Some(shortest) if has_mark && shortest + 1 == width && count_of(shortest) > 0 => {
-            if rows.iter().all(|row| row.len() == shortest || is_padded(row)) { shortest } else { width }
-        }
-        None if width == rows.len() + 1 => rows.len(),
-        _ => width,
-    };
-    for (index, row) in rows.iter_mut().enumerate() {
-        if row.len() == width + 1 && is_padded(row) {
+    // Blank cells are the empty ones only on a board with no mark for that. Elsewhere they are padding, or a loss.
+    let has_empty_mark = rows.iter().any(|row| row.iter().any(|cell| is_empty_mark(cell)));
+    let is_square_without_last =
+        rows.iter().all(|row| row.len() == rows.len() + 1 && row.last() == Some(&""));
+    for (row, line) in rows.iter_mut().zip(lines) {
+        while row.last() == Some(&"")
+            && (has_empty_mark || (is_square_without_last && row.len() > lines.len()))
+        {
             row.pop();
         }
-        if row.len() != width {
-            let cause =
-                format!("row {} has {}, but the others have {width}", index + 1, counted(row.len(), "cell"));
-            return Err(Flaw::at(lines[index].text.trim_start(), cause));
+        if has_empty_mark && (row.is_empty() || row.contains(&"")) {
+            return Err(Flaw::at(
+                line.text.trim_start(),
+                "a cell is blank, on a board that marks its empty cells",
+            ));
         }
     }
-    check_size((width, rows.len()), options)?;
+    let count_of = |width: usize| rows.iter().filter(|row| row.len() == width).count();
+    let width = rows.iter().rev().map(Vec::len).max_by_key(|&width| count_of(width)).unwrap_or(0);
+    if let Some(index) = rows.iter().position(|row| row.len() != width) {
+        let cause = format!(
+            "row {} has {}, but the others have {width}",
+            index + 1,
+            counted(rows[index].len(), "cell")
+        );
+        return Err(Flaw::at(lines[index].text.trim_start(), cause));
+    }
     Drawing::new((width, rows.len()), rows.concat(), options)
 }
 

@@ -8,7 +8,10 @@ use crate::format::text::{self, counted, integer, is_prose, looks_drawn, may_be_
 use crate::format::{InputError, ReadOptions};
 use crate::puzzle::Puzzle;
 
-pub struct LineParser;
+#[derive(Default)]
+pub struct LineParser {
+    previous_width: usize,
+}
 
 impl Parser for LineParser {
     fn step(&mut self, scan: &mut Scan<'_>) -> Option<()> {
@@ -16,6 +19,17 @@ impl Parser for LineParser {
         match read(&line, &scan.options) {
             Ok((puzzle, doubt)) => {
                 scan.found.doubt(line.number, doubt);
+                let (width, height) = (puzzle.width(), puzzle.height());
+                let is_unusual = width < 4 || puzzle.pieces()[puzzle.target()].line() < (height - 1) / 2;
+                if std::mem::replace(&mut self.previous_width, width) > width
+                    && is_unusual
+                    && !line.text.contains('/')
+                {
+                    scan.found.doubt(
+                        line.number,
+                        Some(format!("this board is only {width}x{height}; the line may be cut off")),
+                    );
+                }
                 let first_number = words(&line.text).next().and_then(|word| word.parse().ok());
                 scan.found.claimed_puzzle(line.number, Ok(puzzle), first_number);
             }

@@ -1,5 +1,7 @@
 //! One row of a drawn board.
 
+use std::sync::LazyLock;
+
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::convention::EMPTY_MARKS;
@@ -38,13 +40,18 @@ impl<'a> Row<'a> {
         } else {
             text.split_whitespace().map(unquoted).collect()
         };
-        if let [only] | [only, ""] = cells[..] {
-            return Self { cells: characters(only), is_spaced: false, text };
+        // A spreadsheet pads a title, or a row typed into one cell, with separators.
+        if let [only, ref rest @ ..] = cells[..]
+            && rest.iter().all(|cell| cell.is_empty())
+            && (rest.len() <= 1 || only.chars().count() > 3)
+        {
+            if only.contains(char::is_whitespace) && only.len() < text.len() && text.len() < 1024 {
+                return Self::new(only);
+            }
+            return Self { cells: characters(only), is_spaced: false, text: only };
         }
-        // A blank cell is an empty one, unless the row has its own mark for that or no row would be left.
-        let has_mark =
-            |cell: &&str| !cell.is_empty() && (EMPTY_MARKS.contains(cell) || ["0", "o"].contains(cell));
-        if cells.iter().any(has_mark) {
+        cells.iter_mut().for_each(|cell| *cell = plain_number(cell));
+        if cells.iter().any(|cell| is_empty_mark(cell)) {
             cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
         }
         Self { cells, is_spaced: true, text }
@@ -85,7 +92,16 @@ impl<'a> Row<'a> {
                 || (self.text.starts_with(char::is_uppercase) && letters.all(char::is_lowercase)))
     }
 
-    pub fn is_number(&self) -> bool {
+    /// Whether it has separators and nothing else.
+    pub fn is_blank(&self) -> bool {
+        self.cells.iter().all(|cell| cell.is_empty())
+    }
+
+    pub fn has_empty_mark(&self) -> bool {
+        self.cells.iter().any(|cell| is_empty_mark(cell))
+    }
+
+    fn is_number(&self) -> bool {
         integer(self.text).is_some()
     }
 
@@ -97,6 +113,20 @@ impl<'a> Row<'a> {
                 && (!self.is_plausible()
                     || (after.contains(char::is_alphabetic) && is_prose(after) && self.is_spaced)))
     }
+}
+
+/// Whether the cell says in so many characters that it is empty.
+pub fn is_empty_mark(cell: &str) -> bool {
+    !cell.is_empty() && EMPTY_MARKS.contains(&cell)
+}
+
+/// `12` for `12.0` or `1.2e+01`, as spreadsheets and NumPy write a board of numbers.
+fn plain_number(cell: &str) -> &str {
+    static NUMERALS: LazyLock<Vec<String>> = LazyLock::new(|| (-1..=256).map(|n| n.to_string()).collect());
+    let number = integer(cell).filter(|_| cell.contains(['.', 'e', 'E']));
+    number
+        .and_then(|number| NUMERALS.get(usize::try_from(number.checked_add(1)?).ok()?))
+        .map_or(cell, String::as_str)
 }
 
 /// Whether the line is the top or bottom of a frame, such as `+------+`.

@@ -76,8 +76,9 @@ fn column_named(name: &str) -> Option<Column> {
 impl Layout {
     /// Reads a header. A line that names most of the columns is one, and is faulty if it lacks the rest.
     pub fn from_header(line: &Line) -> Option<Result<Self, InputError>> {
+        let text = without_comment(line.text.strip_prefix("# ").unwrap_or(&line.text));
         let named = |separator: char| -> Vec<Option<Column>> {
-            fields(&line.text, separator).iter().map(|name| column_named(name)).collect()
+            fields(text, separator).iter().map(|name| column_named(name)).collect()
         };
         let (separator, columns) =
             SEPARATORS.into_iter().map(|mark| (mark, named(mark))).find(|(_, columns)| {
@@ -177,7 +178,9 @@ impl Layout {
             InputError::new(cause).at_part(line, cell)
         };
         let number = |at: usize, name: &str| {
-            cell(at, name).and_then(|cell| integer(cell).ok_or_else(|| wrong(cell, name, "a whole number")))
+            // A spreadsheet splits ` "3,6"` in two and keeps a quote on each half.
+            let cell = cell(at, name)?;
+            integer(cell.trim_matches(['"', ' '])).ok_or_else(|| wrong(cell, name, "a whole number"))
         };
         let axis = cell(self.axis, "orientation")?;
         let axis = axis_named(axis).ok_or_else(|| wrong(axis, "orientation", "H or V"))?;
