@@ -155,7 +155,9 @@ fn is_damaged_grid(block: &[Line]) -> bool {
     let drawn =
         block.iter().zip(&rows).filter(|(line, row)| row.is_plausible() && !is_prose(&line.text)).count();
     let is_car = |line: &Line| csv::first_car(line).is_some() || jams::car(&line.text).is_some();
- !block.iter().any(is_car) && drawn * 2 > rows.len() && (width <= WIDEST_USUAL_ROW || (rows.len() > 8 && !is_square_number && width < 32))
+    !block.iter().any(is_car)
+        && drawn * 2 > rows.len()
+        && (width <= WIDEST_USUAL_ROW || (rows.len() > 8 && !is_square_number && width < 32))
 }
 
 /// Nothing was legal, so the format is the one whose messages will help most.
