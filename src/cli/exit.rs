@@ -48,6 +48,7 @@ impl From<RunError> for Failure {
     fn from(error: RunError) -> Self {
         match error {
             RunError::Refused(message) => Self::usage(message),
+            RunError::Failed(message) => Self::failed(message),
             RunError::Io { place, error } => Self::io(place, &error),
         }
     }

@@ -4,7 +4,8 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use redcar::format::{self, Format};
-use redcar::strategy::{OptionInfo, registry};
+use redcar::heuristic;
+use redcar::strategy::registry;
 
 use super::exit::{Exit, Failure};
 
@@ -30,11 +31,12 @@ enum Topic {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
+    let heuristics = heuristic::BUILT_IN.iter().map(|(name, summary)| row(name, summary));
     let formats = Format::ALL.iter().map(|format| row(format.name(), format.summary()));
     let suites = format::suites().iter().map(|suite| row(&format!("@{}", suite.name()), suite.summary()));
     let sections = [
         (Topic::Strategies, "Strategies (--strategy NAME[:KEY=VALUE]...)", strategies()),
-        (Topic::Heuristics, "Heuristics (--strategy NAME:heuristic=...)", heuristics()),
+        (Topic::Heuristics, "Heuristics (--strategy NAME:heuristic=...)", heuristics.collect()),
         (Topic::Formats, "Formats (--format NAME)", formats.collect()),
         (Topic::Suites, "Built-in suites (as an INPUT)", suites.collect()),
     ];
@@ -61,21 +63,4 @@ fn strategies() -> String {
         }
     }
     text
-}
-
-fn heuristics() -> String {
-    let choices = |options: &'static [OptionInfo]| {
-        options.iter().filter(|option| option.name == "heuristic").flat_map(OptionInfo::choices)
-    };
-    let mut names: Vec<&str> = Vec::new();
-    for name in registry().iter().flat_map(|entry| choices(entry.options)) {
-        if !names.contains(name) {
-            names.push(name);
-        }
-    }
-    let users = |name: &str| {
-        let takers = registry().iter().filter(|entry| choices(entry.options).any(|choice| *choice == name));
-        takers.map(|entry| entry.name).collect::<Vec<_>>().join(", ")
-    };
-    names.iter().map(|name| row(name, &format!("for {}", users(name)))).collect()
 }

@@ -1,12 +1,15 @@
 //! The command line: one file for each command. Nothing outside it prints or exits.
 
 mod board;
+#[cfg(unix)]
+mod compare;
 mod exit;
 mod files;
 mod interrupt;
 mod list;
 mod options;
 mod progress;
+mod report;
 mod solve;
 mod universe;
 
@@ -18,6 +21,7 @@ const EXAMPLES: &str = "\
 Examples:
   redcar solve ooBoooooBoooAABooooooooooooooooooooo
   redcar solve @quick --output jsonl
+  redcar compare
   redcar help solve";
 
 /// A parallel search research engine for Rush Hour and Unblock Me
@@ -31,18 +35,30 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Args),
+    #[cfg(unix)]
+    Compare(compare::Args),
+    Report(report::Args),
     #[command(flatten)]
     Universe(universe::Command),
     #[command(flatten)]
     Files(files::Command),
     List(list::Args),
+    /// Makes the runs of `compare`, which starts it
+    #[cfg(unix)]
+    #[command(name = compare::WORKER, hide = true)]
+    Worker,
 }
 
 pub fn main() -> ExitCode {
     exit::finish(match Cli::parse().command {
         Command::Solve(args) => solve::run(args),
+        #[cfg(unix)]
+        Command::Compare(args) => compare::run(args),
+        Command::Report(args) => report::run(&args),
         Command::Universe(command) => universe::run(command),
         Command::Files(command) => files::run(command),
         Command::List(args) => list::run(&args),
+        #[cfg(unix)]
+        Command::Worker => compare::work(),
     })
 }

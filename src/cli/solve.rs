@@ -88,7 +88,11 @@ impl Args {
 }
 
 pub fn run(mut args: Args) -> Result<Exit, Failure> {
-    args.out.take_if(|out| out.as_os_str() == "-");
+    if args.out.take_if(|out| out.as_os_str() == "-").is_some()
+        && args.existing.existing() == Existing::Resume
+    {
+        return Err(Failure::usage("--resume needs a file, not standard output"));
+    }
     let (signals, started) = (Signals::catch(), Instant::now());
     let (inputs, options) = (&args.inputs, args.input.options());
     let goal =

@@ -10,6 +10,8 @@
 //! # Ok::<(), redcar::record::RecordError>(())
 //! ```
 
+#[doc(hidden)]
+pub mod folder;
 mod hash;
 mod move_list;
 #[doc(hidden)]
@@ -65,7 +67,7 @@ impl fmt::Display for Status {
     }
 }
 
-/// One strategy's result on one puzzle: a line of `solve --output jsonl`.
+/// One strategy's result on one puzzle: a line of `solve --output jsonl`, or of an experiment's `runs.jsonl`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Record {
@@ -121,6 +123,42 @@ pub struct Record {
     /// The part of the input that the run covered, as `I/N`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shard: Option<String>,
+    /// From `compare`: which repeat this run is, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repeat: Option<u32>,
+    /// From `compare`: the CPU time of all threads.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cpu_seconds: Option<f64>,
+    /// From `compare`: the most bytes that the process held in memory.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub peak_memory: Option<u64>,
+    /// From `compare`: the number of solves whose median the times are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub samples: Option<usize>,
+    /// From `compare --expect`: the least cost according to the input.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected: Option<u32>,
+    /// From `compare`: whether `strategy` names another program, whose claims are not proofs.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub external: bool,
+    /// From `compare`: how a stopped run misbehaved, if it did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault: Option<Fault>,
+}
+
+/// How a run misbehaved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Fault {
+    /// Its process died, or exited with an error.
+    Crash,
+    /// It gave no answer by the time limit, and was killed.
+    Hang,
+    /// It printed something that is not an answer.
+    Unreadable,
+    /// Its moves do not solve the puzzle.
+    Wrong,
 }
 
 /// Why a line is not a record that this program can read.
@@ -167,6 +205,13 @@ impl Record {
             time_limit: None,
             memory_limit: None,
             shard: None,
+            repeat: None,
+            cpu_seconds: None,
+            peak_memory: None,
+            samples: None,
+            expected: None,
+            external: false,
+            fault: None,
         }
     }
 
@@ -201,6 +246,11 @@ impl Record {
         (self.seconds, self.expanded, self.generated, self.stored) = (0.0, None, None, None);
         self.layers = None;
         self.details.clear();
+    }
+
+    pub(crate) fn set_fault(&mut self, fault: Fault, reason: String) {
+        self.set_failure(Status::Stopped, reason);
+        self.fault = Some(fault);
     }
 }
 

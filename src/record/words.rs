@@ -14,6 +14,12 @@ pub fn inert(text: &str) -> Cow<'_, str> {
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}").into() } else { text }
 }
 
+/// `bfs`, `par-bfs (2 threads)`.
+pub fn entrant_label(strategy: &str, threads: usize) -> String {
+    let strategy = printable(strategy);
+    if threads == 1 { strategy.into_owned() } else { format!("{strategy} ({threads} threads)") }
+}
+
 /// `1,234,567`.
 pub fn grouped(number: u64) -> String {
     let digits = number.to_string();

@@ -3,6 +3,8 @@
 use std::str::FromStr;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::record::Record;
 use crate::search::Interrupt;
 use crate::solver::Settings;
@@ -10,7 +12,7 @@ use crate::solver::Settings;
 pub const MAX_THREADS: usize = 1024;
 
 /// The program, its stacks and its queues, which a solver's own limit does not count.
-const PROCESS_ALLOWANCE: u64 = 8_000_000;
+const PROCESS_ALLOWANCE: u64 = 12_000_000;
 
 pub fn parse_threads(text: &str) -> Result<usize, String> {
     let threads = text.trim().parse().ok().filter(|threads| (1..=MAX_THREADS).contains(threads));
@@ -18,8 +20,9 @@ pub fn parse_threads(text: &str) -> Result<usize, String> {
 }
 
 /// Seconds: above 0, and few enough to add to any clock.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct TimeLimit(f64);
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct TimeLimit(pub(super) f64);
 
 impl TimeLimit {
     pub fn seconds(self) -> f64 {
@@ -49,7 +52,8 @@ impl FromStr for TimeLimit {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct MemoryLimit(u64);
 
 impl MemoryLimit {
@@ -87,8 +91,22 @@ impl FromStr for MemoryLimit {
     }
 }
 
+impl TryFrom<String> for MemoryLimit {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<MemoryLimit> for String {
+    fn from(MemoryLimit(bytes): MemoryLimit) -> Self {
+        if bytes.is_multiple_of(1_000_000) { format!("{}MB", bytes / 1_000_000) } else { format!("{bytes}B") }
+    }
+}
+
 /// The limits that were asked for, on each puzzle.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
     pub time: Option<TimeLimit>,
     /// For the whole process.

@@ -2,6 +2,8 @@
 #![allow(missing_docs, reason = "not part of the library's promise")]
 
 pub mod corpus;
+#[cfg(unix)]
+pub mod experiment;
 mod limits;
 mod line_file;
 
@@ -18,6 +20,9 @@ pub enum RunError {
     /// What was asked for makes no sense, or would harm stored results.
     #[error("{0}")]
     Refused(String),
+    /// A failure that is already in words.
+    #[error("{0}")]
+    Failed(String),
     #[error("{place}: {error}")]
     Io { place: String, error: io::Error },
 }

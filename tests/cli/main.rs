@@ -1,8 +1,15 @@
 //! The `redcar` command, run as a user runs it.
 #![cfg(feature = "cli")]
 
+#[cfg(unix)]
+mod browser;
 mod common;
 #[cfg(unix)]
+mod compare;
+#[cfg(target_os = "linux")]
+mod external;
+#[cfg(unix)]
 mod faults;
+mod report;
 mod resume;
 mod solve;

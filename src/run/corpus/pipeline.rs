@@ -20,6 +20,7 @@ use super::worker::{Message, Window, Worker};
 use super::{Destination, Feed, Job, Note, Search, Tally};
 use crate::format::Entry;
 use crate::run::RunError;
+use crate::solver::Settings;
 
 const PUZZLES_QUEUED: usize = 512;
 const RESULTS_QUEUED: usize = 2048;
@@ -118,7 +119,7 @@ impl Run {
     /// The threads are not scoped, because one that waits for standard input cannot be made to return.
     pub fn finish(self, observer: &mut impl Observer) -> Result<Tally, RunError> {
         let Self { job, feed, earlier, sequence, resumable, tally } = self;
-        let workers = if feed.is_single() { 1 } else { job.solver.settings().threads };
+        let workers = if feed.is_single() { 1 } else { worker_count(job.solver.settings()) };
         let desks = iter::repeat_with(CachePadded::default).take(workers).collect();
         let shared = Arc::new(Shared { job, resumable, desks, congested: AtomicBool::new(false) });
         let (sender, results) = channel::bounded(RESULTS_QUEUED);
@@ -135,6 +136,12 @@ impl Run {
         }
         written
     }
+}
+
+/// Each worker keeps a few megabytes between searches, which must stay a small part of the memory limit.
+fn worker_count(settings: &Settings) -> usize {
+    const LIMIT_FOR_EACH: u64 = 24_000_000;
+    (settings.threads as u64).min((settings.memory_limit / LIMIT_FOR_EACH).max(4)) as usize
 }
 
 /// Numbers the puzzles, and passes straight to the writer whatever needs no worker.

@@ -1,0 +1,216 @@
+//! `redcar compare`, and the hidden `redcar worker` that it starts.
+
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{self, Path, PathBuf};
+
+use redcar::Metric;
+use redcar::format::ReadOptions;
+use redcar::record::folder::PLAN;
+use redcar::record::words::{counted, grouped};
+use redcar::run::corpus::Existing;
+use redcar::run::experiment::{self, Cases, Experiment, External, Launcher, Plan};
+use redcar::run::parse_threads;
+
+use super::exit::{Exit, Failure, tell};
+use super::files::input::InputArgs;
+use super::interrupt::Signals;
+use super::options::{ExistingArgs, LimitArgs};
+use super::progress::Meter;
+use super::report;
+use super::solve::check_apart;
+
+pub const WORKER: &str = "worker";
+const DEFAULT_PARENT: &str = "redcar-runs";
+
+const EXAMPLES: &str = "\
+Examples:
+  redcar compare
+  redcar compare levels.txt --strategies bfs,par-bfs,par-bfs:store=dashmap --threads 1,2,4 --out stores
+  redcar compare rush.txt --expect --strategies bfs --external 'mine=python3 solve.py {}'
+  redcar compare --out stores --resume
+  redcar compare --config stores/experiment.toml
+
+Exit codes: 0 done, 1 a wrong answer or a file failed, 2 bad usage or an invalid puzzle, 130 interrupted.";
+
+/// Run strategies side by side and write the report
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, mut_arg("time_limit", |arg| arg.help("Stop a run after this long [default: 60]")))]
+pub struct Args {
+    /// Files, folders, boards, suites, or - for standard input [default: @compare]
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<String>,
+    /// Strategies with their options, or `none` [default: bfs,par-bfs,bidir,ida,astar]
+    #[arg(long, alias = "strategy", value_name = "A,B,...", value_delimiter = ',')]
+    strategies: Option<Vec<String>>,
+    /// Thread counts, for the strategies that can use them [default: 1 and all cores]
+    #[arg(long, value_name = "N,M,...", value_delimiter = ',', value_parser = parse_threads)]
+    threads: Option<Vec<usize>>,
+    /// How often to make each run [default: 3]
+    #[arg(long, value_name = "N")]
+    repeat: Option<u32>,
+    /// Decides the order of the runs [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u32>,
+    /// What a solution's cost counts [default: moves]
+    #[arg(long, value_name = "moves|steps")]
+    metric: Option<Metric>,
+    #[command(flatten)]
+    limits: LimitArgs,
+    /// Check every answer against the number that stands before its board in the input
+    #[arg(long)]
+    expect: bool,
+    /// The strategy that speed-ups are relative to [default: the first]
+    #[arg(long, value_name = "NAME")]
+    reference: Option<String>,
+    /// Enter another solver. It gets a puzzle file in place of {}, and prints a cost or moves. No shell runs
+    #[arg(long, value_name = "NAME=COMMAND {}")]
+    external: Vec<External>,
+    /// The format of external solvers' puzzle files [default: line]
+    #[arg(long, value_name = "FORMAT")]
+    external_format: Option<String>,
+    /// This external solver does not claim that its costs are least
+    #[arg(long, value_name = "NAME")]
+    inexact: Vec<String>,
+    /// Take the options from this TOML file. Those given here override it
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// The folder for the runs and the report [default: a new one in redcar-runs]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    existing: ExistingArgs,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+impl Args {
+    /// The stored options, if any, with the command line's on top.
+    fn plan(mut self) -> Result<Plan, Failure> {
+        if self.config.is_none() && matches!(&self.inputs[..], [only] if only.ends_with(".toml")) {
+            self.config = self.inputs.pop().map(PathBuf::from);
+        }
+        let resumed =
+            self.out.filter(|_| self.existing.existing() == Existing::Resume).map(|out| out.join(PLAN));
+        let stored = self.config.or(resumed.filter(|path| path.exists()));
+        let mut plan = stored.as_deref().map(Plan::load).transpose()?.unwrap_or_default();
+        if !self.inputs.is_empty() {
+            (plan.inputs, plan.directory) = (self.inputs, None);
+        }
+        if !self.external.is_empty() {
+            plan.external = self.external;
+        }
+        if let Some(name) =
+            self.inexact.iter().find(|name| plan.external.iter().all(|solver| solver.name != **name))
+        {
+            return Err(Failure::usage(format!("--inexact {name:?} names no external solver")));
+        }
+        for solver in &mut plan.external {
+            solver.optimal &= !self.inexact.contains(&solver.name);
+            self.external_format.iter().for_each(|format| solver.format.clone_from(format));
+        }
+        if self.input.options() != ReadOptions::default() {
+            plan.read = self.input.options();
+        }
+        let limits = self.limits.limits();
+        let named = |names: Vec<String>| names.into_iter().filter(|name| name != "none").collect();
+        Ok(Plan {
+            strategies: self.strategies.map_or(plan.strategies, named),
+            threads: self.threads.unwrap_or(plan.threads),
+            repeat: self.repeat.unwrap_or(plan.repeat),
+            seed: self.seed.unwrap_or(plan.seed),
+            metric: self.metric.unwrap_or(plan.metric),
+            time_limit: limits.time.unwrap_or(plan.time_limit),
+            memory_limit: limits.memory.or(plan.memory_limit),
+            expect: self.expect || plan.expect,
+            reference: self.reference.or(plan.reference),
+            ..plan
+        })
+    }
+}
+
+pub fn run(args: Args) -> Result<Exit, Failure> {
+    let signals = Signals::catch();
+    let here = std::env::current_dir().map_err(|error| Failure::io("the current directory", &error))?;
+    let launcher = Launcher { program: own_program()?, argument: WORKER };
+    let (out, existing) = (args.out.clone(), args.existing.existing());
+    let mut plan = args.plan()?;
+    plan.directory = enter_directory(&plan)?;
+    let plan = plan.checked()?;
+    check_apart(&here.join(out.as_deref().unwrap_or(DEFAULT_PARENT.as_ref())), plan.inputs.iter())?;
+    let cases = Cases::read(&plan, tell)?;
+    let has_invalid = cases.has_invalid();
+
+    let shown = out.map_or_else(|| new_folder(&here), Ok)?;
+    let experiment = Experiment::prepare(plan, cases, &here.join(&shown), existing)?;
+    let (planned, stored) = experiment.size();
+    let stored =
+        if stored > 0 { format!(" ({} are already stored)", grouped(stored)) } else { String::new() };
+    tell(format_args!("making {}{stored} in {}", counted(planned, "run"), shown.display()));
+    signals.defer();
+    let mut meter = Meter::new();
+    experiment.run(&launcher, &signals.interrupt(), |step| {
+        meter.update(|| {
+            let headline = format!("run {} of {}", grouped(step.done + 1), grouped(step.planned));
+            (
+                Some(step.done as f64 / step.planned as f64),
+                headline,
+                format!("{} on {}", step.entrant, step.id),
+            )
+        });
+    })?;
+    drop(meter);
+    if signals.interrupt().is_raised() {
+        let folder = shlex::try_quote(&shown.to_string_lossy()).unwrap_or_default().into_owned();
+        tell(format_args!("interrupted; carry on with: redcar compare --out {folder} --resume"));
+        return Ok(Exit::Interrupted);
+    }
+    std::env::set_current_dir(&here).map_err(|error| Failure::io(here.display(), &error))?;
+    let exit = report::publish(&[&shown], None, &shown)?;
+    Ok(if has_invalid { exit.max(Exit::Invalid) } else { exit })
+}
+
+/// On Linux this is still the running program after a rebuild has replaced its file.
+fn own_program() -> Result<PathBuf, Failure> {
+    match Path::new("/proc/self/exe") {
+        link if link.exists() => Ok(link.to_owned()),
+        _ => std::env::current_exe().map_err(|error| Failure::io("finding this program", &error)),
+    }
+}
+
+/// Moves to where the plan's relative paths start, and gives that place if the plan depends on it.
+fn enter_directory(plan: &Plan) -> Result<Option<PathBuf>, Failure> {
+    let directory = plan.directory.as_deref().unwrap_or(".".as_ref());
+    let failure =
+        |error| Failure::io(format_args!("the experiment's directory {}", directory.display()), &error);
+    std::env::set_current_dir(directory).map_err(failure)?;
+    let is_relative_path = |input: &String| Path::new(input).is_relative() && Path::new(input).exists();
+    let matters = !plan.external.is_empty() || plan.inputs.iter().any(is_relative_path);
+    matters.then(|| path::absolute(".").map_err(failure)).transpose()
+}
+
+/// The next number that no earlier run has taken.
+fn new_folder(here: &Path) -> Result<PathBuf, Failure> {
+    let parent = here.join(DEFAULT_PARENT);
+    let failure = |error| Failure::io(DEFAULT_PARENT, &error);
+    fs::create_dir_all(&parent).map_err(failure)?;
+    // Git then ignores the folder in whatever repository it lands.
+    let _ = fs::File::create_new(parent.join(".gitignore"))
+        .and_then(|mut file| io::Write::write_all(&mut file, b"*\n"));
+    let taken = fs::read_dir(&parent).map_err(failure)?.flatten();
+    let mut number =
+        taken.filter_map(|entry| entry.file_name().to_str()?.parse::<u32>().ok()).max().map_or(0, u64::from);
+    loop {
+        number += 1;
+        let folder = Path::new(DEFAULT_PARENT).join(format!("{number:03}"));
+        match fs::create_dir(here.join(&folder)) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+            made => return made.map(|()| folder).map_err(failure),
+        }
+    }
+}
+
+pub fn work() -> Result<Exit, Failure> {
+    let served = experiment::serve(io::stdin(), io::stdout(), || std::process::exit(0));
+    served.map(|()| Exit::Done).map_err(|error| Failure::io(WORKER, &error))
+}

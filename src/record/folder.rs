@@ -1,0 +1,78 @@
+//! What an experiment's folder holds beside its records.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{PuzzleHash, RecordError, from_versioned_json};
+use crate::puzzle::Puzzle;
+
+/// A [`Record`](super::Record) a line.
+pub const RUNS: &str = "runs.jsonl";
+/// A [`Board`] a line.
+pub const PUZZLES: &str = "puzzles.jsonl";
+/// The [`Provenance`].
+pub const PROVENANCE: &str = "provenance.json";
+/// The options that repeat the experiment.
+pub const PLAN: &str = "experiment.toml";
+
+/// A puzzle, under the hash that its records carry.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Board {
+    pub(crate) puzzle_hash: PuzzleHash,
+    pub(crate) id: String,
+    pub(crate) puzzle: Puzzle,
+}
+
+/// Where an experiment's figures come from.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Provenance {
+    pub(crate) schema: u32,
+    /// More than one if the experiment was resumed on another machine or build.
+    pub(crate) environments: Vec<Environment>,
+    /// The content of [`PLAN`].
+    pub(crate) options: Value,
+    pub(crate) inputs: Vec<Input>,
+    /// The SHA-256 of [`PUZZLES`].
+    pub(crate) puzzles_sha256: String,
+    pub(crate) planned_runs: u64,
+    /// Puzzles of the input that were left out because they are invalid.
+    pub(crate) invalid_puzzles: u64,
+}
+
+impl Provenance {
+    pub(crate) fn from_json(text: &str) -> Result<Self, RecordError> {
+        from_versioned_json(text, |provenance: &Self| provenance.schema)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Input {
+    pub(crate) name: String,
+    /// Of a plain file's bytes.
+    pub(crate) sha256: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Environment {
+    #[serde(flatten)]
+    pub(crate) build: Build,
+    #[serde(flatten)]
+    pub(crate) machine: Machine,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Build {
+    pub(crate) version: String,
+    pub(crate) commit: Option<String>,
+    pub(crate) compiler: String,
+    pub(crate) debug: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Machine {
+    pub(crate) cpu: String,
+    pub(crate) cores: usize,
+    /// In bytes.
+    pub(crate) memory: u64,
+    pub(crate) system: String,
+}

@@ -1,0 +1,168 @@
+//! `compare` with built-in strategies.
+
+use std::collections::HashSet;
+
+use rustix::process::Signal;
+use serde_json::Value;
+
+use crate::common::{BENT, EASY, Folder, HARDER, Running, corpus, endless, field, records, wait_until};
+
+fn slots(runs: &[Value]) -> Vec<String> {
+    runs.iter()
+        .map(|run| format!("{} {} {} {}", run["id"], run["strategy"], run["threads"], run["repeat"]))
+        .collect()
+}
+
+#[test]
+fn the_grid_is_run_measured_and_reported() {
+    let folder = Folder::with(&[("in.txt", &corpus(3))]);
+    let ran =
+        folder.run("compare in.txt --strategies bfs,par-bfs:store=dashmap --threads 1,2 --repeat 2 --out x");
+    ran.exits(0).prints("Speed-up").prints("x/report.html");
+    let runs = records(&folder.read("x/runs.jsonl"));
+    // bfs cannot use threads, so there are three entrants.
+    assert_eq!((runs.len(), slots(&runs).iter().collect::<HashSet<_>>().len()), (18, 18));
+    for run in &runs {
+        assert!(
+            ["seconds", "cpu_seconds", "peak_memory"].iter().all(|name| run[name].as_f64().unwrap() > 0.0),
+            "{run}"
+        );
+    }
+    assert!(runs.iter().any(|run| run["samples"].as_u64().unwrap() > 1));
+    assert_eq!(folder.read("x/summary.csv").lines().count(), 4);
+    for plot in ["cactus", "profile", "length", "threads", "scatter-1", "scatter-2"] {
+        assert!(folder.read(&format!("x/plots/{plot}.svg")).starts_with("<svg"), "{plot}");
+        assert!(folder.read("x/report.md").contains(&format!("(plots/{plot}.svg)")));
+    }
+    let provenance: Value = serde_json::from_str(&folder.read("x/provenance.json")).unwrap();
+    assert!(provenance["environments"][0]["compiler"].as_str().unwrap().starts_with("rustc"));
+    assert_eq!(
+        provenance["inputs"][0]["sha256"],
+        "37f35f45a8fe586a4284ac2a69fad31316461c5587e3a96efe3c410cfc160a95"
+    );
+}
+
+#[test]
+fn a_run_does_not_inherit_the_peak_memory_of_an_earlier_one() {
+    let folder = Folder::with(&[("in.txt", &format!("{}\n{EASY}\n", endless()))]);
+    folder.run("compare in.txt --strategies bfs --repeat 2 --memory-limit 100MB --out x").exits(0);
+    for run in records(&folder.read("x/runs.jsonl")) {
+        let (is_large, peak) = (run["reason"] == "memory limit", run["peak_memory"].as_u64().unwrap());
+        assert_eq!(is_large, run["id"] == "in.txt:1");
+        assert!(if is_large { 30_000_000..120_000_000 } else { 0..30_000_000 }.contains(&peak), "{run}");
+    }
+}
+
+#[test]
+fn the_stored_options_repeat_the_experiment_from_anywhere() {
+    let folder = Folder::with(&[("in.txt", &corpus(3)), ("elsewhere/note", "")]);
+    folder
+        .run("compare in.txt --strategies bfs,par-bfs --threads 2 --seed 7 --metric steps --out x")
+        .exits(0);
+    let mut again = folder.command("compare --config ../x/experiment.toml --out y");
+    crate::common::Ran::of(again.current_dir(folder.path("elsewhere"))).exits(0);
+    let [first, second] =
+        ["x", "elsewhere/y"].map(|name| records(&folder.read(&format!("{name}/runs.jsonl"))));
+    assert_eq!((slots(&first), field(&first, "cost")), (slots(&second), field(&second, "cost")));
+}
+
+#[test]
+fn a_second_run_never_overwrites_the_first_unasked() {
+    let folder = Folder::with(&[]);
+    let command = format!("compare {EASY} --strategies bfs --repeat 1");
+    folder.run(&command).exits(0).prints("redcar-runs/001");
+    let first = folder.read("redcar-runs/001/runs.jsonl");
+    folder.run(&command).exits(0).prints("redcar-runs/002");
+    folder.run(&format!("{command} --out redcar-runs/001")).exits(2).says("--resume");
+    assert_eq!(folder.read("redcar-runs/001/runs.jsonl"), first);
+    folder.run(&format!("{command} --metric steps --out redcar-runs/001 --force")).exits(0);
+    assert_eq!(field(&records(&folder.read("redcar-runs/001/runs.jsonl")), "metric"), ["steps"]);
+}
+
+#[test]
+fn a_killed_experiment_is_resumed_with_no_run_lost_or_doubled() {
+    for (signal, code) in [(Signal::KILL, None), (Signal::INT, Some(130))] {
+        // The solver waits for this file, so the experiment cannot end before the signal.
+        let folder = Folder::with(&[("in.txt", &format!("{EASY}\n").repeat(4))]);
+        let waiting = "--external 'slow=sh -c \"[ -e first ] || { touch first; echo 2; exit; }; touch second; until [ -e go ]; do sleep 0.02; done; echo 2\"'";
+        let running = Running::start(
+            &mut folder.command(&format!("compare in.txt --strategies bfs {waiting} --repeat 2 --out x")),
+        );
+        wait_until("a run is waiting", || folder.path("second").exists());
+        running.signal(signal);
+        assert_eq!(running.wait().code, code);
+        let stored = folder.read("x/runs.jsonl");
+        assert!((2..=3).contains(&stored.lines().count()));
+
+        folder.write("x/runs.jsonl", &format!("{stored}{{\"schema\":1,\"id"));
+        folder.run("report x").exits(0).says("x is unfinished").says("cut off");
+        folder
+            .run("compare --out x --resume --repeat 3")
+            .exits(2)
+            .says("made with repeat = 2, and this run has 3");
+        folder.write("go", "");
+        folder.run("compare --out x --resume").exits(0);
+        let all = folder.read("x/runs.jsonl");
+        assert!(all.starts_with(&stored));
+        assert_eq!(
+            (all.lines().count(), slots(&records(&all)).iter().collect::<HashSet<_>>().len()),
+            (16, 16)
+        );
+
+        folder.write("in.txt", &corpus(4));
+        folder.run("compare --out x --resume").exits(2).says("the puzzles have changed");
+    }
+}
+
+#[test]
+fn a_corpus_answer_is_checked_only_when_asked() {
+    let folder = Folder::with(&[("in.txt", &format!("2 {EASY}\n7 {HARDER}\n")), ("plain.txt", EASY)]);
+    folder.run("compare in.txt --strategies bfs --repeat 1").exits(0);
+    let ran = folder.run("compare in.txt --strategies bfs --repeat 1 --expect").exits(1);
+    ran.prints("WRONG ANSWERS: 1\n  bfs on in.txt:2: it says the optimum is 3 moves, but the input says 7");
+    folder.run("compare plain.txt --expect").exits(2).says("no puzzle of the input has an answer");
+    folder.run("compare in.txt --expect --metric steps").exits(2).says("--metric moves");
+}
+
+#[test]
+fn an_invalid_puzzle_is_left_out_and_said_so() {
+    let folder = Folder::with(&[("in.txt", &format!("{EASY}\n{BENT}\n"))]);
+    folder.run("compare in.txt --strategies bfs --repeat 1 --out x").exits(2).says("in.txt:2");
+    assert!(folder.read("x/report.md").contains("1 invalid puzzle"));
+}
+
+#[test]
+fn a_senseless_experiment_is_refused_before_anything_is_written() {
+    let files = [
+        ("typo.toml", "repeat = 1\nstrategy = []"),
+        ("nan.toml", "time_limit = nan"),
+        ("new.toml", "schema = 2\nx = 1"),
+    ];
+    let folder = Folder::with(&files);
+    for (options, why) in [
+        ("--threads 1,0", "--threads"),
+        ("--repeat 0", "repeat is a whole number"),
+        ("--strategies bfs,bfs:prune=on", "bfs is entered twice"),
+        ("--strategies none", "needs"),
+        ("--strategies bsf", "no strategy"),
+        ("--strategies bfs --reference ida", "not one of: bfs"),
+        ("--external mine", "NAME=COMMAND"),
+        ("--external 'mine=./no-such-solver {}'", "no program"),
+        ("--external mine=true --external-format png", "not a format"),
+        ("--inexact mine", "names no external solver"),
+        ("--config typo.toml", "typo.toml: line 2: unknown field `strategy`"),
+        ("--config nan.toml", "a time limit is"),
+        ("--config new.toml", "use a newer redcar"),
+    ] {
+        folder.run(&format!("compare {EASY} {options}")).exits(2).says(why);
+    }
+    folder.run("compare gone.txt").exits(1).says("gone.txt");
+    assert!(!folder.path("redcar-runs").exists());
+}
+
+#[test]
+fn an_experiment_file_of_schema_1_still_runs() {
+    let folder = Folder::with(&[("old.toml", include_str!("samples/experiment-1/experiment.toml"))]);
+    folder.run(&format!("compare {EASY} --config old.toml --out x")).exits(0);
+    assert_eq!(records(&folder.read("x/runs.jsonl")).len(), 3);
+}

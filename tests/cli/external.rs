@@ -1,0 +1,173 @@
+//! `compare --external`, with solvers that are right, wrong, broken and stuck.
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::Value;
+
+use crate::common::{EASY, Folder, Ran, Running, endless, records, wait_until};
+
+/// Enters `script` as the solver `mine`, and gives its record.
+fn enter(folder: &Folder, script: &str, options: &str) -> (Ran, Value) {
+    folder.write("mine.sh", script);
+    let ran = folder.run(&format!(
+        "compare in.txt --strategies bfs --repeat 1 --external 'mine=sh mine.sh {{}}' --out x --force {options}"
+    ));
+    let runs = records(&folder.read("x/runs.jsonl"));
+    assert_eq!(runs.len(), 2, "{ran:?}");
+    (ran, runs.into_iter().find(|run| run["strategy"] == "mine").unwrap())
+}
+
+fn easy() -> Folder {
+    Folder::with(&[("in.txt", EASY)])
+}
+
+/// A zombie counts as gone: whoever inherited it has yet to wait for it.
+fn is_alive(pid: &str) -> bool {
+    std::fs::read_to_string(format!("/proc/{}/stat", pid.trim())).is_ok_and(|stat| !stat.contains(") Z "))
+}
+
+#[test]
+fn moves_are_replayed_and_stored_under_the_users_own_labels() {
+    let folder = Folder::with(&[("in.txt", "car,orientation,col,row,length\nX,H,1,3,2\nLORRY,V,4,1,3\n")]);
+    let script =
+        format!("cp \"$1\" given; '{}' solve \"$1\" --output car-move", env!("CARGO_BIN_EXE_redcar"));
+    let (ran, run) = enter(&folder, &script, "--size 6x6");
+    ran.exits(0).says("mine is external");
+    assert!(!folder.read("given").contains("LORRY"));
+    assert_eq!((run["moves"].to_string(), &run["optimal"]), (r#"["LORRY+3","X+4"]"#.into(), &true.into()));
+    assert!(run["expanded"].is_null() && run["cpu_seconds"].as_f64().unwrap() > 0.0);
+    enter(&folder, &script, "--size 6x6 --external-format csv").0.exits(0);
+    assert!(folder.read("given").contains("LORRY,V,4,1,3"));
+}
+
+#[test]
+fn a_wrong_answer_stands_first_in_the_report_and_fails_the_command() {
+    let folder = easy();
+    for (script, why) in [
+        ("echo 9", "it says the optimum is 9 moves, but bfs has a solution of 2 moves"),
+        ("echo 1", "it says the optimum is 1 move, but bfs says the optimum is 2 moves"),
+        ("echo unsolvable", "it says there is no solution"),
+        ("echo A+4", "move 1 (A+4) is blocked by B"),
+    ] {
+        enter(&folder, script, "").0.exits(1).prints(&format!("WRONG ANSWERS: 1\n  mine on in.txt:1: {why}"));
+        assert!(
+            folder.read("x/report.md").starts_with("# Rush Hour solvers compared\n\n## 1 wrong answer\n")
+        );
+        let html = folder.read("x/report.html");
+        assert!(html.find(why).unwrap() < html.find("class=\"verdict\"").unwrap());
+    }
+    enter(&folder, "echo 9", "--inexact mine").0.exits(0).prints("Cost ratio");
+}
+
+#[test]
+fn a_broken_solver_is_a_result_and_the_experiment_goes_on() {
+    let folder = easy();
+    for (script, fault, why) in [
+        ("echo 2; echo out of luck >&2; exit 7", "crash", "crashed (exit status: 7): out of luck"),
+        ("kill -SEGV $$", "crash", "SIGSEGV"),
+        ("echo hello", "unreadable", "neither a cost nor moves"),
+        ("yes", "unreadable", "printed more than"),
+    ] {
+        let (ran, run) = enter(&folder, script, "");
+        ran.exits(0).says(why).prints("Failed");
+        assert_eq!([&run["status"], &run["fault"]], ["stopped", fault]);
+    }
+}
+
+#[test]
+fn limits_end_a_solver_and_all_that_it_started() {
+    let folder = easy();
+    let (ran, run) = enter(&folder, "setsid sleep 600 & echo $! > daemon; sleep 600", "--time-limit 1");
+    ran.exits(0).prints("Stopped");
+    assert_eq!(run["reason"], "time limit");
+    assert!(!is_alive(&folder.read("daemon")));
+
+    let (_, run) = enter(&folder, "head -c 200000000 /dev/zero | tail | sleep 600", "--memory-limit 50MB");
+    assert_eq!(run["reason"], "memory limit");
+}
+
+#[test]
+fn no_shell_reads_the_command() {
+    let folder = easy();
+    folder
+        .run("compare in.txt --strategies none --repeat 1 --external 'mine=echo 2 ; touch hit $(touch hit)'")
+        .exits(0);
+    assert!(!folder.path("hit").exists());
+    let ran = folder.run("compare in.txt --strategies none --repeat 1 --external 'mine=cp /dev/stdin seen'");
+    ran.exits(0).says("it printed nothing");
+    assert!(folder.read("seen").contains("AA"));
+}
+
+#[test]
+fn nothing_outlives_a_killed_experiment() {
+    let folder = easy();
+    folder.write("mine.sh", "setsid sleep 600 & echo $! $$ $PPID > pids.new; mv pids.new pids; sleep 600");
+    let running =
+        Running::start(&mut folder.command("compare in.txt --strategies none --external 'mine=sh mine.sh'"));
+    wait_until("the solver runs", || folder.path("pids").exists());
+    let pids = folder.read("pids");
+    assert!(pids.split(' ').all(is_alive));
+    running.signal(Signal::KILL);
+    wait_until("all are gone", || !pids.split(' ').any(is_alive));
+}
+
+#[test]
+fn a_solver_dies_even_if_its_worker_is_killed_while_the_experiment_cannot_act() {
+    let folder = easy();
+    folder.write("mine.sh", "echo $$ $PPID > pids.new; mv pids.new pids; exec sleep 600");
+    let running =
+        Running::start(&mut folder.command("compare in.txt --strategies none --external 'mine=sh mine.sh'"));
+    wait_until("the solver runs", || folder.path("pids").exists());
+    let pids = folder.read("pids");
+    let (solver, worker) = pids.trim().split_once(' ').unwrap();
+    running.signal(Signal::STOP);
+    kill_process(Pid::from_raw(worker.parse().unwrap()).unwrap(), Signal::KILL).unwrap();
+    wait_until("the solver is gone", || !is_alive(solver));
+}
+
+#[test]
+fn the_target_of_a_line_file_is_always_a() {
+    let folder = Folder::with(&[("in.txt", &EASY.replace('A', "X").replace('B', "A"))]);
+    let (ran, run) = enter(&folder, "cp \"$1\" given; echo B+1 A+4", "");
+    ran.exits(0);
+    assert_eq!((folder.read("given").trim(), run["moves"].to_string()), (EASY, r#"["A+1","X+4"]"#.into()));
+}
+
+/// The child of `running`, once it has started its search.
+fn busy_worker(running: &Running) -> String {
+    let parent = format!("PPid:\t{}\n", running.0.id());
+    let is_busy_child = |pid: &String| {
+        let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap_or_default();
+        let memory = status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmRSS:")?.split_whitespace().next()?.parse().ok());
+        status.contains(&parent) && memory > Some(25_000)
+    };
+    let mut found = None;
+    wait_until("a worker searches", || {
+        let processes = std::fs::read_dir("/proc").unwrap().flatten();
+        found = processes.filter_map(|entry| entry.file_name().into_string().ok()).find(is_busy_child);
+        found.is_some()
+    });
+    found.unwrap()
+}
+
+#[test]
+fn a_built_in_worker_that_dies_is_recorded_and_one_that_is_orphaned_ends() {
+    let folder = Folder::with(&[("in.txt", &endless())]);
+    let running = Running::start(&mut folder.command("compare in.txt --strategies bfs --repeat 2 --out x"));
+    let first = busy_worker(&running);
+    kill_process(Pid::from_raw(first.parse().unwrap()).unwrap(), Signal::KILL).unwrap();
+    wait_until("the crash is stored", || folder.read("x/runs.jsonl").ends_with('\n'));
+    assert_eq!(records(&folder.read("x/runs.jsonl"))[0]["fault"], "crash");
+    let second = busy_worker(&running);
+    running.signal(Signal::KILL);
+    wait_until("the worker is gone", || !is_alive(&second));
+}
+
+#[test]
+fn a_worker_that_hangs_is_killed_and_recorded() {
+    // The solver freezes the worker that runs it, which no limit inside the worker can undo.
+    let (ran, run) = enter(&easy(), "kill -STOP $PPID", "--time-limit 0.5");
+    ran.exits(0).says("mine hung in 1 run");
+    assert_eq!(run["fault"], "hang");
+}
