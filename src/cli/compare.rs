@@ -26,7 +26,7 @@ const DEFAULT_PARENT: &str = "redcar-runs";
 const EXAMPLES: &str = "\
 Examples:
   redcar compare
-  redcar compare levels.txt --strategies bfs,par-bfs,par-bfs:store=dashmap --threads 1,2,4 --out stores
+  redcar compare levels.txt --strategies par-bfs,par-bfs:store=dashmap --threads 1,2,4 --out stores
   redcar compare rush.txt --expect --strategies bfs --external 'mine=python3 solve.py {}'
   redcar compare --out stores --resume
   redcar compare --config stores/experiment.toml

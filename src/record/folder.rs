@@ -8,9 +8,9 @@ use crate::puzzle::Puzzle;
 
 /// A [`Record`](super::Record) a line.
 pub const RUNS: &str = "runs.jsonl";
-/// A [`Board`] a line.
+/// A puzzle a line, with its id and hash.
 pub const PUZZLES: &str = "puzzles.jsonl";
-/// The [`Provenance`].
+/// The build, the machine, the options and the inputs' hashes.
 pub const PROVENANCE: &str = "provenance.json";
 /// The options that repeat the experiment.
 pub const PLAN: &str = "experiment.toml";
