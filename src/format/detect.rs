@@ -1,5 +1,7 @@
 //! Tells the format from the content: the first line that is surely data decides.
 
+use std::collections::BTreeSet;
+
 use super::drawn::row::{Row, is_frame};
 use super::drawn::{grid, itb, line};
 use super::input::{Findings, Line, Lines, Scan};
@@ -59,7 +61,6 @@ fn decided_by(line: &Line, above: &[Line], below: &mut Lines<'_>, options: &Read
         && itb::header(text).is_none();
     let block = if is_row && is_like_next { block(line, below) } else { Vec::new() };
     let is_grid = block.len() > 1 && matches!(grid::choose(&block, options), (0 | 1, 2.., Ok(_)));
-    let has = |marks: &[char]| block.iter().any(|line| line.text.contains(marks));
 
     if !is_grid && (is_hdu(text, &numbers_above) || starts_hdu_case(line, below, options)) {
         Some(Format::Hdu)
@@ -69,20 +70,24 @@ fn decided_by(line: &Line, above: &[Line], below: &mut Lines<'_>, options: &Read
         Some(Format::Line)
     } else if block.len() < 2 || (!is_grid && !is_damaged_grid(&block)) {
         None
-    } else if numbers_above == [1]
-        && row.cells.len() == 6
-        && !row.is_spaced
-        && block.len() <= 6
-        && has(&['x'])
-    {
-        let is_plain =
-            |line: &Line| line.text.trim().chars().all(|mark| mark == '.' || mark.is_ascii_lowercase());
-        let is_poj =
-            block.iter().all(is_plain) && has(&['.']) && block.iter().any(|line| line.text.contains("xx"));
-        Some(if is_poj && block.len() == 6 { Format::Poj } else { Format::Grid })
+    } else if numbers_above == [1] && is_poj(&block, above) {
+        Some(Format::Poj)
     } else {
         Some(Format::Grid)
     }
+}
+
+/// Six rows of six small letters or dots, with the target `x`.
+fn is_poj(block: &[Line], above: &[Line]) -> bool {
+    let rows = block.iter().map(|line| without_comment(&line.text).trim());
+    let marks: BTreeSet<char> = rows.clone().flat_map(str::chars).collect();
+    // On a board with no dots, `o` is a piece only if the count says so.
+    let counts_all = above.last().and_then(|line| integers(&line.text)) == Some([marks.len() as i64]);
+    block.len() == 6
+        && rows.clone().all(|row| row.len() == 6)
+        && rows.clone().any(|row| row.contains("xx"))
+        && marks.iter().all(|mark| matches!(mark, '.' | 'a'..='z'))
+        && (marks.contains(&'.') || counts_all)
 }
 
 /// How many numbers stand on each of the lines of numbers just above, nearest first.

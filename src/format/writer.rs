@@ -23,8 +23,9 @@ pub fn write(puzzle: &Puzzle, format: Format) -> Result<String, WriteError> {
         .find_map(|(named, naming)| {
             let renamed = renamed(puzzle, format, naming)?;
             let text = draft(&renamed, format);
-            let may_warn = format == Format::Csv || matches!(naming, Naming::Fresh);
-            reads_back(&text, named, may_warn).is_some_and(|back| is_same(&back, &renamed)).then_some(text)
+            reads_back(&text, named, matches!(naming, Naming::Fresh))
+                .is_some_and(|back| is_same(&back, &renamed))
+                .then_some(text)
         })
         .ok_or_else(|| WriteError {
             format,
@@ -85,13 +86,7 @@ fn renamed(puzzle: &Puzzle, format: Format, naming: Naming) -> Option<Puzzle> {
         target = 0;
     }
     match (naming, Alphabet::of(format)) {
-        // Other programs that read these formats know only one label for the target.
-        (Naming::Own, Some(alphabet))
-            if matches!(format, Format::Csv | Format::Itb | Format::Poj)
-                && pieces[target].label != alphabet.target =>
-        {
-            return None;
-        }
+        (Naming::Own, Some(alphabet)) if !alphabet.knows_target(&pieces[target].label) => return None,
         (Naming::Own, _) if format != Format::Hdu => {}
         (_, None) => (0..).zip(&mut pieces).for_each(|(number, piece)| piece.label = format!("{number}")),
         (_, Some(alphabet)) => {
@@ -104,6 +99,7 @@ fn renamed(puzzle: &Puzzle, format: Format, naming: Naming) -> Option<Puzzle> {
 /// The labels of a format that uses letters.
 struct Alphabet {
     target: &'static str,
+    other_targets: &'static [&'static str],
     /// Letters that mean something else, or could be taken for the target.
     reserved: &'static str,
     allows_pairs: bool,
@@ -119,7 +115,17 @@ impl Alphabet {
             Format::Poj => ("x", "xABCDEFGHIJKLMNOPQRSTUVWXYZ", false),
             Format::Hdu | Format::Jams | Format::Json => return None,
         };
-        Some(Self { target, reserved, allows_pairs })
+        let other_targets: &[&str] = match format {
+            Format::Line => &["X"],
+            Format::Grid => &["x", "A", "R", "P", "0", "1"],
+            _ => &[],
+        };
+        Some(Self { target, other_targets, reserved, allows_pairs })
+    }
+
+    /// Whether other programs that read the format would find a target with this label.
+    fn knows_target(&self, label: &str) -> bool {
+        label == self.target || self.other_targets.contains(&label)
     }
 
     fn labels(&self) -> Vec<String> {
@@ -159,10 +165,13 @@ impl Alphabet {
     }
 }
 
-fn reads_back(text: &str, format: Option<Format>, may_warn: bool) -> Option<Puzzle> {
+/// Labels that leave the target or a wall in doubt will not do while there are others to try.
+fn reads_back(text: &str, format: Option<Format>, is_last_naming: bool) -> Option<Puzzle> {
     let options = ReadOptions { format, ..ReadOptions::default() };
-    let mut items = Document::new(Lines::of_text(text), &options)
-        .filter(|item| !(may_warn && matches!(item, Ok(Item::Warning(_)))));
+    let is_about_labels = |warning: &str| warning.contains("--target") || warning.contains("--wall");
+    let mut items = Document::new(Lines::of_text(text), &options).filter(
+        |item| !matches!(item, Ok(Item::Warning(warning)) if is_last_naming || !is_about_labels(warning)),
+    );
     match (items.next()?, items.next()) {
         (Ok(Item::Entry(entry)), None) => entry.puzzle.ok(),
         _ => None,

@@ -84,6 +84,7 @@ fn a_line_may_have_numbers_names_and_other_shapes() {
         format!("07 {board} 123"),
         format!("moves,board\n7,\"{board}\""),
         format!("Level 3: {board} easy"),
+        format!("{board}#comment"),
         rows.join(" "),
         rows.join("|"),
     ] {

@@ -103,6 +103,13 @@ fn a_stray_line_among_boards_is_never_passed_in_silence() {
 }
 
 #[test]
+fn a_grid_that_may_have_lost_rows_gets_a_warning_or_an_error() {
+    let top: String = sample(Format::Grid).split_inclusive('\n').take(4).collect();
+    assert_has(&found(&top).warnings.concat(), "rows may be missing");
+    assert_has(&found(format!("8\n{top}")).errors.concat(), "the board is cut off");
+}
+
+#[test]
 fn the_long_form_points_at_the_place_and_is_safe_for_a_terminal() {
     let error = format::parse("..B.\nAAB.\n.BB.\n....").unwrap_err();
     assert!(format!("{error:#}").ends_with("\n  | .BB.\n  |  ^"), "{error:#}");

@@ -41,8 +41,18 @@ fn resavings(text: &str) -> Vec<Vec<u8>> {
         each_line(text, |line| format!("    {line}")),
         each_line(text, |line| format!("\t{line}")),
     ];
-    let titles =
-        ["Puzzle", "Level 12", "RUSH HOUR\n=========", "Expert-01", "Головоломка 3", "My levels, 2nd set:\n"];
+    let titles = [
+        "Puzzle",
+        "Level 12",
+        "RUSH HOUR\n=========",
+        "Expert-01",
+        "------",
+        "######",
+        "2031-04-05",
+        "v1.2.3\n----------",
+        "Головоломка 3",
+        "My levels, 2nd set:\n",
+    ];
     texts.extend(titles.map(|title| format!("{title}\n{text}")));
     texts.push(format!(
         "These are the boards that we use in week 3.\nSee https://example.org/a for more.\n\n{text}"
@@ -142,6 +152,7 @@ fn a_grid_may_set_its_cells_apart_in_any_way() {
         format!("+------+\n{}+------+\n", rows(&|cells| format!("|{}|", cells.concat()))),
         format!("8\n{}", rows(&|cells| cells.join(" "))),
         format!("6 6\n{}", sample(Format::Grid)),
+        format!("------\n{}------\n", sample(Format::Grid)),
         format!("Week three,,,,,\n,,,,,\n{},,,,,\n", rows(&|cells| cells.join(","))),
         rows(&|cells| {
             let number = |cell: &String| "XBCDEFGH".find(cell).map_or(-1.0, |at| at as f32);

@@ -4,9 +4,14 @@ use super::convention::{self, Family, Reading};
 use super::drawing::{Drawing, Flaw, draw};
 use super::row::{Row, is_empty_mark, is_frame};
 use crate::format::input::{Findings, Line, Lines, Parser, Scan};
-use crate::format::text::{counted, integers, is_comment, is_prose, quoted, size_in, without_comment};
+use crate::format::text::{
+    counted, integers, is_comment, is_prose, looks_drawn, quoted, size_in, without_comment,
+};
 use crate::format::{InputError, ReadOptions};
 use crate::puzzle::{MAX_CELLS, Puzzle};
+
+/// A level's number, a size and a count.
+const MOST_HEADERS: usize = 3;
 
 #[derive(Default)]
 pub struct GridParser {
@@ -29,31 +34,71 @@ impl Parser for GridParser {
                 .puzzle(line, Err(InputError::new("the input is cut off: no board follows this number")));
             return Some(());
         };
-        let row = Row::new(&line.text);
-        let next_width = scan.lines.peek(0).map(|next| Row::new(&next.text).cells.len());
-        let is_padding = row.is_blank()
-            && (0..3)
-                .any(|skip| scan.lines.peek(skip).is_none_or(|next| Row::new(&next.text).has_empty_mark()));
-        let is_like_next = next_width == Some(row.cells.len());
-        if let Some(header) = header(&line.text).filter(|_| !(is_like_next && row.is_plausible())) {
-            if self.headers.len() == 3 {
-                scan.found.warn(self.headers.remove(0).0, "skipped a number that has no board");
+        match kind_of(&line, &mut scan.lines) {
+            Kind::Header(header) => {
+                if self.headers.len() == MOST_HEADERS {
+                    scan.found.warn(self.headers.remove(0).0, "skipped a number that has no board");
+                }
+                self.headers.push((line.number, header));
             }
-            self.headers.push((line.number, header));
-        } else if is_frame(&line.text) || row.is_remark() || is_padding {
-        } else if !row.is_plausible() || (!is_like_next && is_prose(&line.text) && !is_comment(&line.text)) {
-            // A title may stand above each board.
-            if !row.is_title() || next_width.is_none() {
-                scan.found.skip(&line);
+            Kind::Decoration => {}
+            Kind::Text => scan.found.skip(&line),
+            Kind::Comment { width_below } => warn_if_row(&line, width_below, &mut scan.found),
+            Kind::FirstRow => {
+                scan.lines.unread([line].into_iter());
+                self.read_board(scan);
             }
-        } else if is_comment(&line.text) && !is_like_next {
-            warn_if_row(&line, next_width.unwrap_or(0), &mut scan.found);
-        } else {
-            scan.lines.unread([line].into_iter());
-            self.read_board(scan);
         }
         Some(())
     }
+}
+
+/// What a line outside any board is.
+enum Kind {
+    Header(Header),
+    /// A frame, a ruled line, padding, a remark or a board's title.
+    Decoration,
+    Text,
+    /// It starts with `#`, but is not clearly words.
+    Comment {
+        width_below: usize,
+    },
+    FirstRow,
+}
+
+fn kind_of(line: &Line, below: &mut Lines<'_>) -> Kind {
+    let (text, row) = (line.text.as_str(), Row::new(&line.text));
+    let width_below = below.peek(0).map(|next| Row::new(&next.text).cells.len());
+    let is_like_next = width_below == Some(row.cells.len());
+    let is_far_from_next = width_below.is_some_and(|width| width.abs_diff(row.cells.len()) > 1);
+    let mut any_below = |count: usize, test: &dyn Fn(&Line) -> bool| {
+        (0..count.min(MAX_CELLS)).any(|skip| below.peek(skip).is_some_and(test))
+    };
+    let is_padding = row.is_blank()
+        && (width_below.is_none() || any_below(3, &|next| Row::new(&next.text).has_empty_mark()));
+    let is_rule = ruled_with(text).is_some_and(|mark| !any_below(row.cells.len(), &|next| uses(next, mark)));
+    let is_text = !row.is_plausible()
+        || (is_far_from_next && !row.is_spaced && !looks_drawn(text))
+        || (!is_like_next && is_prose(text) && !is_comment(text));
+
+    match header(text).filter(|_| !(is_like_next && row.is_plausible())) {
+        Some(header) => Kind::Header(header),
+        None if is_frame(text) || row.is_remark() || is_padding || is_rule => Kind::Decoration,
+        None if is_text && row.is_title() && width_below.is_some() => Kind::Decoration,
+        None if is_text => Kind::Text,
+        None if is_comment(text) && !is_like_next => Kind::Comment { width_below: width_below.unwrap_or(0) },
+        None => Kind::FirstRow,
+    }
+}
+
+/// The mark of a line that may be a ruled line, or a whole row of empty cells or walls.
+fn ruled_with(text: &str) -> Option<char> {
+    ['-', '_', '#', '*'].into_iter().find(|&mark| text.trim().chars().all(|other| other == mark))
+}
+
+/// Whether a row has the mark among others, which shows that it stands for a cell.
+fn uses(row: &Line, mark: char) -> bool {
+    ruled_with(&row.text).is_none() && row.text.contains(mark) && !is_prose(&row.text)
 }
 
 fn header(text: &str) -> Option<Header> {
@@ -78,12 +123,14 @@ impl GridParser {
         let puzzle = reading.and_then(|(puzzle, doubt)| {
             scan.found.doubt(line, doubt);
             headers.iter().try_for_each(|header| check_header(header, &puzzle, &mut scan.found))?;
-            if headers.is_empty()
-                && scan.options.size.is_none()
-                && (puzzle.width(), puzzle.height()) == (6, 5)
-            {
-                scan.found
-                    .doubt(line, Some("the board has 5 rows of 6 cells; a row may be missing".to_owned()));
+            let (width, height) = (puzzle.width(), puzzle.height());
+            if headers.is_empty() && scan.options.size.is_none() && height < width {
+                scan.found.doubt(
+                    line,
+                    Some(format!(
+                        "the board is {width}x{height}, so rows may be missing; --size confirms it"
+                    )),
+                );
             }
             Ok(puzzle)
         });
@@ -100,6 +147,12 @@ fn check_header(
     match *header {
         Header::Size(first, second) if ![(width, height), (height, width)].contains(&(first, second)) => {
             let cause = format!("the header says {first} by {second}, but the board is {width}x{height}");
+            return Err(InputError::new(cause).on_line(*line));
+        }
+        Header::Count(count) if count > pieces && height < width => {
+            let cause = format!(
+                "the board is cut off: it has {height} rows of {width}, and {pieces} of {count} pieces"
+            );
             return Err(InputError::new(cause).on_line(*line));
         }
         Header::Count(count)
@@ -134,7 +187,11 @@ pub fn gather(lines: &mut Lines<'_>, found: &mut Findings) -> Vec<Line> {
         let row = Row::new(&line.text);
         follows_blank |= line.follows_blank;
         let fits = row.cells.len() == width && row.is_spaced == is_spaced;
-        let is_separators = row.is_blank();
+        let is_rule = ruled_with(&line.text).is_some_and(|mark| {
+            !rows.iter().any(|above| above.text.contains(mark))
+                && (rows.len() >= width || (mark != '#' && has_empty_mark))
+        });
+        let is_separators = row.is_blank() || is_rule;
         let is_comment = row.is_remark() || (is_comment(&line.text) && !fits);
         if is_frame(&line.text)
             || is_comment

@@ -79,6 +79,9 @@ fn read<'a>([height, width]: [i64; 2], lines: &'a [Line], options: &ReadOptions)
         return Err(Flaw::new(format!("the header gives a size of {height} rows and {width} columns")));
     };
     check_size((width, height), options)?;
+    if lines.is_empty() {
+        return Err(Flaw::new("the puzzle is cut off: no grid follows its header"));
+    }
     let mut rows: Vec<_> = lines.iter().map(placed_cells).collect();
     let has = |mark: &str| rows.iter().flatten().any(|cell| cell.1 == mark);
     let (exit_mark, target_mark) =

@@ -50,7 +50,14 @@ fn may_be_damaged(word: &str) -> bool {
 }
 
 pub fn read(line: &Line, options: &ReadOptions) -> Result<Reading, InputError> {
-    read_text(&line.text, options).map_err(|flaw| flaw.among(std::slice::from_ref(line)))
+    // A `#` that touches the board may be its last wall, or the start of a comment.
+    let before_comment = || {
+        let (board, comment) = line.text.split_once('#')?;
+        (!comment.contains(['.', '#']) && !may_be_board(comment)).then(|| read_text(board, options).ok())?
+    };
+    read_text(&line.text, options)
+        .or_else(|flaw| before_comment().ok_or(flaw))
+        .map_err(|flaw| flaw.among(std::slice::from_ref(line)))
 }
 
 fn read_text<'a>(text: &'a str, options: &ReadOptions) -> Result<Reading, Flaw<'a>> {

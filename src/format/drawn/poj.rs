@@ -3,7 +3,7 @@
 use super::drawing::{Drawing, Flaw, Role, draw};
 use super::row::{Row, characters};
 use crate::format::input::{Line, Parser, Scan};
-use crate::format::text::{counted, integers, is_comment, without_comment, words};
+use crate::format::text::{counted, integers, is_comment, is_prose, without_comment, words};
 use crate::format::{InputError, ReadOptions};
 use crate::puzzle::{Puzzle, Side};
 
@@ -17,9 +17,10 @@ impl Parser for PojParser {
         let count = words(&first.text).next().and_then(integers::<1>);
         let rows_on_first = words(without_comment(&first.text)).skip(1).count();
         let Some([count]) = count.filter(|_| rows_on_first == 0 || rows_on_first == SIDE) else {
-            if is_comment(&first.text) || Row::new(&first.text).is_title() {
-                scan.found.skip(&first);
-            } else if Row::new(&first.text).is_plausible() {
+            let is_row = |line: &Line| {
+                Row::new(&line.text).cells.len() == SIDE && !is_comment(&line.text) && !is_prose(&line.text)
+            };
+            if is_row(&first) && (!scan.found.is_empty() || scan.lines.peek(0).is_some_and(is_row)) {
                 while scan.lines.next_if(|line| integers::<1>(&line.text).is_none()).is_some() {}
                 let error = InputError::new("these rows have no piece count above them").at(&first);
                 scan.found.puzzle(first.number, Err(error));

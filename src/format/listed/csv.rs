@@ -17,21 +17,30 @@ pub struct CsvParser {
     size: Option<(usize, usize)>,
     /// Lines above a table that has no header, which may be its first cars, damaged.
     suspect: Option<Line>,
+    /// The number of the line just above, if it may be a header with names that are not known.
+    unknown_header: Option<u64>,
 }
 
 impl Parser for CsvParser {
     fn step(&mut self, scan: &mut Scan<'_>) -> Option<()> {
         let first = scan.lines.next()?;
-        let start = first.number;
+        let (start, unknown_header) = (first.number, self.unknown_header.take());
         let layout = if let Some(layout) = header(&first) {
             self.suspect.take().inspect(|line| scan.found.skip(line));
             layout
         } else if let Some(layout) = first_car(&first) {
             let damaged = self.suspect.take().and_then(|line| layout.car(&line).err());
+            if let Some(line) = unknown_header {
+                scan.found
+                    .warn(line, "these column names are not known, so the columns are found by their order");
+            }
             scan.lines.unread([first].into_iter());
             damaged.map_or(Ok(layout), Err)
         } else {
             self.size = stated_size(&first).or(self.size);
+            self.unknown_header =
+                (first.text.split([',', ';', '\t']).filter(|name| !name.is_empty()).count() >= 4)
+                    .then_some(start);
             if !is_comment(&first.text) && words(&first.text).filter_map(integer).count() >= 2 {
                 self.suspect.replace(first).inspect(|line| scan.found.skip(line));
             } else if words(&first.text).next().is_some() && !first.text.starts_with("sep=") {
