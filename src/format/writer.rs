@@ -108,7 +108,7 @@ struct Alphabet {
 impl Alphabet {
     fn of(format: Format) -> Option<Self> {
         let (target, reserved, allows_pairs) = match format {
-            Format::Line => ("A", "AXox", false),
+            Format::Line => ("A", "AXowx", false),
             Format::Grid => ("X", "AXRPWox", true),
             Format::Csv => ("X", "X", true),
             Format::Itb => ("P", "PK", false),
