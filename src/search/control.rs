@@ -1,7 +1,7 @@
 //! The limits and threads that a running search works within.
 
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
@@ -31,15 +31,37 @@ impl Interrupt {
 pub(crate) struct Workers {
     count: usize,
     pool: OnceLock<Option<ThreadPool>>,
+    shares: AtomicUsize,
+}
+
+/// One search's claim on the workers, for work that more threads only duplicate when other searches want them.
+pub(crate) struct Share<'a>(&'a Workers);
+
+impl Share<'_> {
+    /// An equal part of the threads, among the searches that hold a share now.
+    pub(crate) fn threads(&self) -> usize {
+        (self.0.count / self.0.shares.load(Relaxed)).max(1)
+    }
+}
+
+impl Drop for Share<'_> {
+    fn drop(&mut self) {
+        self.0.shares.fetch_sub(1, Relaxed);
+    }
 }
 
 impl Workers {
     pub(crate) fn new(count: usize) -> Self {
-        Self { count: count.max(1), pool: OnceLock::new() }
+        Self { count: count.max(1), pool: OnceLock::new(), shares: AtomicUsize::new(0) }
     }
 
     pub(crate) fn count(&self) -> usize {
         self.count
+    }
+
+    pub(crate) fn share(&self) -> Share<'_> {
+        self.shares.fetch_add(1, Relaxed);
+        Share(self)
     }
 
     /// Runs `job` on every item, side by side where there are threads, and one after another where the

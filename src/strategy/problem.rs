@@ -2,7 +2,7 @@
 
 use crate::puzzle::Move;
 use crate::search::{Control, Counters, Outcome, Stop, Task, Verdict};
-use crate::space::{Job, Space, State, with_space};
+use crate::space::{Job, Reach, Space, State, with_space};
 
 /// A task on the packed core.
 pub(super) struct Problem<'p, 'a, const N: usize, const K: usize> {
@@ -41,6 +41,15 @@ pub(super) fn solved(mut path: Vec<Move>) -> Verdict {
     Verdict::Solved(path)
 }
 
+/// Whether the pieces' ranges alone prove the task unsolvable.
+pub(super) fn is_ruled_out(task: &Task<'_>, reach: &Reach) -> bool {
+    !goal_positions(task).map_or_else(|| reach.allows_exit(task.puzzle()), |goal| reach.allows(&goal))
+}
+
+fn goal_positions(task: &Task<'_>) -> Option<Vec<u8>> {
+    task.goal().map(|goal| goal.iter().map(|&position| position as u8).collect())
+}
+
 struct Start<'p, 'a, S> {
     strategy: &'p S,
     task: &'p Task<'p>,
@@ -58,15 +67,10 @@ impl<S: SpaceSearch> Job for Start<'_, '_, S> {
             outcome.layers = S::IN_LAYERS.then(|| vec![1]);
             outcome
         };
-        let goal: Option<Vec<u8>> =
-            task.goal().map(|goal| goal.iter().map(|&position| position as u8).collect());
-        if !goal
-            .as_ref()
-            .map_or_else(|| space.reach().allows_exit(task.puzzle()), |goal| space.reach().allows(goal))
-        {
+        if is_ruled_out(task, space.reach()) {
             return unsearched(Verdict::Unsolvable, 1).with_detail("proof", "static");
         }
-        let (start, goal) = (space.start(), goal.map(|goal| space.state_at(&goal)));
+        let (start, goal) = (space.start(), goal_positions(task).map(|goal| space.state_at(&goal)));
         if goal.map_or(task.puzzle().is_solved(), |goal| goal == start) {
             return unsearched(Verdict::Solved(Vec::new()), 0);
         }

@@ -17,6 +17,8 @@ pub fn check(strategy: &str, case: &Case, outcome: &Outcome, must_prove: bool) {
             assert!(outcome.is_optimal(case.metric) || !must_prove, "{context}");
         }
         (Verdict::Unsolvable, None) => {}
+        // No horizon proves a board unsolvable.
+        (Verdict::Stopped(Stop::GaveUp(_)), None) if strategy.starts_with("maxsat") => {}
         (Verdict::Stopped(Stop::GaveUp(_)), least) if !must_prove => {
             assert!(least.is_none_or(|least| outcome.lower_bound <= least), "{context}");
         }

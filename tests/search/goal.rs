@@ -10,7 +10,7 @@ use crate::{run, solver};
 
 #[test]
 fn the_farthest_arrangement_is_reached_at_its_true_distance() {
-    for strategy in ["auto", "bfs", "par-bfs:split=2", "bidir", "bidir:split=2:prune=trail"] {
+    for strategy in ["auto", "bfs", "par-bfs:split=2", "bidir", "bidir:split=2:prune=trail", "maxsat"] {
         let solver = solver(strategy, 2);
         for (index, case) in CASES.iter().enumerate() {
             let (at, &distance) =

@@ -6,6 +6,7 @@ mod bounds;
 mod goal;
 mod layers;
 mod limits;
+mod maxsat;
 mod naive;
 mod shapes;
 mod specs;

@@ -1,0 +1,170 @@
+//! What each horizon of `maxsat` proves, and its limits.
+
+use std::collections::VecDeque;
+use std::io::ErrorKind;
+use std::time::Duration;
+
+use batsat::{BasicSolver, Lit, SolverInterface, lbool};
+use foldhash::HashSet;
+use redcar::puzzle::{Axis, Side};
+use redcar::search::{Interrupt, Progress, Stop, Task};
+use redcar::strategy::write_wcnf;
+use redcar::{Metric, Puzzle, Verdict};
+
+use crate::boards::{CASES, Case, piece};
+use crate::{naive, run, solver, solver_with};
+
+/// The least cost of a solution whose moves fall into at most `horizon` runs along one axis.
+fn least_within(Case { puzzle, metric, .. }: &Case, horizon: u32) -> Option<u32> {
+    let first = (naive::start(puzzle), None, 0);
+    let (mut seen, mut queue) = (HashSet::from_iter([first.clone()]), VecDeque::from([(first, 0)]));
+    while let Some(((at, last_axis, turns), cost)) = queue.pop_front() {
+        if naive::is_goal(puzzle, &at) {
+            return Some(cost);
+        }
+        for next in naive::neighbours(puzzle, *metric, &at) {
+            let axis = (0..at.len())
+                .find(|&index| at[index] != next[index])
+                .map(|index| puzzle.pieces()[index].axis);
+            let node = (next, axis, turns + u32::from(axis != last_axis));
+            if node.2 <= horizon && seen.insert(node.clone()) {
+                queue.push_back((node, cost + 1));
+            }
+        }
+    }
+    None
+}
+
+#[test]
+fn a_fixed_horizon_gives_the_best_that_fits_and_claims_no_more() {
+    let (mut dearer, mut missed) = (0, 0);
+    for horizon in [0, 1, 2, 3, 4, 6, 9] {
+        let solver = solver(&format!("maxsat:horizon={horizon}"), 1);
+        for case in CASES.iter() {
+            let outcome = solver.solve(&case.puzzle, case.metric);
+            let (cost, context) = (outcome.cost(case.metric), format!("{horizon} gave {outcome:?} {case}"));
+            assert_eq!(cost, least_within(case, horizon), "{context}");
+            assert_eq!(outcome.counters, None);
+            let Some(least) = case.truth.cost else { continue };
+            assert!(outcome.lower_bound <= least && outcome.verdict != Verdict::Unsolvable, "{context}");
+            assert!(outcome.lower_bound >= least.min(horizon + 1), "{context}");
+            dearer += usize::from(cost > Some(least));
+            missed += usize::from(cost.is_none());
+        }
+    }
+    assert!(dearer > 0 && missed > 0, "{dearer} {missed}");
+}
+
+#[test]
+fn every_horizon_bounds_the_way_to_a_goal_board_soundly() {
+    for horizon in [0, 1, 2, 5, 8] {
+        let solver = solver(&format!("maxsat:horizon={horizon}"), 1);
+        for (index, case) in CASES.iter().enumerate() {
+            let within =
+                case.truth.from_start.iter().filter(|&(_, &distance)| distance as usize <= index % 11);
+            let (at, &distance) = within.max_by_key(|&(at, distance)| (distance, at)).unwrap();
+            let goal = case.puzzle.rearranged(at.clone()).unwrap();
+            let outcome = run(&solver, &Task::new(&case.puzzle, case.metric).with_goal(&goal).unwrap());
+            assert!(outcome.lower_bound <= distance, "{horizon} {case}");
+            assert!(outcome.is_optimal(case.metric) || distance > horizon, "{horizon} {case}");
+        }
+    }
+}
+
+/// Whether a file has a model that breaks at most `cost` soft clauses.
+fn has_model(file: &str, cost: usize) -> bool {
+    let mut sat = BasicSolver::default();
+    let mut broken = Vec::new();
+    for line in file.lines().filter(|line| !line.starts_with('c')) {
+        let numbers =
+            line.strip_suffix(" 0").unwrap().split(' ').skip(1).map(|word| word.parse::<i32>().unwrap());
+        let mut clause: Vec<_> =
+            numbers.map(|number| Lit::new(sat.var_of_int(number.unsigned_abs()), number > 0)).collect();
+        match (&line[..2], &clause[..]) {
+            ("1 ", &[soft]) => broken.push(!soft),
+            ("h ", _) => _ = sat.add_clause_reuse(&mut clause),
+            _ => panic!("{line}"),
+        }
+    }
+    // After each soft clause: whether 0, 1, 2... or more are broken so far.
+    let mut counts: Vec<Lit> = (0..cost + 2).map(|_| Lit::new(sat.new_var_default(), true)).collect();
+    sat.add_clause_reuse(&mut vec![counts[0]]);
+    for is_broken in broken {
+        for count in (1..counts.len()).rev() {
+            let next = Lit::new(sat.new_var_default(), true);
+            sat.add_clause_reuse(&mut vec![!counts[count], next]);
+            sat.add_clause_reuse(&mut vec![!counts[count - 1], !is_broken, next]);
+            counts[count] = next;
+        }
+    }
+    sat.solve_limited(&[!counts[cost + 1]]) == lbool::TRUE
+}
+
+#[test]
+fn the_optimum_of_a_written_formula_is_the_best_that_fits_its_horizon() {
+    for (index, case) in CASES.iter().enumerate() {
+        let (horizon, mut file) = (index as u32 / 2 % 8, Vec::new());
+        write_wcnf(&case.puzzle, case.metric, horizon, &mut file).unwrap();
+        let file = String::from_utf8(file).unwrap();
+        match least_within(case, horizon).map(|cost| cost as usize) {
+            Some(cost) => {
+                assert!(has_model(&file, cost) && (cost == 0 || !has_model(&file, cost - 1)), "{case}")
+            }
+            None => assert!(!has_model(&file, 60), "{case}"),
+        }
+    }
+}
+
+/// 64 pieces in one line, whose formula is the largest for its horizon.
+fn long_line() -> Puzzle {
+    let pieces = (0..64).map(|index| piece(index, Axis::Horizontal, 0, index, 1)).collect();
+    Puzzle::new(256, 1, pieces, vec![], 63, Side::Right).unwrap()
+}
+
+#[test]
+fn a_formula_too_large_is_refused_before_anything_is_written() {
+    for horizon in [300, u32::MAX] {
+        let mut file = Vec::new();
+        let refusal = write_wcnf(&long_line(), Metric::Steps, horizon, &mut file).unwrap_err();
+        assert_eq!((refusal.kind(), file.len()), (ErrorKind::InvalidInput, 0));
+    }
+    let full = write_wcnf(&long_line(), Metric::Steps, 2, &mut [0; 20_000][..]).unwrap_err();
+    assert_eq!(full.kind(), ErrorKind::WriteZero);
+}
+
+#[test]
+fn limits_hold_while_a_formula_is_built() {
+    let stopped = |adjust: fn(&mut redcar::Settings)| {
+        let solver = solver_with("maxsat:horizon=10000", adjust);
+        let outcome = solver.solve(&long_line(), Metric::Steps);
+        assert_eq!((outcome.lower_bound, solver.memory_in_use()), (192, 0));
+        outcome.verdict
+    };
+    assert_eq!(stopped(|limits| limits.memory_limit = 8 << 20), Verdict::Stopped(Stop::Memory));
+    assert_eq!(
+        stopped(|limits| limits.time_limit = Some(Duration::from_millis(20))),
+        Verdict::Stopped(Stop::Time)
+    );
+    assert_eq!(stopped(|limits| limits.interrupt.raise()), Verdict::Stopped(Stop::Interrupted));
+}
+
+#[test]
+fn an_interrupt_returns_the_best_solution_so_far() {
+    // A deep 6x6 in steps, whose proof by MaxSAT takes far longer than its first solution.
+    let puzzle = redcar::format::parse("GBBoLoGHIoLMGHIAAMCCCKoMooJKDDEEJFFo").unwrap();
+    let least = solver("bfs", 1).solve(&puzzle, Metric::Steps).lower_bound;
+    let (interrupt, progress) = (Interrupt::default(), Progress::default());
+    let solver =
+        solver_with("maxsat", |settings| (settings.threads, settings.interrupt) = (2, interrupt.clone()));
+    let outcome = std::thread::scope(|scope| {
+        let search = scope.spawn(|| solver.run(&Task::new(&puzzle, Metric::Steps), &progress));
+        while progress.snapshot().best_cost.is_none() && !search.is_finished() {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        interrupt.raise();
+        search.join().unwrap()
+    });
+    assert!(outcome.lower_bound < least && Some(least) <= outcome.cost(Metric::Steps), "{outcome:?}");
+    let seen = progress.snapshot();
+    assert_eq!((seen.lower_bound, seen.best_cost), (outcome.lower_bound, outcome.cost(Metric::Steps)));
+}
