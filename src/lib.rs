@@ -19,6 +19,8 @@ pub mod space;
 #[doc(hidden)]
 pub mod store;
 pub mod strategy;
+#[doc(hidden)]
+pub mod universe;
 pub mod verify;
 #[doc(hidden)]
 pub mod wave;

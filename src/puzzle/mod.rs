@@ -109,6 +109,17 @@ impl Puzzle {
         Self::new(self.width, self.height, pieces, self.walls.clone(), self.target, self.exit)
     }
 
+    /// The same board without the piece or the wall on `cell`. The target cannot be removed.
+    pub fn without(&self, cell: Cell) -> Self {
+        let mut rest = self.clone();
+        rest.walls.retain(|&wall| wall != cell);
+        if let Some(index) = self.piece_at(cell).filter(|&index| index != self.target) {
+            rest.pieces.remove(index);
+            rest.target -= usize::from(index < self.target);
+        }
+        rest
+    }
+
     /// A move in the user's own labels, such as `B+2`.
     pub fn notation(&self, slide: Move) -> String {
         format!("{}{:+}", self.pieces[slide.piece].label, slide.cells)

@@ -16,13 +16,19 @@ pub(super) struct ExitLane<const N: usize> {
     last_slot: usize,
     /// For each slot of the lane, from the last: the moves that might take a crossing piece off its cell.
     escapes: Vec<Bits<N>>,
+    /// The target's other track, which leads away from the exit.
+    retreats: Bits<N>,
 }
 
 impl<const N: usize> ExitLane<N> {
     pub(super) fn new(puzzle: &Puzzle, tracks: &[Track<'_>]) -> Self {
         let (target, forward) = (puzzle.target() as u8, matches!(puzzle.exit(), Side::Right | Side::Bottom));
-        let lane = tracks.iter().find(|track| track.forward == forward && track.pieces.contains(&target));
-        let lane = lane.expect("every piece has a track in each direction");
+        let [lane, retreat] = [forward, !forward].map(|forward| {
+            let found =
+                tracks.iter().find(|track| track.forward == forward && track.pieces.contains(&target));
+            found.expect("every piece has a track in each direction")
+        });
+        let retreats = (Bits::below(retreat.end() - 1) ^ Bits::below(retreat.first_slot)).stepped();
         let last_slot = lane.end() - 1;
         let word = last_slot / 64;
         let length = lane.end() - lane.first_slot.max(word * 64);
@@ -39,7 +45,13 @@ impl<const N: usize> ExitLane<N> {
             };
             (track.first_slot..track.end()).filter(clears).for_each(|slot| escape.flip(slot));
         }
-        Self { word, slots: u64::MAX >> (64 - length) << (last_slot % 64 + 1 - length), last_slot, escapes }
+        Self {
+            word,
+            slots: u64::MAX >> (64 - length) << (last_slot % 64 + 1 - length),
+            last_slot,
+            escapes,
+            retreats,
+        }
     }
 
     /// The slots between the target, which is the last piece of its track, and the exit.
@@ -55,6 +67,12 @@ impl<const N: usize, const K: usize> Space<N, K> {
     #[inline(always)]
     pub fn is_at_exit(&self, board: &Board<N>) -> bool {
         board.heads.contains(self.exit.last_slot)
+    }
+
+    /// The slots of the target's line that lead away from the exit.
+    #[inline(always)]
+    pub fn retreats(&self) -> Bits<N> {
+        self.exit.retreats
     }
 
     /// A lower bound on the cost left after `slide`: the target's own travel, and 1 for each piece in its way.

@@ -72,6 +72,16 @@ pub fn reversed(mut path: Vec<Move>) -> Vec<Move> {
     path
 }
 
+/// The same path, with the consecutive steps of one piece joined into one move.
+pub fn joined(mut path: Vec<Move>) -> Vec<Move> {
+    path.dedup_by(|next, joined| {
+        let continues = next.piece == joined.piece && next.cells.signum() == joined.cells.signum();
+        joined.cells += if continues { next.cells } else { 0 };
+        continues
+    });
+    path
+}
+
 /// One piece at one position, facing one way. A piece's placements are numbered in the way that it faces.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
@@ -118,6 +128,11 @@ impl<const N: usize, const K: usize> Space<N, K> {
     /// What a path's length counts.
     pub fn metric(&self) -> Metric {
         self.metric
+    }
+
+    /// Whether the board is on the narrowest tier, as every 6x6 is.
+    pub fn is_small(&self) -> bool {
+        N <= 2
     }
 
     /// The number of pieces.

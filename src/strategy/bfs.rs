@@ -122,7 +122,7 @@ impl<'p, 'a, const N: usize, const K: usize, R: Rule<N, K>> Forward<'p, 'a, N, K
         lookahead: u32,
     ) -> Result<Self, Stop> {
         let mut wave = Wave::new(problem.space, rule, plan, problem.control)?;
-        wave.seed(&[problem.start])?;
+        wave.seed(&[rule.root(&problem.start)])?;
         Ok(Self { problem, wave, lookahead: if problem.goal.is_some() { 0 } else { lookahead } })
     }
 

@@ -114,13 +114,15 @@ impl<'p, const N: usize, const K: usize, R: Rule<N, K>> Sides<'p, '_, N, K, R> {
         let (forward, backward) =
             (&mut self.forward.wave, self.backward.insert(Wave::new(space, rule, plan, control)?));
         if let Some(goal) = goal {
-            backward.seed(&[*goal])?;
+            backward.seed(&[rule.root(goal)])?;
         } else {
             let mut goals = Goals::new(space, task.puzzle());
             while !goals.is_done() {
                 control.check()?;
                 let pause = goals.tries() + TRIES_PER_CHECK / 16;
-                let states: Vec<_> = std::iter::from_fn(|| goals.next_within(pause)).collect();
+                let states: Vec<_> = std::iter::from_fn(|| goals.next_within(pause))
+                    .map(|goal| rule.goal_root(space, &goal))
+                    .collect();
                 self.listed += states.len() as u64;
                 backward.seed(&states)?;
             }

@@ -32,6 +32,11 @@ pub struct Plan {
     pub split_from: Option<u64>,
 }
 
+impl Plan {
+    /// From about this many states, a layer repays the cost of waking the workers.
+    pub const WIDE: u64 = 4096;
+}
+
 /// A breadth-first search that goes one whole layer at a time.
 pub struct Wave<'w, 'a, const N: usize, const K: usize, R: Rule<N, K>> {
     space: &'w Space<N, K>,
@@ -71,20 +76,24 @@ impl<'w, 'a, const N: usize, const K: usize, R: Rule<N, K>> Wave<'w, 'a, N, K, R
         })
     }
 
-    /// Adds states to the first layer.
-    pub fn seed(&mut self, states: &[State<N, K>]) -> Result<(), Stop> {
-        let candidate = |(state, parent): (&State<N, K>, u32)| Candidate {
-            key: state.key,
-            parent,
-            slide: Slide::default(),
-        };
-        let mut candidates: Vec<_> = states.iter().zip(0..).map(candidate).collect();
-        let added = self.store.insert(&mut candidates, Phase::of(0), self.control)?;
-        self.layers[0] += added as u64;
-        self.workers[0].counters.stored += added as u64;
-        self.blocks.append(&mut self.frontier, &candidates[..added], |new| {
-            self.rule.root(&states[new.parent as usize])
-        })
+    /// Adds nodes to the first layer.
+    pub fn seed(&mut self, roots: &[R::Node]) -> Result<(), Stop> {
+        let mut candidates = [Candidate { key: [0; K], parent: 0, slide: Slide::default() }; 32];
+        for roots in roots.chunks(candidates.len()) {
+            for ((candidate, root), index) in candidates.iter_mut().zip(roots).zip(0..) {
+                (candidate.key, candidate.parent) = (self.rule.key(root), index);
+            }
+            let added = self.store.insert(&mut candidates[..roots.len()], Phase::of(0), self.control)?;
+            self.layers[0] += added as u64;
+            self.workers[0].counters.stored += added as u64;
+            self.blocks.append(&mut self.frontier, &candidates[..added], |new| roots[new.parent as usize])?;
+        }
+        Ok(())
+    }
+
+    /// The last completed layer, in stretches.
+    pub fn frontier(&self) -> impl Iterator<Item = &[R::Node]> {
+        self.frontier.iter().map(Vec::as_slice)
     }
 
     /// Completes the next layer, and returns the least of its keys that `watch` picks out. After that, or an
@@ -159,13 +168,21 @@ impl<'w, 'a, const N: usize, const K: usize, R: Rule<N, K>> Wave<'w, 'a, N, K, R
         &self.store
     }
 
-    /// The moves from `state`, of the last completed layer, back to the first layer.
+    /// Whether a neighbour of a state at `depth` is in the layer above it.
+    pub fn is_above(&self, key: &Key<K>, depth: u32) -> bool {
+        self.store.phase(key) == Some(Phase::of(depth - 1))
+    }
+
+    /// The moves from `state`, of the last layer that has any, back to the first layer.
     ///
     /// They depend on the layers alone, not on the order in which states were found.
     pub fn way_back(&self, state: State<N, K>) -> Vec<Move> {
-        let above =
-            |key: &Key<K>, depth| (self.store.phase(key) == Some(Phase::of(depth - 1))).then_some(depth - 1);
-        self.space.descend(state, self.depth(), above)
+        self.way_back_from(state, self.layers().len() as u32 - 1)
+    }
+
+    /// As [`way_back`](Self::way_back), from a state at any depth.
+    pub fn way_back_from(&self, state: State<N, K>, depth: u32) -> Vec<Move> {
+        self.space.descend(state, depth, |key, depth| self.is_above(key, depth).then_some(depth - 1))
     }
 }
 

@@ -17,6 +17,17 @@ pub trait Rule<const N: usize, const K: usize>: Sync {
     /// A state that no move led to.
     fn root(&self, state: &State<N, K>) -> Self::Node;
 
+    /// A root of a wave that starts from every goal of its cluster, where only the target's moves lead further.
+    fn goal_root(&self, _: &Space<N, K>, state: &State<N, K>) -> Self::Node {
+        self.root(state)
+    }
+
+    /// The node's key.
+    fn key(&self, node: &Self::Node) -> Key<K>;
+
+    /// The node's state.
+    fn state_of(&self, node: &Self::Node) -> State<N, K>;
+
     /// The node's state, the moves to try from it, and what its successors inherit.
     fn open(&self, space: &Space<N, K>, node: &Self::Node) -> (State<N, K>, Bits<N>, Self::Legacy);
 
@@ -54,6 +65,21 @@ impl<const N: usize, const K: usize> Rule<N, K> for Sleep {
 
     fn root(&self, state: &State<N, K>) -> Self::Node {
         SleepNode { state: *state, asleep: Bits::default(), last: Slide::default() }
+    }
+
+    #[inline(always)]
+    fn goal_root(&self, space: &Space<N, K>, state: &State<N, K>) -> Self::Node {
+        SleepNode { asleep: !space.retreats(), ..self.root(state) }
+    }
+
+    #[inline(always)]
+    fn key(&self, node: &Self::Node) -> Key<K> {
+        node.state.key
+    }
+
+    #[inline(always)]
+    fn state_of(&self, node: &Self::Node) -> State<N, K> {
+        node.state
     }
 
     #[inline(always)]
@@ -153,6 +179,16 @@ impl<const N: usize, const K: usize> Rule<N, K> for Trails<N> {
 
     fn root(&self, state: &State<N, K>) -> Self::Node {
         (state.key, Trail::default())
+    }
+
+    #[inline(always)]
+    fn key(&self, (key, _): &Self::Node) -> Key<K> {
+        *key
+    }
+
+    #[inline(always)]
+    fn state_of(&self, (key, _): &Self::Node) -> State<N, K> {
+        self.state(key)
     }
 
     #[inline(always)]

@@ -1,0 +1,166 @@
+//! `redcar enumerate`
+
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::builder::RangedU64ValueParser;
+use redcar::record::words::{counted, duration, grouped};
+use redcar::run::Limits;
+use redcar::run::corpus::Shard;
+use redcar::search::Stop;
+use redcar::universe::{Enumeration, Event, Found, MOST_WALLS, SIZES, in_order};
+
+use super::checkpoint::{Mark, Output, Request};
+use super::database_line;
+use crate::cli::exit::{Exit, Failure, tell};
+use crate::cli::interrupt::Signals;
+use crate::cli::options::{ExistingArgs, ThreadArgs};
+use crate::cli::progress::Meter;
+
+const EXAMPLES: &str = "\
+Examples:
+  redcar enumerate --size 5
+  redcar enumerate --size 6 --out 6x6.txt --resume
+  redcar enumerate --size 6 --walls 2 --shard 17/500 --out part17.txt";
+
+const CHECKPOINT_PERIOD: Duration = Duration::from_secs(2);
+
+/// Print every interesting puzzle of a size, as `moves board reachable-states`
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The side of the board, from 3 to 7
+    #[arg(long, value_name = "N", value_parser = between(*SIZES.start(), *SIZES.end()))]
+    size: usize,
+    /// Allow up to this many walls
+    #[arg(long, value_name = "K", default_value = "0", value_parser = between(0, MOST_WALLS))]
+    walls: usize,
+    #[command(flatten)]
+    threads: ThreadArgs,
+    /// Write the puzzles to this file, and a checkpoint to PATH.progress
+    #[arg(long, value_name = "PATH")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    existing: ExistingArgs,
+    /// Do only part I of N, from 1
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    shard: Shard,
+}
+
+fn between(least: usize, most: usize) -> RangedU64ValueParser<usize> {
+    (least as u64..=most as u64).into()
+}
+
+pub fn run(args: &Args) -> Result<Exit, Failure> {
+    let (signals, Shard { part, of }) = (Signals::catch(), args.shard);
+    let mut settings = Limits::default().settings(args.threads.threads, signals.interrupt());
+    settings.memory_limit /= settings.threads as u64;
+    let enumeration = Enumeration::new(args.size, args.walls);
+    let chunks = enumeration.chunks().saturating_sub(part - 1).div_ceil(of);
+
+    let request = Request { size: args.size, walls: args.walls, shard: (part, of) };
+    let path = args.out.as_deref().filter(|&path| path != "-");
+    let (output, mark) =
+        path.map(|path| Output::open(path, args.existing.existing(), request)).transpose()?.unzip();
+    let (mark, started) = (mark.unwrap_or_default(), Instant::now());
+    let mut sink =
+        Sink { output, meter: Meter::new(), mark, first_chunk: mark.chunks, chunks, started, saved: started };
+
+    signals.defer();
+    let work = |index: u64| enumeration.chunk(part - 1 + index * of, &settings);
+    let listen = |event| sink.hear(event).map_or_else(ControlFlow::Break, ControlFlow::Continue);
+    let ending = in_order(mark.chunks..chunks, settings.threads, &settings.interrupt, work, listen);
+    let ending = ending.map_err(|error| Failure::io("starting a thread", &error))?;
+    sink.meter.clear();
+    let saved = sink.output.as_ref().map_or(Ok(()), |output| output.save(sink.mark));
+    if let ControlFlow::Break(Some(failure)) = ending {
+        return Err(failure);
+    }
+    saved?;
+
+    tell(format_args!("{} ({})", sink.summary(), duration(started.elapsed().as_secs_f64())));
+    if sink.mark.chunks < chunks {
+        tell(if path.is_some() {
+            "interrupted; run the same command with --resume to carry on"
+        } else {
+            "interrupted"
+        });
+        return Ok(Exit::Interrupted);
+    }
+    Ok(Exit::Done)
+}
+
+struct Sink {
+    output: Option<Output>,
+    meter: Meter,
+    mark: Mark,
+    /// Where this process began, and where it ends.
+    first_chunk: u64,
+    chunks: u64,
+    started: Instant,
+    saved: Instant,
+}
+
+impl Sink {
+    /// An error ends the run. It has no failure if the run was interrupted.
+    fn hear(&mut self, event: Event<Result<Vec<Found>, Stop>>) -> Result<(), Option<Failure>> {
+        match event {
+            Event::Done(Ok(found)) => self.write(&found)?,
+            Event::Done(Err(Stop::Interrupted)) => return Err(None),
+            Event::Done(Err(stop)) => {
+                return Err(Some(Failure::failed(format_args!("{stop}; use fewer --threads"))));
+            }
+            Event::Waiting => {}
+        }
+        if let Some(output) = self.output.as_ref().filter(|_| self.saved.elapsed() >= CHECKPOINT_PERIOD) {
+            output.save(self.mark)?;
+            self.saved = Instant::now();
+        }
+        let (done, summary) = (self.mark.chunks - self.first_chunk, self.summary());
+        self.meter.update(|| {
+            // Chunks differ a thousandfold, so a few say nothing about the rest.
+            let each = (done >= 30).then(|| self.started.elapsed().as_secs_f64() / done as f64);
+            let left = each.map(|each| {
+                format!(", about {} left", duration(each * (self.chunks - self.mark.chunks) as f64))
+            });
+            (
+                Some(self.mark.chunks as f64 / self.chunks as f64),
+                summary + &left.unwrap_or_default(),
+                String::new(),
+            )
+        });
+        Ok(())
+    }
+
+    fn write(&mut self, found: &[Found]) -> Result<(), Failure> {
+        let lines = found.iter().map(database_line).collect::<Result<String, _>>()?;
+        match &mut self.output {
+            _ if lines.is_empty() => {}
+            Some(output) => output.append(&lines)?,
+            None => self
+                .meter
+                .stdout()
+                .write_all(lines.as_bytes())
+                .map_err(|error| Failure::io("standard output", &error))?,
+        }
+        let mark = &mut self.mark;
+        (mark.chunks, mark.bytes) = (mark.chunks + 1, mark.bytes + lines.len() as u64);
+        for puzzle in found {
+            (mark.puzzles, mark.states) = (mark.puzzles + 1, mark.states + puzzle.states.unwrap_or(0));
+            mark.hardest = mark.hardest.max(puzzle.moves);
+        }
+        Ok(())
+    }
+
+    fn summary(&self) -> String {
+        let Mark { puzzles, states, hardest, .. } = self.mark;
+        format!(
+            "{}, the hardest {}, {} states in all",
+            counted(puzzles, "puzzle"),
+            counted(hardest.into(), "move"),
+            grouped(states)
+        )
+    }
+}

@@ -1,0 +1,128 @@
+//! Facts about a puzzle's whole state space.
+
+use foldhash::{HashMap, HashMapExt};
+use num_bigint::BigUint;
+use serde_json::{Value, json};
+
+use super::cluster::{Cluster, IN_ORDER};
+use super::minimal::is_minimal;
+use crate::format::{self, Format};
+use crate::puzzle::{Move, Puzzle};
+use crate::search::{Control, Counters, Outcome, Stop, Strategy, Task, Verdict};
+use crate::space::{Decoder, Job, Key, Space, joined, with_space};
+use crate::strategy::Spec;
+use crate::wave::{Plan, Rule, Sleep, TRAIL_LENGTH, Trails, Wave};
+
+/// Runs as a strategy, so that it has the same limits, replay and corpus pipeline. Its facts are the outcome's
+/// details, with `optimal_solutions` as a string of digits, since it can pass any fixed width.
+pub struct Analysis {
+    optimal: Box<dyn Strategy>,
+}
+
+impl Default for Analysis {
+    fn default() -> Self {
+        Self { optimal: "astar".parse::<Spec>().expect("astar is built in").build() }
+    }
+}
+
+impl Strategy for Analysis {
+    fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome {
+        let analysed = with_space(task.puzzle(), task.metric(), task.least_tier(), Analyse { task, control });
+        let with_minimality = analysed.and_then(|outcome| {
+            let minimal =
+                outcome.moves().map(|moves| is_minimal(task, moves, self.optimal.as_ref(), control));
+            Ok(outcome.with_detail("minimal", minimal.transpose()?))
+        });
+        with_minimality.unwrap_or_else(|stop| Outcome::new(Verdict::Stopped(stop), 0))
+    }
+
+    fn is_parallel(&self) -> bool {
+        true
+    }
+}
+
+struct Analyse<'j, 'a> {
+    task: &'j Task<'j>,
+    control: &'j Control<'a>,
+}
+
+impl Job for Analyse<'_, '_> {
+    type Output = Result<Outcome, Stop>;
+
+    fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Self::Output {
+        let (puzzle, control) = (self.task.puzzle(), self.control);
+        if space.is_small() {
+            analyse(&Cluster { puzzle, space, rule: &Sleep, plan: IN_ORDER, control })
+        } else {
+            let plan = Plan { split_from: Some(Plan::WIDE), ..IN_ORDER };
+            analyse(&Cluster { puzzle, space, rule: &Trails::new(space, TRAIL_LENGTH), plan, control })
+        }
+    }
+}
+
+fn analyse<const N: usize, const K: usize, R: Rule<N, K>>(
+    cluster: &Cluster<'_, '_, N, K, R>,
+) -> Result<Outcome, Stop> {
+    let flood = cluster.flood(u64::MAX)?;
+    let (first, layers, cost) = (flood.counters(), flood.wave.layers().to_vec(), flood.nearest_goal);
+    let mut outcome = match cluster.distances(flood)?.zip(cost) {
+        None => Outcome::new(Verdict::Unsolvable, 0)
+            .with_counters(first)
+            .with_detail("states", first.stored)
+            .with_detail("by_distance", json!([]))
+            .with_detail("hardest_cost", Value::Null)
+            .with_detail("hardest_board", Value::Null)
+            .with_detail("optimal_solutions", "0"),
+        Some((distances, cost)) => {
+            let (wave, mut counters) = (&distances.wave, first);
+            counters += Counters { stored: 0, ..wave.counters() };
+            let solution: Vec<Move> = wave.way_back_from(cluster.space.start(), cost);
+            Outcome::new(Verdict::Solved(joined(solution)), cost)
+                .with_counters(counters)
+                .with_detail("states", first.stored)
+                .with_detail("by_distance", wave.layers())
+                .with_detail("hardest_cost", wave.layers().len() - 1)
+                .with_detail("hardest_board", board_text(&cluster.board(&distances.hardest)))
+                .with_detail("optimal_solutions", count_solutions(cluster, wave, cost)?.to_string())
+        }
+    };
+    outcome.layers = Some(layers);
+    Ok(outcome)
+}
+
+/// The board in the line format if that holds it under its own labels, and otherwise in the JSON form.
+fn board_text(puzzle: &Puzzle) -> String {
+    let is_faithful = |text: &String| {
+        format::parse(text)
+            .is_ok_and(|back| back.pieces().iter().all(|piece| puzzle.pieces().contains(piece)))
+    };
+    let line = format::write(puzzle, Format::Line).ok().filter(is_faithful);
+    line.or_else(|| format::write(puzzle, Format::Json).ok()).unwrap_or_default().trim_end().to_owned()
+}
+
+/// Adds up the paths from the start, one layer at a time, through the states that are one nearer to a goal.
+fn count_solutions<const N: usize, const K: usize, R: Rule<N, K>>(
+    cluster: &Cluster<'_, '_, N, K, R>,
+    wave: &Wave<'_, '_, N, K, R>,
+    cost: u32,
+) -> Result<BigUint, Stop> {
+    let (space, decoder, mut lease) = (cluster.space, Decoder::new(cluster.space), cluster.control.lease(0)?);
+    let mut paths = HashMap::from_iter([(space.start().key, BigUint::from(1_u8))]);
+    for distance in (1..=cost).rev() {
+        let mut nearer: HashMap<Key<K>, BigUint> = HashMap::new();
+        for (index, (key, count)) in paths.iter().enumerate() {
+            if index % 256 == 0 {
+                cluster.control.check()?;
+                // A map's buckets may be mostly empty while it doubles, and each number has an allocation.
+                let each = 3 * size_of::<(Key<K>, BigUint)>() + 32 + count.bits() as usize / 8;
+                lease.resize((paths.len() + nearer.len()) * each)?;
+            }
+            let neighbours = space.slides(decoder.state(key).board).map(|slide| space.key_after(key, slide));
+            neighbours
+                .filter(|next| wave.is_above(next, distance))
+                .for_each(|next| *nearer.entry(next).or_default() += count);
+        }
+        paths = nearer;
+    }
+    Ok(paths.into_values().sum())
+}

@@ -1,0 +1,149 @@
+//! A cluster: every state that is reachable from one, through goals too.
+//!
+//! One wave from any state finds the cluster's goals, and a second from all of those finds every distance.
+
+use crate::memory::Recycled;
+use crate::puzzle::{Axis, MAX_CELLS, Puzzle};
+use crate::search::{Control, Counters, Lease, Stop};
+use crate::space::{Key, Positions, Space, State};
+use crate::store::StoreKind;
+use crate::wave::{Plan, Rule, Watch, Wave};
+
+/// The plan for a cluster that one thread explores.
+pub(super) const IN_ORDER: Plan = Plan { store: StoreKind::Table, split_from: None };
+
+/// A list that counts toward the memory limit, and whose first few thousand items need no allocation.
+struct List<'a, T: 'static> {
+    items: Recycled<Vec<T>>,
+    lease: Lease<'a>,
+}
+
+impl<'a, T> List<'a, T> {
+    const KEPT_BYTES: usize = 1 << 20;
+
+    fn new(control: &Control<'a>) -> Result<Self, Stop> {
+        Ok(Self { items: Recycled::take(), lease: control.lease(0)? })
+    }
+
+    fn reserve(&mut self, more: usize) -> Result<&mut Vec<T>, Stop> {
+        self.lease.reserve(&mut self.items, more)?;
+        Ok(&mut self.items)
+    }
+}
+
+impl<T> Drop for List<'_, T> {
+    fn drop(&mut self) {
+        self.items.clear();
+        self.items.shrink_to(Self::KEPT_BYTES / size_of::<T>());
+    }
+}
+
+/// The first wave's findings.
+pub(super) struct Flood<'w, 'a, const N: usize, const K: usize, R: Rule<N, K>> {
+    pub(super) wave: Wave<'w, 'a, N, K, R>,
+    /// The first state's distance from a goal.
+    pub(super) nearest_goal: Option<u32>,
+    goals: List<'a, R::Node>,
+}
+
+/// The second wave's findings.
+pub(super) struct Distances<'w, 'a, const N: usize, const K: usize, R: Rule<N, K>> {
+    /// Its layers are the states by distance from a goal.
+    pub(super) wave: Wave<'w, 'a, N, K, R>,
+    /// The state farthest from any goal. Ties go to the smallest horizontal mask, then vertical mask.
+    pub(super) hardest: State<N, K>,
+}
+
+/// What both waves work with.
+pub(super) struct Cluster<'w, 'a, const N: usize, const K: usize, R> {
+    pub(super) puzzle: &'w Puzzle,
+    pub(super) space: &'w Space<N, K>,
+    pub(super) rule: &'w R,
+    pub(super) plan: Plan,
+    pub(super) control: &'w Control<'a>,
+}
+
+impl<'w, 'a, const N: usize, const K: usize, R: Rule<N, K>> Cluster<'w, 'a, N, K, R> {
+    /// Visits every state. Past `most_states` it stops as for memory.
+    pub(super) fn flood(&self, most_states: u64) -> Result<Flood<'w, 'a, N, K, R>, Stop> {
+        let Self { puzzle, space, rule, plan, control } = *self;
+        let (mut wave, mut goals) = (Wave::new(space, rule, plan, control)?, List::new(control)?);
+        wave.seed(&[rule.root(&space.start())])?;
+        let (has_goals, mut nearest_goal) = (space.reach().allows_exit(puzzle), None);
+        while wave.width() > 0 {
+            if wave.counters().stored > most_states {
+                return Err(Stop::Memory);
+            }
+            for nodes in wave.frontier().filter(|_| has_goals).flat_map(|stretch| stretch.chunks(64)) {
+                control.check()?;
+                let is_goal = |node| u64::from(space.is_at_exit(&rule.state_of(node).board));
+                let mut marks = nodes.iter().rev().fold(0, |marks, node| marks << 1 | is_goal(node));
+                let goals = goals.reserve(nodes.len())?;
+                while marks != 0 {
+                    goals
+                        .push(rule.goal_root(space, &rule.state_of(&nodes[marks.trailing_zeros() as usize])));
+                    marks &= marks - 1;
+                }
+            }
+            nearest_goal = nearest_goal.or((!goals.items.is_empty()).then(|| wave.depth()));
+            control.progress().raise_bound(wave.depth());
+            wave.advance(Watch::Nothing)?;
+        }
+        Ok(Flood { wave, nearest_goal, goals })
+    }
+
+    /// Every state's distance from a goal. `None` if there is no goal.
+    pub(super) fn distances(
+        &self,
+        flood: Flood<'w, 'a, N, K, R>,
+    ) -> Result<Option<Distances<'w, 'a, N, K, R>>, Stop> {
+        let (Self { space, rule, plan, control, .. }, Flood { wave, goals, .. }) = (self, flood);
+        drop(wave);
+        let mut wave = Wave::new(space, *rule, *plan, control)?;
+        for goals in goals.items.chunks(1 << 14) {
+            control.check()?;
+            wave.seed(goals)?;
+        }
+        drop(goals);
+        let mut farthest = List::<Key<K>>::new(control)?;
+        while wave.width() > 0 {
+            farthest.items.clear();
+            for stretch in wave.frontier() {
+                farthest.reserve(stretch.len())?.extend(stretch.iter().map(|node| rule.key(node)));
+            }
+            wave.advance(Watch::Nothing)?;
+        }
+        let states = farthest.items.iter().map(|key| space.state_of(key));
+        let hardest = match farthest.items.len() {
+            1 => states.last(),
+            _ => states.min_by_key(|state| masks(self.puzzle, &space.positions(&state.board))),
+        };
+        Ok(hardest.map(|hardest| Distances { wave, hardest }))
+    }
+
+    /// The board of one of the cluster's states.
+    pub(super) fn board(&self, state: &State<N, K>) -> Puzzle {
+        let positions = self.space.positions(&state.board);
+        self.puzzle.rearranged(positions.map(usize::from)).expect("every state is a legal board")
+    }
+}
+
+impl<const N: usize, const K: usize, R: Rule<N, K>> Flood<'_, '_, N, K, R> {
+    pub(super) fn counters(&self) -> Counters {
+        self.wave.counters()
+    }
+}
+
+/// The cells of the horizontal pieces and of the vertical ones, as two numbers with their highest words first.
+fn masks(puzzle: &Puzzle, positions: &Positions) -> [[u64; MAX_CELLS / 64]; 2] {
+    let mut masks = [[0; MAX_CELLS / 64]; 2];
+    for (piece, &position) in puzzle.pieces().iter().zip(positions) {
+        let mask = &mut masks[usize::from(piece.axis == Axis::Vertical)];
+        for along in usize::from(position)..usize::from(position) + piece.length {
+            let cell = piece.axis.cell(piece.line(), along);
+            let bit = cell.row * puzzle.width() + cell.column;
+            mask[MAX_CELLS / 64 - 1 - bit / 64] |= 1 << (bit % 64);
+        }
+    }
+    masks
+}

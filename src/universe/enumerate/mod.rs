@@ -1,0 +1,101 @@
+//! Every interesting puzzle of a size: the hardest state of each solvable cluster, if it is minimal.
+//!
+//! The work is cut into numbered chunks, each a choice of walls and of the pieces in each row. They are
+//! numbered in a scattered order, so any run of chunks is a fair sample: shards are even, and the time taken so
+//! far predicts the time left.
+
+mod lines;
+mod seeds;
+
+use std::ops::RangeInclusive;
+
+use super::cluster::{Cluster, IN_ORDER};
+use super::minimal::is_minimal;
+use super::{Found, within};
+use crate::puzzle::{Metric, Puzzle};
+use crate::search::{Control, Stop, Strategy, Task};
+use crate::solver::Settings;
+use crate::space::{Job, Positions, Space, with_space};
+use crate::strategy::Spec;
+use crate::wave::Sleep;
+use seeds::Seeds;
+
+/// The board sizes that can be enumerated.
+pub const SIZES: RangeInclusive<usize> = 3..=7;
+/// The most walls that can be asked for.
+pub const MOST_WALLS: usize = 6;
+
+/// The enumeration of one size.
+pub struct Enumeration {
+    seeds: Seeds,
+    /// Multiplying by this scatters the chunks.
+    stride: u64,
+    solver: Box<dyn Strategy>,
+}
+
+impl Enumeration {
+    /// For a size in [`SIZES`], with up to `walls` walls.
+    pub fn new(size: usize, walls: usize) -> Self {
+        let seeds = Seeds::new(size, walls);
+        let shares_no_factor = |&stride: &u64| greatest_common_divisor(stride, seeds.chunks()) == 1;
+        let golden_section = (u128::from(seeds.chunks()) * 618_034 / 1_000_000) as u64;
+        let stride = (golden_section..).find(shares_no_factor).unwrap_or(1);
+        Self { seeds, stride, solver: "bfs".parse::<Spec>().expect("bfs is built in").build() }
+    }
+
+    /// The number of chunks.
+    pub fn chunks(&self) -> u64 {
+        self.seeds.chunks()
+    }
+
+    /// The puzzles of one chunk, found on the calling thread.
+    pub fn chunk(&self, number: u64, settings: &Settings) -> Result<Vec<Found>, Stop> {
+        let scattered = u128::from(number) * u128::from(self.stride) % u128::from(self.chunks());
+        let mut found = Vec::new();
+        within(settings, |control| {
+            self.seeds.for_each_piece_set(scattered as u64, &mut |pieces, seeds| {
+                while let Some(seed) = seeds.pop() {
+                    let puzzle = pieces.rearranged(seed.map(usize::from)).expect("a seed is a legal board");
+                    let visit =
+                        Visit { puzzle: &puzzle, other_seeds: seeds, solver: self.solver.as_ref(), control };
+                    found.extend(with_space(&puzzle, Metric::Moves, 0, visit)?);
+                }
+                Ok(())
+            })
+        })?;
+        Ok(found)
+    }
+}
+
+fn greatest_common_divisor(first: u64, second: u64) -> u64 {
+    if second == 0 { first } else { greatest_common_divisor(second, first % second) }
+}
+
+/// Explores one seed's cluster, and strikes off the other seeds that lie in it.
+struct Visit<'v, 'a> {
+    puzzle: &'v Puzzle,
+    other_seeds: &'v mut Vec<Positions>,
+    solver: &'v dyn Strategy,
+    control: &'v Control<'a>,
+}
+
+impl Job for Visit<'_, '_> {
+    type Output = Result<Option<Found>, Stop>;
+
+    fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Self::Output {
+        let Self { puzzle, other_seeds, solver, control } = self;
+        let cluster = Cluster { puzzle, space, rule: &Sleep, plan: IN_ORDER, control };
+        let flood = cluster.flood(u64::MAX)?;
+        let states = flood.counters().stored;
+        other_seeds.retain(|seed| {
+            !space.reach().allows(seed) || flood.wave.store().phase(&space.state_at(seed).key).is_none()
+        });
+
+        let Some(distances) = cluster.distances(flood)? else { return Ok(None) };
+        let (solution, puzzle) =
+            (distances.wave.way_back(distances.hardest), cluster.board(&distances.hardest));
+        drop(distances);
+        let keep = is_minimal(&Task::new(&puzzle, Metric::Moves), &solution, solver, control)?;
+        Ok(keep.then_some(Found { puzzle, moves: solution.len() as u32, states: Some(states) }))
+    }
+}

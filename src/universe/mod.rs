@@ -1,0 +1,47 @@
+//! Whole state spaces: analysis, enumeration and generation. This serves the `redcar` command, and is not a
+//! stable interface.
+
+mod analysis;
+mod cluster;
+mod enumerate;
+mod generate;
+mod graph;
+mod in_order;
+mod minimal;
+
+pub use analysis::Analysis;
+pub use enumerate::{Enumeration, MOST_WALLS, SIZES};
+pub use generate::Generator;
+pub use graph::dot;
+pub use in_order::{Event, in_order};
+
+use crate::memory::Budget;
+use crate::puzzle::Puzzle;
+use crate::search::{Control, Progress, Workers};
+use crate::solver::Settings;
+
+/// A puzzle that enumeration or generation found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Found {
+    /// The board.
+    pub puzzle: Puzzle,
+    /// Its least cost in moves, proved.
+    pub moves: u32,
+    /// The states reachable from it, if they were all visited.
+    pub states: Option<u64>,
+}
+
+/// The label of a made-up board's nth piece: `A` for the target, and never a letter that a format reserves.
+fn label(index: usize) -> String {
+    const LETTERS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWYZabcdefghijklmnpqrstuvwyz";
+    let letter = char::from(LETTERS[index % LETTERS.len()]);
+    std::iter::repeat_n(letter, 1 + index / LETTERS.len()).collect()
+}
+
+/// Runs `work` on the calling thread alone, within the memory limit and the interrupt of `settings`.
+fn within<T>(settings: &Settings, work: impl FnOnce(&Control<'_>) -> T) -> T {
+    let (workers, budget, progress) =
+        (Workers::new(1), Budget::new(settings.memory_limit), Progress::default());
+    let (interrupt, account) = (&settings.interrupt, &budget.account());
+    work(&Control { workers: &workers, deadline: None, interrupt, account, progress: &progress })
+}
