@@ -12,17 +12,25 @@ use crate::memory::Account;
 
 /// A switch that stops searches from outside, as Ctrl-C does. Clones share it.
 #[derive(Clone, Debug, Default)]
-pub struct Interrupt(Arc<AtomicBool>);
+pub struct Interrupt {
+    raised: Arc<AtomicBool>,
+    parent: Option<Arc<Interrupt>>,
+}
 
 impl Interrupt {
     /// Asks every search that watches this switch to stop.
     pub fn raise(&self) {
-        self.0.store(true, Relaxed);
+        self.raised.store(true, Relaxed);
     }
 
     /// Whether it has been raised.
     pub fn is_raised(&self) -> bool {
-        self.0.load(Relaxed)
+        self.raised.load(Relaxed) || self.parent.as_deref().is_some_and(Self::is_raised)
+    }
+
+    /// A switch that this one raises too, and that can be raised without raising this one.
+    pub(crate) fn child(&self) -> Self {
+        Self { raised: Arc::default(), parent: Some(Arc::new(self.clone())) }
     }
 }
 
@@ -37,13 +45,6 @@ pub(crate) struct Workers {
 /// One search's claim on the workers, for work that more threads only duplicate when other searches want them.
 pub(crate) struct Share<'a>(&'a Workers);
 
-impl Share<'_> {
-    /// An equal part of the threads, among the searches that hold a share now.
-    pub(crate) fn threads(&self) -> usize {
-        (self.0.count / self.0.shares.load(Relaxed)).max(1)
-    }
-}
-
 impl Drop for Share<'_> {
     fn drop(&mut self) {
         self.0.shares.fetch_sub(1, Relaxed);
@@ -57,6 +58,11 @@ impl Workers {
 
     pub(crate) fn count(&self) -> usize {
         self.count
+    }
+
+    /// An equal part of the threads, among the searches that hold a [share](Self::share) now.
+    pub(crate) fn threads_per_share(&self) -> usize {
+        (self.count / self.shares.load(Relaxed).max(1)).max(1)
     }
 
     pub(crate) fn share(&self) -> Share<'_> {

@@ -1,6 +1,7 @@
 //! The strategies, heuristics and limits, held against a naive search that shares no code with them.
 
 mod agreement;
+mod auto;
 mod boards;
 mod bounds;
 mod goal;

@@ -35,12 +35,23 @@ fn least_within(Case { puzzle, metric, .. }: &Case, horizon: u32) -> Option<u32>
     None
 }
 
+/// Boards whose cheapest solutions take more turns than some dearer ones.
+fn winding() -> Vec<Case> {
+    let boards = ["..FFFI/CCBBBI/AAG..I/.EG.H./.ED.H./..D.JJ", "BBEEKG/..JIKG/AAJI../D.HCCC/D.HF../...F.."];
+    let case = |board, metric| {
+        let puzzle = redcar::format::parse(board).unwrap();
+        Case { truth: naive::truth(&puzzle, metric, usize::MAX).unwrap(), puzzle, metric }
+    };
+    boards.into_iter().flat_map(|board| crate::METRICS.map(|metric| case(board, metric))).collect()
+}
+
 #[test]
 fn a_fixed_horizon_gives_the_best_that_fits_and_claims_no_more() {
     let (mut dearer, mut missed) = (0, 0);
-    for horizon in [0, 1, 2, 3, 4, 6, 9] {
+    let winding = winding();
+    for horizon in [0, 1, 2, 3, 4, 5, 9] {
         let solver = solver(&format!("maxsat:horizon={horizon}"), 1);
-        for case in CASES.iter() {
+        for case in CASES.iter().chain(&winding) {
             let outcome = solver.solve(&case.puzzle, case.metric);
             let (cost, context) = (outcome.cost(case.metric), format!("{horizon} gave {outcome:?} {case}"));
             assert_eq!(cost, least_within(case, horizon), "{context}");
@@ -123,7 +134,7 @@ fn long_line() -> Puzzle {
 
 #[test]
 fn a_formula_too_large_is_refused_before_anything_is_written() {
-    for horizon in [300, u32::MAX] {
+    for horizon in [1000, u32::MAX] {
         let mut file = Vec::new();
         let refusal = write_wcnf(&long_line(), Metric::Steps, horizon, &mut file).unwrap_err();
         assert_eq!((refusal.kind(), file.len()), (ErrorKind::InvalidInput, 0));
@@ -150,8 +161,7 @@ fn limits_hold_while_a_formula_is_built() {
 
 #[test]
 fn an_interrupt_returns_the_best_solution_so_far() {
-    // A deep 6x6 in steps, whose proof by MaxSAT takes far longer than its first solution.
-    let puzzle = redcar::format::parse("GBBoLoGHIoLMGHIAAMCCCKoMooJKDDEEJFFo").unwrap();
+    let puzzle = redcar::format::parse(crate::auto::DEEP).unwrap();
     let least = solver("bfs", 1).solve(&puzzle, Metric::Steps).lower_bound;
     let (interrupt, progress) = (Interrupt::default(), Progress::default());
     let solver =

@@ -4,6 +4,7 @@ use super::cores::{Descent, Finding};
 use super::formula::Formula;
 use super::knowledge::Knowledge;
 use super::sat::Sat;
+use super::shorten::shorten;
 use crate::search::{Control, Stop, Task};
 
 /// What has been spent, on horizons past and present.
@@ -81,7 +82,10 @@ impl<'a> Lane<'a> {
 
         let finding = finding?;
         match finding {
-            Finding::Model => self.known.offer(formula.moves(|literal| sat.holds(literal))),
+            Finding::Model => {
+                let moves = formula.moves(|literal| sat.holds(literal));
+                self.known.offer(shorten(self.task, self.control, moves));
+            }
             Finding::Core => self.spent.cores += 1,
             Finding::Nothing => {}
         }

@@ -9,6 +9,7 @@ mod knowledge;
 mod lane;
 mod sat;
 mod search;
+mod shorten;
 mod tally;
 mod wcnf;
 
@@ -63,10 +64,8 @@ impl Strategy for MaxSat {
         if is_ruled_out(task, &Reach::of(task.puzzle())) {
             return Outcome::new(Verdict::Unsolvable, 1).with_detail("proof", "static");
         }
-        let (mut search, share, mut stop) = (self.begin(task, control), control.workers.share(), None);
-        while stop.is_none() && !search.is_final() {
-            stop = search.advance(search.next_round(), share.threads()).err();
-        }
+        let (_share, mut search) = (control.workers.share(), self.begin(task, control));
+        let stop = search.finish();
         search.outcome(stop)
     }
 

@@ -5,7 +5,7 @@ use super::lane::{Lane, Spent};
 use crate::search::{Control, Outcome, Stop, Task, Verdict};
 
 /// The effort of the first round, which most boards do not outlast. One lane makes it alone.
-pub(in crate::strategy) const FIRST_ROUND: u64 = 2_000_000;
+const FIRST_ROUND: u64 = 2_000_000;
 /// Further lanes would differ only in their seeds, and gain little.
 const MOST_LANES: usize = 8;
 
@@ -25,6 +25,16 @@ impl<'a> Search<'a> {
         Self { task, control, known, lanes: Vec::new(), most_lanes: MOST_LANES, clock: 0 }
     }
 
+    /// Goes on until it is [final](Self::is_final), or gives what stopped it.
+    pub(in crate::strategy) fn finish(&mut self) -> Option<Stop> {
+        while !self.is_final() {
+            if let Err(stop) = self.advance(self.next_round(), self.control.workers.threads_per_share()) {
+                return Some(stop);
+            }
+        }
+        None
+    }
+
     /// Lets up to `threads` lanes each work for about `effort`. After an error it may be called again.
     pub(in crate::strategy) fn advance(&mut self, effort: u64, threads: usize) -> Result<(), Stop> {
         let end = self.clock.saturating_add(effort);
@@ -39,7 +49,7 @@ impl<'a> Search<'a> {
     }
 
     /// The effort of the next round. Rounds grow, so that lanes seldom wait for each other.
-    pub(super) fn next_round(&self) -> u64 {
+    fn next_round(&self) -> u64 {
         (self.clock / 4).max(FIRST_ROUND)
     }
 
@@ -54,6 +64,25 @@ impl<'a> Search<'a> {
         working.iter().for_each(|lane| self.known.merge(&lane.known));
         self.clock += effort;
         working.iter().find_map(|lane| lane.stop.clone()).map_or(Ok(()), Err)
+    }
+
+    /// Gives back its memory. It keeps its solution and its bounds.
+    pub(in crate::strategy) fn free_solvers(&mut self) {
+        self.lanes.iter_mut().for_each(Lane::rest);
+    }
+
+    /// Takes in that no solution costs less than `bound`.
+    pub(in crate::strategy) fn raise_bound(&mut self, bound: u32) {
+        self.known.lower_bound = self.known.lower_bound.max(bound);
+    }
+
+    pub(in crate::strategy) fn lower_bound(&self) -> u32 {
+        self.known.lower_bound
+    }
+
+    /// Whether it has a solution that costs no more than the lower bound.
+    pub(in crate::strategy) fn is_proved(&self) -> bool {
+        self.known.is_proved()
     }
 
     /// Whether it has a proof, or no horizon left to try.

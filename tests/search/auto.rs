@@ -1,0 +1,150 @@
+//! Which strategy `auto` leaves each kind of board to, and its limits.
+
+use std::time::Duration;
+
+use redcar::puzzle::{Axis, Cell};
+use redcar::search::{Stop, Task};
+use redcar::space::Reach;
+use redcar::{Metric, Outcome, Puzzle, Verdict, format};
+
+use crate::agreement::check;
+use crate::boards::{CASES, Case, piece};
+use crate::{METRICS, run, solver, solver_with};
+
+/// Many moves through few states.
+pub const DEEP: &str = "CCNNNH./ILLDDH./I...MBB/I.AAM../KKJ.F../..J.FE./..JGGE.";
+/// Few moves through a great many states.
+const WIDE: &str = "...JJ..PNZ/SU..eR.PNZ/SUC.eRhVQ./ddC..ghVQa/.AA..gh.Qa/\
+                    .MW..BBEib/GMW.KKcEib/G.W.Y.cEFF/GDD.YTffII/...HHT.LL.";
+
+fn answered_by(outcome: &Outcome) -> &str {
+    outcome.details["answered_by"].as_str().unwrap()
+}
+
+/// The board above a wall and some idle cars, which multiply its states and change no cost.
+fn padded(puzzle: &Puzzle, cars: usize) -> Puzzle {
+    let (width, height) = (puzzle.width(), puzzle.height());
+    let idle = (1..=cars).map(|car| piece(100 + car, Axis::Horizontal, height + car, width / 2, 1));
+    let wall = (0..width).map(|column| Cell { row: height, column });
+    let pieces = puzzle.pieces().iter().cloned().chain(idle).collect();
+    let walls = puzzle.walls().iter().copied().chain(wall).collect();
+    Puzzle::new(width, height + 1 + cars, pieces, walls, puzzle.target(), puzzle.exit()).unwrap()
+}
+
+fn paddable() -> impl Iterator<Item = &'static Case> {
+    CASES.iter().filter(|case| case.puzzle.exit().axis() == Axis::Horizontal)
+}
+
+/// Unsolvable boards that only a search can prove so, each with enough idle cars to have this many states.
+fn dead_ends(states: usize) -> impl Iterator<Item = (Puzzle, Metric)> {
+    let is_open = |puzzle: &Puzzle| Reach::of(puzzle).allows_exit(puzzle);
+    paddable().filter(move |case| case.truth.cost.is_none() && is_open(&case.puzzle)).map(move |case| {
+        let cars = (states / case.truth.from_start.len()).ilog(case.puzzle.width()) + 1;
+        (padded(&case.puzzle, cars as usize), case.metric)
+    })
+}
+
+#[test]
+fn a_small_board_gets_exactly_the_search_of_bfs() {
+    let (auto, bfs) = (solver("auto", 2), solver("bfs", 1));
+    for case in CASES.iter() {
+        let [own, plain] = [&auto, &bfs].map(|solver| solver.solve(&case.puzzle, case.metric));
+        assert_eq!(answered_by(&own), "bfs");
+        assert_eq!((own.verdict, own.counters, own.layers), (plain.verdict, plain.counters, plain.layers));
+    }
+}
+
+#[test]
+fn a_wide_board_goes_to_maxsat_and_a_deep_one_to_search_on_any_number_of_threads() {
+    for (board, metric, winner, referee) in
+        [(WIDE, Metric::Moves, "maxsat", "astar"), (DEEP, Metric::Steps, "par-bfs", "bfs")]
+    {
+        let puzzle = format::parse(board).unwrap();
+        let least = solver(referee, 1).solve(&puzzle, metric).lower_bound;
+        let outcomes = [1, 2, 5].map(|threads| solver("auto", threads).solve(&puzzle, metric));
+        for outcome in &outcomes {
+            assert_eq!((answered_by(outcome), outcome.cost(metric)), (winner, Some(least)));
+            assert_eq!((&outcome.verdict, outcome.lower_bound), (&outcomes[0].verdict, least));
+        }
+    }
+}
+
+#[test]
+fn boards_that_outgrow_bfs_keep_their_true_costs() {
+    let solver = solver("auto", 2);
+    for case in paddable().filter(|case| case.truth.cost >= Some(8)).take(16) {
+        let outcome = solver.solve(&padded(&case.puzzle, 20), case.metric);
+        check("auto", case, &outcome, true);
+        assert_ne!(answered_by(&outcome), "bfs");
+    }
+}
+
+#[test]
+fn a_large_unsolvable_board_is_proved_so() {
+    for (threads, (puzzle, metric)) in (1..=2).zip(dead_ends(120_000)) {
+        let outcome = solver("auto", threads).solve(&puzzle, metric);
+        assert_eq!((&outcome.verdict, answered_by(&outcome)), (&Verdict::Unsolvable, "par-bfs"));
+    }
+}
+
+#[test]
+fn a_far_goal_board_is_met_from_both_sides() {
+    let puzzle = format::parse(DEEP).unwrap();
+    for metric in METRICS {
+        let solution = solver("bfs", 1).solve(&puzzle, metric);
+        let end = redcar::verify::play(&puzzle, solution.moves().unwrap()).unwrap();
+        let (start, goal) = (padded(&puzzle, 1), padded(&puzzle.rearranged(end).unwrap(), 1));
+        let outcome = run(&solver("auto", 2), &Task::new(&start, metric).with_goal(&goal).unwrap());
+        assert_eq!((answered_by(&outcome), outcome.cost(metric)), ("bidir", solution.cost(metric)));
+        assert!(outcome.is_optimal(metric));
+    }
+}
+
+#[test]
+fn maxsat_goes_on_when_the_search_runs_out_of_memory() {
+    let (puzzle, limit) = (format::parse(WIDE).unwrap(), 4 << 20);
+    let [search, auto] =
+        ["par-bfs", "auto"].map(|name| solver_with(name, |settings| settings.memory_limit = limit));
+    assert_eq!(search.solve(&puzzle, Metric::Moves).verdict, Verdict::Stopped(Stop::Memory));
+    assert!(auto.solve(&puzzle, Metric::Moves).is_optimal(Metric::Moves));
+    assert_eq!(auto.memory_in_use(), 0);
+}
+
+#[test]
+fn the_search_needs_no_more_memory_for_having_maxsat_beside_it() {
+    let puzzle = format::parse(DEEP).unwrap();
+    let proves = |name: &str, limit: u64| {
+        let solver = solver_with(name, |settings| (settings.threads, settings.memory_limit) = (1, limit));
+        solver.solve(&puzzle, Metric::Steps).is_optimal(Metric::Steps)
+    };
+    let least = (1..).map(|halves| halves << 19).find(|&limit| proves("par-bfs", limit)).unwrap();
+    assert!(proves("auto", least) && proves("auto", least + (1 << 20)));
+}
+
+#[test]
+fn a_limit_stops_both_and_is_named() {
+    let (endless, metric) = dead_ends(1 << 40).next().unwrap();
+    for threads in [1, 2] {
+        let timed = solver_with("auto", |settings| {
+            (settings.threads, settings.time_limit) = (threads, Some(Duration::from_millis(150)));
+        });
+        assert_eq!(timed.solve(&endless, metric).verdict, Verdict::Stopped(Stop::Time));
+        for limit in [0, 4 << 20] {
+            let cramped =
+                solver_with("auto", |settings| (settings.threads, settings.memory_limit) = (threads, limit));
+            assert_eq!(cramped.solve(&endless, metric).verdict, Verdict::Stopped(Stop::Memory));
+            assert_eq!(cramped.memory_in_use(), 0);
+        }
+    }
+}
+
+#[test]
+fn many_races_can_share_one_solver() {
+    let (solver, puzzles) = (solver("auto", 3), [WIDE, DEEP].map(|board| format::parse(board).unwrap()));
+    std::thread::scope(|scope| {
+        for (puzzle, metric) in puzzles.iter().zip(METRICS).cycle().take(6) {
+            let solver = &solver;
+            scope.spawn(move || assert!(solver.solve(puzzle, metric).is_optimal(metric)));
+        }
+    });
+}
