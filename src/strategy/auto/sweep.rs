@@ -5,7 +5,7 @@ use crate::space::reversed;
 use crate::store::StoreKind;
 use crate::strategy::bfs::Forward;
 use crate::strategy::problem::{Problem, solved};
-use crate::wave::{Plan, Trails, Watch, Wave};
+use crate::wave::{Plan, Rule, Trails, Watch, Wave};
 
 pub(super) const LOOKAHEAD: u32 = 2;
 const SHARED: Plan = Plan { store: StoreKind::Table, split_from: Some(4096) };
@@ -31,7 +31,9 @@ impl<'p, const N: usize, const K: usize> Sweep<'p, N, K> {
     pub(super) fn new(problem: &'p Problem<'p, 'p, N, K>, rule: &'p Trails<N>) -> Result<Self, Stop> {
         let mut backward = None;
         if let Some(goal) = problem.goal {
-            backward.insert(Wave::new(problem.space, rule, SHARED, problem.control)?).seed(&[goal])?;
+            backward
+                .insert(Wave::new(problem.space, rule, SHARED, problem.control)?)
+                .seed(&[rule.root(&goal)])?;
         }
         let forward = Forward::new(problem, rule, SHARED, LOOKAHEAD)?;
         Ok(Self { problem, forward, backward, lower_bound: 1, verdict: None })
