@@ -42,8 +42,8 @@ pub fn draw(puzzle: &Puzzle) -> String {
     text + &edge(Side::Bottom, "v")
 }
 
-/// The board, the verdict, the moves and the counts.
-pub fn present(record: &Record, puzzle: &Puzzle) -> String {
+/// The board, the verdict and the moves.
+pub fn answer(record: &Record, puzzle: &Puzzle) -> String {
     let mut text = format!("{}\n{}\n", printable(&record.id), draw(puzzle));
     let proof = if record.optimal { ", proved optimal" } else { "" };
     let _ = writeln!(text, "{}{proof}", Style::new().bold().apply_to(describe_result(record)));
@@ -59,6 +59,12 @@ pub fn present(record: &Record, puzzle: &Puzzle) -> String {
         let _ = writeln!(text, "{}", line.trim_end());
     }
 
+    text
+}
+
+/// The [`answer`], and the counts.
+pub fn present(record: &Record, puzzle: &Puzzle) -> String {
+    let mut text = answer(record, puzzle);
     let threads = counted(record.threads as u64, "thread");
     let _ = writeln!(text, "\n{:<12} {} on {threads}", "strategy", record.strategy);
     let _ = writeln!(text, "{:<12} {}", "time", duration(record.seconds));

@@ -16,9 +16,9 @@ use super::exit::{Exit, Failure, tell};
 use super::files::input::InputArgs;
 use super::interrupt::Signals;
 use super::options::{ExistingArgs, LimitArgs};
+use super::paths::check_apart;
 use super::progress::Meter;
 use super::report;
-use super::solve::check_apart;
 
 pub const WORKER: &str = "worker";
 const DEFAULT_PARENT: &str = "redcar-runs";

@@ -3,15 +3,18 @@
 mod board;
 #[cfg(unix)]
 mod compare;
+mod corpus;
 mod exit;
 mod files;
 mod interrupt;
 mod list;
 mod options;
+mod paths;
 mod progress;
 mod report;
 mod solve;
 mod universe;
+mod watcher;
 
 use std::process::ExitCode;
 

@@ -52,8 +52,8 @@ pub struct ExistingArgs {
     /// Carry on where an interrupted run into --out stopped
     #[arg(long, requires = "out")]
     resume: bool,
-    /// Overwrite the results in --out
-    #[arg(long, requires = "out", conflicts_with = "resume")]
+    /// Overwrite existing results
+    #[arg(long, conflicts_with = "resume")]
     force: bool,
 }
 

@@ -41,8 +41,7 @@ impl Track<'_> {
 }
 
 impl Layout {
-    pub(super) fn of(puzzle: &Puzzle) -> Self {
-        let reach = Reach::of(puzzle);
+    pub(super) fn of(reach: Reach) -> Self {
         Self { ranking: Ranking::of(&reach), reach }
     }
 

@@ -19,7 +19,7 @@ pub use bits::Bits;
 pub use decoder::Decoder;
 pub use goals::Goals;
 pub use reach::Reach;
-pub use tier::{Job, TIERS, key_bits, with_space};
+pub use tier::{Job, TIERS, key_bits, with_space, with_space_over};
 
 use crate::puzzle::{MAX_PIECES, Metric, Move};
 use exit::ExitLane;

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::Positions;
-use crate::puzzle::{MAX_CELLS, MAX_PIECES, Piece, Puzzle};
+use crate::puzzle::{Cell, MAX_CELLS, MAX_PIECES, Puzzle};
 
 /// A range of positions for each piece, such that no move from inside the ranges leaves them.
 ///
@@ -24,6 +24,11 @@ pub struct Reach {
 impl Reach {
     /// The ranges of a puzzle's pieces.
     pub fn of(puzzle: &Puzzle) -> Self {
+        Self::spanning(puzzle, &[])
+    }
+
+    /// Ranges that hold some `others` too: legal arrangements with the pieces of each line in the same order.
+    pub fn spanning(puzzle: &Puzzle, others: &[Positions]) -> Self {
         let pieces = puzzle.pieces();
         let (mut start, mut order, mut length_before) = ([0; MAX_PIECES], [0; MAX_PIECES], [0; MAX_PIECES]);
         let mut sorted = [0; MAX_PIECES];
@@ -40,6 +45,12 @@ impl Reach {
             }
         }
         let mut reach = Self { count: pieces.len(), start, least: start, most: start, order, length_before };
+        for other in others {
+            for (piece, &position) in other.iter().enumerate() {
+                reach.least[piece] = reach.least[piece].min(position);
+                reach.most[piece] = reach.most[piece].max(position);
+            }
+        }
         reach.widen(puzzle);
         reach
     }
@@ -89,8 +100,11 @@ impl Reach {
 
     fn widen(&mut self, puzzle: &Puzzle) {
         let mut always_covered = [false; MAX_CELLS];
-        for cell in puzzle.pieces().iter().flat_map(Piece::cells).chain(puzzle.walls().iter().copied()) {
-            always_covered[cell.row * puzzle.width() + cell.column] = true;
+        let mut cover = |cell: Cell| always_covered[cell.row * puzzle.width() + cell.column] = true;
+        puzzle.walls().iter().copied().for_each(&mut cover);
+        for (index, piece) in puzzle.pieces().iter().enumerate() {
+            let core = usize::from(self.most[index])..usize::from(self.least[index]) + piece.length;
+            core.for_each(|position| cover(piece.axis.cell(piece.line(), position)));
         }
         let mut widened = true;
         while widened {

@@ -1,8 +1,8 @@
 //! The one place that picks the word widths for a puzzle.
 
-use super::Space;
 use super::bits::MOST_WORDS;
 use super::layout::Layout;
+use super::{Reach, Space};
 use crate::puzzle::{Metric, Puzzle};
 
 /// The number of width tiers.
@@ -19,7 +19,18 @@ pub trait Job {
 
 /// Runs `job` on the narrowest space that holds the puzzle, from tier `least_tier` up.
 pub fn with_space<J: Job>(puzzle: &Puzzle, metric: Metric, least_tier: usize, job: J) -> J::Output {
-    let layout = Layout::of(puzzle);
+    with_space_over(puzzle, Reach::of(puzzle), metric, least_tier, job)
+}
+
+/// As [`with_space`], for every arrangement within `reach`.
+pub fn with_space_over<J: Job>(
+    puzzle: &Puzzle,
+    reach: Reach,
+    metric: Metric,
+    least_tier: usize,
+    job: J,
+) -> J::Output {
+    let layout = Layout::of(reach);
     let tracks = layout.tracks(puzzle, false);
     let board_words = match tracks.last() {
         Some(last) if tracks.iter().all(|track| track.length <= 64) => last.end().div_ceil(64),
@@ -39,6 +50,6 @@ pub fn with_space<J: Job>(puzzle: &Puzzle, metric: Metric, least_tier: usize, jo
 
 /// The bits that a puzzle's keys use, without the spare ones, if they fit one word.
 pub fn key_bits(puzzle: &Puzzle) -> Option<u32> {
-    let ranking = Layout::of(puzzle).ranking;
+    let ranking = Layout::of(Reach::of(puzzle)).ranking;
     (ranking.words() == 1).then(|| ranking.first_word_bits() - super::SPARE_KEY_BITS)
 }

@@ -2,7 +2,7 @@
 
 use crate::puzzle::Move;
 use crate::search::{Control, Counters, Outcome, Stop, Task, Verdict};
-use crate::space::{Job, Reach, Space, State, with_space};
+use crate::space::{Job, Reach, Space, State, joined, with_space};
 
 /// A task on the packed core.
 pub(super) struct Problem<'p, 'a, const N: usize, const K: usize> {
@@ -32,13 +32,8 @@ pub(super) fn search<S: SpaceSearch>(strategy: &S, task: &Task<'_>, control: &Co
 }
 
 /// The verdict for a path, with the consecutive steps of one piece joined into one move.
-pub(super) fn solved(mut path: Vec<Move>) -> Verdict {
-    path.dedup_by(|next, joined| {
-        let continues = next.piece == joined.piece && next.cells.signum() == joined.cells.signum();
-        joined.cells += if continues { next.cells } else { 0 };
-        continues
-    });
-    Verdict::Solved(path)
+pub(super) fn solved(path: Vec<Move>) -> Verdict {
+    Verdict::Solved(joined(path))
 }
 
 /// Whether the pieces' ranges alone prove the task unsolvable.
@@ -80,9 +75,9 @@ impl<S: SpaceSearch> Job for Start<'_, '_, S> {
 }
 
 impl<const N: usize, const K: usize> Problem<'_, '_, N, K> {
-    /// Whether the board is on the narrowest tier, as every 6x6 is. Such a search fits the cache.
+    /// Whether the board is so small that its search fits the cache.
     pub(super) fn is_small(&self) -> bool {
-        N <= 2
+        self.space.is_small()
     }
 
     /// The outcome of a search whose solutions are least by construction.

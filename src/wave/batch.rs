@@ -6,7 +6,7 @@
 use std::hint::select_unpredictable;
 
 use super::Rule;
-use crate::space::{Board, Slide, Space, State};
+use crate::space::{Bits, Board, Slide, Space, State};
 use crate::store::Candidate;
 
 /// The most states in a batch: enough to hide the passes' overhead, few enough for the first-level cache.
@@ -41,13 +41,25 @@ impl<const N: usize, const K: usize, L: Copy> Batch<N, K, L> {
     /// Makes the successors of at most [`BATCH`] nodes, in order.
     #[inline(always)]
     pub fn expand<R: Rule<N, K, Legacy = L>>(&mut self, space: &Space<N, K>, rule: &R, nodes: &[R::Node]) {
+        self.expand_only(space, rule, nodes, !Bits::default());
+    }
+
+    /// As [`expand`](Self::expand), by the `allowed` moves alone.
+    #[inline(always)]
+    pub fn expand_only<R: Rule<N, K, Legacy = L>>(
+        &mut self,
+        space: &Space<N, K>,
+        rule: &R,
+        nodes: &[R::Node],
+        allowed: Bits<N>,
+    ) {
         let (parents, moves) = (&mut *self.parents, &mut self.moves[..BATCH * N + 1]);
         let (mut words, mut count) = (0, 0);
         for (index, (node, parent)) in nodes.iter().zip(parents.iter_mut()).enumerate() {
             let (state, awake, legacy) = rule.open(space, node);
             *parent = (state, legacy);
             for word in 0..N {
-                let bits = awake.0[word];
+                let bits = awake.0[word] & allowed.0[word];
                 moves[words] = Moves { bits, parent: index as u32, first_slot: 64 * word as u32 };
                 words += usize::from(bits != 0);
                 count += bits.count_ones() as usize;

@@ -12,7 +12,7 @@ use super::destination::{Destination, check_is_free};
 use super::input::InputArgs;
 use crate::cli::exit::{Exit, Failure, tell};
 use crate::cli::interrupt::Signals;
-use crate::cli::solve::check_apart;
+use crate::cli::paths::check_apart;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -57,7 +57,7 @@ fn format_names() -> PossibleValuesParser {
     Format::ALL.iter().map(|format| format.name()).into()
 }
 
-fn size(text: &str) -> Result<(usize, usize), String> {
+pub fn size(text: &str) -> Result<(usize, usize), String> {
     let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     match (width.trim().parse(), height.trim().parse()) {
         (Ok(width @ 1..), Ok(height @ 1..)) => Ok((width, height)),

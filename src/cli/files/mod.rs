@@ -1,7 +1,7 @@
 //! The commands that work on puzzle files.
 
 mod convert;
-mod destination;
+pub mod destination;
 pub mod input;
 mod judge;
 mod render;
@@ -12,7 +12,7 @@ use std::io::{self, Cursor, Read};
 
 use clap::Subcommand;
 use redcar::Puzzle;
-use redcar::format::{Entry, Item, ReadError};
+use redcar::format::{self, Entry, Item, ReadError, ReadOptions};
 use redcar::record::words::printable;
 use redcar::verify::{Solution, read_solutions};
 
@@ -63,6 +63,17 @@ fn next_entry(items: &mut impl Iterator<Item = Result<Item, ReadError>>) -> Resu
         }
     }
     Ok(None)
+}
+
+/// The one puzzle that `option` needs.
+pub fn only_puzzle(option: &str, inputs: &[String], options: &ReadOptions) -> Result<Puzzle, Failure> {
+    let mut items = format::read(inputs, options);
+    let refuse = |cause: &str| Failure::usage(format_args!("{option}: {cause}"));
+    let entry = next_entry(&mut items)?.ok_or_else(|| refuse("its input holds no board"))?;
+    if next_entry(&mut items)?.is_some() {
+        return Err(refuse("its input holds more than one board"));
+    }
+    entry.puzzle.map_err(|error| refuse(&error.to_string()))
 }
 
 /// The input's only puzzle, or the one that `--puzzle` names, with its id.

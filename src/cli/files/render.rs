@@ -10,7 +10,7 @@ use super::input::InputArgs;
 use crate::cli::exit::{Exit, Failure, tell};
 use crate::cli::interrupt::Signals;
 use crate::cli::options::{LimitArgs, MetricArgs, StrategyArgs, ThreadArgs};
-use crate::cli::solve::check_apart;
+use crate::cli::paths::check_apart;
 
 const EXAMPLES: &str = "\
 Examples:

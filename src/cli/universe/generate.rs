@@ -13,6 +13,7 @@ use redcar::universe::{Event, Found, Generator, in_order};
 
 use super::database_line;
 use crate::cli::exit::{Exit, Failure, tell};
+use crate::cli::files::input;
 use crate::cli::interrupt::Signals;
 use crate::cli::options::ThreadArgs;
 use crate::cli::progress::Meter;
@@ -29,8 +30,8 @@ Exit codes: 0 done, 2 bad usage, 3 the time limit came first, 130 interrupted.";
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The board's side
-    #[arg(long, value_name = "N", default_value = "6", value_parser = |text: &str| text.parse().map(|side: usize| (side, side)))]
+    /// The board's side, or its width and height
+    #[arg(long, value_name = "N|WxH", default_value = "6", value_parser = input::size)]
     size: (usize, usize),
     /// The number of pieces, with the target [default: whatever makes it hard]
     #[arg(long, value_name = "N")]

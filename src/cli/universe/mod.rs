@@ -1,5 +1,6 @@
 //! The commands that work on whole state spaces.
 
+mod analyze;
 mod checkpoint;
 mod enumerate;
 mod generate;
@@ -12,12 +13,14 @@ use super::exit::{Exit, Failure};
 
 #[derive(Subcommand)]
 pub enum Command {
+    Analyze(Box<analyze::Args>),
     Enumerate(enumerate::Args),
     Generate(generate::Args),
 }
 
 pub fn run(command: Command) -> Result<Exit, Failure> {
     match command {
+        Command::Analyze(args) => analyze::run(*args),
         Command::Enumerate(args) => enumerate::run(&args),
         Command::Generate(args) => generate::run(&args),
     }

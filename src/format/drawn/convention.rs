@@ -239,9 +239,10 @@ impl<'a> Board<'a, '_> {
         let mut walls = [self.label("#"), self.label("█"), None, None];
         if self.letters.x != "x" {
             walls[2] = self.label("x");
-if walls[2].take_if(|&mut x| self.is_straight(x) && self.continues_alphabet(x)).is_some() {
- self.doubt = Some("x is read as a piece, since w is one; --wall x makes it a wall".to_owned());
-}
+            if walls[2].take_if(|&mut x| self.is_straight(x) && self.continues_alphabet(x)).is_some() {
+                self.doubt =
+                    Some("x is read as a piece, since w is one; --wall x makes it a wall".to_owned());
+            }
         }
         walls[3] = self.label(self.letters.x).filter(|&x| x != target && self.is_x_a_wall(x, target));
         for wall in walls.into_iter().flatten().filter(|&wall| wall != target) {

@@ -7,6 +7,7 @@ use std::io::Write;
 use serde_json::{Map, Value};
 
 use super::Tally;
+use super::facts::{self, Facts};
 use crate::puzzle::Metric;
 use crate::record::words::{counted, inert, printable};
 use crate::record::{PuzzleHash, Record, RecordError, SCHEMA, Status};
@@ -133,16 +134,27 @@ impl Encoding {
                 let settings: String = given.map(|(name, value)| format!("\t{name} {value}")).collect();
                 header.extend(format!("{TEXT_HEADER}{SCHEMA}{settings}\n").bytes());
             }
-            Self::Csv => write_row(COLUMNS.map(|(name, _)| name), &mut header),
+            Self::Csv => write_row(
+                COLUMNS.map(|(name, _)| name).iter().chain(facts::names(&blank.strategy)),
+                &mut header,
+            ),
         }
         header
     }
 
     /// Appends exactly one line.
     pub fn write(self, record: &Record, out: &mut Vec<u8>) {
+        match facts::split(record) {
+            Some((record, facts)) => self.write_with(&record, Some(&facts), out),
+            None => self.write_with(record, None, out),
+        }
+    }
+
+    fn write_with(self, record: &Record, facts: Option<&Facts>, out: &mut Vec<u8>) {
         match self {
             Self::Text | Self::StoredText => {
-                let _ = write!(out, "{}\t{}\t", printable(&record.id), describe_result(record));
+                let summary = facts.map(Facts::summary).unwrap_or_default();
+                let _ = write!(out, "{}\t{}{summary}\t", printable(&record.id), describe_result(record));
                 if let Some(moves) = &record.moves {
                     let _ = write!(out, "{moves}");
                 }
@@ -153,9 +165,20 @@ impl Encoding {
             }
             Self::JsonLines => {
                 serde_json::to_writer(&mut *out, record).expect("a record's keys are strings");
+                if let Some(facts) = facts {
+                    out.pop();
+                    facts.write_json(out);
+                    out.push(b'}');
+                }
                 out.push(b'\n');
             }
-            Self::Csv => write_row(COLUMNS.map(|(_, cell)| inert(&cell(record)).into_owned()), out),
+            Self::Csv => {
+                let cells = COLUMNS
+                    .iter()
+                    .map(|(_, cell)| cell(record))
+                    .chain(facts.into_iter().flat_map(Facts::cells));
+                write_row(cells.map(|cell| inert(&cell).into_owned()), out);
+            }
         }
     }
 
@@ -205,7 +228,9 @@ impl Encoding {
                 let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(line.as_bytes());
                 let row = reader.records().next().and_then(Result::ok).ok_or(not_a_record)?;
                 check_schema(row.get(0).unwrap_or_default())?;
-                if row.len() != COLUMNS.len() {
+                if row.len()
+                    != COLUMNS.len() + facts::names(row.get(column("strategy")).unwrap_or_default()).len()
+                {
                     return Err(not_a_record.into());
                 }
                 let cell = |name| &row[column(name)];

@@ -9,6 +9,7 @@
 mod backlog;
 mod destination;
 mod encoding;
+mod facts;
 mod feed;
 mod pipeline;
 mod resume;
@@ -21,4 +22,4 @@ pub use encoding::{Encoding, describe_result};
 pub use feed::{Feed, Note, Shard};
 pub use pipeline::{Observer, Run};
 pub use tally::Tally;
-pub use worker::{Job, Render, Search};
+pub use worker::{Job, Method, Render, Search};

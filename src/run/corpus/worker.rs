@@ -4,24 +4,41 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
+use super::facts::ANALYZE;
 use super::tally::CRASHED;
 use super::{Encoding, Note, Shard, Tally, describe_result};
 use crate::format::Entry;
 use crate::puzzle::{Metric, Puzzle};
 use crate::record::{PuzzleHash, Record, Status};
 use crate::run::Limits;
-use crate::search::{Progress, Task};
+use crate::search::{Progress, Strategy, Task};
 use crate::solver::Solver;
 use crate::strategy::Spec;
+use crate::universe::Analysis;
 
 /// Writes a result in a form of the caller's own. The puzzle is absent if it could not be read.
 pub type Render = Box<dyn Fn(&Record, Option<&Puzzle>, &mut Vec<u8>) + Send + Sync>;
+
+/// What is found out about each puzzle.
+pub enum Method {
+    Search(Spec),
+    Analysis,
+}
+
+impl Method {
+    pub fn build(&self) -> Box<dyn Strategy> {
+        match self {
+            Self::Search(spec) => spec.build(),
+            Self::Analysis => Box::<Analysis>::default(),
+        }
+    }
+}
 
 /// What to do with each puzzle.
 pub struct Job {
     pub solver: Solver,
     /// What `solver` was built from, for the records.
-    pub spec: Spec,
+    pub method: Method,
     pub limits: Limits,
     pub shard: Option<Shard>,
     pub metric: Metric,
@@ -35,7 +52,11 @@ pub struct Job {
 
 impl Job {
     pub(super) fn blank_record(&self) -> Record {
-        let mut record = Record::blank_for(&self.spec, self.metric, self.solver.settings().threads);
+        let threads = self.solver.settings().threads;
+        let mut record = match &self.method {
+            Method::Search(spec) => Record::blank_for(spec, self.metric, threads),
+            Method::Analysis => Record::blank(ANALYZE.to_owned(), self.metric, threads),
+        };
         self.limits.note_in(&mut record);
         record.goal_hash = self.goal.as_ref().map(PuzzleHash::of);
         record.shard = self.shard.map(|shard| shard.to_string());

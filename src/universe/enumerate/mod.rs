@@ -4,8 +4,11 @@
 //! numbered in a scattered order, so any run of chunks is a fair sample: shards are even, and the time taken so
 //! far predicts the time left.
 
+mod basins;
+mod claims;
 mod lines;
 mod seeds;
+mod sieve;
 
 use std::ops::RangeInclusive;
 
@@ -54,6 +57,7 @@ impl Enumeration {
         let mut found = Vec::new();
         within(settings, |control| {
             self.seeds.for_each_piece_set(scattered as u64, &mut |pieces, seeds| {
+                sieve::strike_off(pieces, seeds, self.solver.as_ref(), control)?;
                 while let Some(seed) = seeds.pop() {
                     let puzzle = pieces.rearranged(seed.map(usize::from)).expect("a seed is a legal board");
                     let visit =

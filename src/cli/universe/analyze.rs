@@ -1,0 +1,91 @@
+//! `redcar analyze`
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use redcar::Puzzle;
+use redcar::format;
+use redcar::record::Record;
+use redcar::record::words::{grouped, grouped_digits, printable};
+use redcar::run::corpus::Method;
+use redcar::universe::dot;
+use serde_json::Value;
+
+use crate::cli::board;
+use crate::cli::corpus::{self, CorpusArgs};
+use crate::cli::exit::{Exit, Failure};
+use crate::cli::files::destination::Destination;
+use crate::cli::files::only_puzzle;
+use crate::cli::paths::{check_apart, may_pause};
+
+const EXAMPLES: &str = "\
+Examples:
+  redcar analyze BCDDEoBCFoEGBoFAAGHHHIoGooJIKKoLLMMo
+  redcar analyze @quick --output jsonl
+  redcar analyze ooBoooooBoooAABooooooooooooooooooooo --graph states.dot";
+
+const MOST_GRAPH_STATES: usize = 100_000;
+const LONGEST_BAR: u64 = 50;
+
+/// Facts about a puzzle's whole state space
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Also write one puzzle's state graph to this file, as Graphviz DOT. At most 100,000 states
+    #[arg(long, value_name = "FILE")]
+    graph: Option<PathBuf>,
+    #[command(flatten)]
+    corpus: CorpusArgs,
+}
+
+pub fn run(Args { graph, corpus }: Args) -> Result<Exit, Failure> {
+    graph.map(|path| write_graph(&path, &corpus)).transpose()?;
+    corpus::run(corpus, Method::Analysis, None, present)
+}
+
+fn write_graph(path: &Path, args: &CorpusArgs) -> Result<(), Failure> {
+    if args.inputs.iter().any(|input| may_pause(input)) {
+        return Err(Failure::usage("--graph needs its puzzle in a plain file or as a board string"));
+    }
+    check_apart(path, args.inputs.iter())?;
+    let puzzle = only_puzzle("--graph", &args.inputs, &args.read_options())?;
+    let text = dot(&puzzle, args.metric(), MOST_GRAPH_STATES).ok_or_else(|| {
+        let most = grouped(MOST_GRAPH_STATES as u64);
+        Failure::usage(format_args!("--graph draws at most {most} states, and this puzzle has more"))
+    })?;
+    let mut file = Destination::open(Some(path), args.may_overwrite())?;
+    file.write(text)?;
+    file.finish()
+}
+
+/// The answer, the facts, the hardest board and the histogram.
+fn present(record: &Record, puzzle: &Puzzle) -> String {
+    let mut text = board::answer(record, puzzle);
+    let fact = |name: &str| record.details.get(name).unwrap_or(&Value::Null);
+    let Some(states) = fact("states").as_u64() else { return text };
+    let _ = writeln!(text, "\n{:<18} {}", "states", grouped(states));
+    let Some(hardest) = fact("hardest_board").as_str() else { return text };
+    let rows = [
+        ("optimal solutions", grouped_digits(fact("optimal_solutions").as_str().unwrap_or_default())),
+        ("minimal", if fact("minimal") == true { "yes" } else { "no" }.to_owned()),
+        ("hardest cost", fact("hardest_cost").to_string()),
+        ("hardest board", printable(hardest).into_owned()),
+    ];
+    rows.iter().for_each(|(name, value)| text += &format!("{name:<18} {value}\n"));
+    if let Ok(hardest) = format::parse(hardest) {
+        text += &board::draw(&hardest);
+    }
+    let counts: Vec<u64> =
+        fact("by_distance").as_array().into_iter().flatten().filter_map(Value::as_u64).collect();
+    text + &format!("\nStates by {} from a goal\n", record.metric) + &histogram(&counts)
+}
+
+fn histogram(counts: &[u64]) -> String {
+    let most = counts.iter().copied().max().unwrap_or(1);
+    let width = grouped(most).len();
+    let row = |(distance, &count): (usize, &u64)| {
+        let bar = "#".repeat((count * LONGEST_BAR).div_ceil(most) as usize);
+        format!("{distance:>4} {:>width$} {bar}\n", grouped(count))
+    };
+    counts.iter().enumerate().map(row).collect()
+}

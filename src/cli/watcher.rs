@@ -1,0 +1,81 @@
+//! What a corpus run shows while it goes.
+
+use std::cell::LazyCell;
+use std::time::{Duration, Instant};
+
+use redcar::format::{self, Item, ReadOptions, ReadProgress};
+use redcar::record::words::grouped;
+use redcar::run::corpus::{Note, Observer, Search, Shard, Tally};
+
+use super::progress::{Meter, describe_search};
+
+/// From the number of results to the fraction of the work that is done.
+type Gauge = Box<dyn Fn(u64) -> Option<f64>>;
+
+/// Bytes measure a large input well. A small one is read in one gulp, so its puzzles are counted instead.
+fn gauge(inputs: &[String], options: &ReadOptions, shard: Option<Shard>, read: ReadProgress) -> Gauge {
+    const SMALL: u64 = 2_000_000;
+    let (inputs, options) = (inputs.to_vec(), options.clone());
+    let shards = shard.map_or(1, |shard| shard.of);
+    let is_entry = |item: &_| matches!(item, Ok(Item::Entry(_)));
+    let count = LazyCell::new(move || format::read(&inputs, &options).filter(is_entry).count() as u64);
+    Box::new(move |done| match read.total()? {
+        ..SMALL => Some(done as f64 / count.div_ceil(shards) as f64),
+        total => Some(read.consumed() as f64 / total as f64),
+    })
+}
+
+pub struct Watcher {
+    pub meter: Meter,
+    gauge: Gauge,
+    is_single: bool,
+    started: Instant,
+    /// The results that an earlier run left.
+    pub stored: u64,
+    /// Whether an input could not be read.
+    pub failed: bool,
+}
+
+impl Watcher {
+    pub fn new(inputs: &[String], options: &ReadOptions, shard: Option<Shard>, read: ReadProgress) -> Self {
+        Self {
+            meter: Meter::new(),
+            gauge: gauge(inputs, options, shard, read),
+            is_single: false,
+            started: Instant::now(),
+            stored: 0,
+            failed: false,
+        }
+    }
+
+    pub fn start(&mut self, is_single: bool, stored: u64) {
+        (self.is_single, self.stored, self.started) = (is_single, stored, Instant::now());
+    }
+}
+
+impl Observer for Watcher {
+    fn note(&mut self, note: Note) {
+        self.failed |= matches!(note, Note::Unreadable(_));
+        self.meter.tell(note);
+    }
+
+    fn progress(&mut self, tally: &Tally, longest: Option<&Search>, memory: u64) {
+        const SLOW: Duration = Duration::from_millis(200);
+        self.meter.update(|| {
+            let slow = longest.filter(|search| search.started.elapsed() > SLOW);
+            let detail = slow.map(|search| {
+                let figures = describe_search(search.progress.snapshot(), search.started.elapsed(), memory);
+                if self.is_single { figures } else { format!("{}: {figures}", search.id) }
+            });
+            if self.is_single {
+                return (None, String::new(), detail.unwrap_or_default());
+            }
+            let rate = (tally.total() - self.stored) as f64 / self.started.elapsed().as_secs_f64();
+            (
+                (self.gauge)(tally.total()),
+                format!("{tally}, {}/s", grouped(rate as u64)),
+                detail.unwrap_or_default(),
+            )
+        });
+    }
+}
