@@ -1,4 +1,17 @@
 //! A parallel search research engine for Rush Hour and Unblock Me.
+//!
+//! [`mod@format`] reads puzzles, and a [`Solver`] runs one of the [`strategy`] registry's searches on them.
+//!
+//! ```
+//! use redcar::{Metric, Settings, Solver, format};
+//!
+//! let puzzle = format::parse("ooBoooooBoooAABooooooooooooooooooooo")?;
+//! let outcome = Solver::new("par-bfs", Settings::default())?.solve(&puzzle, Metric::Moves);
+//! let moves: Vec<String> = outcome.moves().unwrap().iter().map(|&each| puzzle.notation(each)).collect();
+//! assert_eq!(moves, ["B+3", "A+4"]);
+//! println!("{:?}", outcome.counters);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod cpu;
 pub mod format;

@@ -1,5 +1,6 @@
 //! Ctrl-C, and the other signals that end a run.
 
+use std::io;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -29,7 +30,7 @@ impl Signals {
             interrupt.raise();
         };
         // Without a handler a signal still ends the process, and what was written stays.
-        keeping_nohup(|| drop(ctrlc::set_handler(handler)));
+        let _ = listen(handler);
         signals
     }
 
@@ -43,21 +44,17 @@ impl Signals {
     }
 }
 
-/// `ctrlc` takes over the hang-up signal even where `nohup` has asked that it be ignored. This also turns
-/// the signal for a file past its size limit into an ordinary write error.
+/// The hang-up signal is left alone, so that `nohup` works. The signal for a file past its size limit is caught
+/// and dropped, which makes that an ordinary write error.
 #[cfg(unix)]
-fn keeping_nohup(install: impl FnOnce()) {
-    // SAFETY: both are valid signal numbers, and ignoring a signal runs no code of ours.
-    let ignore = |signal| unsafe { libc::signal(signal, libc::SIG_IGN) };
-    ignore(libc::SIGXFSZ);
-    let was_ignored = ignore(libc::SIGHUP) == libc::SIG_IGN;
-    install();
-    if was_ignored {
-        ignore(libc::SIGHUP);
-    }
+fn listen(mut handler: impl FnMut() + Send + 'static) -> io::Result<()> {
+    use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ])?;
+    let listener = move || signals.forever().filter(|&signal| signal != SIGXFSZ).for_each(|_| handler());
+    std::thread::Builder::new().spawn(listener).map(drop)
 }
 
 #[cfg(not(unix))]
-fn keeping_nohup(install: impl FnOnce()) {
-    install();
+fn listen(_: impl FnMut()) -> io::Result<()> {
+    Ok(())
 }

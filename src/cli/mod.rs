@@ -8,6 +8,7 @@ mod exit;
 mod files;
 mod interrupt;
 mod list;
+mod manual;
 mod options;
 mod paths;
 mod progress;
@@ -18,7 +19,7 @@ mod watcher;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,6 +47,8 @@ enum Command {
     #[command(flatten)]
     Files(files::Command),
     List(list::Args),
+    #[command(flatten)]
+    Manual(manual::Command),
     /// Makes the runs of `compare`, which starts it
     #[cfg(unix)]
     #[command(name = compare::WORKER, hide = true)]
@@ -61,6 +64,7 @@ pub fn main() -> ExitCode {
         Command::Universe(command) => universe::run(command),
         Command::Files(command) => files::run(command),
         Command::List(args) => list::run(&args),
+        Command::Manual(command) => manual::run(&command, Cli::command()),
         #[cfg(unix)]
         Command::Worker => compare::work(),
     })

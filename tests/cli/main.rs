@@ -10,6 +10,8 @@ mod compare;
 mod external;
 #[cfg(unix)]
 mod faults;
+mod help;
 mod report;
 mod resume;
 mod solve;
+mod universe;

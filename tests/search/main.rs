@@ -4,13 +4,16 @@ mod agreement;
 mod auto;
 mod boards;
 mod bounds;
+mod conformance;
 mod goal;
 mod layers;
 mod limits;
 mod maxsat;
 mod naive;
 mod shapes;
+mod signature;
 mod specs;
+mod universe;
 
 use redcar::search::{Progress, Task};
 use redcar::{Metric, Outcome, Settings, Solver};

@@ -1,33 +1,30 @@
 //! CPU time and peak memory, from the system.
 
 use std::fs;
-use std::mem::MaybeUninit;
 use std::time::Duration;
 
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
 use rustix::time::{ClockId, clock_gettime};
 
+#[derive(Default)]
 pub(super) struct Usage {
     pub(super) cpu: Duration,
     /// In bytes. It is at least what the parent held when the process started.
     pub(super) peak_memory: u64,
 }
 
-fn usage(who: libc::c_int) -> Usage {
-    let mut usage = MaybeUninit::<libc::rusage>::zeroed();
-    // SAFETY: the pointer is to a whole `rusage`. That holds only integers, so it is valid even if the call
-    // fails and leaves the zeros.
-    let usage = unsafe {
-        libc::getrusage(who, usage.as_mut_ptr());
-        usage.assume_init()
-    };
-    let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+fn usage(who: UsageWho) -> Usage {
     let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
-    Usage { cpu: time(usage.ru_utime) + time(usage.ru_stime), peak_memory: usage.ru_maxrss as u64 * unit }
+    getrusage(who).map_or(Usage::default(), |usage| Usage {
+        cpu: Duration::from_micros((usage.user_time() + usage.system_time()).num_microseconds() as u64),
+        peak_memory: usage.max_rss() as u64 * unit,
+    })
 }
 
 /// The total CPU time, and the largest peak, of the descendants that have been waited for.
 pub(super) fn of_children() -> Usage {
-    usage(libc::RUSAGE_CHILDREN)
+    usage(UsageWho::RUSAGE_CHILDREN)
 }
 
 pub(super) fn own_cpu_time() -> Duration {
@@ -48,7 +45,7 @@ pub(super) fn own_peak_memory() -> Peak {
         let kibibytes = status.lines().find_map(|line| line.strip_prefix(name)?.strip_suffix("kB"))?;
         kibibytes.trim().parse::<u64>().ok().map(|kibibytes| kibibytes * 1024)
     };
-    let total = bytes("VmHWM:").unwrap_or_else(|| usage(libc::RUSAGE_SELF).peak_memory);
+    let total = bytes("VmHWM:").unwrap_or_else(|| usage(UsageWho::RUSAGE_SELF).peak_memory);
     Peak { total, data: total.saturating_sub(bytes("RssFile:").unwrap_or(0)) }
 }
 
@@ -59,7 +56,7 @@ mod tests {
     #[test]
     fn both_sources_see_memory_that_was_touched_and_freed() {
         drop(std::hint::black_box(vec![1u8; 64 << 20]));
-        let own = usage(libc::RUSAGE_SELF);
+        let own = usage(UsageWho::RUSAGE_SELF);
         assert!((60 << 20..60 << 30).contains(&own.peak_memory) && own_peak_memory().total >= 60 << 20);
         assert!(own.cpu > Duration::ZERO && own_cpu_time() > Duration::ZERO);
     }

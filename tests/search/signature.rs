@@ -1,0 +1,43 @@
+//! One-thread node counts, so that a change in how a strategy searches shows in review.
+//!
+//! After a change that is meant, `REDCAR_BLESS=1 cargo test --test search signature` rewrites the table.
+
+use std::fmt::Write;
+
+use redcar::format::{self, Item, ReadOptions};
+use redcar::search::Counters;
+
+use crate::{METRICS, solver};
+
+const TABLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/search/signature.tsv");
+const STRATEGIES: &str = "bfs bfs:prune=last bfs:prune=off bfs:lookahead=0 par-bfs bidir ida ida:heuristic=closure \
+    astar:heuristic=zero astar:heuristic=blockers astar:heuristic=closure astar:heuristic=pdb astar:weight=2 \
+    beam:width=50";
+
+#[test]
+fn node_counts_are_the_committed_ones() {
+    let mut table = "suite\tmetric\tstrategy\tcost\texpanded\tgenerated\tstored\n".to_owned();
+    for (suite, every) in [("@quick", 3), ("@8x8", 5)] {
+        let puzzles: Vec<_> = format::read(&[suite.to_owned()], &ReadOptions::default())
+            .filter_map(|item| if let Ok(Item::Entry(entry)) = item { entry.puzzle.ok() } else { None })
+            .step_by(every)
+            .collect();
+        for (metric, strategy) in
+            METRICS.into_iter().flat_map(|metric| STRATEGIES.split(' ').map(move |name| (metric, name)))
+        {
+            let (solver, mut cost, mut total) = (solver(strategy, 1), 0, Counters::default());
+            for outcome in puzzles.iter().map(|puzzle| solver.solve(puzzle, metric)) {
+                cost += outcome.cost(metric).unwrap_or(0);
+                total += outcome.counters.unwrap();
+            }
+            let Counters { expanded, generated, stored } = total;
+            writeln!(table, "{suite}\t{metric}\t{strategy}\t{cost}\t{expanded}\t{generated}\t{stored}")
+                .unwrap();
+        }
+    }
+    if std::env::var_os("REDCAR_BLESS").is_some() {
+        std::fs::write(TABLE, &table).unwrap();
+    }
+    let committed = std::fs::read_to_string(TABLE).unwrap();
+    assert_eq!(table.lines().collect::<Vec<_>>(), committed.lines().collect::<Vec<_>>());
+}
