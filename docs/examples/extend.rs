@@ -18,7 +18,7 @@ impl Explorer for Textbook {
         let mut queue = VecDeque::from([space.start()]);
         while let Some(state) = queue.pop_front() {
             control.check()?;
-            memory.resize(parents.capacity() * 4 * size_of_val(&state))?;
+            memory.hold(parents.capacity() * 4 * size_of_val(&state))?;
             if space.is_goal(&state) {
                 let path = std::iter::successors(parents[&state], |(_, parent)| parents[parent]);
                 let mut moves: Vec<_> = path.map(|(slide, _)| slide).collect();

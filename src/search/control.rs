@@ -119,3 +119,10 @@ impl<'a> Control<'a> {
         self.progress
     }
 }
+
+impl Lease<'_> {
+    /// Changes the lease to `bytes` in all. If that would pass the limit, it stays as it was.
+    pub fn hold(&mut self, bytes: usize) -> Result<(), Stop> {
+        Ok(self.resize(bytes)?)
+    }
+}
