@@ -33,6 +33,6 @@ fn a_mistyped_name_gets_a_suggestion() {
     ] {
         folder.run(&format!("solve {EASY} {mistake}")).exits(2).says(meant);
     }
-    folder.run("solve @quik").exits(2).says("@quick");
+    folder.run("solve @quik").exits(1).says("@quick");
     folder.run("slove").exits(2).says("'solve'");
 }
