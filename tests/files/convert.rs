@@ -74,6 +74,32 @@ fn pddl_goes_into_a_folder() {
     assert_has(&String::from_utf8(folder.get("plan/problem-2.pddl")).unwrap(), "(:domain rush-hour-steps)");
 }
 
+#[test]
+fn wcnf_is_the_formula_of_one_puzzle_at_one_horizon() {
+    let board = "...B/AA.B/..../....";
+    let folder = Folder::with(&[("two.txt", &format!("{}{board}\n", sample(Format::Line)))]);
+    let mut formula = Vec::new();
+    redcar::strategy::write_wcnf(&format::parse(board).unwrap(), Metric::Steps, 4, &mut formula).unwrap();
+    let convert = |more: &str| {
+        folder.run(&["convert", "two.txt", "--to"].into_iter().chain(more.split(' ')).collect::<Vec<_>>())
+    };
+    assert_eq!(convert("WCNF --horizon 4 --metric steps --puzzle 2").out.as_bytes(), formula);
+    assert_eq!(convert("wcnf --horizon 4 --metric steps --puzzle 2 --out f.wcnf").code, 0);
+    assert_eq!(folder.get("f.wcnf"), formula);
+
+    for (more, complaint) in [
+        ("wcnf", "needs --horizon"),
+        ("line --horizon 4", "only for --to wcnf"),
+        ("wcnf --horizon 4", "more than one puzzle"),
+        ("wcnf --horizon 10001 --puzzle 1 --out g.wcnf", "too long"),
+    ] {
+        let ran = convert(more);
+        assert_eq!((ran.code, ran.out.as_str()), (2, ""), "{more}");
+        assert_has(&ran.err, complaint);
+    }
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 2);
+}
+
 /// The shortest plan of the domain's `step` action over a problem's facts.
 fn shortest_plan(problem: &str) -> Option<u32> {
     let facts = |text: &'_ str| -> Vec<Vec<String>> {

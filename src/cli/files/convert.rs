@@ -1,11 +1,13 @@
 //! `redcar convert`
 
 use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use redcar::format::{self, Format, pddl};
 use redcar::record::words::counted;
+use redcar::strategy::write_wcnf;
 use redcar::{Metric, Puzzle};
 
 use super::destination::{Destination, check_is_free};
@@ -19,6 +21,7 @@ Examples:
   redcar convert board9x9.csv --to line
   redcar convert levels/ --to json --out levels.jsonl
   redcar convert board.txt --to pddl --metric steps --out planning/
+  redcar convert board.txt --to wcnf --horizon 24 --out board.wcnf
 
 A puzzle that the format cannot hold is refused, with exit code 2. The others are still written.";
 
@@ -39,9 +42,15 @@ pub struct Args {
     /// Overwrite files that exist
     #[arg(long, requires = "out")]
     force: bool,
-    /// For pddl: what a plan's cost counts
+    /// For pddl and wcnf: what the cost counts
     #[arg(long, value_name = "moves|steps", default_value = "moves")]
     metric: Metric,
+    /// For wcnf: the most turns of a solution, each along one axis. T turns prove a cost of up to T + 1
+    #[arg(long, value_name = "T")]
+    horizon: Option<u32>,
+    /// For wcnf: which puzzle of an input that holds several, from 1
+    #[arg(long, value_name = "N", requires = "horizon")]
+    puzzle: Option<u64>,
     #[command(flatten)]
     input: InputArgs,
 }
@@ -50,16 +59,50 @@ pub struct Args {
 enum Goal {
     Puzzles(Format),
     Pddl,
+    Wcnf,
 }
 
 fn goals() -> impl TypedValueParser<Value = Goal> {
-    let names = Format::ALL.iter().map(|format| format.name()).chain(["pddl"]);
-    PossibleValuesParser::new(names).map(|name| name.parse().map_or(Goal::Pddl, Goal::Puzzles))
+    let names = Format::ALL.iter().map(|format| format.name()).chain(["pddl", "wcnf"]);
+    PossibleValuesParser::new(names).map(|name| match name.parse() {
+        Ok(format) => Goal::Puzzles(format),
+        Err(_) if name.eq_ignore_ascii_case("wcnf") => Goal::Wcnf,
+        Err(_) => Goal::Pddl,
+    })
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
     let out = args.out.as_deref().filter(|&out| out != "-");
     out.map_or(Ok(()), |out| check_apart(out, args.inputs.iter()))?;
+    match (args.to, args.horizon) {
+        (Goal::Puzzles(format), None) => convert_each(args, Some(format), out),
+        (Goal::Pddl, None) => convert_each(args, None, out),
+        (Goal::Wcnf, Some(horizon)) => write_formula(args, horizon, out),
+        (Goal::Wcnf, None) => {
+            Err(Failure::usage("--to wcnf needs --horizon T, the most turns of a solution"))
+        }
+        (_, Some(_)) => Err(Failure::usage("--horizon is only for --to wcnf")),
+    }
+}
+
+/// A formula is about one puzzle, and a file holds one formula.
+fn write_formula(args: &Args, horizon: u32, out: Option<&Path>) -> Result<Exit, Failure> {
+    let signals = Signals::catch();
+    let (_, puzzle) = super::one_puzzle(format::read(&args.inputs, &args.input.options()), args.puzzle)?;
+    if out.is_some() {
+        signals.defer();
+    }
+    let mut destination = Destination::open(out, args.force)?;
+    match write_wcnf(&puzzle, args.metric, horizon, destination.writer()) {
+        Err(error) if error.kind() == ErrorKind::InvalidInput => Err(Failure::usage(error)),
+        Err(error) => Err(destination.failure(&error)),
+        Ok(()) if signals.interrupt().is_raised() => Ok(Exit::Interrupted),
+        Ok(()) => destination.finish().map(|()| Exit::Done),
+    }
+}
+
+/// Writes every puzzle in `format`, or with none, as PDDL.
+fn convert_each(args: &Args, format: Option<Format>, out: Option<&Path>) -> Result<Exit, Failure> {
     let signals = Signals::catch();
     if out.is_some() {
         // So that the unfinished file is removed.
@@ -73,15 +116,15 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
         .filter_map(|entry| Some((entry.id, entry.puzzle.ok()?)))
         .peekable();
 
-    let (written, destination) = match (args.to, out) {
-        (Goal::Pddl, Some(folder)) => (write_pddl_files(&mut puzzles, folder, args)?, None),
-        (goal, _) => {
+    let (written, destination) = match (format, out) {
+        (None, Some(folder)) => (write_pddl_files(&mut puzzles, folder, args)?, None),
+        _ => {
             let mut destination = Destination::open(out, args.force)?;
             let has_any = puzzles.peek().is_some();
-            let written = match goal {
-                Goal::Puzzles(format) => write_puzzles(&mut puzzles, format, &mut destination, out)?,
-                Goal::Pddl if has_any => write_pddl(&mut puzzles, args.metric, &mut destination)?,
-                Goal::Pddl => Written::default(),
+            let written = match format {
+                Some(format) => write_puzzles(&mut puzzles, format, &mut destination, out)?,
+                None if has_any => write_pddl(&mut puzzles, args.metric, &mut destination)?,
+                None => Written::default(),
             };
             (written, Some(destination))
         }

@@ -38,11 +38,20 @@ impl Destination {
     }
 
     pub fn write(&mut self, bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
-        self.writer.write_all(bytes.as_ref()).map_err(|error| Failure::io(&self.name, &error))
+        self.writer.write_all(bytes.as_ref()).map_err(|error| self.failure(&error))
+    }
+
+    /// For what is too large to build in memory first.
+    pub fn writer(&mut self) -> impl Write {
+        &mut self.writer
+    }
+
+    pub fn failure(&self, error: &io::Error) -> Failure {
+        Failure::io(&self.name, error)
     }
 
     pub fn flush(&mut self) -> Result<(), Failure> {
-        self.writer.flush().map_err(|error| Failure::io(&self.name, &error))
+        self.writer.flush().map_err(|error| self.failure(&error))
     }
 
     pub fn finish(mut self) -> Result<(), Failure> {
