@@ -89,8 +89,10 @@ impl Write for Stdout {
 
 /// A running search in one line: depth, states, rate and memory.
 pub fn describe_search(now: Snapshot, elapsed: Duration, memory: u64) -> String {
-    let mut parts = vec![format!("depth {}", now.lower_bound)];
-    parts.extend(now.best_cost.map(|cost| format!("best so far {cost}")));
+    let mut parts = vec![match now.best_cost {
+        Some(cost) => format!("best so far {cost}, lower bound {}", now.lower_bound),
+        None => format!("depth {}", now.lower_bound),
+    }];
     if now.states > 0 {
         let rate = now.states as f64 / elapsed.as_secs_f64();
         parts.push(format!("{} states, {}/s", grouped(now.states), grouped(rate as u64)));
