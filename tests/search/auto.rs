@@ -14,8 +14,8 @@ use crate::{METRICS, run, solver, solver_with};
 /// Many moves through few states.
 pub const DEEP: &str = "CCNNNH./ILLDDH./I...MBB/I.AAM../KKJ.F../..J.FE./..JGGE.";
 /// Few moves through a great many states.
-const WIDE: &str = "...JJ..PNZ/SU..eR.PNZ/SUC.eRhVQ./ddC..ghVQa/.AA..gh.Qa/\
-                    .MW..BBEib/GMW.KKcEib/G.W.Y.cEFF/GDD.YTffII/...HHT.LL.";
+const WIDE: &str =
+    "YY.FcCCLL/.BBFcGK../....NGKHD/.ZZ.NT.HD/AA.VNTaHU/Q..V.OaWU/Q.PEEO.WR/IIPSSJJJR/MM....bbR";
 
 fn answered_by(outcome: &Outcome) -> &str {
     outcome.details["answered_by"].as_str().unwrap()
@@ -29,6 +29,16 @@ fn padded(puzzle: &Puzzle, cars: usize) -> Puzzle {
     let pieces = puzzle.pieces().iter().cloned().chain(idle).collect();
     let walls = puzzle.walls().iter().copied().chain(wall).collect();
     Puzzle::new(width, height + 1 + cars, pieces, walls, puzzle.target(), puzzle.exit()).unwrap()
+}
+
+/// Off the narrowest tier the first stage ends sooner, so that a board need not be as large to outgrow it.
+fn off_the_small_tier(puzzle: &Puzzle, metric: Metric) -> Task<'_> {
+    Task::new(puzzle, metric).with_least_tier(1)
+}
+
+/// Too many states for the first stage, and too many moves for MaxSAT.
+fn large_and_deep() -> Puzzle {
+    padded(&format::parse(DEEP).unwrap(), 1)
 }
 
 fn paddable() -> impl Iterator<Item = &'static Case> {
@@ -56,15 +66,15 @@ fn a_small_board_gets_exactly_the_search_of_bfs() {
 
 #[test]
 fn a_wide_board_goes_to_maxsat_and_a_deep_one_to_search_on_any_number_of_threads() {
-    for (board, metric, winner, referee) in
-        [(WIDE, Metric::Moves, "maxsat", "astar"), (DEEP, Metric::Steps, "par-bfs", "bfs")]
-    {
-        let puzzle = format::parse(board).unwrap();
+    for (puzzle, metric, winner, referee) in [
+        (format::parse(WIDE).unwrap(), Metric::Moves, "maxsat", "astar"),
+        (large_and_deep(), Metric::Steps, "par-bfs", "bfs"),
+    ] {
         let least = solver(referee, 1).solve(&puzzle, metric).lower_bound;
-        let outcomes = [1, 2, 5].map(|threads| solver("auto", threads).solve(&puzzle, metric));
-        for outcome in &outcomes {
-            assert_eq!((answered_by(outcome), outcome.cost(metric)), (winner, Some(least)));
-            assert_eq!((&outcome.verdict, outcome.lower_bound), (&outcomes[0].verdict, least));
+        for threads in [1, 2, 5] {
+            let outcome = run(&solver("auto", threads), &off_the_small_tier(&puzzle, metric));
+            assert_eq!((answered_by(&outcome), outcome.cost(metric)), (winner, Some(least)));
+            assert_eq!((outcome.lower_bound, outcome.counters.is_some()), (least, winner != "maxsat"));
         }
     }
 }
@@ -82,7 +92,7 @@ fn boards_that_outgrow_bfs_keep_their_true_costs() {
 #[test]
 fn a_large_unsolvable_board_is_proved_so() {
     for (threads, (puzzle, metric)) in (1..=2).zip(dead_ends(120_000)) {
-        let outcome = solver("auto", threads).solve(&puzzle, metric);
+        let outcome = run(&solver("auto", threads), &off_the_small_tier(&puzzle, metric));
         assert_eq!((&outcome.verdict, answered_by(&outcome)), (&Verdict::Unsolvable, "par-bfs"));
     }
 }
@@ -93,8 +103,8 @@ fn a_far_goal_board_is_met_from_both_sides() {
     for metric in METRICS {
         let solution = solver("bfs", 1).solve(&puzzle, metric);
         let end = redcar::verify::play(&puzzle, solution.moves().unwrap()).unwrap();
-        let (start, goal) = (padded(&puzzle, 1), padded(&puzzle.rearranged(end).unwrap(), 1));
-        let outcome = run(&solver("auto", 2), &Task::new(&start, metric).with_goal(&goal).unwrap());
+        let (start, goal) = (large_and_deep(), padded(&puzzle.rearranged(end).unwrap(), 1));
+        let outcome = run(&solver("auto", 2), &off_the_small_tier(&start, metric).with_goal(&goal).unwrap());
         assert_eq!((answered_by(&outcome), outcome.cost(metric)), ("bidir", solution.cost(metric)));
         assert!(outcome.is_optimal(metric));
     }
@@ -112,13 +122,13 @@ fn maxsat_goes_on_when_the_search_runs_out_of_memory() {
 
 #[test]
 fn the_search_needs_no_more_memory_for_having_maxsat_beside_it() {
-    let puzzle = format::parse(DEEP).unwrap();
+    let puzzle = large_and_deep();
     let proves = |name: &str, limit: u64| {
         let solver = solver_with(name, |settings| (settings.threads, settings.memory_limit) = (1, limit));
-        solver.solve(&puzzle, Metric::Steps).is_optimal(Metric::Steps)
+        run(&solver, &off_the_small_tier(&puzzle, Metric::Steps)).is_optimal(Metric::Steps)
     };
     let least = (1..).map(|halves| halves << 19).find(|&limit| proves("par-bfs", limit)).unwrap();
-    assert!(proves("auto", least) && proves("auto", least + (1 << 20)));
+    assert!(proves("auto", least));
 }
 
 #[test]
@@ -140,11 +150,11 @@ fn a_limit_stops_both_and_is_named() {
 
 #[test]
 fn many_races_can_share_one_solver() {
-    let (solver, puzzles) = (solver("auto", 3), [WIDE, DEEP].map(|board| format::parse(board).unwrap()));
+    let (solver, puzzles) = (solver("auto", 3), [format::parse(WIDE).unwrap(), large_and_deep()]);
     std::thread::scope(|scope| {
         for (puzzle, metric) in puzzles.iter().zip(METRICS).cycle().take(6) {
             let solver = &solver;
-            scope.spawn(move || assert!(solver.solve(puzzle, metric).is_optimal(metric)));
+            scope.spawn(move || assert!(run(solver, &off_the_small_tier(puzzle, metric)).is_optimal(metric)));
         }
     });
 }

@@ -15,7 +15,8 @@ fn read(name: &str) -> String {
 
 fn amsterdam(file: &str) -> Puzzle {
     let mut options = format::ReadOptions::default();
-    options.size = Some(if file.contains("9x9") { (9, 9) } else { (6, 6) });
+    let side = [6, 9, 12].into_iter().find(|side| file.contains(&format!("{side}x{side}")));
+    options.size = side.map(|side| (side, side));
     format::parse_with(&read(&format!("uva/{file}")), &options).unwrap()
 }
 
@@ -110,4 +111,25 @@ fn analysis_counts_the_published_states() {
     }
     let outcome = analyst.solve(&format::parse(&read("grids/collette-93.csv")).unwrap(), Metric::Steps);
     assert_eq!((outcome.cost(Metric::Steps), outcome.details["states"].as_u64()), (Some(93), Some(24_132)));
+}
+
+#[test]
+#[ignore = "needs the folder that REDCAR_CORPORA names"]
+fn maxsat_and_auto_prove_the_large_amsterdam_boards() {
+    // The last two costs in steps are those of `results/amsterdam.md`.
+    for (board, costs) in
+        [("9x9_4", [27, 51]), ("9x9_5", [22, 49]), ("9x9_6", [18, 29]), ("12x12_7", [25, 48])]
+    {
+        let puzzle = amsterdam(&format!("Rushhour{board}.csv"));
+        for (metric, cost) in crate::METRICS.into_iter().zip(costs) {
+            for strategy in ["maxsat", "auto"] {
+                let outcome = solver(strategy, 2).solve(&puzzle, metric);
+                assert_eq!(
+                    (outcome.cost(metric), outcome.lower_bound),
+                    (Some(cost), cost),
+                    "{board} {strategy}"
+                );
+            }
+        }
+    }
 }

@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::time::Duration;
 
 use batsat::{BasicSolver, Lit, SolverInterface, lbool};
-use foldhash::HashSet;
+use foldhash::HashMap;
 use redcar::puzzle::{Axis, Side};
 use redcar::search::{Interrupt, Progress, Stop, Task};
 use redcar::strategy::write_wcnf;
@@ -16,9 +16,9 @@ use crate::{naive, run, solver, solver_with};
 
 /// The least cost of a solution whose moves fall into at most `horizon` runs along one axis.
 fn least_within(Case { puzzle, metric, .. }: &Case, horizon: u32) -> Option<u32> {
-    let first = (naive::start(puzzle), None, 0);
-    let (mut seen, mut queue) = (HashSet::from_iter([first.clone()]), VecDeque::from([(first, 0)]));
-    while let Some(((at, last_axis, turns), cost)) = queue.pop_front() {
+    let mut fewest_turns = HashMap::default();
+    let mut queue = VecDeque::from([(naive::start(puzzle), None, 0, 0)]);
+    while let Some((at, last_axis, turns, cost)) = queue.pop_front() {
         if naive::is_goal(puzzle, &at) {
             return Some(cost);
         }
@@ -26,9 +26,11 @@ fn least_within(Case { puzzle, metric, .. }: &Case, horizon: u32) -> Option<u32>
             let axis = (0..at.len())
                 .find(|&index| at[index] != next[index])
                 .map(|index| puzzle.pieces()[index].axis);
-            let node = (next, axis, turns + u32::from(axis != last_axis));
-            if node.2 <= horizon && seen.insert(node.clone()) {
-                queue.push_back((node, cost + 1));
+            let turns = turns + u32::from(axis != last_axis);
+            let fewest = fewest_turns.entry((next.clone(), axis)).or_insert(horizon + 1);
+            if turns < *fewest {
+                *fewest = turns;
+                queue.push_back((next, axis, turns, cost + 1));
             }
         }
     }
@@ -139,7 +141,7 @@ fn a_formula_too_large_is_refused_before_anything_is_written() {
         let refusal = write_wcnf(&long_line(), Metric::Steps, horizon, &mut file).unwrap_err();
         assert_eq!((refusal.kind(), file.len()), (ErrorKind::InvalidInput, 0));
     }
-    let full = write_wcnf(&long_line(), Metric::Steps, 2, &mut [0; 20_000][..]).unwrap_err();
+    let full = write_wcnf(&long_line(), Metric::Steps, 4, &mut [0; 20_000][..]).unwrap_err();
     assert_eq!(full.kind(), ErrorKind::WriteZero);
 }
 

@@ -9,17 +9,17 @@ use crate::strategy::maxsat::{self, MaxSat};
 use crate::strategy::problem::Problem;
 use crate::wave::{TRAIL_LENGTH, Trails};
 
-/// A state takes about as long as this much of MaxSAT's effort.
-const EFFORT_PER_STATE: u64 = 1;
 /// Narrow layers are taken together, in rounds of about this many states.
 const LEAST_ROUND: u64 = 100_000;
-/// While the search looks hopeless, MaxSAT has this many times its effort.
-const FAVOUR: u64 = 4;
+/// While one of the two looks hopeless, the other has this many times its effort.
+const FAVOUR: u64 = 8;
+/// A board with no solution up to this cost is likely to be unsolvable or very deep, and so one for the search.
+const DEEP: u32 = 32;
 /// A round of up to this effort is finished even if the search has its proof, so that which of the two answers
 /// does not depend on timing.
 const LONGEST_WAIT: u64 = 2_000_000;
 
-/// The outcome, and the strategy that gave it. No solution costs less than `lower_bound`.
+/// The outcome, and the strategy that completed it. No solution costs less than `lower_bound`.
 pub(super) fn run<const N: usize, const K: usize>(
     problem: &Problem<'_, '_, N, K>,
     maxsat: &MaxSat,
@@ -93,7 +93,12 @@ impl<'p, const N: usize, const K: usize> Race<'p, N, K> {
             } else {
                 sweep.advance();
             }
-            self.maxsat.raise_bound(sweep.lower_bound);
+            if !self.maxsat.is_proved() && self.maxsat.best_cost() == Some(sweep.lower_bound) {
+                // The proof is the search's, though it need not find a solution of its own.
+                sweep.verdict = Some(self.maxsat.outcome(None).verdict);
+            } else {
+                self.maxsat.raise_bound(sweep.lower_bound);
+            }
         }
         sweep.into_outcome()
     }
@@ -107,10 +112,14 @@ impl<'p, const N: usize, const K: usize> Race<'p, N, K> {
     fn round(&mut self, sweep: &mut Sweep<'p, N, K>) -> Option<Stop> {
         let (control, threads) = (self.problem.control, self.problem.control.workers.threads_per_share());
         let states = sweep.next_work().max(LEAST_ROUND);
-        let (lanes, effort) = if sweep.is_hopeless(self.maxsat.lower_bound()) {
-            (threads, states * EFFORT_PER_STATE * FAVOUR / threads.div_ceil(2) as u64)
+        // A state and a unit of MaxSAT's effort take about equally long.
+        let even = states / threads.div_ceil(2) as u64;
+        let (lanes, effort) = if self.maxsat.best_cost().is_none() && self.maxsat.lower_bound() > DEEP {
+            (1, even / FAVOUR)
+        } else if sweep.is_hopeless(self.maxsat.lower_bound()) {
+            (threads, even * FAVOUR)
         } else {
-            (threads / 2, states * EFFORT_PER_STATE / threads.div_ceil(2) as u64)
+            (threads / 2, even)
         };
 
         let mut stop = None;

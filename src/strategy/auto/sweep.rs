@@ -8,7 +8,7 @@ use crate::strategy::problem::{Problem, solved};
 use crate::wave::{Plan, Rule, Trails, Watch, Wave};
 
 pub(super) const LOOKAHEAD: u32 = 2;
-const SHARED: Plan = Plan { store: StoreKind::Table, split_from: Some(4096) };
+const SHARED: Plan = Plan { store: StoreKind::Table, split_from: Some(Plan::WIDE) };
 /// More states than any machine holds.
 const OUT_OF_REACH: f64 = 1e11;
 

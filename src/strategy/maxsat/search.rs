@@ -80,6 +80,10 @@ impl<'a> Search<'a> {
         self.known.lower_bound
     }
 
+    pub(in crate::strategy) fn best_cost(&self) -> Option<u32> {
+        self.known.best.as_ref().map(|&(cost, _)| cost)
+    }
+
     /// Whether it has a solution that costs no more than the lower bound.
     pub(in crate::strategy) fn is_proved(&self) -> bool {
         self.known.is_proved()
