@@ -113,9 +113,9 @@ impl<'w, 'a, const N: usize, const K: usize, R: Rule<N, K>> Cluster<'w, 'a, N, K
             }
             wave.advance(Watch::Nothing)?;
         }
-        let states = farthest.items.iter().map(|key| space.state_of(key));
+        let mut states = farthest.items.iter().map(|key| space.state_of(key));
         let hardest = match farthest.items.len() {
-            1 => states.last(),
+            1 => states.next(),
             _ => states.min_by_key(|state| masks(self.puzzle, &space.positions(&state.board))),
         };
         Ok(hardest.map(|hardest| Distances { wave, hardest }))
