@@ -13,6 +13,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(feature = "cluster")]
+#[doc(hidden)]
+pub mod cluster;
 mod cpu;
 pub mod format;
 pub mod heuristic;

@@ -65,6 +65,18 @@ pub struct Slide {
     to: u16,
 }
 
+impl Slide {
+    #[inline(always)]
+    pub(crate) fn to_bits(self) -> u32 {
+        u32::from(self.from) | u32::from(self.to) << 16
+    }
+
+    #[inline(always)]
+    pub(crate) fn from_bits(bits: u32) -> Self {
+        Self { from: bits as u16, to: (bits >> 16) as u16 }
+    }
+}
+
 /// The same path, travelled from its other end.
 pub fn reversed(mut path: Vec<Move>) -> Vec<Move> {
     path.reverse();

@@ -123,6 +123,19 @@ pub struct TrailLegacy<const N: usize> {
 }
 
 impl Trail {
+    /// The trail as one word, to send to another worker.
+    #[inline(always)]
+    pub fn to_word(self) -> u64 {
+        let Self([last, earlier]) = self;
+        u64::from(last.to_bits()) | u64::from(earlier.to_bits()) << 32
+    }
+
+    /// The trail that gave this word.
+    #[inline(always)]
+    pub fn from_word(word: u64) -> Self {
+        Self([Slide::from_bits(word as u32), Slide::from_bits((word >> 32) as u32)])
+    }
+
     /// Those of the `legal` moves that the first `length` moves of the trail do not rule out.
     #[inline(always)]
     pub fn filter<const N: usize, const K: usize>(

@@ -21,7 +21,7 @@ impl<const K: usize> Watch<'_, '_, K> {
     /// Lowers `least` to the least key in the batch that is watched for. The least is the same however threads
     /// share a layer, where the first would not be. It uses up the batch's successors.
     #[inline(always)]
-    pub(super) fn inspect<const N: usize, L: Copy>(
+    pub(crate) fn inspect<const N: usize, L: Copy>(
         &self,
         space: &Space<N, K>,
         batch: &mut Batch<N, K, L>,

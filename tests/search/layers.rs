@@ -7,7 +7,7 @@ use crate::boards::CASES;
 use crate::{run, solver, variants};
 
 fn breadth_first() -> impl Iterator<Item = String> {
-    variants().into_iter().filter(|variant| variant.starts_with("bfs") || variant.starts_with("par-bfs"))
+    variants().into_iter().filter(|variant| variant.split(':').next().unwrap().ends_with("bfs"))
 }
 
 #[test]

@@ -39,8 +39,12 @@ fn variants() -> Vec<String> {
     let mut variants = Vec::new();
     for entry in redcar::strategy::registry() {
         // Small boards must reach the code for wide layers too.
-        let splits = entry.options.iter().any(|option| option.name == "split");
-        let base = format!("{}{}", entry.name, if splits { ":split=2" } else { "" });
+        let widths = entry.options.iter().filter_map(|option| match option.name {
+            "split" => Some(":split=2"),
+            "round" => Some(":round=16"),
+            _ => None,
+        });
+        let base = format!("{}{}", entry.name, widths.collect::<String>());
         for option in entry.options {
             let others = option.choices().iter().filter(|&&choice| choice != option.default);
             variants.extend(others.map(|choice| format!("{base}:{}={choice}", option.name)));

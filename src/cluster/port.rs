@@ -1,0 +1,168 @@
+//! One timely worker, and the one dataflow that everything uses: parcels of words from any worker to any other.
+//!
+//! Parcels from one sender arrive in order, and a round is one parcel from each worker. So a worker knows that
+//! a round is whole by counting, one network trip sooner than a frontier would tell it.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::fmt::Display;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use timely::WorkerConfig;
+use timely::communication::allocator::zero_copy::allocator::TcpBuilder;
+use timely::communication::{Allocator, Push};
+use timely::container::CapacityContainerBuilder;
+use timely::dataflow::channels::pact::DistributorPact;
+use timely::dataflow::channels::pushers::exchange::Distributor;
+use timely::dataflow::channels::{Message, Stamp};
+use timely::dataflow::operators::core::input::Handle;
+use timely::dataflow::operators::generic::Operator;
+use timely::worker::Worker;
+
+use super::{Ending, Health};
+
+/// How often a waiting worker looks whether the run is over.
+const VIGIL: Duration = Duration::from_millis(20);
+
+pub(crate) type Words = Vec<u64>;
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Parcel {
+    from: usize,
+    to: usize,
+    words: Words,
+}
+
+/// Sends each parcel on at once. Timely's own exchange waits to fill a buffer, and a parcel is a batch already.
+struct ByAddress;
+
+impl Distributor<Vec<Parcel>> for ByAddress {
+    fn partition<T: Clone, P: Push<Message<T, Vec<Parcel>>>>(
+        &mut self,
+        parcels: &mut Vec<Parcel>,
+        stamp: &Stamp<T>,
+        workers: &mut [P],
+    ) {
+        for parcel in parcels.drain(..) {
+            let worker = &mut workers[parcel.to];
+            Message::push_at(&mut vec![parcel], stamp.clone(), worker);
+        }
+    }
+
+    fn flush<T: Clone, P: Push<Message<T, Vec<Parcel>>>>(&mut self, _: &Stamp<T>, _: &mut [P]) {}
+}
+
+pub(crate) struct Port {
+    input: Handle<u64, CapacityContainerBuilder<Vec<Parcel>>>,
+    worker: Worker,
+    /// By sender.
+    inbox: Rc<RefCell<Vec<VecDeque<Words>>>>,
+    health: Arc<Health>,
+    bytes_sent: u64,
+}
+
+impl Port {
+    /// The port belongs to the calling thread.
+    pub(super) fn new(allocator: TcpBuilder, health: Arc<Health>) -> Self {
+        // A worker with no clock never sleeps: it spins while it waits.
+        let clock = Some(Instant::now());
+        let mut worker = Worker::new(WorkerConfig::default(), Allocator::Tcp(allocator.build()), clock);
+        let inbox = Rc::new(RefCell::new(vec![VecDeque::new(); worker.peers()]));
+        let (mut input, arrivals) = (Handle::new(), Rc::clone(&inbox));
+        worker.dataflow(|scope| {
+            input.to_stream(scope).sink(DistributorPact(|_| ByAddress), "Inbox", move |(parcels, _)| {
+                parcels.for_each(|_, parcels: &mut Vec<Parcel>| {
+                    let mut inbox = arrivals.borrow_mut();
+                    parcels.drain(..).for_each(|parcel| inbox[parcel.from].push_back(parcel.words));
+                });
+            });
+        });
+        Self { input, worker, inbox, health, bytes_sent: 0 }
+    }
+
+    /// This worker's number, over all processes.
+    pub(crate) fn index(&self) -> usize {
+        self.worker.index()
+    }
+
+    pub(crate) fn workers(&self) -> usize {
+        self.worker.peers()
+    }
+
+    pub(crate) fn processes(&self) -> usize {
+        self.health.processes()
+    }
+
+    /// What this worker has sent to other processes, without timely's headers.
+    pub(crate) fn bytes_sent(&self) -> u64 {
+        self.bytes_sent
+    }
+
+    /// Ends the run for every process.
+    pub(crate) fn fail(&self, cause: impl Display) -> Ending {
+        self.health.fail(cause)
+    }
+
+    pub(crate) fn send(&mut self, to: usize, words: Words) {
+        if to * self.processes() / self.workers() != self.health.rank() {
+            self.bytes_sent += size_of_val(words.as_slice()) as u64;
+        }
+        let from = self.index();
+        self.input.send_batch(&mut vec![Parcel { from, to, words }]);
+    }
+
+    /// Waits for the next parcel of every worker, and gives them in order of sender.
+    pub(crate) fn collect(&mut self) -> Result<Vec<Words>, Ending> {
+        while self.inbox.borrow().iter().any(VecDeque::is_empty) {
+            self.health.check()?;
+            self.wait(VIGIL);
+        }
+        Ok(self.inbox.borrow_mut().iter_mut().filter_map(VecDeque::pop_front).collect())
+    }
+
+    /// A round in which every worker learns the value of every worker.
+    pub(crate) fn gather<T: Serialize + DeserializeOwned>(&mut self, own: &T) -> Result<Vec<T>, Ending> {
+        self.health.check()?;
+        let words = pack(own);
+        (0..self.workers()).for_each(|to| self.send(to, words.clone()));
+        self.collect()?.iter().map(|words| self.unpack(words)).collect()
+    }
+
+    /// A round in which every worker learns the value of worker 0. The others need not have one.
+    pub(crate) fn of_leader<T: Serialize + DeserializeOwned>(&mut self, own: Option<T>) -> Result<T, Ending> {
+        let own = own.filter(|_| self.index() == 0);
+        self.gather(&own)?.swap_remove(0).ok_or_else(|| self.fail("rank 0 is out of step"))
+    }
+
+    /// Takes in what has arrived. If nothing has, it first sleeps until something does, for at most this long.
+    pub(super) fn wait(&mut self, longest: Duration) {
+        self.worker.step_or_park(Some(longest));
+        self.worker.step();
+    }
+
+    pub(super) fn send_value(&mut self, to: usize, value: &impl Serialize) {
+        self.send(to, pack(value));
+    }
+
+    /// The next value from one worker, if it has been taken in.
+    pub(super) fn take_value<T: DeserializeOwned>(&mut self, from: usize) -> Option<T> {
+        let words = self.inbox.borrow_mut()[from].pop_front()?;
+        self.unpack(&words).ok()
+    }
+
+    fn unpack<T: DeserializeOwned>(&self, words: &[u64]) -> Result<T, Ending> {
+        let bytes: Vec<[u8; 8]> = words.iter().map(|word| word.to_le_bytes()).collect();
+        bincode::deserialize(bytes.as_flattened())
+            .map_err(|error| self.fail(format_args!("a peer's message makes no sense: {error}")))
+    }
+}
+
+fn pack(value: &impl Serialize) -> Words {
+    let mut bytes = bincode::serialize(value).expect("messages are plain data");
+    bytes.resize(bytes.len().next_multiple_of(8), 0);
+    bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect()
+}

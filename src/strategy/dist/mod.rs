@@ -1,0 +1,106 @@
+//! `dist-bfs`: breadth-first search with the states partitioned by hash over timely workers, which may be the
+//! threads of one process or of many.
+
+mod checkpoint;
+mod layers;
+mod part;
+mod team;
+
+use std::cell::RefCell;
+
+pub use checkpoint::{Checkpoint, Reuse};
+pub use team::Team;
+
+use super::bfs::LOOKAHEAD;
+use super::problem::{self, Problem, SpaceSearch};
+use super::pruning::Pruning;
+use super::spec::{Entry, OptionInfo, Spec, Values};
+use crate::cluster::{Cluster, Crew, Port};
+use crate::search::{Control, Outcome, Stop, Strategy, Task, Verdict, Workers};
+use layers::Layers;
+use part::Share;
+
+pub(super) const DIST_BFS: Entry = Entry {
+    name: "dist-bfs",
+    summary: "Breadth-first search on timely dataflow: each worker, in any process, holds its share of the states.",
+    options: &[Pruning::ANY_ORDER, LOOKAHEAD, ROUND],
+    optimal: true,
+    build: |spec| Box::new(DistBfs::of(spec)),
+};
+
+const ROUND: OptionInfo = OptionInfo {
+    name: "round",
+    default: "8192",
+    help: "How many states a worker expands before it sends their successors. It bounds what is in flight.",
+    values: Values::Whole { least: 1, most: 1 << 24 },
+};
+
+#[derive(Clone, Copy, Debug)]
+struct DistBfs {
+    trail_length: usize,
+    lookahead: u32,
+    round: usize,
+}
+
+impl DistBfs {
+    fn of(spec: &Spec) -> Self {
+        let trail_length = Pruning::of(spec).trail_length();
+        Self { trail_length, lookahead: spec.number(&LOOKAHEAD), round: spec.number(&ROUND) }
+    }
+
+    /// One worker's part. Every worker must take part, and each comes to the same outcome.
+    fn take_part(
+        self,
+        port: &mut Port,
+        checkpoint: Option<&Checkpoint>,
+        task: &Task<'_>,
+        control: &Control<'_>,
+    ) -> Outcome {
+        let own_thread = Control { workers: &Workers::new(1), ..*control };
+        problem::search(&Member { options: self, port: RefCell::new(port), checkpoint }, task, &own_thread)
+    }
+}
+
+/// With no cluster, the workers are threads that last for one search.
+impl Strategy for DistBfs {
+    fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome {
+        let _share = control.workers.share();
+        match Crew::new(Cluster::alone(control.workers.threads_per_share(), control.interrupt)) {
+            Ok(crew) => crew.each(|port| self.take_part(port, None, task, control)),
+            Err(ending) => Outcome::new(Verdict::Stopped(ending.into()), 0),
+        }
+    }
+
+    fn takes_goal(&self) -> bool {
+        true
+    }
+
+    fn is_parallel(&self) -> bool {
+        true
+    }
+}
+
+struct Member<'m> {
+    options: DistBfs,
+    port: RefCell<&'m mut Port>,
+    checkpoint: Option<&'m Checkpoint>,
+}
+
+impl SpaceSearch for Member<'_> {
+    const IN_LAYERS: bool = true;
+
+    fn search_space<const N: usize, const K: usize>(
+        &self,
+        problem: &Problem<'_, '_, N, K>,
+    ) -> Result<Outcome, Stop> {
+        let port = &mut **self.port.borrow_mut();
+        let lookahead = if problem.goal.is_some() { 0 } else { self.options.lookahead };
+        let share = Share::new(problem, self.options.trail_length, lookahead);
+        layers::agree(port, share.as_ref().err())?;
+        let share = &mut share?;
+        let mut layers = Layers::new(port, share, problem.control, self.options.round)?;
+        let verdict = layers.search(self.checkpoint, lookahead).unwrap_or_else(Verdict::Stopped);
+        let outcome = problem.conclude(verdict, layers.lower_bound(lookahead), layers.counters());
+        Ok(layers.describe(outcome))
+    }
+}

@@ -1,0 +1,89 @@
+//! `dist-bfs` on a cluster. Rank 0 has the strategy, and the other ranks take part in each search that it starts.
+
+use std::sync::{Mutex, PoisonError};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Checkpoint, DIST_BFS, DistBfs};
+use crate::cluster::{Cluster, Crew, Ending, Portable};
+use crate::memory::Budget;
+use crate::puzzle::Metric;
+use crate::search::{Control, Interrupt, Outcome, Progress, Strategy, Task, Verdict, Workers};
+use crate::strategy::Spec;
+
+/// A task on its way to the other ranks.
+#[derive(Serialize, Deserialize)]
+struct Order {
+    puzzle: Portable,
+    goal: Option<Portable>,
+    metric: Metric,
+}
+
+/// One process's workers in a search that spans a cluster. It does one search at a time.
+pub struct Team {
+    options: DistBfs,
+    crew: Result<Mutex<Crew>, Ending>,
+    checkpoint: Option<Checkpoint>,
+}
+
+impl Team {
+    /// Whether this strategy spreads one search over the processes.
+    pub fn runs(spec: &Spec) -> bool {
+        spec.entry().name == DIST_BFS.name
+    }
+
+    /// If the workers cannot start, that ends the cluster's run.
+    pub fn new(spec: &Spec, cluster: Cluster, checkpoint: Option<Checkpoint>) -> Self {
+        Self { options: DistBfs::of(spec), crew: Crew::new(cluster).map(Mutex::new), checkpoint }
+    }
+
+    /// On a rank other than 0: takes part until the run is over. Rank 0 keeps the time for all.
+    pub fn follow(&self, memory_limit: u64, halt: &Interrupt) {
+        let (workers, budget, progress) = (Workers::new(1), Budget::new(memory_limit), Progress::default());
+        let account = &budget.account();
+        let control =
+            Control { workers: &workers, deadline: None, interrupt: halt, account, progress: &progress };
+        while self.join(None, &control).is_ok() {}
+    }
+
+    /// Every worker searches what worker 0 was given.
+    fn join(&self, order: Option<&Task<'_>>, control: &Control<'_>) -> Result<Outcome, Ending> {
+        let crew = self.crew.as_ref().map_err(Ending::clone)?.lock().unwrap_or_else(PoisonError::into_inner);
+        crew.each(|port| {
+            let Order { puzzle: Portable(puzzle), goal, metric } = port.of_leader(order.map(Order::of))?;
+            let mut task = Task::new(&puzzle, metric);
+            if let Some(Portable(goal)) = &goal {
+                task = task.with_goal(goal).map_err(|error| port.fail(error))?;
+            }
+            Ok(self.options.take_part(port, self.checkpoint.as_ref(), &task, control))
+        })
+    }
+}
+
+impl Order {
+    fn of(task: &Task<'_>) -> Self {
+        let puzzle = task.puzzle();
+        let board =
+            |goal: &[usize]| puzzle.rearranged(goal.iter().copied()).expect("a goal is a legal board");
+        Self {
+            puzzle: Portable(puzzle.clone()),
+            goal: task.goal().map(board).map(Portable),
+            metric: task.metric(),
+        }
+    }
+}
+
+impl Strategy for Team {
+    fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome {
+        self.join(Some(task), control)
+            .unwrap_or_else(|ending| Outcome::new(Verdict::Stopped(ending.into()), 0))
+    }
+
+    fn takes_goal(&self) -> bool {
+        self.options.takes_goal()
+    }
+
+    fn is_parallel(&self) -> bool {
+        self.options.is_parallel()
+    }
+}
