@@ -3,14 +3,22 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use redcar::cluster::{Cluster, Terms};
 use redcar::format::{self, ReadOptions};
 use redcar::record::words::{duration, grouped};
-use redcar::record::{Record, Status};
-use redcar::run::corpus::{Destination, Encoding, Existing, Feed, Job, Method, Observer, Render, Run, Shard};
-use redcar::{Metric, Puzzle, Solver};
+use redcar::record::{PuzzleHash, Record, Status};
+use redcar::run::corpus::{
+    Destination, Encoding, Existing, Feed, Job, Method, Observer, Render, Run, Shard, Spread, fingerprint,
+};
+use redcar::search::Strategy;
+use redcar::strategy::Spec;
+use redcar::strategy::dist::{Checkpoint, Reuse, Team};
+use redcar::{Metric, Puzzle, Settings, Solver};
 
+use super::cluster::{ClusterArgs, Plan};
 use super::exit::{Exit, Failure, tell};
 use super::files::input::InputArgs;
+use super::files::only_puzzle;
 use super::interrupt::Signals;
 use super::options::{ExistingArgs, LimitArgs, MetricArgs, ThreadArgs};
 use super::paths::{check_apart, may_pause};
@@ -41,6 +49,8 @@ pub struct CorpusArgs {
     shard: Option<Shard>,
     #[command(flatten)]
     input: InputArgs,
+    #[command(flatten)]
+    pub cluster: ClusterArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -81,23 +91,133 @@ impl CorpusArgs {
 /// Shows one puzzle's result to a person.
 pub type Present = fn(&Record, &Puzzle) -> String;
 
-pub fn run(
-    mut args: CorpusArgs,
-    method: Method,
-    goal: Option<Puzzle>,
-    present: Present,
-) -> Result<Exit, Failure> {
+/// What a command asks about each puzzle.
+pub struct Question {
+    pub method: Method,
+    /// The input that holds the goal board.
+    pub goal: Option<String>,
+    pub checkpoint: Option<PathBuf>,
+    pub present: Present,
+}
+
+impl Question {
+    /// The strategy, if it spreads each search over the processes.
+    fn team_spec(&self) -> Option<&Spec> {
+        match &self.method {
+            Method::Search(spec) if Team::runs(spec) => Some(spec),
+            _ => None,
+        }
+    }
+}
+
+pub fn run(mut args: CorpusArgs, question: Question) -> Result<Exit, Failure> {
     if args.out.take_if(|out| out.as_os_str() == "-").is_some()
         && args.existing.existing() == Existing::Resume
+        && question.checkpoint.is_none()
     {
         return Err(Failure::usage("--resume needs a file, not standard output"));
     }
-    let (signals, started) = (Signals::catch(), Instant::now());
-    let (inputs, options) = (&args.inputs, args.input.options());
     if let Some(out) = &args.out {
-        check_apart(out, inputs.iter())?;
+        check_apart(out, args.inputs.iter())?;
     }
+    if question.checkpoint.is_some() {
+        args.cluster.insist();
+    }
+    let signals = Signals::catch();
+    let plan =
+        Plan { limits: args.limits.limits(), threads: args.threads.threads, terms: terms(&args, &question) };
+    args.cluster.take_part(plan, &signals, |settings, cluster| match cluster {
+        Some(cluster) if !cluster.is_leader() => {
+            follow(&args, question, settings, cluster);
+            Ok(Exit::Done)
+        }
+        _ => lead(&args, question, &signals, settings, cluster),
+    })
+}
 
+/// All that a record depends on. Where and how results are written is for rank 0 alone.
+fn terms(args: &CorpusArgs, question: &Question) -> Terms {
+    let (limits, options) = (args.limits.limits(), args.read_options());
+    let content = |inputs: &[String]| {
+        (args.cluster.has_hosts() && !inputs.is_empty()).then(|| fingerprint(inputs, &options))
+    };
+    match &question.method {
+        Method::Search(spec) => Terms::default().with("command", "solve").with("strategy", spec),
+        Method::Analysis => Terms::default().with("command", "analyze"),
+    }
+    .with("metric", args.metric())
+    .with("reading options", serde_json::to_string(&options).unwrap_or_default())
+    .with_any("input", content(&args.inputs))
+    .with_any("goal", content(question.goal.as_slice()))
+    .with_any("shard", args.shard)
+    .with_any("time limit", limits.time.map(|limit| limit.seconds()))
+    .with_any("memory limit", limits.memory.map(String::from))
+    .with_any("checkpoint", question.checkpoint.as_ref().map(|_| "on"))
+}
+
+/// A job with no goal, that nobody watches.
+fn plain_job(args: &CorpusArgs, method: Method, strategy: Box<dyn Strategy>, settings: Settings) -> Job {
+    Job {
+        solver: Solver::with_strategy(strategy, settings),
+        method,
+        limits: args.limits.limits(),
+        shard: args.shard,
+        metric: args.metric(),
+        goal: None,
+        encoding: match args.output() {
+            Output::Text if args.out.is_some() => Encoding::StoredText,
+            Output::Text | Output::CarMove => Encoding::Text,
+            Output::Jsonl => Encoding::JsonLines,
+            Output::Csv => Encoding::Csv,
+        },
+        render: None,
+        watched: false,
+    }
+}
+
+/// Works for rank 0 until the run is over. There is nothing to save, so a signal ends this process at once.
+fn follow(args: &CorpusArgs, question: Question, settings: Settings, cluster: Cluster) {
+    if let Some(spec) = question.team_spec() {
+        let team = Team::new(spec, cluster, question.checkpoint.as_deref().map(Checkpoint::follow));
+        return team.follow(settings.memory_limit, &settings.interrupt);
+    }
+    let strategy = question.method.build();
+    redcar::run::corpus::follow(plain_job(args, question.method, strategy, settings), cluster);
+}
+
+fn open_checkpoint(
+    args: &CorpusArgs,
+    (folder, spec): (&Path, &Spec),
+    feed: &Feed,
+    goal: Option<&Puzzle>,
+) -> Result<Option<Checkpoint>, Failure> {
+    if !feed.is_single() {
+        return Err(Failure::usage("--checkpoint saves the search of one puzzle, and the input holds more"));
+    }
+    let Some(puzzle) = feed.first() else { return Ok(None) };
+    let task = Terms::default()
+        .with("puzzle", PuzzleHash::of(puzzle))
+        .with("metric", args.metric())
+        .with_any("goal", goal.map(PuzzleHash::of));
+    let reuse = match args.existing.existing() {
+        Existing::Refuse => Reuse::Refuse,
+        Existing::Resume => Reuse::Resume,
+        Existing::Overwrite => Reuse::Overwrite,
+    };
+    Ok(Some(Checkpoint::lead(folder, spec, task, reuse)?))
+}
+
+/// Reads the puzzles and writes the results, alone or as rank 0.
+fn lead(
+    args: &CorpusArgs,
+    question: Question,
+    signals: &Signals,
+    settings: Settings,
+    cluster: Option<Cluster>,
+) -> Result<Exit, Failure> {
+    let (inputs, options, started) = (&args.inputs, args.read_options(), Instant::now());
+    let goal = question.goal.as_ref().map(|goal| only_puzzle("--goal", std::slice::from_ref(goal), &options));
+    let goal = goal.transpose()?;
     let reader = format::read(inputs, &options);
     let mut watcher = Watcher::new(inputs, &options, args.shard, reader.progress());
     let feed = Feed::open(reader, args.shard, inputs.iter().any(|input| may_pause(input)))?;
@@ -107,26 +227,24 @@ pub fn run(
     }
 
     let is_single = feed.is_single() && args.shard.is_none();
-    let limits = args.limits.limits();
-    let job = Job {
-        solver: Solver::with_strategy(
-            method.build(),
-            limits.settings(args.threads.threads, signals.interrupt()),
-        ),
-        method,
-        limits,
-        shard: args.shard,
-        metric: args.metric.metric,
-        goal,
-        encoding: match args.output() {
-            Output::Text if args.out.is_some() => Encoding::StoredText,
-            Output::Text | Output::CarMove => Encoding::Text,
-            Output::Jsonl => Encoding::JsonLines,
-            Output::Csv => Encoding::Csv,
-        },
-        render: own_rendering(&args, is_single, present)?,
-        watched: Meter::is_visible(),
+    let render = own_rendering(args, is_single, question.present)?;
+    let (strategy, spread): (Box<dyn Strategy>, _) = match (cluster, question.team_spec()) {
+        (Some(cluster), Some(spec)) => {
+            let open = |folder| open_checkpoint(args, (folder, spec), &feed, goal.as_ref());
+            let checkpoint = question.checkpoint.as_deref().map_or(Ok(None), open)?;
+            (Box::new(Team::new(spec, cluster, checkpoint)), Spread::InTurn)
+        }
+        (Some(cluster), None) => {
+            if feed.is_single() && cluster.threads().len() > 1 {
+                tell("warning: one puzzle stays on rank 0; only --strategy dist-bfs spreads a single search");
+            }
+            (question.method.build(), Spread::Ranks(cluster))
+        }
+        (None, _) => (question.method.build(), Spread::Threads),
     };
+    let halt = settings.interrupt.clone();
+    let job = plain_job(args, question.method, strategy, settings);
+    let job = Job { goal, render, watched: Meter::is_visible(), ..job };
     let destination = match &args.out {
         Some(path) => Destination::file(path, args.existing.existing())?,
         None => Destination::stream("standard output", watcher.meter.stdout()),
@@ -134,10 +252,9 @@ pub fn run(
     let run = Run::prepare(job, feed, destination, &mut watcher)?;
     watcher.start(is_single, run.stored().total());
     signals.defer();
-    let tally = run.finish(&mut watcher)?;
+    let tally = run.finish(spread, &mut watcher)?;
     watcher.meter.clear();
 
-    let interrupted = signals.interrupt().is_raised();
     if !is_single || args.out.is_some() || (args.output() == Output::CarMove && tally.solved == 0) {
         let stored = Some(watcher.stored).filter(|&stored| stored > 0);
         let stored = stored.map(|stored| format!("; {} were already stored", grouped(stored)));
@@ -147,12 +264,10 @@ pub fn run(
             stored.unwrap_or_default()
         ));
     }
-    if interrupted {
-        let advice = if args.out.is_some() { "; run the same command with --resume to carry on" } else { "" };
-        tell(format_args!("interrupted{advice}"));
+    if halt.is_raised() {
+        return Ok(signals.cut_short(args.out.is_some() || question.checkpoint.is_some()));
     }
     let endings = [
-        (interrupted, Exit::Interrupted),
         (watcher.failed || tally.bugs > 0, Exit::Failed),
         (tally.invalid > 0, Exit::Invalid),
         (tally.stopped > 0, Exit::Stopped),

@@ -35,6 +35,10 @@ impl Failure {
         Self { exit: Exit::Failed, message: Some(message.to_string()) }
     }
 
+    pub fn message(&self) -> Option<&str> {
+        self.message.as_deref()
+    }
+
     /// A reader that closed the pipe has all that it wants, so that ends the command quietly.
     pub fn io(place: impl Display, error: &io::Error) -> Self {
         match error.kind() {

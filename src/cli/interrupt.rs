@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 
 use redcar::search::Interrupt;
 
+use super::exit::{Exit, tell};
+
 /// `timeout` and some shells send one signal twice, which must not count as the user insisting.
 const ECHO: Duration = Duration::from_millis(500);
 
@@ -41,6 +43,17 @@ impl Signals {
     /// From now on there is work to save: a signal raises the interrupt, and only a second one exits.
     pub fn defer(&self) {
         self.has_work.store(true, Relaxed);
+    }
+
+    /// Tells the user of a run that a signal, or else a fault of its cluster, has ended early.
+    pub fn cut_short(&self, can_resume: bool) -> Exit {
+        let (ending, exit) = match self.interrupt.is_raised() {
+            true => ("interrupted", Exit::Interrupted),
+            false => ("cut short", Exit::Failed),
+        };
+        let advice = if can_resume { "; run the same command with --resume to carry on" } else { "" };
+        tell(format_args!("{ending}{advice}"));
+        exit
     }
 }
 

@@ -1,6 +1,7 @@
 //! The command line: one file for each command. Nothing outside it prints or exits.
 
 mod board;
+mod cluster;
 #[cfg(unix)]
 mod compare;
 mod corpus;
@@ -38,7 +39,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Solve(solve::Args),
+    Solve(Box<solve::Args>),
     #[cfg(unix)]
     Compare(compare::Args),
     Report(report::Args),
@@ -57,7 +58,7 @@ enum Command {
 
 pub fn main() -> ExitCode {
     exit::finish(match Cli::parse().command {
-        Command::Solve(args) => solve::run(args),
+        Command::Solve(args) => solve::run(*args),
         #[cfg(unix)]
         Command::Compare(args) => compare::run(args),
         Command::Report(args) => report::run(&args),

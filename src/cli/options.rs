@@ -1,9 +1,14 @@
 //! Options that several commands share.
 
+use clap::builder::RangedU64ValueParser;
 use redcar::Metric;
 use redcar::run::corpus::Existing;
 use redcar::run::{Limits, MemoryLimit, TimeLimit, parse_threads};
 use redcar::strategy::{Spec, registry};
+
+pub fn between(least: usize, most: usize) -> RangedU64ValueParser<usize> {
+    (least as u64..=most as u64).into()
+}
 
 #[derive(clap::Args)]
 pub struct StrategyArgs {

@@ -10,7 +10,7 @@ use crossbeam::channel::{self, RecvTimeoutError};
 use crate::search::Interrupt;
 
 /// How far each thread may run ahead of a slow job.
-const LEAD: usize = 256;
+pub(super) const LEAD: usize = 256;
 const TICK: Duration = Duration::from_millis(20);
 
 /// What the caller of [`in_order`] hears.

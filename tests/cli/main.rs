@@ -3,6 +3,8 @@
 
 #[cfg(unix)]
 mod browser;
+#[cfg(unix)]
+mod cluster;
 mod common;
 #[cfg(unix)]
 mod compare;

@@ -12,7 +12,7 @@ use redcar::universe::dot;
 use serde_json::Value;
 
 use crate::cli::board;
-use crate::cli::corpus::{self, CorpusArgs};
+use crate::cli::corpus::{self, CorpusArgs, Question};
 use crate::cli::exit::{Exit, Failure};
 use crate::cli::files::destination::Destination;
 use crate::cli::files::only_puzzle;
@@ -39,8 +39,8 @@ pub struct Args {
 }
 
 pub fn run(Args { graph, corpus }: Args) -> Result<Exit, Failure> {
-    graph.map(|path| write_graph(&path, &corpus)).transpose()?;
-    corpus::run(corpus, Method::Analysis, None, present)
+    graph.filter(|_| !corpus.cluster.is_follower()).map(|path| write_graph(&path, &corpus)).transpose()?;
+    corpus::run(corpus, Question { method: Method::Analysis, goal: None, checkpoint: None, present })
 }
 
 fn write_graph(path: &Path, args: &CorpusArgs) -> Result<(), Failure> {

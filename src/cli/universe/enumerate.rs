@@ -5,25 +5,29 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use clap::builder::RangedU64ValueParser;
+use redcar::Settings;
+use redcar::cluster::{Cluster, Terms};
 use redcar::record::words::{counted, duration, grouped};
 use redcar::run::Limits;
 use redcar::run::corpus::Shard;
 use redcar::search::Stop;
-use redcar::universe::{Enumeration, Event, Found, MOST_WALLS, SIZES, in_order};
+use redcar::universe::{Enumeration, Event, Found, MOST_WALLS, SIZES, in_order, in_order_on_ranks};
+use serde::{Deserialize, Serialize};
 
 use super::checkpoint::{Mark, Output, Request};
 use super::database_line;
+use crate::cli::cluster::{ClusterArgs, Plan};
 use crate::cli::exit::{Exit, Failure, tell};
 use crate::cli::interrupt::Signals;
-use crate::cli::options::{ExistingArgs, ThreadArgs};
+use crate::cli::options::{ExistingArgs, ThreadArgs, between};
 use crate::cli::progress::Meter;
 
 const EXAMPLES: &str = "\
 Examples:
   redcar enumerate --size 5
   redcar enumerate --size 6 --out 6x6.txt --resume
-  redcar enumerate --size 6 --walls 2 --shard 17/500 --out part17.txt";
+  redcar enumerate --size 6 --walls 2 --shard 17/500 --out part17.txt
+  redcar enumerate --size 6 --out 6x6.txt --resume --hosts hosts.txt --rank 0";
 
 const CHECKPOINT_PERIOD: Duration = Duration::from_secs(2);
 
@@ -47,32 +51,54 @@ pub struct Args {
     /// Do only part I of N, from 1
     #[arg(long, value_name = "I/N", default_value = "1/1")]
     shard: Shard,
-}
-
-fn between(least: usize, most: usize) -> RangedU64ValueParser<usize> {
-    (least as u64..=most as u64).into()
+    #[command(flatten)]
+    cluster: ClusterArgs,
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
-    let (signals, Shard { part, of }) = (Signals::catch(), args.shard);
-    let mut settings = Limits::default().settings(args.threads.threads, signals.interrupt());
+    let terms = Terms::default()
+        .with("command", "enumerate")
+        .with("size", args.size)
+        .with("walls", args.walls)
+        .with("shard", args.shard);
+    let (plan, signals) =
+        (Plan { limits: Limits::default(), threads: args.threads.threads, terms }, Signals::catch());
+    args.cluster.take_part(plan, &signals, |settings, cluster| enumerate(args, &signals, settings, cluster))
+}
+
+fn enumerate(
+    args: &Args,
+    signals: &Signals,
+    mut settings: Settings,
+    cluster: Option<Cluster>,
+) -> Result<Exit, Failure> {
+    let Shard { part, of } = args.shard;
     settings.memory_limit /= settings.threads as u64;
     let enumeration = Enumeration::new(args.size, args.walls);
     let chunks = enumeration.chunks().saturating_sub(part - 1).div_ceil(of);
 
     let request = Request { size: args.size, walls: args.walls, shard: (part, of) };
-    let path = args.out.as_deref().filter(|&path| path != "-");
+    let is_follower = args.cluster.is_follower();
+    let path = args.out.as_deref().filter(|&path| path != "-" && !is_follower);
     let (output, mark) =
         path.map(|path| Output::open(path, args.existing.existing(), request)).transpose()?.unzip();
     let (mark, started) = (mark.unwrap_or_default(), Instant::now());
     let mut sink =
         Sink { output, meter: Meter::new(), mark, first_chunk: mark.chunks, chunks, started, saved: started };
 
-    signals.defer();
-    let work = |index: u64| enumeration.chunk(part - 1 + index * of, &settings);
+    if !is_follower {
+        signals.defer();
+    }
+    let work = |index: u64| Chunk::of(enumeration.chunk(part - 1 + index * of, &settings));
     let listen = |event| sink.hear(event).map_or_else(ControlFlow::Break, ControlFlow::Continue);
-    let ending = in_order(mark.chunks..chunks, settings.threads, &settings.interrupt, work, listen);
-    let ending = ending.map_err(|error| Failure::io("starting a thread", &error))?;
+    let ending = match cluster {
+        Some(cluster) => in_order_on_ranks(mark.chunks..chunks, cluster, work, listen),
+        None => in_order(mark.chunks..chunks, settings.threads, &settings.interrupt, work, listen)
+            .map_err(|error| Failure::io("starting a thread", &error))?,
+    };
+    if is_follower {
+        return Ok(Exit::Done);
+    }
     sink.meter.clear();
     let saved = sink.output.as_ref().map_or(Ok(()), |output| output.save(sink.mark));
     if let ControlFlow::Break(Some(failure)) = ending {
@@ -81,15 +107,36 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     saved?;
 
     tell(format_args!("{} ({})", sink.summary(), duration(started.elapsed().as_secs_f64())));
-    if sink.mark.chunks < chunks {
-        tell(if path.is_some() {
-            "interrupted; run the same command with --resume to carry on"
-        } else {
-            "interrupted"
-        });
-        return Ok(Exit::Interrupted);
+    if sink.mark.chunks == chunks {
+        return Ok(Exit::Done);
     }
-    Ok(Exit::Done)
+    Ok(signals.cut_short(path.is_some()))
+}
+
+/// The puzzles of one chunk, as they are written and counted.
+#[derive(Serialize, Deserialize)]
+struct Chunk {
+    lines: String,
+    puzzles: u64,
+    states: u64,
+    hardest: u32,
+}
+
+/// An error has no cause if the work was interrupted.
+type Worked = Result<Chunk, Option<String>>;
+
+impl Chunk {
+    fn of(found: Result<Vec<Found>, Stop>) -> Worked {
+        let found = found
+            .map_err(|stop| (stop != Stop::Interrupted).then(|| format!("{stop}; use fewer --threads")))?;
+        let lines = found.iter().map(database_line).collect::<Result<_, _>>();
+        Ok(Self {
+            lines: lines.map_err(|failure| failure.message().map(str::to_owned))?,
+            puzzles: found.len() as u64,
+            states: found.iter().filter_map(|puzzle| puzzle.states).sum(),
+            hardest: found.iter().map(|puzzle| puzzle.moves).max().unwrap_or(0),
+        })
+    }
 }
 
 struct Sink {
@@ -105,14 +152,9 @@ struct Sink {
 
 impl Sink {
     /// An error ends the run. It has no failure if the run was interrupted.
-    fn hear(&mut self, event: Event<Result<Vec<Found>, Stop>>) -> Result<(), Option<Failure>> {
-        match event {
-            Event::Done(Ok(found)) => self.write(&found)?,
-            Event::Done(Err(Stop::Interrupted)) => return Err(None),
-            Event::Done(Err(stop)) => {
-                return Err(Some(Failure::failed(format_args!("{stop}; use fewer --threads"))));
-            }
-            Event::Waiting => {}
+    fn hear(&mut self, event: Event<Worked>) -> Result<(), Option<Failure>> {
+        if let Event::Done(chunk) = event {
+            self.write(chunk.map_err(|cause| cause.map(Failure::failed))?)?;
         }
         if let Some(output) = self.output.as_ref().filter(|_| self.saved.elapsed() >= CHECKPOINT_PERIOD) {
             output.save(self.mark)?;
@@ -134,8 +176,7 @@ impl Sink {
         Ok(())
     }
 
-    fn write(&mut self, found: &[Found]) -> Result<(), Failure> {
-        let lines = found.iter().map(database_line).collect::<Result<String, _>>()?;
+    fn write(&mut self, Chunk { lines, puzzles, states, hardest }: Chunk) -> Result<(), Failure> {
         match &mut self.output {
             _ if lines.is_empty() => {}
             Some(output) => output.append(&lines)?,
@@ -147,10 +188,8 @@ impl Sink {
         }
         let mark = &mut self.mark;
         (mark.chunks, mark.bytes) = (mark.chunks + 1, mark.bytes + lines.len() as u64);
-        for puzzle in found {
-            (mark.puzzles, mark.states) = (mark.puzzles + 1, mark.states + puzzle.states.unwrap_or(0));
-            mark.hardest = mark.hardest.max(puzzle.moves);
-        }
+        (mark.puzzles, mark.states) = (mark.puzzles + puzzles, mark.states + states);
+        mark.hardest = mark.hardest.max(hardest);
         Ok(())
     }
 

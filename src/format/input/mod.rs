@@ -9,4 +9,6 @@ mod sources;
 pub use bytes::ReadProgress;
 pub(super) use document::{Document, Findings, Parser, Scan};
 pub(crate) use lines::{Cut, Line, Lines};
+#[cfg(feature = "cluster")]
+pub(crate) use reader::contents;
 pub use reader::{Entry, Item, Reader, read};

@@ -57,14 +57,23 @@ pub fn read(inputs: &[String], options: &ReadOptions) -> Reader {
 }
 
 fn total_size(inputs: &[String], options: &ReadOptions) -> Option<u64> {
-    let (mut names, mut total) = (Names::default(), 0);
-    for input in inputs {
+    origins(inputs, options).map(|origin| origin.size()).sum()
+}
+
+/// The stored bytes of each input that can be read twice, as a pipe cannot.
+#[cfg(feature = "cluster")]
+pub(crate) fn contents(inputs: &[String], options: &ReadOptions) -> impl Iterator<Item = impl std::io::Read> {
+    origins(inputs, options).filter(|origin| origin.size().is_some()).filter_map(|origin| origin.open().ok())
+}
+
+/// Those that can be found.
+fn origins(inputs: &[String], options: &ReadOptions) -> impl Iterator<Item = Origin> {
+    let of_input = |input: &String| {
+        let mut names = Names::default();
         let mut sources = names.sources(input, options);
-        while let Some(source) = sources.next(&names) {
-            total += source.map_or(Some(0), |source| source.origin.size())?;
-        }
-    }
-    Some(total)
+        std::iter::from_fn(move || sources.next(&names))
+    };
+    inputs.iter().flat_map(of_input).flatten().map(|source| source.origin)
 }
 
 /// The iterator that [`read`] returns.

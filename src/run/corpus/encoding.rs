@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::Write;
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::Tally;
@@ -12,7 +13,7 @@ use crate::puzzle::Metric;
 use crate::record::words::{counted, inert, printable};
 use crate::record::{PuzzleHash, Record, RecordError, SCHEMA, Status};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Encoding {
     /// Tab-separated: the id, the result and the moves.
     Text,

@@ -5,8 +5,10 @@ use std::time::Duration;
 use std::{fmt, iter, panic, thread};
 
 use crossbeam::channel::{self, RecvTimeoutError};
+use serde::{Deserialize, Serialize};
 
 use crate::format::{Entry, InputError, Item, Reader};
+use crate::puzzle::Puzzle;
 use crate::record::words::printable;
 use crate::run::RunError;
 
@@ -14,19 +16,21 @@ use crate::run::RunError;
 const PATIENCE: Duration = Duration::from_millis(250);
 
 /// Something for the user that is not a result.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Note {
     Warning(String),
     /// An input could not be read. The others still are.
     Unreadable(String),
-    /// What is wrong with a puzzle, which also gets a record.
-    Invalid(InputError),
     /// Why a puzzle cannot reach the goal board. It also gets a record.
     UnlikeGoal(String),
     /// A strategy crashed, or gave a wrong solution.
     Bug(String),
     /// How far an interrupted search got. It is not stored, so that resuming runs it again.
     Unfinished(String),
+    /// What is wrong with a puzzle, which also gets a record. It is never sent to another process, and must stay
+    /// last so that the others keep their numbers.
+    #[serde(skip)]
+    Invalid(InputError),
 }
 
 impl fmt::Display for Note {
@@ -71,6 +75,7 @@ impl fmt::Display for Shard {
 pub struct Feed {
     items: Box<dyn Iterator<Item = Result<Entry, Note>> + Send>,
     count: Option<usize>,
+    first: Option<Puzzle>,
 }
 
 impl Feed {
@@ -105,12 +110,13 @@ impl Feed {
                 Err(_) => break None,
             }
         };
+        let first = seen.iter().flatten().next().and_then(|entry| entry.puzzle.clone().ok());
         let rest = iter::once_with(move || scout.join().unwrap_or_else(|panic| panic::resume_unwind(panic)));
         let Shard { part, of } = shard.unwrap_or(Shard { part: 1, of: 1 });
         let mut turns = (1..=of).cycle();
         let items = seen.into_iter().chain(early).chain(rest.flatten().flatten());
         let items = items.filter(move |item| item.is_err() || turns.next() == Some(part));
-        Ok(Self { items: Box::new(items), count })
+        Ok(Self { items: Box::new(items), count, first })
     }
 
     /// Whether the whole input, before sharding, holds no puzzle, which means that none of it could be read.
@@ -121,6 +127,11 @@ impl Feed {
     /// Whether the whole input, before sharding, is known to hold exactly one puzzle.
     pub fn is_single(&self) -> bool {
         self.count == Some(1)
+    }
+
+    /// The input's first puzzle, before sharding, if that is valid.
+    pub fn first(&self) -> Option<&Puzzle> {
+        self.first.as_ref()
     }
 }
 

@@ -12,6 +12,8 @@ mod encoding;
 mod facts;
 mod feed;
 mod pipeline;
+#[cfg(feature = "cluster")]
+mod ranks;
 mod resume;
 mod sequence;
 mod tally;
@@ -20,6 +22,8 @@ mod worker;
 pub use destination::{Destination, Existing};
 pub use encoding::{Encoding, describe_result};
 pub use feed::{Feed, Note, Shard};
-pub use pipeline::{Observer, Run};
+pub use pipeline::{Observer, Run, Spread, worker_count};
+#[cfg(feature = "cluster")]
+pub use ranks::{fingerprint, follow};
 pub use tally::Tally;
 pub use worker::{Job, Method, Render, Search};

@@ -36,23 +36,33 @@ pub trait Observer {
     fn progress(&mut self, tally: &Tally, longest: Option<&Search>, memory: u64);
 }
 
-struct Shared {
-    job: Job,
-    resumable: bool,
-    desks: Vec<CachePadded<Desk>>,
-    congested: AtomicBool,
+/// Who takes the puzzles.
+pub enum Spread {
+    Threads,
+    /// One thread, for a strategy that brings its own workers to each search.
+    InTurn,
+    /// The threads of every rank. The cluster's halt must be the solver's interrupt.
+    #[cfg(feature = "cluster")]
+    Ranks(crate::cluster::Cluster),
+}
+
+pub(super) struct Shared {
+    pub(super) job: Job,
+    pub(super) resumable: bool,
+    pub(super) desks: Vec<CachePadded<Desk>>,
+    pub(super) congested: AtomicBool,
 }
 
 #[derive(Default)]
-struct Desk {
+pub(super) struct Desk {
     /// From taking a puzzle until its result is sent.
-    busy: AtomicBool,
-    window: Window,
+    pub(super) busy: AtomicBool,
+    pub(super) window: Window,
 }
 
 /// The way to the writer. It wakes the writer when it is full, and when it closes.
 #[derive(Clone)]
-struct Outbox {
+pub(super) struct Outbox {
     sender: Sender<Message>,
     /// After `sender`, so that it is dropped later and the writer wakes to a closed channel.
     alarm: Alarm,
@@ -68,7 +78,7 @@ impl Drop for Alarm {
 }
 
 impl Outbox {
-    fn send(&self, message: Message) {
+    pub(super) fn send(&self, message: Message) {
         if let Err(TrySendError::Full(message)) = self.sender.try_send(message) {
             self.alarm.0.unpark();
             let _ = self.sender.send(message);
@@ -117,15 +127,25 @@ impl Run {
     /// Runs until the input ends or the solver is interrupted. The tally covers stored results too.
     ///
     /// The threads are not scoped, because one that waits for standard input cannot be made to return.
-    pub fn finish(self, observer: &mut impl Observer) -> Result<Tally, RunError> {
+    pub fn finish(self, spread: Spread, observer: &mut impl Observer) -> Result<Tally, RunError> {
         let Self { job, feed, earlier, sequence, resumable, tally } = self;
-        let workers = if feed.is_single() { 1 } else { worker_count(job.solver.settings()) };
+        let workers = match &spread {
+            Spread::Threads if !feed.is_single() => worker_count(job.solver.settings()),
+            Spread::Threads | Spread::InTurn => 1,
+            #[cfg(feature = "cluster")]
+            Spread::Ranks(cluster) => cluster.threads()[0],
+        };
         let desks = iter::repeat_with(CachePadded::default).take(workers).collect();
         let shared = Arc::new(Shared { job, resumable, desks, congested: AtomicBool::new(false) });
         let (sender, results) = channel::bounded(RESULTS_QUEUED);
         let outbox = Outbox { sender, alarm: Alarm(thread::current()) };
         let puzzles = unsolved(feed, tally.total(), earlier, outbox.clone());
-        let threads = start(&shared, puzzles, outbox).map_err(RunError::at("starting a thread"))?;
+        let threads = match spread {
+            Spread::Threads | Spread::InTurn => start(&shared, puzzles, outbox),
+            #[cfg(feature = "cluster")]
+            Spread::Ranks(cluster) => super::ranks::start(&shared, puzzles, outbox, cluster),
+        };
+        let threads = threads.map_err(RunError::at("starting a thread"))?;
 
         let written = write_results(&shared, &results, sequence, tally, observer);
         let interrupt = &shared.job.solver.settings().interrupt;
@@ -139,7 +159,7 @@ impl Run {
 }
 
 /// Each worker keeps a few megabytes between searches, which must stay a small part of the memory limit.
-fn worker_count(settings: &Settings) -> usize {
+pub fn worker_count(settings: &Settings) -> usize {
     const LIMIT_FOR_EACH: u64 = 24_000_000;
     (settings.threads as u64).min((settings.memory_limit / LIMIT_FOR_EACH).max(4)) as usize
 }
@@ -187,7 +207,7 @@ fn start(
     Ok(threads)
 }
 
-fn fill<T>(queue: &Sender<T>, items: impl Iterator<Item = T>) {
+pub(super) fn fill<T>(queue: &Sender<T>, items: impl Iterator<Item = T>) {
     for item in items {
         let mut attempt = queue.try_send(item);
         while let Err(TrySendError::Full(item)) = attempt {

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::AddAssign;
 
+use serde::{Deserialize, Serialize};
+
 use crate::record::words::{counted, grouped};
 use crate::record::{Record, Status};
 use crate::search::Stop;
@@ -10,7 +12,7 @@ use crate::search::Stop;
 /// Starts the reason of a puzzle on which the strategy panicked.
 pub(crate) const CRASHED: &str = "the strategy crashed";
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
     pub solved: u64,
     /// Of the solved: those whose cost is not proved least.

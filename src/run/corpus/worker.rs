@@ -4,6 +4,8 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
+use serde::{Deserialize, Serialize};
+
 use super::facts::ANALYZE;
 use super::tally::CRASHED;
 use super::{Encoding, Note, Shard, Tally, describe_result};
@@ -86,6 +88,7 @@ impl Window {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Done {
     /// The puzzle's place in the run, from 0.
     pub(super) number: u64,
@@ -93,6 +96,7 @@ pub(super) struct Done {
     pub(super) tally: Tally,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(super) enum Message {
     Done(Done),
     Note(Note),

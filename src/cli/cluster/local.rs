@@ -1,0 +1,84 @@
+//! `--processes`: rank 0 starts the other ranks, with its own arguments.
+//!
+//! It binds every port itself, and hands each child its listener as standard input. So no other program can take a
+//! port between its choice and its use.
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::process::{Child, Command, Stdio};
+use std::{env, io};
+
+use redcar::cluster::Hosts;
+
+use crate::cli::exit::Failure;
+
+/// Tells a child its rank on the first line, and the hosts on the rest.
+const SEAT: &str = "REDCAR_LOCAL_SEAT";
+
+type Place = (Hosts, usize, TcpListener);
+
+pub fn is_child() -> bool {
+    env::var_os(SEAT).is_some()
+}
+
+pub fn inherit() -> Result<Place, Failure> {
+    let seat = env::var(SEAT).unwrap_or_default();
+    let (rank, hosts) = seat.split_once('\n').unwrap_or_default();
+    let listener = listener_on_standard_input().map_err(Failure::failed)?;
+    Ok((Hosts::parse(hosts, SEAT)?, rank.parse().map_err(Failure::usage)?, listener))
+}
+
+/// They hold nothing that must be saved, so they are killed when this is dropped, frozen ones too.
+#[derive(Default)]
+pub struct Children(Vec<Child>);
+
+impl Children {
+    /// Starts all but rank 0, and gives the place of that one.
+    pub fn start(&mut self, count: usize) -> Result<Place, Failure> {
+        let started = self.spawn(count);
+        let (hosts, listener) =
+            started.map_err(|error| Failure::io(format_args!("starting {count} processes"), &error))?;
+        Ok((Hosts::parse(&hosts, "--processes")?, 0, listener))
+    }
+
+    fn spawn(&mut self, count: usize) -> io::Result<(String, TcpListener)> {
+        let (mut hosts, mut listeners) = (String::new(), Vec::new());
+        for _ in 0..count {
+            let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+            hosts += &format!("{}\n", listener.local_addr()?);
+            listeners.push(listener);
+        }
+        for (listener, rank) in listeners.drain(1..).zip(1..) {
+            let mut command = Command::new(env::current_exe()?);
+            command.args(env::args_os().skip(1)).env(SEAT, format!("{rank}\n{hosts}"));
+            self.0.push(command.stdin(as_standard_input(listener)?).stdout(Stdio::null()).spawn()?);
+        }
+        Ok((hosts, listeners.remove(0)))
+    }
+}
+
+impl Drop for Children {
+    fn drop(&mut self) {
+        self.0.iter_mut().for_each(|child| drop(child.kill()));
+        self.0.iter_mut().for_each(|child| drop(child.wait()));
+    }
+}
+
+#[cfg(unix)]
+fn as_standard_input(listener: TcpListener) -> io::Result<Stdio> {
+    Ok(std::os::fd::OwnedFd::from(listener).into())
+}
+
+#[cfg(unix)]
+fn listener_on_standard_input() -> io::Result<TcpListener> {
+    std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned().map(TcpListener::from)
+}
+
+#[cfg(not(unix))]
+fn as_standard_input(_: TcpListener) -> io::Result<Stdio> {
+    Err(io::Error::other("--processes needs Unix; start each one with --hosts and --rank"))
+}
+
+#[cfg(not(unix))]
+fn listener_on_standard_input() -> io::Result<TcpListener> {
+    Err(io::ErrorKind::Unsupported.into())
+}

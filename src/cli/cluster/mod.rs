@@ -1,0 +1,132 @@
+//! The options that spread a command over several processes, and how such a run starts and ends.
+
+mod local;
+
+use std::fs;
+use std::path::PathBuf;
+
+use redcar::Settings;
+use redcar::cluster::{Cluster, ClusterError, Hosts, Seat, Terms};
+use redcar::run::corpus::worker_count;
+use redcar::run::{Limits, TimeLimit};
+
+use super::exit::{Exit, Failure};
+use super::interrupt::Signals;
+use super::options::between;
+use local::Children;
+
+/// Each pair of processes holds two connections and six threads, which one machine soon runs out of.
+const MOST_LOCAL: usize = 64;
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Several processes (for a trusted network only)")]
+pub struct ClusterArgs {
+    /// Work with the processes that this file lists, one address:port a line
+    #[arg(long, value_name = "FILE", requires = "rank")]
+    hosts: Option<PathBuf>,
+    /// This process's place in --hosts, from 0. Rank 0 writes the results
+    #[arg(long, value_name = "I", requires = "hosts", allow_negative_numbers = true)]
+    rank: Option<usize>,
+    /// Start this many processes on this machine, which share its cores and memory
+    #[arg(long, value_name = "N", conflicts_with_all = ["hosts", "rank"], value_parser = between(1, MOST_LOCAL))]
+    processes: Option<usize>,
+    /// End the run if a process is absent or silent for this long
+    #[arg(long, value_name = "SECONDS", default_value = "60", allow_negative_numbers = true)]
+    peer_timeout: TimeLimit,
+}
+
+/// What a process brings to a run.
+pub struct Plan {
+    pub limits: Limits,
+    pub threads: Option<usize>,
+    /// What all processes must agree on.
+    pub terms: Terms,
+}
+
+impl ClusterArgs {
+    /// Whether the processes were started apart, and so may have been given different files.
+    pub fn has_hosts(&self) -> bool {
+        self.hosts.is_some()
+    }
+
+    /// Whether this process works for another, and so reads and writes nothing.
+    pub fn is_follower(&self) -> bool {
+        self.rank.is_some_and(|rank| rank > 0) || self.is_child()
+    }
+
+    /// Makes a process that is on its own a cluster of one.
+    pub fn insist(&mut self) {
+        self.processes = self.processes.or(self.hosts.is_none().then_some(1));
+    }
+
+    fn is_child(&self) -> bool {
+        self.processes.is_some() && local::is_child()
+    }
+
+    /// Meets the other processes, if there are any, and does `work`. Its settings are interrupted when the run ends.
+    pub fn take_part(
+        &self,
+        plan: Plan,
+        signals: &Signals,
+        work: impl FnOnce(Settings, Option<Cluster>) -> Result<Exit, Failure>,
+    ) -> Result<Exit, Failure> {
+        let settings = plan.limits.settings(plan.threads, signals.interrupt());
+        if self.hosts.is_none() && self.processes.is_none() {
+            return work(settings, None);
+        }
+        let result = self.join(plan, settings).and_then(|(mut settings, cluster, _children)| {
+            let witness = cluster.witness();
+            settings.interrupt = cluster.halt();
+            let result = work(settings, Some(cluster));
+            let own_trouble = match &result {
+                Ok(Exit::Interrupted) => Some("it was interrupted"),
+                Ok(_) => None,
+                Err(failure) => failure.message(),
+            };
+            match own_trouble {
+                Some(cause) => witness.abandon(cause),
+                None => witness.conclude()?,
+            }
+            result
+        });
+        // Rank 0 shares the terminal, and speaks for all.
+        result.or_else(|failure| if self.is_child() { Ok(Exit::Failed) } else { Err(failure) })
+    }
+
+    fn join(&self, plan: Plan, mut settings: Settings) -> Result<(Settings, Cluster, Children), Failure> {
+        let (patience, mut children) = (self.peer_timeout.duration(), Children::default());
+        let (hosts, rank, listener) = match (self.hosts.as_ref().zip(self.rank), self.processes) {
+            (Some((path, rank)), _) => {
+                let text = fs::read(path).map_err(|error| Failure::io(path.display(), &error))?;
+                let hosts = Hosts::parse(&String::from_utf8_lossy(&text), &path.display().to_string())?;
+                let listener = hosts.listen(rank)?;
+                (hosts, rank, listener)
+            }
+            _ if self.is_child() => local::inherit()?,
+            (_, Some(count @ 2..)) => children.start(count)?,
+            _ => {
+                let cluster = Cluster::alone(worker_count(&settings), &settings.interrupt);
+                return Ok((settings, cluster, children));
+            }
+        };
+        let neighbours = hosts.on_machine_of(rank);
+        if plan.threads.is_none() {
+            settings.threads = (settings.threads / neighbours).max(1);
+        }
+        if plan.limits.memory.is_none() {
+            settings.memory_limit /= neighbours as u64;
+        }
+        let seat = Seat { hosts, rank, listener, patience };
+        let cluster = Cluster::join(seat, worker_count(&settings), plan.terms, &settings.interrupt)?;
+        Ok((settings, cluster, children))
+    }
+}
+
+impl From<ClusterError> for Failure {
+    fn from(error: ClusterError) -> Self {
+        match error {
+            ClusterError::Refused(message) => Self::usage(message),
+            ClusterError::Failed(message) => Self::failed(message),
+        }
+    }
+}

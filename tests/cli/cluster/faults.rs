@@ -1,0 +1,207 @@
+//! Peers that die, freeze, never come or disagree, and callers that are no peers.
+
+use std::io::{Read, Write};
+use std::net::{Ipv4Addr, TcpStream};
+
+use rustix::process::Signal;
+
+use super::{all_blame, list_hosts, start_rank, start_ranks};
+use crate::common::{EASY, Folder, Running, corpus, endless, field, records, wait_until};
+
+const BEHIND_A_SLOW_PUZZLE: &str = "solve in.txt --strategy bfs --output jsonl --out out --resume";
+
+fn with_a_slow_puzzle() -> Folder {
+    Folder::with(&[("in.txt", &format!("{}{}\n{}", corpus(60), endless(), corpus(300)))])
+}
+
+/// Those dealt to the rank that has the slow puzzle get done only if it hands them back.
+fn wait_for_the_quick_puzzles(folder: &Folder) {
+    let stored = || ["out", "out.ahead"].map(|file| folder.read(file)).concat();
+    wait_until("the quick puzzles are stored", || {
+        let stored = stored();
+        (1..=361).filter(|line| stored.contains(&format!("\"in.txt:{line}\""))).count() == 360
+    });
+}
+
+/// The slow puzzle has no record, so an easy one may take its place. What was stored must stay as it is.
+fn resume_with_nothing_lost(folder: &Folder) {
+    let (written, waiting) = (folder.read("out"), folder.read("out.ahead"));
+    folder.write("in.txt", &format!("{}{EASY}\n{}", corpus(60), corpus(300)));
+    folder.run(&format!("{BEHIND_A_SLOW_PUZZLE} --processes 2")).exits(0);
+    let whole = folder.read("out");
+    assert_eq!(field(&records(&whole), "id"), Vec::from_iter((1..=361).map(|line| format!("in.txt:{line}"))));
+    let mut waiting = waiting.lines().map(|line| line.split_once('\t').unwrap().1);
+    assert!(whole.starts_with(&written) && waiting.all(|record| whole.contains(record)));
+}
+
+#[test]
+fn a_corpus_loses_nothing_when_a_rank_is_killed_or_frozen() {
+    for (signal, cause) in [(Signal::KILL, "connection closed"), (Signal::STOP, "no sign of life for 3 s")] {
+        for victim in [0, 1] {
+            let folder = with_a_slow_puzzle();
+            let mut ranks = start_ranks(&folder, 2, &format!("{BEHIND_A_SLOW_PUZZLE} --peer-timeout 3"));
+            wait_for_the_quick_puzzles(&folder);
+            let struck = ranks.remove(victim);
+            struck.signal(signal);
+            all_blame(ranks, victim, cause);
+            drop(struck);
+            resume_with_nothing_lost(&folder);
+        }
+    }
+}
+
+#[test]
+fn an_interrupt_of_rank_0_saves_and_ends_every_rank() {
+    let folder = with_a_slow_puzzle();
+    let mut ranks = start_ranks(&folder, 2, BEHIND_A_SLOW_PUZZLE);
+    wait_for_the_quick_puzzles(&folder);
+    let leader = ranks.remove(0);
+    leader.signal(Signal::INT);
+    leader.wait().exits(130).says("--resume");
+    all_blame(ranks, 0, "it was interrupted");
+    resume_with_nothing_lost(&folder);
+}
+
+#[test]
+fn a_frozen_rank_ends_a_shared_search_on_all_the_others() {
+    let folder = Folder::with(&[]);
+    let command = format!("solve {EASY} {} --strategy dist-bfs --out out.jsonl --peer-timeout 3", endless());
+    let mut ranks = start_ranks(&folder, 3, &command);
+    wait_until("the first puzzle is solved", || !folder.read("out.jsonl").is_empty());
+    let frozen = ranks.remove(2);
+    frozen.signal(Signal::STOP);
+    all_blame(ranks, 2, "no sign of life");
+    assert_eq!(field(&records(&folder.read("out.jsonl")), "cost"), ["2"]);
+}
+
+#[test]
+fn an_enumeration_carries_on_after_either_rank_is_killed() {
+    let command = "enumerate --size 5 --walls 1 --shard 1/8";
+    let whole = Folder::with(&[]).run(command).exits(0).out;
+    for victim in [0, 1] {
+        let (folder, command) = (Folder::with(&[]), format!("{command} --out out --resume"));
+        let mut ranks = start_ranks(&folder, 2, &command);
+        wait_until("a puzzle is written", || !folder.read("out").is_empty());
+        drop(ranks.remove(victim));
+        all_blame(ranks, victim, "was lost");
+        folder.run(&format!("{command} --processes 2")).exits(0);
+        assert_eq!(folder.read("out"), whole);
+    }
+}
+
+#[test]
+fn an_absent_rank_is_named() {
+    let folder = Folder::with(&[]);
+    for (present, absent) in [(0, 1), (1, 0)] {
+        list_hosts(&folder, 2);
+        let lonely = start_rank(&folder, present, "solve @quick --peer-timeout 0.3");
+        all_blame(vec![lonely], absent, "did not join within 0.3 s");
+    }
+}
+
+#[test]
+fn ranks_that_differ_refuse_before_any_work() {
+    let folder = Folder::with(&[("a.txt", &corpus(3)), ("b.txt", &corpus(3).replacen('B', "Z", 2))]);
+    for (second, why) in [
+        ("solve b.txt", "has input"),
+        ("solve absent.txt", "0 readable bytes"),
+        ("solve a.txt --metric steps", "has metric"),
+        ("solve a.txt --strategy ida", "has strategy"),
+        ("solve a.txt --time-limit 5", "has time limit"),
+        ("solve a.txt --target B", "has reading options"),
+        ("enumerate --size 4", "has command"),
+    ] {
+        list_hosts(&folder, 2);
+        for rank in [start_rank(&folder, 0, "solve a.txt --out out"), start_rank(&folder, 1, second)] {
+            rank.wait().exits(2).says(why);
+        }
+        assert!(!folder.path("out").exists());
+    }
+}
+
+fn call(port: u16) -> TcpStream {
+    let mut socket = None;
+    wait_until("rank 0 listens", || {
+        socket = TcpStream::connect((Ipv4Addr::LOCALHOST, port)).ok();
+        socket.is_some()
+    });
+    socket.unwrap()
+}
+
+fn hello(text: &str) -> Vec<u8> {
+    [b"redcar cluster\n".as_slice(), &(text.len() as u16).to_be_bytes(), text.as_bytes()].concat()
+}
+
+#[test]
+fn another_version_is_refused() {
+    let folder = Folder::with(&[]);
+    let (port, leader) = (list_hosts(&folder, 2)[0], start_rank(&folder, 0, "solve @quick"));
+    let newer = r#"{"rank":1,"is_lifeline":false,"threads":1,"version":"99.0.0","terms":{}}"#;
+    let mut peer = call(port);
+    peer.write_all(&hello(newer)).unwrap();
+    leader.wait().exits(2).says("rank 1 has version 99.0.0");
+}
+
+#[test]
+fn stray_callers_get_no_answer_and_do_no_harm() {
+    let (folder, command) = (Folder::with(&[]), "solve @quick --strategy dist-bfs");
+    let (port, leader) = (list_hosts(&folder, 2)[0], start_rank(&folder, 0, command));
+    let _silent = call(port);
+    for rubbish in [b"GET / HTTP/1.1\r\n\r\n".to_vec(), vec![0xFF; 4096], hello("{\"rank\":")] {
+        let (mut stray, mut answer) = (call(port), Vec::new());
+        stray.write_all(&rubbish).unwrap();
+        let _ = stray.read_to_end(&mut answer);
+        assert_eq!(answer, b"");
+    }
+    #[cfg(target_os = "linux")]
+    {
+        let (table, suffix) = (std::fs::read_to_string("/proc/net/tcp").unwrap(), format!(":{port:04X}"));
+        let mut own = table.lines().filter_map(|row| row.split_whitespace().nth(1)?.strip_suffix(&suffix));
+        let loopback = format!("{:08X}", u32::from_ne_bytes(Ipv4Addr::LOCALHOST.octets()));
+        assert!(own.next() == Some(&loopback) && own.all(|address| address == loopback));
+    }
+    start_rank(&folder, 1, command).wait().exits(0);
+    assert_eq!(leader.wait().exits(0).out, folder.run(command).out);
+}
+
+#[test]
+fn a_failure_of_rank_0_is_told_to_the_others() {
+    let folder = Folder::with(&[("out", "my notes")]);
+    let mut ranks = start_ranks(&folder, 2, "solve @quick --out out");
+    ranks.remove(0).wait().exits(2);
+    all_blame(ranks, 0, "out already exists");
+    assert_eq!(folder.run("solve @quick --out out --processes 3").exits(2).err.lines().count(), 1);
+}
+
+#[test]
+fn local_ranks_end_when_rank_0_is_killed() {
+    let folder = with_a_slow_puzzle();
+    let leader = Running::start(&mut folder.command(&format!("{BEHIND_A_SLOW_PUZZLE} --processes 3")));
+    wait_for_the_quick_puzzles(&folder);
+    leader.signal(Signal::KILL);
+    // They share its standard error, which ends only when the last of them has.
+    let waiter = std::thread::spawn(|| leader.wait());
+    wait_until("the other ranks end", || waiter.is_finished());
+    assert_eq!(waiter.join().unwrap().err, "");
+}
+
+#[test]
+fn bad_hosts_and_options_are_refused_with_their_place() {
+    let folder = Folder::with(&[]);
+    for (hosts, why) in [
+        ("# none\n", "hosts: it lists no address:port"),
+        ("127.0.0.1\n", "hosts:1: 127.0.0.1: write address:port"),
+        ("127.0.0.1:7001\n\n127.0.0.1:7001\n", "hosts:3: 127.0.0.1:7001: rank 0 has the same"),
+        ("0.0.0.0:7001\n", "every address"),
+        ("127.0.0.1:7001\n", "there is no rank 1"),
+    ] {
+        folder.write("hosts", hosts);
+        folder.run("solve @quick --hosts hosts --rank 1").exits(2).says(why);
+    }
+    for options in ["--rank 0", "--hosts hosts", "--processes 0", "--processes 2 --hosts hosts --rank 0"] {
+        folder.run(&format!("solve @quick {options}")).exits(2);
+    }
+    folder.run("solve @quick --hosts absent --rank 0").exits(1).says("absent: ");
+    let _taken = std::net::TcpListener::bind((Ipv4Addr::LOCALHOST, list_hosts(&folder, 2)[0])).unwrap();
+    folder.run("solve @quick --hosts hosts --rank 0").exits(1).says("cannot listen");
+}
