@@ -107,11 +107,18 @@ pub(super) fn warnings(report: &Report) -> Vec<String> {
 }
 
 fn shard_warnings(sources: &[Source]) -> Vec<String> {
-    let mut splits: BTreeMap<(&str, u64), BTreeMap<u64, u32>> = BTreeMap::new();
-    for (entrant, shard) in sources.iter().flat_map(|source| &source.shards) {
-        let numbers = shard.split_once('/').and_then(|(part, of)| part.parse().ok().zip(of.parse().ok()));
-        if let Some((part, of)) = numbers.filter(|(part, of)| (1..=*of).contains(part)) {
-            *splits.entry((entrant, of)).or_default().entry(part).or_default() += 1;
+    /// For each part: the files that hold it, and its records if a file of `solve` holds it alone.
+    type Parts = BTreeMap<u64, (u32, Option<u64>)>;
+    let mut splits: BTreeMap<(&str, u64), Parts> = BTreeMap::new();
+    for source in sources {
+        let records =
+            (source.shards.len() == 1 && source.provenance.is_none()).then_some(source.runs + source.invalid);
+        for (entrant, shard) in &source.shards {
+            let numbers = shard.split_once('/').and_then(|(part, of)| part.parse().ok().zip(of.parse().ok()));
+            if let Some((part, of)) = numbers.filter(|(part, of)| (1..=*of).contains(part)) {
+                let (files, most) = splits.entry((entrant, of)).or_default().entry(part).or_default();
+                (*files, *most) = (*files + 1, records.max(*most));
+            }
         }
     }
     let mut text = Vec::new();
@@ -121,12 +128,19 @@ fn shard_warnings(sources: &[Source]) -> Vec<String> {
             let missing = (1..=of).filter(|part| !parts.contains_key(part)).map(written);
             text.push(format!("Shards of {entrant} that are missing: {}.", some_of(missing, absent)));
         }
-        let doubled = || parts.iter().filter(|(_, times)| **times > 1).map(|(&part, _)| written(part));
-        if let count @ 1.. = doubled().count() as u64 {
-            text.push(format!(
-                "Shards of {entrant} that are doubled, and count as repeats: {}.",
-                some_of(doubled(), count)
-            ));
+        // Puzzles are dealt in turn, so the last one that any shard has reached shows how far all should be.
+        let next_turn = |part: u64, records: u64| u128::from(part) + u128::from(records) * u128::from(of);
+        let turns =
+            || parts.iter().filter_map(|(&part, &(_, records))| Some((part, next_turn(part, records?))));
+        let reached = turns().map(|(_, turn)| turn - u128::from(of)).max().unwrap_or(0);
+        let unfinished: Vec<u64> =
+            turns().filter(|&(_, turn)| turn < reached).map(|(part, _)| part).collect();
+        let doubled = parts.iter().filter(|(_, (files, _))| *files > 1).map(|(&part, _)| part).collect();
+        for (fault, parts) in [("unfinished", unfinished), ("doubled, and count as repeats", doubled)] {
+            if let count @ 1.. = parts.len() as u64 {
+                let named = some_of(parts.into_iter().map(written), count);
+                text.push(format!("Shards of {entrant} that are {fault}: {named}."));
+            }
         }
     }
     text

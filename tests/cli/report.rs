@@ -49,13 +49,32 @@ fn merged_experiments_warn_only_when_their_machines_differ() {
     assert!(folder.read("b/report.html").contains("The machines differ"));
 }
 
+#[cfg(unix)]
 #[test]
-fn shards_of_solve_are_merged() {
-    let folder = Folder::with(&[("in.txt", &corpus(6))]);
+fn the_shards_of_a_job_array_are_merged_and_faulty_ones_are_named() {
+    let folder =
+        Folder::with(&[("in.txt", &corpus(11)), ("job.sh", include_str!("../../scripts/slurm-array.sh"))]);
+    let task = |part: u32| {
+        let script =
+            format!("REDCAR=\"$0\" SLURM_ARRAY_TASK_ID={part} sh job.sh 3 parts in.txt --metric steps");
+        crate::common::Ran::of(&mut folder.shell(&script)).exits(0)
+    };
+    let report = |more: &str| {
+        folder.run(&format!("report parts/1-of-3.jsonl parts/3-of-3.jsonl {more} --out x --force")).exits(0)
+    };
     for part in [1, 3] {
-        folder.run(&format!("solve in.txt --shard {part}/3 --out {part}.jsonl")).exits(0);
+        task(part);
     }
-    folder.run("report 1.jsonl 3.jsonl --out x").exits(0).prints("out of 4 puzzles").says("missing: 2/3");
+    report("").prints("out of 7 puzzles").says("missing: 2/3");
+    folder.write("copy.jsonl", &folder.read("parts/3-of-3.jsonl"));
+    report("copy.jsonl").prints("out of 7 puzzles").says("doubled, and count as repeats: 3/3");
+
+    task(2);
+    let whole = folder.read("parts/2-of-3.jsonl");
+    folder.write("parts/2-of-3.jsonl", &whole.split_inclusive('\n').take(2).collect::<String>());
+    report("parts/2-of-3.jsonl").says("unfinished: 2/3");
+    task(2).says("2 were already stored");
+    assert!(!report("parts/2-of-3.jsonl").prints("out of 11 puzzles").err.contains("Shards"));
 }
 
 #[test]
