@@ -175,7 +175,7 @@ fn plain_job(args: &CorpusArgs, method: Method, strategy: Box<dyn Strategy>, set
     }
 }
 
-/// Works for rank 0 until the run is over. There is nothing to save, so a signal ends this process at once.
+/// Works for rank 0 until the run is over. There is nothing to save, so signals are not deferred.
 fn follow(args: &CorpusArgs, question: Question, settings: Settings, cluster: Cluster) {
     if let Some(spec) = question.team_spec() {
         let team = Team::new(spec, cluster, question.checkpoint.as_deref().map(Checkpoint::follow));

@@ -17,15 +17,20 @@ const ECHO: Duration = Duration::from_millis(500);
 pub struct Signals {
     interrupt: Interrupt,
     has_work: Arc<AtomicBool>,
+    follows: Arc<AtomicBool>,
 }
 
 impl Signals {
     /// Until [`defer`](Self::defer), a signal ends the process at once, with exit code 130.
     pub fn catch() -> Self {
-        let signals = Self { interrupt: Interrupt::default(), has_work: Arc::default() };
+        let signals =
+            Self { interrupt: Interrupt::default(), has_work: Arc::default(), follows: Arc::default() };
         let (interrupt, has_work) = (signals.interrupt(), Arc::clone(&signals.has_work));
-        let mut first = None;
+        let (follows, mut first) = (Arc::clone(&signals.follows), None);
         let handler = move || {
+            if follows.load(Relaxed) {
+                std::thread::sleep(ECHO);
+            }
             if !has_work.load(Relaxed) || first.get_or_insert_with(Instant::now).elapsed() > ECHO {
                 std::process::exit(130);
             }
@@ -43,6 +48,12 @@ impl Signals {
     /// From now on there is work to save: a signal raises the interrupt, and only a second one exits.
     pub fn defer(&self) {
         self.has_work.store(true, Relaxed);
+    }
+
+    /// A terminal or a scheduler signals all ranks together. This one stays a moment, so that rank 0 can end the run
+    /// as interrupted, and not for a lost peer.
+    pub fn let_rank_0_go_first(&self) {
+        self.follows.store(true, Relaxed);
     }
 
     /// Tells the user of a run that a signal, or else a fault of its cluster, has ended early.

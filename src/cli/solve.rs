@@ -22,8 +22,8 @@ Examples:
   redcar solve levels/ --shard 3/8 --output csv --out part3.csv
   redcar solve board9x9.csv --strategy dist-bfs --processes 4 --checkpoint layers --resume
 
-Exit codes: 0 all solved or proved unsolvable, 1 a file or the network failed, 2 bad usage or an invalid
-puzzle, 3 a puzzle was stopped, 130 interrupted.";
+Exit codes: 0 all solved or proved unsolvable, 1 a file or the network failed,
+2 bad usage or an invalid puzzle, 3 a puzzle was stopped, 130 interrupted.";
 
 /// Solve one puzzle or millions
 #[derive(clap::Args)]

@@ -75,6 +75,9 @@ impl ClusterArgs {
             return work(settings, None);
         }
         let result = self.join(plan, settings).and_then(|(mut settings, cluster, _children)| {
+            if !cluster.is_leader() {
+                signals.let_rank_0_go_first();
+            }
             let witness = cluster.witness();
             settings.interrupt = cluster.halt();
             let result = work(settings, Some(cluster));

@@ -1,9 +1,10 @@
 //! Peers that die, freeze, never come or disagree, and callers that are no peers.
 
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpStream};
+use std::os::unix::process::CommandExt;
 
-use rustix::process::Signal;
+use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::{all_blame, list_hosts, start_rank, start_ranks};
 use crate::common::{EASY, Folder, Running, corpus, endless, field, records, wait_until};
@@ -60,6 +61,20 @@ fn an_interrupt_of_rank_0_saves_and_ends_every_rank() {
     leader.wait().exits(130).says("--resume");
     all_blame(ranks, 0, "it was interrupted");
     resume_with_nothing_lost(&folder);
+}
+
+#[test]
+fn ctrl_c_to_all_local_ranks_is_an_interrupt_and_not_a_lost_peer() {
+    let folder = Folder::with(&[]);
+    let command = format!("solve {EASY} {} --strategy dist-bfs --processes 3 --output jsonl", endless());
+    let mut running = Running::start(folder.command(&command).process_group(0));
+    let mut lines = BufReader::new(running.0.stdout.take().unwrap()).lines();
+    lines.next().unwrap().unwrap();
+    kill_process_group(Pid::from_child(&running.0), Signal::INT).unwrap();
+    for line in lines {
+        assert_eq!(records(&line.unwrap())[0]["reason"], "interrupted");
+    }
+    assert!(!running.wait().exits(130).err.contains("error"));
 }
 
 #[test]
