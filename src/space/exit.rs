@@ -75,6 +75,14 @@ impl<const N: usize, const K: usize> Space<N, K> {
         self.exit.retreats
     }
 
+    /// The slots that take the target to the exit.
+    #[inline(always)]
+    pub fn arrival(&self) -> Bits<N> {
+        let mut slots = Bits::default();
+        slots.flip(self.exit.last_slot);
+        slots
+    }
+
     /// A lower bound on the cost left after `slide`: the target's own travel, and 1 for each piece in its way.
     #[inline(always)]
     pub fn blockers_after(&self, board: &Board<N>, slide: Slide) -> u32 {

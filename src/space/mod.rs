@@ -44,7 +44,7 @@ pub struct Board<const N: usize> {
 impl<const N: usize> Board<N> {
     /// Adds the pieces of `other`, or takes them away if they are already there.
     #[inline(always)]
-    fn toggled(&self, other: &Self) -> Self {
+    pub fn toggled(&self, other: &Self) -> Self {
         Self { heads: self.heads ^ other.heads, blocked: self.blocked ^ other.blocked }
     }
 }
@@ -181,6 +181,12 @@ impl<const N: usize, const K: usize> Space<N, K> {
     /// The state that has this key. A [`Decoder`] is faster for many keys.
     pub fn state_of(&self, key: &Key<K>) -> State<N, K> {
         self.state_at(&self.layout.ranking.positions(self.reach(), key))
+    }
+
+    /// The cells that a piece would newly cover by going from one position to another, as walls.
+    pub fn fence(&self, piece: usize, from: u8, to: u8) -> Board<N> {
+        let [from, to] = [from, to].map(|position| self.placement(piece, position).board.blocked);
+        Board { heads: Bits::default(), blocked: to & !from }
     }
 
     /// What a piece at a position within its reach adds to a key.

@@ -135,7 +135,7 @@ impl<const N: usize, const K: usize, R: Rule<N, K>> Flood<'_, '_, N, K, R> {
 }
 
 /// The cells of the horizontal pieces and of the vertical ones, as two numbers with their highest words first.
-pub(super) fn masks(puzzle: &Puzzle, positions: &Positions) -> [[u64; MAX_CELLS / 64]; 2] {
+fn masks(puzzle: &Puzzle, positions: &Positions) -> [[u64; MAX_CELLS / 64]; 2] {
     let mut masks = [[0; MAX_CELLS / 64]; 2];
     for (piece, &position) in puzzle.pieces().iter().zip(positions) {
         let mask = &mut masks[usize::from(piece.axis == Axis::Vertical)];

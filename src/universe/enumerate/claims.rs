@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use crate::store::hash;
+use crate::cpu::prefetch;
 
 /// A seed's number among those of its pieces.
 pub(super) type Seed = u16;
@@ -16,6 +16,8 @@ const KEY_SHIFT: u32 = SEED_BITS + DEPTH_BITS;
 const FIRST_SLOTS: usize = 512;
 /// A collision costs a mispredicted branch, so the table is kept this sparse.
 const SLOTS_PER_STATE: usize = 3;
+/// A guess at how many goals a seed leads to.
+const STATES_PER_SEED: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Claims {
@@ -27,12 +29,18 @@ pub(super) struct Claims {
 }
 
 impl Claims {
+    /// Starts again, with each seed in a group of its own.
     pub(super) fn reset(&mut self, seeds: usize) {
-        self.slots.clear();
-        self.slots.resize(FIRST_SLOTS, 0);
-        self.held = 0;
+        self.forget_states(seeds * STATES_PER_SEED);
         self.groups.clear();
         self.groups.extend(0..seeds as Seed);
+    }
+
+    /// Keeps the groups alone, and makes room for `states`.
+    pub(super) fn forget_states(&mut self, states: usize) {
+        self.slots.clear();
+        self.slots.resize((states * SLOTS_PER_STATE).next_power_of_two().max(FIRST_SLOTS), 0);
+        self.held = 0;
     }
 
     pub(super) fn len(&self) -> usize {
@@ -59,56 +67,84 @@ impl Claims {
         self.slots.clear();
         self.slots.resize(needed.next_power_of_two(), 0);
         for &entry in &entries[..count] {
-            let index = self.find(entry >> KEY_SHIFT);
+            let index = find(&self.slots, entry >> KEY_SHIFT);
             self.slots[index] = entry;
         }
         self.spare = entries;
     }
 
-    /// Whether the state is new. If it is not, `seed` has met whichever seed claimed it.
+    /// A view for claiming states at one depth. There must be [room](Self::reserve) for them.
     #[inline(always)]
-    pub(super) fn claim(&mut self, key: u64, seed: Seed, depth: u32) -> bool {
-        let index = self.find(key);
-        let (found, own) =
-            (self.slots[index], key << KEY_SHIFT | u64::from(seed) << DEPTH_BITS | mark(depth));
-        let entry = select_unpredictable(found == 0, own, found);
-        self.slots[index] = entry;
-        self.held += usize::from(found == 0);
-        let owner = (entry >> DEPTH_BITS) as Seed % MOST_SEEDS as Seed;
-        if self.group(owner) != self.group(seed) {
-            self.join(owner, seed);
-        }
-        found == 0
+    pub(super) fn at_depth(&mut self, depth: u32) -> Claimer<'_> {
+        Claimer { slots: &mut self.slots, groups: &mut self.groups, mark: mark(depth) }
+    }
+
+    /// Counts the states that a [`Claimer`] found new.
+    pub(super) fn count(&mut self, added: usize) {
+        self.held += added;
     }
 
     /// Whether a neighbour of a state at `depth` is one nearer to a goal.
     pub(super) fn is_above(&self, key: u64, depth: u32) -> bool {
-        self.slots[self.find(key)] % (1 << DEPTH_BITS) == mark(depth - 1)
-    }
-
-    /// The slot that holds `key`, or else the empty one where it belongs.
-    #[inline(always)]
-    fn find(&self, key: u64) -> usize {
-        let mut index = (hash(&[key]) >> 40) as usize;
-        loop {
-            index &= self.slots.len() - 1;
-            let slot = self.slots[index];
-            if select_unpredictable(slot == 0, key, slot >> KEY_SHIFT) == key {
-                return index;
-            }
-            index += 1;
-        }
-    }
-
-    #[cold]
-    fn join(&mut self, first: Seed, second: Seed) {
-        let [kept, lost] = [first, second].map(|seed| self.groups[usize::from(seed)]);
-        self.groups.iter_mut().filter(|group| **group == lost).for_each(|group| *group = kept);
+        self.slots[find(&self.slots, key)] % (1 << DEPTH_BITS) == mark(depth - 1)
     }
 }
 
-/// Never 0, and different for neighbouring depths.
+/// Holds slices, which the compiler can keep in registers.
+pub(super) struct Claimer<'c> {
+    slots: &'c mut [u64],
+    groups: &'c mut [Seed],
+    mark: u64,
+}
+
+impl Claimer<'_> {
+    #[inline(always)]
+    pub(super) fn prefetch(&self, key: u64) {
+        prefetch(&self.slots[home(key) & (self.slots.len() - 1)]);
+    }
+
+    /// Whether the state is new. If it is not, `seed` has met whichever seed claimed it.
+    #[inline(always)]
+    pub(super) fn claim(&mut self, key: u64, seed: Seed) -> bool {
+        let index = find(self.slots, key);
+        let (found, own) = (self.slots[index], key << KEY_SHIFT | u64::from(seed) << DEPTH_BITS | self.mark);
+        let entry = select_unpredictable(found == 0, own, found);
+        self.slots[index] = entry;
+        let owner = (entry >> DEPTH_BITS) as usize % MOST_SEEDS;
+        let (kept, lost) = (self.groups[owner], self.groups[usize::from(seed)]);
+        if kept != lost {
+            join(self.groups, kept, lost);
+        }
+        found == 0
+    }
+}
+
+#[inline(always)]
+fn home(key: u64) -> usize {
+    (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 40) as usize
+}
+
+/// The slot that holds `key`, or else the empty one where it belongs.
+#[inline(always)]
+fn find(slots: &[u64], key: u64) -> usize {
+    let mut index = home(key);
+    loop {
+        index &= slots.len() - 1;
+        // Empty or equal is one test, because which it is cannot be predicted. A full slot is odd.
+        if (slots[index] >> KEY_SHIFT ^ key).wrapping_mul(slots[index]) == 0 {
+            return index;
+        }
+        index += 1;
+    }
+}
+
+#[cold]
+fn join(groups: &mut [Seed], kept: Seed, lost: Seed) {
+    groups.iter_mut().for_each(|group| *group = if *group == lost { kept } else { *group });
+}
+
+/// Odd, and different for neighbouring depths.
 #[inline(always)]
 fn mark(depth: u32) -> u64 {
-    u64::from(depth % 8 + 1)
+    u64::from(depth % 8 * 2 + 1)
 }

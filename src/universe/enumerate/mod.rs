@@ -7,6 +7,7 @@
 mod basins;
 mod claims;
 mod lines;
+mod mirror;
 mod seeds;
 mod sieve;
 
@@ -21,6 +22,7 @@ use crate::solver::Settings;
 use crate::space::{Job, Positions, Space, with_space};
 use crate::strategy::Spec;
 use crate::wave::Sleep;
+use mirror::{Images, mirrored};
 use seeds::Seeds;
 
 /// The board sizes that can be enumerated.
@@ -56,13 +58,18 @@ impl Enumeration {
         let scattered = u128::from(number) * u128::from(self.stride) % u128::from(self.chunks());
         let mut found = Vec::new();
         within(settings, |control| {
-            self.seeds.for_each_piece_set(scattered as u64, &mut |pieces, seeds| {
-                sieve::strike_off(pieces, seeds, self.solver.as_ref(), control)?;
+            let solver = self.solver.as_ref();
+            let visit = |puzzle: &Puzzle, other_seeds: &mut Vec<Positions>| {
+                with_space(puzzle, Metric::Moves, 0, Visit { puzzle, other_seeds, solver, control })
+            };
+            self.seeds.for_each_piece_set(scattered as u64, &mut |pieces, seeds, images| {
+                sieve::strike_off(pieces, seeds, images, solver, control)?;
                 while let Some(seed) = seeds.pop() {
                     let puzzle = pieces.rearranged(seed.map(usize::from)).expect("a seed is a legal board");
-                    let visit =
-                        Visit { puzzle: &puzzle, other_seeds: seeds, solver: self.solver.as_ref(), control };
-                    found.extend(with_space(&puzzle, Metric::Moves, 0, visit)?);
+                    found.extend(visit(&puzzle, seeds)?);
+                    if images == Images::Both {
+                        found.extend(visit(&mirrored(&puzzle), &mut Vec::new())?);
+                    }
                 }
                 Ok(())
             })

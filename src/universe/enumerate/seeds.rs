@@ -4,7 +4,11 @@
 //! every other piece up or left as far as it goes, keeping that cell free, and the result is a *seed*. The 6x6
 //! has 27 billion states, and 55 million seeds.
 
+use std::cmp::Ordering;
+use std::collections::BTreeSet;
+
 use super::lines::{Arrangement, Sequence, sequences};
+use super::mirror::{Images, mirrored_cell};
 use crate::puzzle::{Axis, Cell, MAX_PIECES, Piece, Puzzle, Side};
 use crate::search::Stop;
 use crate::space::Positions;
@@ -14,7 +18,7 @@ use crate::universe::label;
 type Masks = [u8; 7];
 
 /// Is handed some pieces, and all of their seeds.
-type Visitor<'v> = dyn FnMut(&Puzzle, &mut Vec<Positions>) -> Result<(), Stop> + 'v;
+type Visitor<'v> = dyn FnMut(&Puzzle, &mut Vec<Positions>, Images) -> Result<(), Stop> + 'v;
 
 pub(super) struct Seeds {
     size: usize,
@@ -42,6 +46,7 @@ struct Chunk<'c> {
     rows: Vec<Rows>,
     /// The sequence of each row, then of each column chosen so far.
     lines: Vec<&'c Sequence>,
+    images: Images,
 }
 
 impl Seeds {
@@ -59,21 +64,41 @@ impl Seeds {
 
     pub(super) fn for_each_piece_set(&self, chunk: u64, visit: &mut Visitor<'_>) -> Result<(), Stop> {
         let (walls, mut choice) = (self.walls(chunk / self.row_choices()), chunk % self.row_choices());
+        let next_row = |row: usize| {
+            let options = if row == self.target_row { 1 } else { self.sequences.len() as u64 };
+            let sequence = choice % options;
+            choice /= options;
+            sequence as usize
+        };
+        let choices: Vec<usize> = (0..self.size).map(next_row).collect();
+        let Some(images) = self.images(&walls, &choices) else { return Ok(()) };
+
         let mut fixed = Rows::default();
         walls.iter().for_each(|wall| fixed.taken[wall.column] |= 1 << wall.row);
         fixed.taken[self.size - 3..self.size].iter_mut().for_each(|taken| *taken |= 1 << self.target_row);
 
-        let mut chunk = Chunk { walls, rows: vec![fixed], lines: Vec::new() };
-        for row in 0..self.size {
-            let options = if row == self.target_row { 1 } else { self.sequences.len() as u64 };
-            let sequence = &self.sequences[(choice % options) as usize];
-            choice /= options;
+        let mut chunk = Chunk { walls, rows: vec![fixed], lines: Vec::new(), images };
+        for (row, sequence) in choices.iter().map(|&choice| &self.sequences[choice]).enumerate() {
             chunk.rows = self.with_row(&chunk, row, sequence);
             chunk.lines.push(sequence);
         }
         let partials: Vec<Partial> =
             (0..chunk.rows.len() as u32).map(|index| (index, Masks::default())).collect();
         self.fill_columns(&mut chunk, &partials, visit)
+    }
+
+    /// `None` if the chunk's mirror image answers for it.
+    fn images(&self, walls: &[Cell], rows: &[usize]) -> Option<Images> {
+        if self.size.is_multiple_of(2) {
+            return Some(Images::Own);
+        }
+        let own: BTreeSet<Cell> = walls.iter().copied().collect();
+        let mirrored = walls.iter().map(|&wall| mirrored_cell(wall, self.size)).collect();
+        match own.cmp(&mirrored).then(rows.iter().cmp(rows.iter().rev())) {
+            Ordering::Less => Some(Images::Both),
+            Ordering::Equal => Some(Images::Own),
+            Ordering::Greater => None,
+        }
     }
 
     fn row_choices(&self) -> u64 {
@@ -129,7 +154,7 @@ impl Seeds {
         if column == self.size {
             let mut seeds: Vec<Positions> =
                 partials.iter().map(|partial| self.positions(chunk, partial)).collect();
-            return visit(&self.puzzle(chunk, &seeds[0]), &mut seeds);
+            return visit(&self.puzzle(chunk, &seeds[0]), &mut seeds, chunk.images);
         }
         let mut longer = Vec::new();
         for sequence in &self.sequences {

@@ -7,17 +7,18 @@ use std::cmp::Reverse;
 
 use super::basins::{Basins, Peak};
 use super::claims::{KEY_BITS, MOST_SEEDS};
+use super::mirror::Images;
 use crate::memory::Recycled;
-use crate::puzzle::{Metric, Puzzle};
+use crate::puzzle::{Axis, Metric, Move, Puzzle};
 use crate::search::{Control, Stop, Strategy, Task};
 use crate::space::{Job, Positions, Reach, Space, with_space_over};
-use crate::universe::cluster::masks;
 use crate::universe::minimal::is_minimal;
 
 /// Leaves one seed of each group that passes; or all, if the pieces have too many states.
 pub(super) fn strike_off(
     pieces: &Puzzle,
     seeds: &mut Vec<Positions>,
+    images: Images,
     solver: &dyn Strategy,
     control: &Control<'_>,
 ) -> Result<(), Stop> {
@@ -27,13 +28,14 @@ pub(super) fn strike_off(
         Reach::spanning(pieces, seeds),
         Metric::Moves,
         0,
-        Sieve { pieces, seeds, solver, control },
+        Sieve { pieces, seeds, images, solver, control },
     )
 }
 
 struct Sieve<'s, 'a> {
     pieces: &'s Puzzle,
     seeds: &'s mut Vec<Positions>,
+    images: Images,
     solver: &'s dyn Strategy,
     control: &'s Control<'a>,
 }
@@ -42,7 +44,7 @@ impl Job for Sieve<'_, '_> {
     type Output = Result<(), Stop>;
 
     fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Result<(), Stop> {
-        let Self { pieces, seeds, solver, control } = self;
+        let Self { pieces, seeds, images, solver, control } = self;
         if K > 1 || space.first_word_bits() > KEY_BITS || seeds.len() > MOST_SEEDS {
             return Ok(());
         }
@@ -54,25 +56,46 @@ impl Job for Sieve<'_, '_> {
         let Basins { claims, peaks, .. } = &mut *basins;
         peaks.sort_by_key(|peak| (claims.group(peak.seed), Reverse(peak.depth)));
         let group = |peak: &Peak<N, K>| basins.claims.group(peak.seed);
-        let mut passed = Vec::new();
+        let passes = |peak: &Peak<N, K>| {
+            let positions = space.positions(&peak.state.board);
+            let board = pieces.rearranged(positions.map(usize::from)).expect("every state is a legal board");
+            let mut solution = basins.way_to_last_move(space, peak);
+            // Only the pieces that move and the number of moves matter.
+            solution.push(Move { piece: pieces.target(), cells: 1 });
+            is_minimal(&Task::new(&board, Metric::Moves), &solution, solver, control)
+        };
+        let (mut passed, mut ties) = (Vec::new(), Vec::new());
         for peaks in basins.peaks.chunk_by(|first, second| group(first) == group(second)) {
             let farthest = peaks.iter().take_while(|peak| peak.depth == peaks[0].depth);
-            let hardest = farthest
-                .min_by_key(|peak| masks(pieces, &space.positions(&peak.state.board)))
-                .unwrap_or(&peaks[0]);
-            let board = pieces
-                .rearranged(space.positions(&hardest.state.board).map(usize::from))
-                .expect("every state is a legal board");
-            if is_minimal(
-                &Task::new(&board, Metric::Moves),
-                &basins.solution(space, hardest),
-                solver,
-                control,
-            )? {
-                passed.push(seeds[usize::from(hardest.seed)]);
+            ties.clear();
+            ties.extend(farthest.map(|peak| masks(pieces, &space.positions(&peak.state.board))));
+            let own = (0..ties.len()).min_by_key(|&tie| ties[tie]).unwrap_or(0);
+            let mirrored = (0..ties.len())
+                .filter(|_| images == Images::Both)
+                .min_by_key(|&tie| (ties[tie].0.swap_bytes(), ties[tie].1.swap_bytes()))
+                .unwrap_or(own);
+            if passes(&peaks[own])? || (mirrored != own && passes(&peaks[mirrored])?) {
+                passed.push(seeds[usize::from(peaks[own].seed)]);
             }
         }
         *seeds = passed;
         Ok(())
     }
+}
+
+/// The cells of the horizontal pieces and of the vertical ones, with a byte for each row.
+fn masks(pieces: &Puzzle, positions: &Positions) -> (u64, u64) {
+    let (mut horizontal, mut vertical) = (0, 0);
+    for (piece, &position) in pieces.pieces().iter().zip(positions) {
+        let third = u64::from(piece.length == 3);
+        match piece.axis {
+            Axis::Horizontal => {
+                horizontal |= (0b11 | third << 2) << (piece.corner.row * 8 + usize::from(position))
+            }
+            Axis::Vertical => {
+                vertical |= (0x101 | third << 16) << (usize::from(position) * 8 + piece.corner.column)
+            }
+        }
+    }
+    (horizontal, vertical)
 }
