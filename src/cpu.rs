@@ -5,12 +5,23 @@
 /// Only code that is inlined into `work` gains, so mark the closure and its hot callees `#[inline(always)]`.
 #[inline(always)]
 pub fn accelerated<T>(work: impl FnOnce() -> T) -> T {
+    accelerated_on(
+        &(),
+        #[inline(always)]
+        |()| work(),
+    )
+}
+
+/// As [`accelerated`]. The compiler knows that an argument stays as it is, unlike what a closure captures, so it
+/// can keep parts of `fixed` in registers.
+#[inline(always)]
+pub fn accelerated_on<F, T>(fixed: &F, work: impl FnOnce(&F) -> T) -> T {
     #[cfg(target_arch = "x86_64")]
     if *x86::IS_MODERN {
         // SAFETY: `IS_MODERN` found every feature that `modern` is compiled for.
-        return unsafe { x86::modern(work) };
+        return unsafe { x86::modern(fixed, work) };
     }
-    work()
+    work(fixed)
 }
 
 /// Starts to load `place` into the cache.
@@ -40,7 +51,7 @@ mod x86 {
     });
 
     #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-    pub(super) fn modern<T>(work: impl FnOnce() -> T) -> T {
-        work()
+    pub(super) fn modern<F, T>(fixed: &F, work: impl FnOnce(&F) -> T) -> T {
+        work(fixed)
     }
 }

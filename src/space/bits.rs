@@ -17,6 +17,18 @@ static BELOW: [[u64; 2 * MOST_WORDS]; 64] = {
     rows
 };
 
+/// The same for two words, in an eighth of the cache.
+static BELOW_IN_TWO: [[u64; 2]; 128] = {
+    let mut rows = [[0; 2]; 128];
+    let mut slot = 0;
+    while slot < 128 {
+        let mask = (1_u128 << slot) - 1;
+        rows[slot] = [mask as u64, (mask >> 64) as u64];
+        slot += 1;
+    }
+    rows
+};
+
 /// A set of slots.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bits<const N: usize>(pub [u64; N]);
@@ -29,7 +41,10 @@ impl<const N: usize> Bits<N> {
     /// Every slot before `slot`.
     #[inline(always)]
     pub fn below(slot: usize) -> Self {
-        let window = &BELOW[slot % 64][MOST_WORDS - slot / 64 % MOST_WORDS..];
+        let window = match N {
+            2 => &BELOW_IN_TWO[slot % 128],
+            _ => &BELOW[slot % 64][MOST_WORDS - slot / 64 % MOST_WORDS..],
+        };
         let mut words = [0; N];
         words.copy_from_slice(&window[..N]);
         Self(words)

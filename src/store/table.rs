@@ -66,11 +66,7 @@ impl<'a, const K: usize> Table<'a, K> {
         }
         let view = self.view();
         let added = if self.bits < SEGMENT_BITS {
-            let slots = &as_slots(&view.pages[0])[..1 << self.bits];
-            keep_new(candidates, |candidates, index| {
-                let key = &candidates[index].key;
-                put_alone(slots, view.home(key), view.floor, key, phase)
-            })
+            view.insert_into_first(candidates, phase)
         } else {
             view.insert_each(candidates, |slots, home, key| put_alone(slots, home, view.floor, key, phase))
         };
@@ -226,6 +222,25 @@ impl<'a, const K: usize> View<'a, K> {
             let (slots, home) = self.locate(key);
             put(slots, home, key)
         })
+    }
+
+    /// For a table within one segment. Even from the second-level cache, a load is worth starting early.
+    #[inline(always)]
+    fn insert_into_first(&self, candidates: &mut [Candidate<K>], phase: Phase) -> usize {
+        let slots = &as_slots(&self.pages[0])[..1 << self.bits];
+        let (mut homes, mut kept) = ([0_u32; 64], 0);
+        for start in (0..candidates.len()).step_by(homes.len()) {
+            for (home, candidate) in homes.iter_mut().zip(&candidates[start..]) {
+                *home = self.home(&candidate.key) as u32;
+                prefetch(&slots[*home as usize]);
+            }
+            for (index, &home) in (start..candidates.len()).zip(&homes) {
+                let candidate = candidates[index];
+                candidates[kept] = candidate;
+                kept += usize::from(put_alone(slots, home as usize, self.floor, &candidate.key, phase));
+            }
+        }
+        kept
     }
 
     /// Adds distinct entries, where the view's pages start at segment `first_segment` of the table.

@@ -2,7 +2,7 @@
 
 use super::frontier::{Blocks, Queue, Share};
 use super::{BATCH, Batch, Rule, Watch};
-use crate::cpu::accelerated;
+use crate::cpu::accelerated_on;
 use crate::memory::Recycled;
 use crate::search::{Control, Counters, Stop};
 use crate::space::{Key, Space};
@@ -82,9 +82,10 @@ impl<const N: usize, const K: usize, R: Rule<N, K>> Worker<N, K, R> {
                 continue;
             }
             let (space, rule) = (round.space, round.rule);
-            accelerated(
+            accelerated_on(
+                space,
                 #[inline(always)]
-                || batch.expand(space, rule, nodes),
+                |space| batch.expand(space, rule, nodes),
             );
             self.pending = true;
             self.counters.expanded += nodes.len() as u64;
@@ -97,9 +98,10 @@ impl<const N: usize, const K: usize, R: Rule<N, K>> Worker<N, K, R> {
     /// Queues the batch's new states, and shows them to the watch.
     fn settle(&mut self, round: &Round<'_, '_, N, K, R>) -> Result<(), Stop> {
         let (space, rule, batch) = (round.space, round.rule, &mut *self.batch);
-        accelerated(
+        accelerated_on(
+            space,
             #[inline(always)]
-            || {
+            |space| {
                 // After a sighting this layer is the last, and only has to be counted.
                 if self.sighted.is_none() {
                     round.blocks.append(

@@ -5,7 +5,7 @@
 //! several groups. A goal where the target cannot move leads only to other goals, so it is left out.
 
 use super::claims::{Claims, Seed};
-use crate::cpu::accelerated;
+use crate::cpu::accelerated_on;
 use crate::puzzle::Move;
 use crate::space::{Bits, Positions, Space, State};
 use crate::store::Candidate;
@@ -47,9 +47,10 @@ impl<const N: usize, const K: usize> Layer<N, K> {
     ) -> [Seed; BATCH] {
         let (end, mut seeds) = (self.nodes.len().min(start + BATCH), [0; BATCH]);
         seeds[..end - start].copy_from_slice(&self.seeds[start..end]);
-        accelerated(
+        accelerated_on(
+            space,
             #[inline(always)]
-            || batch.expand_only(space, &Sleep, &self.nodes[start..end], allowed),
+            |space| batch.expand_only(space, &Sleep, &self.nodes[start..end], allowed),
         );
         seeds
     }
@@ -134,9 +135,10 @@ impl<const N: usize, const K: usize> Basins<N, K> {
     fn keep_new(&mut self, space: &Space<N, K>, seeds: &[Seed; BATCH], depth: u32) -> Option<()> {
         let Self { claims, batch, next, .. } = self;
         claims.reserve(batch.candidates().len());
-        accelerated(
+        accelerated_on(
+            space,
             #[inline(always)]
-            || {
+            |space| {
                 let seed_of = |child: &Candidate<K>| seeds[child.parent as usize % BATCH];
                 let mut claimer = claims.at_depth(depth);
                 batch.candidates().iter().for_each(|child| claimer.prefetch(child.key[0]));
