@@ -3,6 +3,8 @@
 //! A least solution either stays in the beam or is dropped at some depth. So the least depth plus estimate of
 //! all that was dropped is a lower bound, and sometimes it proves the answer.
 
+mod novelty;
+
 use super::guide::{Choice, Guide, HEURISTIC, PDB_BITS};
 use super::problem::{self, Problem, SpaceSearch, solved};
 use super::spec::{Entry, OptionInfo, Values};
@@ -10,6 +12,7 @@ use crate::cpu::accelerated;
 use crate::search::{Control, Counters, Lease, Outcome, Stop, Strategy, Task, Verdict};
 use crate::space::{Decoder, Key};
 use crate::store::{Depths, hash};
+use novelty::Novelty;
 
 pub(super) const BEAM: Entry = Entry {
     name: "beam",
@@ -29,6 +32,8 @@ const WIDTH: OptionInfo = OptionInfo {
 /// The states that one thread rates at a time.
 const CHUNK: usize = 256;
 const HOPELESS: u32 = u32::MAX;
+/// After this many full layers in a row with nothing novel, the beam is going round in circles.
+const MOST_STALE_LAYERS: u32 = 100;
 
 struct Beam {
     heuristic: Choice,
@@ -59,6 +64,8 @@ impl SpaceSearch for Beam {
             decoder: Decoder::new(problem.space),
             width: self.width,
             kept: Depths::new(problem.control)?,
+            novelty: Novelty::new(problem.space.reach(), problem.space.pieces(), problem.control)?,
+            stale_layers: 0,
             lease: problem.control.lease(0)?,
             counters: Counters::default(),
             least_dropped: HOPELESS,
@@ -78,6 +85,8 @@ struct Search<'p, 'a, const N: usize, const K: usize> {
     width: usize,
     /// Every state that has been in the beam.
     kept: Depths<'a, K>,
+    novelty: Novelty<'a>,
+    stale_layers: u32,
     lease: Lease<'a>,
     counters: Counters,
     least_dropped: u32,
@@ -99,6 +108,9 @@ impl<const N: usize, const K: usize> Search<'_, '_, N, K> {
                 self.kept.reserve(1, control)?;
                 self.kept.lower(&goal, depth + 1);
                 return Ok(solved(self.kept.way_to(space, self.decoder.state(&goal))));
+            }
+            if self.stale_layers == MOST_STALE_LAYERS {
+                return Err(Stop::GaveUp("the beam finds nothing new; try a larger width".to_owned()));
             }
             std::mem::swap(&mut layer, &mut next);
         }
@@ -136,17 +148,47 @@ impl<const N: usize, const K: usize> Search<'_, '_, N, K> {
         Ok(None)
     }
 
-    /// Rates a layer and keeps its best states. Ties go by hash, which spreads the beam over many kinds of board.
+    /// Keeps a layer's best states: the novel ones by estimate, and then any others.
+    ///
+    /// The least estimates are worked out first, and once the beam is full the rest need not be known exactly.
     fn narrow(&mut self, layer: &mut Vec<Rated<K>>, depth: u32) -> Result<(), Stop> {
-        self.rate(layer)?;
+        let Problem { space, control, .. } = self.problem;
+        let (mut chosen, mut rated) = (0, 0);
+        while chosen < self.width {
+            let count = self.rate_least(&mut layer[rated..])?;
+            if count == 0 {
+                break;
+            }
+            // Ties go by hash, which spreads the beam over many kinds of board.
+            layer[rated..rated + count].sort_unstable_by_key(|(_, key)| hash(key));
+            for index in rated..rated + count {
+                if chosen == self.width {
+                    break;
+                }
+                if index % CHUNK == 0 {
+                    control.check()?;
+                }
+                let (estimate, key) = layer[index];
+                let is_novel =
+                    self.novelty.note(estimate, &space.positions(&self.decoder.state(&key).board))?;
+                if is_novel {
+                    layer.swap(chosen, index);
+                    chosen += 1;
+                }
+            }
+            rated += count;
+        }
+
         layer.retain(|&(estimate, _)| estimate != HOPELESS);
-        if layer.len() > self.width {
-            let (_, &mut (best_dropped, _), _) =
-                layer.select_nth_unstable_by_key(self.width, |(estimate, key)| (*estimate, hash(key)));
+        let is_full = layer.len() > self.width;
+        self.stale_layers = if is_full && chosen == 0 { self.stale_layers + 1 } else { 0 };
+        if is_full {
+            let (_, &mut (best_dropped, _), _) = layer[chosen..]
+                .select_nth_unstable_by_key(self.width - chosen, |(estimate, key)| (*estimate, hash(key)));
             self.least_dropped = self.least_dropped.min(depth + best_dropped);
             layer.truncate(self.width);
         }
-        self.kept.reserve(layer.len(), self.problem.control)?;
+        self.kept.reserve(layer.len(), control)?;
         for (_, key) in layer.iter() {
             self.kept.lower(key, depth);
         }
@@ -154,19 +196,13 @@ impl<const N: usize, const K: usize> Search<'_, '_, N, K> {
         Ok(())
     }
 
-    /// Tries the least estimates first, and stops once the beam is full: the rest need not be known exactly.
-    fn rate(&self, layer: &mut [Rated<K>]) -> Result<(), Stop> {
+    /// Moves the states with the least true estimate to the front, and returns how many they are.
+    fn rate_least(&self, states: &mut [Rated<K>]) -> Result<usize, Stop> {
         let (Problem { space, control, .. }, guide, decoder) = (self.problem, &self.guide, &self.decoder);
-        let mut settled = 0;
-        while settled < self.width {
-            let Some(level) = layer[settled..]
-                .iter()
-                .map(|&(estimate, _)| estimate)
-                .min()
-                .filter(|&least| least != HOPELESS)
-            else {
-                break;
-            };
+        let mut count = 0;
+        while count == 0 {
+            let estimates = states.iter().map(|&(estimate, _)| estimate);
+            let Some(level) = estimates.min().filter(|&least| least != HOPELESS) else { break };
             let rate = |chunk: &mut &mut [Rated<K>]| {
                 for (estimate, key) in chunk.iter_mut().filter(|(estimate, _)| *estimate == level) {
                     if guide.estimator.is_some() && control.check().is_err() {
@@ -182,21 +218,20 @@ impl<const N: usize, const K: usize> Search<'_, '_, N, K> {
                     );
                 }
             };
-            let mut chunks: Vec<_> = layer[settled..].chunks_mut(CHUNK).collect();
+            let mut chunks: Vec<_> = states.chunks_mut(CHUNK).collect();
             if guide.estimator.is_some() {
                 control.workers.for_each(&mut chunks, rate)
             } else {
                 chunks.iter_mut().for_each(rate)
             }
             control.check()?;
-            let first = settled;
-            for index in first..layer.len() {
-                if layer[index].0 == level {
-                    layer.swap(settled, index);
-                    settled += 1;
+            for index in 0..states.len() {
+                if states[index].0 == level {
+                    states.swap(count, index);
+                    count += 1;
                 }
             }
         }
-        Ok(())
+        Ok(count)
     }
 }
