@@ -3,7 +3,7 @@
 use redcar::search::{Stop, Task};
 use redcar::space::TIERS;
 use redcar::strategy::Spec;
-use redcar::{Outcome, Verdict};
+use redcar::{Metric, Outcome, Verdict};
 
 use crate::boards::{CASES, Case};
 use crate::{run, solver, variants};
@@ -85,6 +85,16 @@ fn inexact_strategies_claim_only_what_is_true() {
         "beam:width=4:heuristic=closure",
     ] {
         check_all(strategy, 1, false);
+    }
+}
+
+#[test]
+fn a_beam_with_no_guidance_ends_on_boards_whose_states_it_could_never_exhaust() {
+    let solver = solver("beam:width=10:heuristic=zero", 1);
+    for line in include_str!("../../src/suites/12x12.txt").lines().filter(|line| !line.starts_with('#')) {
+        let puzzle = redcar::format::parse(line.split_whitespace().nth(1).unwrap()).unwrap();
+        let outcome = solver.solve(&puzzle, Metric::Moves);
+        assert!(outcome.counters.unwrap().expanded < 1_000_000 && !outcome.is_optimal(Metric::Moves));
     }
 }
 

@@ -90,6 +90,13 @@ fn the_closure_bound_leads_astar_through_few_states_of_the_9x9_boards() {
 
 #[test]
 #[ignore = "needs the folder that REDCAR_CORPORA names"]
+fn a_beam_leaves_the_plateaus_of_the_12x12() {
+    let outcome = solver("beam", 2).solve(&amsterdam("Rushhour12x12_7.csv"), Metric::Moves);
+    assert!((25..=30).contains(&outcome.cost(Metric::Moves).unwrap()) && outcome.lower_bound <= 25);
+}
+
+#[test]
+#[ignore = "needs the folder that REDCAR_CORPORA names"]
 fn bidir_reaches_an_exact_goal_in_a_quarter_of_the_states_of_bfs() {
     let puzzle = amsterdam("Rushhour9x9_5.csv");
     let solution = solver("bfs", 1).solve(&puzzle, Metric::Moves);
