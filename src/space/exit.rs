@@ -6,7 +6,7 @@ use std::hint::select_unpredictable;
 
 use super::layout::Track;
 use super::{Bits, Board, Slide, Space};
-use crate::puzzle::{Metric, Puzzle, Side};
+use crate::puzzle::{Metric, Puzzle};
 
 /// The part of the target's track that shares a word with its end. Only a track of the widest tier has more.
 #[derive(Debug)]
@@ -22,10 +22,9 @@ pub(super) struct ExitLane<const N: usize> {
 
 impl<const N: usize> ExitLane<N> {
     pub(super) fn new(puzzle: &Puzzle, tracks: &[Track<'_>]) -> Self {
-        let (target, forward) = (puzzle.target() as u8, matches!(puzzle.exit(), Side::Right | Side::Bottom));
-        let [lane, retreat] = [forward, !forward].map(|forward| {
-            let found =
-                tracks.iter().find(|track| track.forward == forward && track.pieces.contains(&target));
+        let [lane, retreat] = [true, false].map(|outward| {
+            let is_targets = |track: &&Track<'_>| track.pieces.contains(&(puzzle.target() as u8));
+            let found = tracks.iter().filter(is_targets).find(|track| track.leads_to_exit(puzzle) == outward);
             found.expect("every piece has a track in each direction")
         });
         let retreats = (Bits::below(retreat.end() - 1) ^ Bits::below(retreat.first_slot)).stepped();

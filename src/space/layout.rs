@@ -1,8 +1,9 @@
 //! What a puzzle needs of a bitboard and a key, before their widths are chosen.
 
 use super::Reach;
+use super::bits::MOST_WORDS;
 use super::ranking::Ranking;
-use crate::puzzle::{Axis, Puzzle};
+use crate::puzzle::{Axis, Puzzle, Side};
 
 #[derive(Clone, Debug)]
 pub(super) struct Layout {
@@ -33,6 +34,11 @@ impl Track<'_> {
     pub(super) fn position_of(&self, slot: usize) -> usize {
         let offset = slot - self.first_slot;
         if self.forward { self.first_position + offset } else { self.first_position - offset }
+    }
+
+    pub(super) fn leads_to_exit(&self, puzzle: &Puzzle) -> bool {
+        self.forward == matches!(puzzle.exit(), Side::Right | Side::Bottom)
+            && self.pieces.contains(&(puzzle.target() as u8))
     }
 
     pub(super) fn end(&self) -> usize {
@@ -74,6 +80,21 @@ impl Layout {
                 next_slot += length;
             }
         }
+        if may_cross_words {
+            align_exit_lane(puzzle, &mut tracks);
+        }
         tracks
+    }
+}
+
+/// The tests for a near exit see only the word where the lane ends. If the bitboard has room, this moves the
+/// lane, and every later track, so that as much of it as can lies in that word.
+fn align_exit_lane(puzzle: &Puzzle, tracks: &mut [Track<'_>]) {
+    let Some(index) = tracks.iter().position(|track| track.leads_to_exit(puzzle)) else { return };
+    let lane = tracks[index];
+    let seen_from = lane.end() - lane.length.min(64);
+    let padding = if seen_from / 64 == (lane.end() - 1) / 64 { 0 } else { 64 - seen_from % 64 };
+    if tracks[tracks.len() - 1].end() + padding <= 64 * MOST_WORDS {
+        tracks[index..].iter_mut().for_each(|track| track.first_slot += padding);
     }
 }

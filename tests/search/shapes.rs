@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use redcar::puzzle::{Axis, Cell, PuzzleError, Side};
+use redcar::space::{Job, Reach, Slide, Space, TIERS, with_space};
 use redcar::strategy::registry;
 use redcar::{Metric, Puzzle};
 
@@ -89,4 +90,26 @@ fn boards_past_the_limits_are_refused() {
         Puzzle::new(256, 1, row(65), vec![], 0, Side::Left),
         Err(PuzzleError::TooManyPieces { count: 65 })
     );
+}
+
+struct Blockers;
+
+impl Job for Blockers {
+    type Output = u32;
+
+    fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> u32 {
+        space.blockers_after(&space.start().board, Slide::default())
+    }
+}
+
+#[test]
+fn the_widest_tier_sees_the_whole_exit_lane() {
+    let mut rng = Rng::with_seed(11);
+    let boards = (0..2000).map(|_| random(&mut rng, (10, 10), 40, 3));
+    let open: Vec<_> = boards.filter(|board| Reach::of(board).allows_exit(board)).collect();
+    assert!(open.len() > 100);
+    for board in open {
+        let [narrow, wide] = [0, TIERS - 1].map(|tier| with_space(&board, Metric::Steps, tier, Blockers));
+        assert_eq!(narrow, wide, "{board}");
+    }
 }
