@@ -89,7 +89,10 @@ fn legend_text(series: &Series) -> String {
 
 /// Entries stand in columns as wide as the longest needs.
 fn legend_places(series: &[&Series]) -> Vec<(i32, i32)> {
-    let widest = series.iter().map(|series| legend_text(series).width() as u32).max().unwrap_or(0);
+    // The font is the reader's, so widths are a guess. Capitals and a few other signs are half as wide again.
+    let is_broad = |sign: &char| sign.is_uppercase() || "@%mw".contains(*sign);
+    let width = |text: String| (text.width() + text.chars().filter(is_broad).count().div_ceil(2)) as u32;
+    let widest = series.iter().map(|series| width(legend_text(series))).max().unwrap_or(0);
     let pitch = 84 + 14 * widest;
     let rows = (series.len() as u32).div_ceil(((WIDTH - 20) / pitch).max(1));
     let place = |index: u32| (20 + index / rows * pitch, HEIGHT + LEGEND_ROW / 2 + index % rows * LEGEND_ROW);
