@@ -137,10 +137,12 @@ def main() -> None:
     parser.add_argument("corpora", type=Path, help=f"a folder whose lines/ holds {', '.join(CASES)}")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--baseline", help="another baseline program; the default builds benches/baseline")
+    parser.add_argument("--redcar", help="another release binary; the default builds this tree")
     args = parser.parse_args()
-    targets = ["--bin", "redcar", *([] if args.baseline else ["--example", "baseline"])]
-    subprocess.run(["cargo", "build", "--release", *targets], cwd=ROOT, check=True)
-    redcar = str(ROOT / "target/release/redcar")
+    targets = [*([] if args.redcar else ["--bin=redcar"]), *([] if args.baseline else ["--example=baseline"])]
+    if targets:
+        subprocess.run(["cargo", "build", "--release", *targets], cwd=ROOT, check=True)
+    redcar = args.redcar or str(ROOT / "target/release/redcar")
     baseline = args.baseline or str(ROOT / "target/release/examples/baseline")
 
     results = {name: {case: Samples() for case in [BASELINE, *cases]} for name, cases in CASES.items()}
