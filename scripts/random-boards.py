@@ -13,7 +13,7 @@ LABELS = [label for label in string.ascii_letters if label not in "AXox"]
 PLACEMENTS = 2000
 
 
-def board(rng):
+def board(rng: random.Random) -> str | None:
     """The board's cells, or None if its pieces found no room."""
     side, labels = rng.randint(10, 12), LABELS[: rng.randint(30, 45) - 1]
     cells, exit_row = ["o"] * side**2, (side - 1) // 2
@@ -32,7 +32,7 @@ def board(rng):
     return None
 
 
-def main():
+def main() -> None:
     if len(sys.argv) != 3 or not all(word.isdecimal() for word in sys.argv[1:]):
         sys.exit(__doc__)
     rng, count = random.Random(int(sys.argv[1])), int(sys.argv[2])
