@@ -84,6 +84,10 @@ impl Lease<'_> {
         Ok(())
     }
 
+    pub(crate) fn raise_to(&mut self, bytes: usize) -> Result<(), Refusal> {
+        self.resize(self.bytes.max(bytes))
+    }
+
     /// Makes room in `buffer` for `more` items, and adds what that allocates to the lease.
     #[inline(always)]
     pub(crate) fn reserve<T>(&mut self, buffer: &mut Vec<T>, more: usize) -> Result<(), Refusal> {

@@ -1,4 +1,4 @@
-//! Packed states, collision bitboards and move generation: the one core that every search uses.
+//! Packed states, collision bitboards and move generation: the core that the strategies share.
 //!
 //! Each line that holds pieces is laid into a bitboard twice, as one *track* for each direction, so that every
 //! slide runs toward higher bits. A bit is a *slot*: one cell, entered in one direction. A [`Board`] marks the

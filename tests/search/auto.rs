@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use redcar::puzzle::{Axis, Cell};
+use redcar::puzzle::Axis;
 use redcar::search::{Stop, Task};
 use redcar::space::Reach;
 use redcar::{Metric, Outcome, Puzzle, Verdict, format};
 
 use crate::agreement::check;
-use crate::boards::{CASES, Case, piece};
+use crate::boards::{CASES, Case, padded};
 use crate::{METRICS, run, solver, solver_with};
 
 /// Many moves through few states.
@@ -19,16 +19,6 @@ const WIDE: &str =
 
 fn answered_by(outcome: &Outcome) -> &str {
     outcome.details["answered_by"].as_str().unwrap()
-}
-
-/// The board above a wall and some idle cars, which multiply its states and change no cost.
-fn padded(puzzle: &Puzzle, cars: usize) -> Puzzle {
-    let (width, height) = (puzzle.width(), puzzle.height());
-    let idle = (1..=cars).map(|car| piece(100 + car, Axis::Horizontal, height + car, width / 2, 1));
-    let wall = (0..width).map(|column| Cell { row: height, column });
-    let pieces = puzzle.pieces().iter().cloned().chain(idle).collect();
-    let walls = puzzle.walls().iter().copied().chain(wall).collect();
-    Puzzle::new(width, height + 1 + cars, pieces, walls, puzzle.target(), puzzle.exit()).unwrap()
 }
 
 /// Off the narrowest tier the first stage ends sooner, so that a board need not be as large to outgrow it.
@@ -55,10 +45,11 @@ fn dead_ends(states: usize) -> impl Iterator<Item = (Puzzle, Metric)> {
 }
 
 #[test]
-fn a_small_board_gets_exactly_the_search_of_bfs() {
+fn a_board_that_fits_the_first_stage_but_not_a_word_gets_exactly_the_search_of_bfs() {
     let (auto, bfs) = (solver("auto", 2), solver("bfs", 1));
     for case in CASES.iter() {
-        let [own, plain] = [&auto, &bfs].map(|solver| solver.solve(&case.puzzle, case.metric));
+        let [own, plain] =
+            [&auto, &bfs].map(|solver| run(solver, &off_the_small_tier(&case.puzzle, case.metric)));
         assert_eq!(answered_by(&own), "bfs");
         assert_eq!((own.verdict, own.counters, own.layers), (plain.verdict, plain.counters, plain.layers));
     }

@@ -37,6 +37,16 @@ pub fn random(rng: &mut Rng, (width, height): (usize, usize), tries: usize, long
     Puzzle::new(width, height, pieces, walls, target, exit).unwrap()
 }
 
+/// The board above a wall and some idle cars, which multiply its states and change no cost.
+pub fn padded(puzzle: &Puzzle, cars: usize) -> Puzzle {
+    let (width, height) = (puzzle.width(), puzzle.height());
+    let idle = (1..=cars).map(|car| piece(100 + car, Axis::Horizontal, height + car, width / 2, 1));
+    let wall = (0..width).map(|column| Cell { row: height, column });
+    let pieces = puzzle.pieces().iter().cloned().chain(idle).collect();
+    let walls = puzzle.walls().iter().copied().chain(wall).collect();
+    Puzzle::new(width, height + 1 + cars, pieces, walls, puzzle.target(), puzzle.exit()).unwrap()
+}
+
 pub struct Case {
     pub puzzle: Puzzle,
     pub metric: Metric,

@@ -14,6 +14,7 @@ mod shapes;
 mod signature;
 mod specs;
 mod universe;
+mod word;
 
 use redcar::search::{Progress, Task};
 use redcar::{Metric, Outcome, Settings, Solver};

@@ -22,8 +22,10 @@ fn node_counts_are_the_committed_ones() {
             .filter_map(|item| if let Ok(Item::Entry(entry)) = item { entry.puzzle.ok() } else { None })
             .step_by(every)
             .collect();
+        // On larger boards `auto` may answer by MaxSAT, which counts no states.
+        let strategies = STRATEGIES.split(' ').chain((suite == "@quick").then_some("auto"));
         for (metric, strategy) in
-            METRICS.into_iter().flat_map(|metric| STRATEGIES.split(' ').map(move |name| (metric, name)))
+            METRICS.into_iter().flat_map(|metric| strategies.clone().map(move |name| (metric, name)))
         {
             let (solver, mut cost, mut total) = (solver(strategy, 1), 0, Counters::default());
             for outcome in puzzles.iter().map(|puzzle| solver.solve(puzzle, metric)) {

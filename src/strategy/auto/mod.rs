@@ -3,6 +3,7 @@
 mod probe;
 mod race;
 mod sweep;
+mod word;
 
 use super::maxsat::MaxSat;
 use super::problem::{self, Problem, SpaceSearch};
@@ -25,7 +26,7 @@ struct Auto {
 
 impl Strategy for Auto {
     fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome {
-        let outcome = problem::search(self, task, control);
+        let outcome = word::search(task, control).unwrap_or_else(|| problem::search(self, task, control));
         if outcome.details.contains_key(ANSWERED_BY) {
             outcome
         } else {

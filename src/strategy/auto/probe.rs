@@ -10,7 +10,7 @@ use crate::wave::{Plan, Rule};
 
 const IN_ORDER: Plan = Plan { store: StoreKind::Table, split_from: None };
 /// Enough for every 6x6 of cars and lorries.
-const MOST_STATES_IF_SMALL: f64 = 1e6;
+pub(super) const MOST_STATES_IF_SMALL: f64 = 1e6;
 /// About what MaxSAT spends on an easy board.
 const MOST_STATES: f64 = 1e5;
 
@@ -19,6 +19,11 @@ pub(super) fn search<const N: usize, const K: usize>(
     problem: &Problem<'_, '_, N, K>,
 ) -> Result<Outcome, Stop> {
     Pruning::On.apply(&Probe, problem, IN_ORDER)
+}
+
+/// Whether the next layer is likely to take the `stored` states past the budget.
+pub(super) fn outgrows(layers: &[u64], stored: u64, most_states: f64) -> bool {
+    stored as f64 + layers.last().map_or(0.0, |&width| width as f64 * growth(layers)) > most_states
 }
 
 struct Probe;
@@ -35,8 +40,7 @@ impl WithRule for Probe {
             if let Some(verdict) = forward.advance() {
                 break verdict;
             }
-            let wave = &forward.wave;
-            if wave.counters().stored as f64 + wave.width() as f64 * growth(wave.layers()) > most_states {
+            if outgrows(forward.wave.layers(), forward.wave.counters().stored, most_states) {
                 break Verdict::Stopped(Stop::GaveUp("too many states".to_owned()));
             }
         };

@@ -1,0 +1,135 @@
+//! The search on one-word states that `auto` starts with, held against the naive search and against `bfs`.
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use fastrand::Rng;
+use redcar::puzzle::Axis;
+use redcar::search::Stop;
+use redcar::space::Reach;
+use redcar::{Metric, Outcome, Puzzle, Solver, Verdict, format};
+
+use crate::agreement::check;
+use crate::boards::{CASES, padded, random};
+use crate::{METRICS, naive, solver, solver_with};
+
+/// Nine moves, through thousands of states.
+const BUSY: &str = "BooFCCBooFDDBAAFooGooooHGEIIoHoEJJKK";
+
+static AUTO: LazyLock<Solver> = LazyLock::new(|| solver("auto", 1));
+static BFS: LazyLock<Solver> = LazyLock::new(|| solver("bfs", 1));
+
+fn is_on_words(outcome: &Outcome) -> bool {
+    outcome.details.get("core").is_some_and(|core| core == "word")
+}
+
+/// Only the moves, and the number of successors made, may differ.
+fn solve_like_bfs(puzzle: &Puzzle, metric: Metric) -> Outcome {
+    let facts = |outcome: &Outcome| {
+        let states = outcome.counters.map(|counters| (counters.expanded, counters.stored));
+        let is_unsolvable = outcome.verdict == Verdict::Unsolvable;
+        (outcome.cost(metric), is_unsolvable, outcome.is_optimal(metric), outcome.layers.clone(), states)
+    };
+    let own = AUTO.solve(puzzle, metric);
+    assert_eq!(
+        facts(&own),
+        facts(&BFS.solve(puzzle, metric)),
+        "in {metric}, exit {}\n{puzzle}",
+        puzzle.exit()
+    );
+    own
+}
+
+/// The positions of each piece that can move, if the board needs a search.
+fn placements(puzzle: &Puzzle) -> Option<Vec<usize>> {
+    let reach = Reach::of(puzzle);
+    let positions = reach.order().map(|piece| reach.range(piece).len()).filter(|&positions| positions > 1);
+    (reach.allows_exit(puzzle) && !puzzle.is_solved()).then(|| positions.collect())
+}
+
+#[test]
+fn it_agrees_with_the_naive_search_and_visits_the_states_of_bfs() {
+    let mut on_words = 0;
+    for case in CASES.iter() {
+        let outcome = solve_like_bfs(&case.puzzle, case.metric);
+        check("auto", case, &outcome, true);
+        on_words += usize::from(is_on_words(&outcome));
+    }
+    assert!(on_words > CASES.len() / 2, "{on_words}");
+}
+
+#[test]
+fn it_takes_every_board_of_up_to_64_placements_and_slides_of_up_to_4_cells() {
+    let (mut rng, mut quotas) = (Rng::with_seed(64), [1500, 10, 10, 10]);
+    while quotas != [0; 4] {
+        let (size, tries) = ((rng.usize(2..=8), rng.usize(2..=8)), rng.usize(4..200));
+        let puzzle = random(&mut rng, size, tries, 4);
+        let Some(placements) = placements(&puzzle) else { continue };
+        let kind = match (placements.iter().sum(), placements.iter().max().unwrap()) {
+            (..64, ..=5) => 0,
+            (64, ..=5) => 1,
+            (65, ..=5) => 2,
+            (..=64, 6) => 3,
+            _ => continue,
+        };
+        if quotas[kind] > 0 {
+            quotas[kind] -= 1;
+            for metric in METRICS {
+                assert_eq!(is_on_words(&solve_like_bfs(&puzzle, metric)), kind < 2, "{puzzle}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_state_with_many_moves_has_each_of_them_tried() {
+    let puzzle = format::parse(
+        "BB....
+         CC....
+         AA.D.E
+         ...D.E
+         FF....
+         GG....",
+    );
+    let outcome = solve_like_bfs(&puzzle.unwrap(), Metric::Moves);
+    assert_eq!((is_on_words(&outcome), outcome.layers), (true, Some(vec![1, 25])));
+}
+
+#[test]
+fn an_unsolvable_board_is_proved_so_within_the_budget_and_beyond_it() {
+    let mut rng = Rng::with_seed(1);
+    let (dead_end, states) = std::iter::repeat_with(|| random(&mut rng, (4, 4), 12, 2))
+        .filter(|puzzle| puzzle.exit().axis() == Axis::Horizontal)
+        .filter(|puzzle| placements(puzzle).is_some_and(|all| all.iter().sum::<usize>() <= 20))
+        .find_map(|puzzle| {
+            let truth = naive::truth(&puzzle, Metric::Moves, 1000).filter(|truth| truth.cost.is_none())?;
+            Some((puzzle, truth.from_start.len()))
+        })
+        .unwrap();
+    for (least_states, fits) in [(100_000, true), (1_000_000, false)] {
+        let puzzle = padded(&dead_end, (least_states / states).ilog(4) as usize + 1);
+        let outcome = solve_like_bfs(&puzzle, Metric::Moves);
+        assert_eq!((is_on_words(&outcome), outcome.verdict), (fits, Verdict::Unsolvable));
+    }
+}
+
+#[test]
+fn a_limit_stops_it_with_a_true_bound_and_leaves_nothing_for_the_next_search() {
+    let puzzle = format::parse(BUSY).unwrap();
+    let unlimited = solve_like_bfs(&puzzle, Metric::Moves);
+    let timed = solver_with("auto", |settings| settings.time_limit = Some(Duration::ZERO));
+    let outcome = timed.solve(&puzzle, Metric::Moves);
+    assert_eq!((is_on_words(&outcome), outcome.verdict), (true, Verdict::Stopped(Stop::Time)));
+    assert_eq!((outcome.lower_bound, outcome.layers), (3, Some(vec![1])));
+
+    let mut fitted = Vec::new();
+    for limit in (0..40).map(|step| step << 14) {
+        let cramped = solver_with("auto", |settings| (settings.threads, settings.memory_limit) = (1, limit));
+        let outcome = cramped.solve(&puzzle, Metric::Moves);
+        assert!(outcome.lower_bound <= 9 && cramped.memory_in_use() == 0);
+        assert!(!is_on_words(&outcome) || outcome.verdict == unlimited.verdict);
+        fitted.push(is_on_words(&outcome));
+        assert_eq!(AUTO.solve(&puzzle, Metric::Moves).counters, unlimited.counters);
+    }
+    assert!(fitted.is_sorted() && fitted.first() < fitted.last(), "{fitted:?}");
+}
