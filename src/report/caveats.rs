@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Report;
-use super::runs::{Ending, Run, Source};
+use super::runs::{Ending, Run, Shard, Source};
 use crate::record::folder::{Build, Machine};
 use crate::record::words::{counted, duration, grouped, printable, size};
 
@@ -107,17 +107,17 @@ pub(super) fn warnings(report: &Report) -> Vec<String> {
 }
 
 fn shard_warnings(sources: &[Source]) -> Vec<String> {
-    /// For each part: the files that hold it, and its records if a file of `solve` holds it alone.
+    /// For each part: its copies, and its records if a file of `solve` holds it alone and once.
     type Parts = BTreeMap<u64, (u32, Option<u64>)>;
     let mut splits: BTreeMap<(&str, u64), Parts> = BTreeMap::new();
     for source in sources {
-        let records =
-            (source.shards.len() == 1 && source.provenance.is_none()).then_some(source.runs + source.invalid);
-        for (entrant, shard) in &source.shards {
+        let is_alone = matches!(source.shards[..], [Shard { copies: 1, .. }]) && source.provenance.is_none();
+        let records = is_alone.then_some(source.runs + source.invalid);
+        for Shard { name: (entrant, shard), copies, .. } in &source.shards {
             let numbers = shard.split_once('/').and_then(|(part, of)| part.parse().ok().zip(of.parse().ok()));
             if let Some((part, of)) = numbers.filter(|(part, of)| (1..=*of).contains(part)) {
-                let (files, most) = splits.entry((entrant, of)).or_default().entry(part).or_default();
-                (*files, *most) = (*files + 1, records.max(*most));
+                let (all_copies, most) = splits.entry((entrant, of)).or_default().entry(part).or_default();
+                (*all_copies, *most) = (*all_copies + copies, records.max(*most));
             }
         }
     }
@@ -135,7 +135,7 @@ fn shard_warnings(sources: &[Source]) -> Vec<String> {
         let reached = turns().map(|(_, turn)| turn - u128::from(of)).max().unwrap_or(0);
         let unfinished: Vec<u64> =
             turns().filter(|&(_, turn)| turn < reached).map(|(part, _)| part).collect();
-        let doubled = parts.iter().filter(|(_, (files, _))| *files > 1).map(|(&part, _)| part).collect();
+        let doubled = parts.iter().filter(|(_, (copies, _))| *copies > 1).map(|(&part, _)| part).collect();
         for (fault, parts) in [("unfinished", unfinished), ("doubled, and count as repeats", doubled)] {
             if let count @ 1.. = parts.len() as u64 {
                 let named = some_of(parts.into_iter().map(written), count);

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 
 use super::ReportError;
-use super::runs::{Ending, Entrant, PuzzleFacts, Run, Runs, Source};
+use super::runs::{Ending, Entrant, PuzzleFacts, Run, Runs, Shard, Source};
 use crate::puzzle::Metric;
 use crate::record::folder::{PROVENANCE, Provenance, RUNS};
 use crate::record::{MoveList, PuzzleHash, Record, RecordError, Status};
@@ -99,7 +99,11 @@ impl Loader {
         let (puzzle, entrant) = (self.puzzle(&mut record), self.entrant(&mut record));
         note_once(&mut source.limits, (record.time_limit, record.memory_limit));
         if let Some(shard) = record.shard.take() {
-            note_once(&mut source.shards, (self.runs.entrants[entrant].label(), shard));
+            let (name, run) = ((self.runs.entrants[entrant].label(), shard), (puzzle, record.repeat));
+            match source.shards.iter_mut().rfind(|known| known.name == name) {
+                Some(known) => known.copies += u32::from(known.first == run),
+                None => source.shards.push(Shard { name, first: run, copies: 1 }),
+            }
         }
         if let Some(layers) = record.layers.take() {
             self.note_layers(puzzle, layers);

@@ -127,8 +127,16 @@ pub(super) struct Source {
     pub(super) is_torn: bool,
     /// Each distinct (time limit, memory limit) in it.
     pub(super) limits: Vec<(Option<f64>, Option<u64>)>,
-    /// Each distinct (entrant's label, shard) in it.
-    pub(super) shards: Vec<(String, String)>,
+    pub(super) shards: Vec<Shard>,
+}
+
+/// One entrant's records of one shard, in one file.
+pub(super) struct Shard {
+    /// The entrant's label, and the shard as `I/N`.
+    pub(super) name: (String, String),
+    /// The puzzle and the repeat of the first record. Each later one of the same starts another copy.
+    pub(super) first: (usize, Option<u32>),
+    pub(super) copies: u32,
 }
 
 #[derive(Default)]

@@ -212,3 +212,12 @@ fn a_report_with_nothing_solved_still_builds() {
     assert!(report.to_string().contains("No strategy solved any puzzle."));
     assert_eq!(std::fs::read_dir(folder.path().join("plots")).unwrap().count(), 0);
 }
+
+#[test]
+fn a_shard_that_is_doubled_inside_one_file_is_named_and_repeats_are_not() {
+    let record = |id, shard: &str, repeat: u32| run("a", id, json!({"shard": shard, "repeat": repeat}));
+    let once = [record("p", "1/2", 1), record("p", "1/2", 2), record("q", "2/2", 1), record("s", "2/2", 1)];
+    assert!(!merged(&[&once]).warnings().join("\n").contains("Shards"));
+    let warnings = merged(&[&[&once[..], &once[2..]].concat()]).warnings().join("\n");
+    assert!(warnings.contains("doubled, and count as repeats: 2/2."), "{warnings}");
+}
