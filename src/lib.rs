@@ -17,6 +17,8 @@
 #[doc(hidden)]
 pub mod cluster;
 mod cpu;
+#[doc(hidden)]
+pub mod durable;
 pub mod format;
 pub mod heuristic;
 mod memory;

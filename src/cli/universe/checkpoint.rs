@@ -4,6 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use redcar::durable;
 use redcar::run::corpus::Existing;
 use serde::{Deserialize, Serialize};
 
@@ -86,23 +87,16 @@ impl Output {
 
     /// The lines reach the disk before the checkpoint that counts them, which replaces the old one in one step.
     pub fn save(&self, mark: Mark) -> Result<(), Failure> {
-        let (place, draft) = (self.beside(".progress"), self.beside(".progress.new"));
         let write = || -> io::Result<()> {
+            let text = serde_json::to_string(&Checkpoint { schema: SCHEMA, request: self.request, mark })?;
             self.file.sync_data()?;
-            let mut file = File::create(&draft)?;
-            writeln!(
-                file,
-                "{}",
-                serde_json::to_string(&Checkpoint { schema: SCHEMA, request: self.request, mark })?
-            )?;
-            file.sync_data()?;
-            fs::rename(&draft, &place)
+            durable::replace(&self.checkpoint(), format!("{text}\n").as_bytes())
         };
-        write().map_err(|error| Failure::io(place.display(), &error))
+        write().map_err(|error| Failure::io(self.checkpoint().display(), &error))
     }
 
     fn last_mark(&self) -> Result<Mark, Failure> {
-        let place = self.beside(".progress");
+        let place = self.checkpoint();
         let refuse =
             |cause: String| Failure::usage(format_args!("cannot resume from {}: {cause}", place.display()));
         let text = fs::read(&place).map_err(|error| match error.kind() {
@@ -126,9 +120,9 @@ impl Output {
         Ok(mark)
     }
 
-    fn beside(&self, suffix: &str) -> PathBuf {
+    fn checkpoint(&self) -> PathBuf {
         let mut name = self.path.clone().into_os_string();
-        name.push(suffix);
+        name.push(".progress");
         name.into()
     }
 }

@@ -1,10 +1,10 @@
 //! An experiment's folder: written once at the start, and a line more after each run.
 
 use std::fs;
-use std::io::Write;
 use std::path::Path;
 
 use super::{Cases, Plan, provenance};
+use crate::durable;
 use crate::record::folder::{PLAN, PROVENANCE, PUZZLES, Provenance, RUNS};
 use crate::record::{Record, SCHEMA};
 use crate::run::RunError;
@@ -108,9 +108,7 @@ fn stored_provenance(folder: &Path, plan: &Plan, now: &Provenance) -> Result<Pro
     }
 }
 
-/// A kill leaves either the old file or the new one.
-fn replace(folder: &Path, name: &str, bytes: &[u8]) -> Result<(), RunError> {
-    let (path, draft) = (folder.join(name), folder.join(format!(".{name}.draft")));
-    let written = fs::File::create(&draft).and_then(|mut file| file.write_all(bytes));
-    written.and_then(|()| fs::rename(&draft, &path)).map_err(RunError::at(path.display()))
+fn replace(folder: &Path, name: &str, text: &[u8]) -> Result<(), RunError> {
+    let path = folder.join(name);
+    durable::replace(&path, text).map_err(RunError::at(path.display()))
 }

@@ -4,7 +4,7 @@
 //! worker 0 replaces the manifest. Files that the manifest does not count are never read.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufReader, BufWriter, ErrorKind, IntoInnerError, Read, Write};
+use std::io::{self, BufReader, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -13,12 +13,12 @@ use serde::{Deserialize, Serialize};
 use super::DistBfs;
 use super::part::Part;
 use crate::cluster::{ClusterError, Ending, Port, Terms, Words};
+use crate::durable;
 use crate::search::Counters;
 use crate::strategy::Spec;
 
 const SCHEMA: u64 = 1;
 const MANIFEST: &str = "checkpoint.json";
-const NEXT_MANIFEST: &str = "checkpoint.json.new";
 const LOCK: &str = "checkpoint.lock";
 const START_AGAIN: &str = "--force starts again";
 
@@ -138,15 +138,16 @@ impl Checkpoint {
                 key.iter().try_for_each(|word| file.write_all(&word.to_le_bytes()))
             })
         };
-        fs::create_dir_all(&self.folder).and_then(|()| create(&path, keys)).map_err(failure(port, &path))?;
+        fs::create_dir_all(&self.folder)
+            .and_then(|()| durable::create(&path, keys))
+            .map_err(failure(port, &path))?;
         let checksum = port.gather(&checksum)?.into_iter().fold(0, u64::wrapping_add);
         manifest.layers.push(Layer { files: port.workers(), states, checksum });
         (manifest.expanded, manifest.generated) = (work.expanded, work.generated);
         if let Some(mut stored) = self.manifest().filter(|_| port.index() == 0) {
-            let (next, path) = (self.folder.join(NEXT_MANIFEST), self.folder.join(MANIFEST));
-            create(&next, |file| writeln!(file, "{}", serde_json::to_string(manifest)?))
-                .and_then(|()| fs::rename(next, &path))
-                .map_err(failure(port, &path))?;
+            let text = serde_json::to_string(manifest).expect("a manifest's keys are strings");
+            let path = self.folder.join(MANIFEST);
+            durable::replace(&path, format!("{text}\n").as_bytes()).map_err(failure(port, &path))?;
             stored.clone_from(manifest);
         }
         Ok(())
@@ -178,17 +179,6 @@ impl Checkpoint {
     fn unusable(&self, port: &Port, cause: &str) -> Ending {
         port.fail(format_args!("cannot resume from {}: {cause}; {START_AGAIN}", self.folder.display()))
     }
-}
-
-/// Returns once the file and its name are on the disk. It is a new file, which no process of an earlier run has open.
-fn create(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let _ = fs::remove_file(path);
-    let mut file = BufWriter::with_capacity(1 << 16, File::create(path)?);
-    write(&mut file)?;
-    file.into_inner().map_err(IntoInnerError::into_error)?.sync_data()?;
-    // Not every system can sync a folder.
-    let _ = File::open(path.with_file_name(".")).and_then(|folder| folder.sync_all());
-    Ok(())
 }
 
 fn failure(port: &Port, path: &Path) -> impl FnOnce(io::Error) -> Ending {
