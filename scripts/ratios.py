@@ -34,6 +34,7 @@ CASES = {
     "rush_18k.txt": [
         "auto --threads 1",
         "auto --threads 2",
+        f"{PORTABLE}auto --threads 1",
         "bfs --threads 1",
         f"{PORTABLE}bfs --threads 1",
         "bfs:prune=trail --threads 1",
