@@ -19,13 +19,14 @@ const STEPS: u64 = 1000;
 /// A bar or a spinner, and a line of detail below it. It is cleared when dropped.
 pub struct Meter {
     bar: ProgressBar,
-    next_frame: Instant,
+    /// `None` if nobody can see it.
+    next_frame: Option<Instant>,
 }
 
 impl Meter {
     pub fn new() -> Self {
         let bar = ProgressBar::with_draw_target(Some(STEPS), ProgressDrawTarget::hidden());
-        Self { bar, next_frame: Instant::now() + QUIET_START }
+        Self { bar, next_frame: Self::is_visible().then(|| Instant::now() + QUIET_START) }
     }
 
     pub fn is_visible() -> bool {
@@ -35,10 +36,10 @@ impl Meter {
     /// Cheap to call often: `state` is asked only when a frame is due. It gives the fraction done, if known,
     /// a headline and a detail.
     pub fn update(&mut self, state: impl FnOnce() -> (Option<f64>, String, String)) {
-        if Instant::now() < self.next_frame {
+        if self.next_frame.is_none_or(|due| Instant::now() < due) {
             return;
         }
-        self.next_frame = Instant::now() + FRAME;
+        self.next_frame = Some(Instant::now() + FRAME);
         let (fraction, headline, detail) = state();
         let first = if fraction.is_some() { "{bar:24.red/dim} {percent:>2}%" } else { "{spinner:.red}" };
         let gap = if headline.is_empty() || detail.is_empty() { "" } else { "\n " };
