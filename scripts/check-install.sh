@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs the last commit as a stranger would, from git and from the packaged crate, and runs `compare` with each
 # in an empty folder. Then it builds the example of docs/library.md as an outside crate without default features.
+# It needs rustup, to try the oldest Rust that Cargo.toml allows.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 project=$PWD
@@ -18,6 +19,10 @@ install_and_compare() {
 }
 
 git clone --quiet "$project" "$scratch/clone"
+oldest=$(sed -n 's/^rust-version = "\(.*\)"$/\1/p' "$scratch/clone/Cargo.toml")
+rustup toolchain install --profile minimal --no-self-update "$oldest"
+cargo "+$oldest" check --locked --manifest-path "$scratch/clone/Cargo.toml"
+
 install_and_compare from-git --git "file://$scratch/clone" redcar
 
 cargo package --locked --no-verify --manifest-path "$scratch/clone/Cargo.toml" --target-dir "$scratch/packaged"

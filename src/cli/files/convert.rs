@@ -72,7 +72,7 @@ fn goals() -> impl TypedValueParser<Value = Goal> {
 }
 
 pub fn run(args: &Args) -> Result<Exit, Failure> {
-    let out = args.out.as_deref().filter(|&out| out != "-");
+    let out = args.out.as_deref().filter(|&out| out != Path::new("-"));
     out.map_or(Ok(()), |out| check_apart(out, args.inputs.iter()))?;
     match (args.to, args.horizon) {
         (Goal::Puzzles(format), None) => convert_each(args, Some(format), out),

@@ -17,7 +17,7 @@ pub struct Destination {
 
 impl Destination {
     pub fn open(path: Option<&Path>, may_overwrite: bool) -> Result<Self, Failure> {
-        let path = path.filter(|&path| path != "-");
+        let path = path.filter(|&path| path != Path::new("-"));
         let name = path.map_or("standard output".to_owned(), |path| path.display().to_string());
         let failed = |error: io::Error| Failure::io(&name, &error);
         let (writer, pending): (Box<dyn Write>, _) = match path {
@@ -71,7 +71,7 @@ pub fn check_is_free(path: &Path, may_overwrite: bool) -> Result<(), Failure> {
 
 /// Made as any new file is, so that it has the usual permissions and not a temporary file's.
 fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
-    let folder = path.parent().filter(|&folder| folder != "").unwrap_or(Path::new("."));
+    let folder = path.parent().filter(|&folder| folder != Path::new("")).unwrap_or(Path::new("."));
     if !folder.is_dir() {
         return Err(io::Error::new(ErrorKind::NotFound, "its folder does not exist"));
     }

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use redcar::Settings;
@@ -79,7 +79,7 @@ fn enumerate(
 
     let request = Request { size: args.size, walls: args.walls, shard: (part, of) };
     let is_follower = args.cluster.is_follower();
-    let path = args.out.as_deref().filter(|&path| path != "-" && !is_follower);
+    let path = args.out.as_deref().filter(|&path| path != Path::new("-") && !is_follower);
     let (output, mark) =
         path.map(|path| Output::open(path, args.existing.existing(), request)).transpose()?.unzip();
     let (mark, started) = (mark.unwrap_or_default(), Instant::now());
