@@ -36,6 +36,18 @@ pub(super) fn solved(path: Vec<Move>) -> Verdict {
     Verdict::Solved(joined(path))
 }
 
+/// The outcome of a search whose solutions are least by construction.
+pub(super) fn conclude(
+    task: &Task<'_>,
+    verdict: Verdict,
+    bound_if_unsolved: u32,
+    counters: Counters,
+) -> Outcome {
+    let mut outcome = Outcome::new(verdict, bound_if_unsolved).with_counters(counters);
+    outcome.lower_bound = outcome.cost(task.metric()).unwrap_or(bound_if_unsolved);
+    outcome
+}
+
 /// Whether the pieces' ranges alone prove the task unsolvable.
 pub(super) fn is_ruled_out(task: &Task<'_>, reach: &Reach) -> bool {
     !goal_positions(task).map_or_else(|| reach.allows_exit(task.puzzle()), |goal| reach.allows(&goal))
@@ -80,10 +92,8 @@ impl<const N: usize, const K: usize> Problem<'_, '_, N, K> {
         self.space.is_small()
     }
 
-    /// The outcome of a search whose solutions are least by construction.
+    /// As [`conclude`], for this task.
     pub(super) fn conclude(&self, verdict: Verdict, bound_if_unsolved: u32, counters: Counters) -> Outcome {
-        let mut outcome = Outcome::new(verdict, bound_if_unsolved).with_counters(counters);
-        outcome.lower_bound = outcome.cost(self.task.metric()).unwrap_or(bound_if_unsolved);
-        outcome
+        conclude(self.task, verdict, bound_if_unsolved, counters)
     }
 }

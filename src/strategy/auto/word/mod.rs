@@ -16,6 +16,7 @@ use crate::memory::{Lease, Recycled};
 use crate::puzzle::Move;
 use crate::search::{Control, Counters, Outcome, Stop, Task, Verdict};
 use crate::space::joined;
+use crate::strategy::problem::conclude;
 use block::{BLOCK, Block, Parents};
 use board::Board;
 use seen::{Entry, Seen, lengthen};
@@ -42,9 +43,7 @@ pub(super) fn search(task: &Task<'_>, control: &Control<'_>) -> Option<Outcome> 
         ended => ended.unwrap_or_else(Verdict::Stopped),
     };
     let counters = Counters { stored: search.buffers.seen.entries().len() as u64, ..search.counters };
-    let mut outcome =
-        Outcome::new(verdict, search.lower_bound()).with_counters(counters).with_detail("core", "word");
-    outcome.lower_bound = outcome.cost(task.metric()).unwrap_or(outcome.lower_bound);
+    let mut outcome = conclude(task, verdict, search.lower_bound(), counters).with_detail("core", "word");
     search.layers.pop_if(|width| *width == 0);
     outcome.layers = Some(std::mem::take(&mut search.layers));
     Some(outcome)
