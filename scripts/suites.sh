@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Remakes the built-in suites in src/suites. The output is the same on any machine and any number of threads.
+# Remakes the built-in suites in src/format/suites. The output is the same on any machine and any number of threads.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 [ -n "${REDCAR:-}" ] || cargo build --release --quiet
@@ -11,7 +11,7 @@ generate() { "$redcar" generate --time-limit 3600 "$@"; }
 suite() {
     local boards
     boards=$(cat)
-    printf '# %s\n%s\n' "$2" "$boards" >"src/suites/$1.txt"
+    printf '# %s\n%s\n' "$2" "$boards" >"src/format/suites/$1.txt"
 }
 
 ladder() {

@@ -13,36 +13,42 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#[cfg(feature = "cluster")]
-#[doc(hidden)]
-pub mod cluster;
-mod cpu;
-#[doc(hidden)]
-pub mod durable;
-pub mod format;
-pub mod heuristic;
-mod memory;
+// The layers, from the bottom up. Each uses only those before it: see docs/architecture.md.
 pub mod puzzle;
-pub mod record;
-#[cfg(feature = "render")]
-pub mod render;
-#[cfg(feature = "report")]
-pub mod report;
+
+pub mod format;
+
 #[doc(hidden)]
-pub mod run;
-pub mod search;
-mod solver;
-#[doc(hidden)]
-pub mod space;
-#[doc(hidden)]
-pub mod store;
+pub mod engine;
+
 pub mod strategy;
+
 #[doc(hidden)]
 pub mod universe;
-pub mod verify;
-#[doc(hidden)]
-pub mod wave;
 
+#[doc(hidden)]
+pub mod lab;
+
+#[cfg(feature = "cli")]
+pub mod cli;
+
+#[doc(inline)]
+pub use engine::{heuristic, search};
+#[doc(inline)]
+pub use lab::record;
+#[cfg(feature = "render")]
+#[doc(inline)]
+pub use lab::render;
+#[cfg(feature = "report")]
+#[doc(inline)]
+pub use lab::report;
 pub use puzzle::{Metric, Move, Puzzle};
+#[doc(inline)]
 pub use search::{Outcome, Verdict};
-pub use solver::{Settings, Solver};
+pub use strategy::{Settings, Solver};
+
+/// Replay on a plain grid, and solutions as people write them. It shares no code with the search, so it can check it.
+pub mod verify {
+    pub use crate::format::solution::{Accepted, Solution, read_solutions};
+    pub use crate::puzzle::verify::{ReplayError, play, replay};
+}

@@ -1,7 +1,5 @@
 //! The `redcar` command.
 
-mod cli;
-
 fn main() -> std::process::ExitCode {
-    cli::main()
+    redcar::cli::main()
 }

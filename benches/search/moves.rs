@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use criterion::{Criterion, Throughput};
 use redcar::Metric;
-use redcar::space::{Job, Space, with_space};
+use redcar::engine::space::{Job, Space, with_space};
 
 const STATES: usize = 1024;
 

@@ -3,11 +3,12 @@
 use std::fmt::Write;
 
 use console::{Alignment, Style, measure_text_width, pad_str};
-use redcar::Puzzle;
-use redcar::puzzle::{Cell, Side};
-use redcar::record::Record;
-use redcar::record::words::{counted, duration, grouped, printable};
-use redcar::run::corpus::describe_result;
+
+use crate::Puzzle;
+use crate::lab::corpus::describe_result;
+use crate::lab::record::Record;
+use crate::lab::record::words::{counted, duration, grouped, printable};
+use crate::puzzle::{Cell, Side};
 
 /// Light backgrounds of the 256-colour palette, none of them red.
 const COLOURS: [u8; 12] = [117, 150, 222, 183, 116, 215, 147, 187, 110, 157, 229, 250];

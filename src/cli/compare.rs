@@ -4,14 +4,6 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{self, Path, PathBuf};
 
-use redcar::Metric;
-use redcar::format::ReadOptions;
-use redcar::record::folder::PLAN;
-use redcar::record::words::{counted, grouped};
-use redcar::run::corpus::Existing;
-use redcar::run::experiment::{self, Cases, Experiment, External, Launcher, Plan};
-use redcar::run::parse_threads;
-
 use super::exit::{Exit, Failure, tell};
 use super::files::input::InputArgs;
 use super::interrupt::Signals;
@@ -19,6 +11,13 @@ use super::options::{ExistingArgs, LimitArgs};
 use super::paths::check_apart;
 use super::progress::Meter;
 use super::report;
+use crate::Metric;
+use crate::format::ReadOptions;
+use crate::lab::corpus::Existing;
+use crate::lab::experiment::{self, Cases, Experiment, External, Launcher, Plan};
+use crate::lab::parse_threads;
+use crate::lab::record::folder::PLAN;
+use crate::lab::record::words::{counted, grouped};
 
 pub const WORKER: &str = "worker";
 const DEFAULT_PARENT: &str = "redcar-runs";

@@ -3,18 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use redcar::cluster::{Cluster, Terms};
-use redcar::format::{self, ReadOptions};
-use redcar::record::words::{duration, grouped};
-use redcar::record::{PuzzleHash, Record, Status};
-use redcar::run::corpus::{
-    Destination, Encoding, Existing, Feed, Job, Method, Observer, Render, Run, Shard, Spread, fingerprint,
-};
-use redcar::search::Strategy;
-use redcar::strategy::Spec;
-use redcar::strategy::dist::{Checkpoint, Reuse, Team};
-use redcar::{Metric, Puzzle, Settings, Solver};
-
 use super::cluster::{ClusterArgs, Plan};
 use super::exit::{Exit, Failure, tell};
 use super::files::input::InputArgs;
@@ -24,6 +12,17 @@ use super::options::{ExistingArgs, LimitArgs, MetricArgs, ThreadArgs};
 use super::paths::{check_apart, may_pause};
 use super::progress::Meter;
 use super::watcher::Watcher;
+use crate::engine::search::Strategy;
+use crate::engine::transport::{Cluster, Terms};
+use crate::format::{self, ReadOptions};
+use crate::lab::corpus::{
+    Destination, Encoding, Existing, Feed, Job, Method, Observer, Render, Run, Shard, Spread, fingerprint,
+};
+use crate::lab::record::words::{duration, grouped};
+use crate::lab::record::{PuzzleHash, Record, Status};
+use crate::strategy::Spec;
+use crate::strategy::dist::{Checkpoint, Reuse, Team};
+use crate::{Metric, Puzzle, Settings, Solver};
 
 #[derive(clap::Args)]
 pub struct CorpusArgs {
@@ -182,7 +181,7 @@ fn follow(args: &CorpusArgs, question: Question, settings: Settings, cluster: Cl
         return team.follow(settings.memory_limit, &settings.interrupt);
     }
     let strategy = question.method.build();
-    redcar::run::corpus::follow(plain_job(args, question.method, strategy, settings), cluster);
+    crate::lab::corpus::follow(plain_job(args, question.method, strategy, settings), cluster);
 }
 
 fn open_checkpoint(

@@ -6,9 +6,8 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use redcar::search::Interrupt;
-
 use super::exit::{Exit, tell};
+use crate::engine::search::Interrupt;
 
 /// `timeout` and some shells send one signal twice, which must not count as the user insisting.
 const ECHO: Duration = Duration::from_millis(500);

@@ -3,11 +3,10 @@
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
-use redcar::format::{self, Format};
-use redcar::heuristic;
-use redcar::strategy::registry;
-
 use super::exit::{Exit, Failure};
+use crate::engine::heuristic;
+use crate::format::{self, Format};
+use crate::strategy::Registry;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,12 +29,12 @@ enum Topic {
     Suites,
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &Args, registry: &Registry) -> Result<Exit, Failure> {
     let heuristics = heuristic::BUILT_IN.iter().map(|(name, summary)| row(name, summary));
     let formats = Format::ALL.iter().map(|format| row(format.name(), format.summary()));
     let suites = format::suites().iter().map(|suite| row(&format!("@{}", suite.name()), suite.summary()));
     let sections = [
-        (Topic::Strategies, "Strategies (--strategy NAME[:KEY=VALUE]...)", strategies()),
+        (Topic::Strategies, "Strategies (--strategy NAME[:KEY=VALUE]...)", strategies(registry)),
         (Topic::Heuristics, "Heuristics (--strategy NAME:heuristic=...)", heuristics.collect()),
         (Topic::Formats, "Formats (--format NAME)", formats.collect()),
         (Topic::Suites, "Built-in suites (as an INPUT)", suites.collect()),
@@ -53,9 +52,9 @@ fn row(name: &str, summary: &str) -> String {
     format!("  {name:<10} {summary}\n")
 }
 
-fn strategies() -> String {
+fn strategies(registry: &Registry) -> String {
     let mut text = String::new();
-    for entry in registry() {
+    for entry in registry.strategies() {
         text += &row(entry.name, entry.summary);
         for option in entry.options {
             let _ = writeln!(text, "{:13}:{}={}  ({})", "", option.name, option.default, option.accepts());

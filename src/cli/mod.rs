@@ -20,7 +20,10 @@ mod watcher;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::strategy::Registry;
+use options::StrategyArgs;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -56,16 +59,26 @@ enum Command {
     Worker,
 }
 
+/// Runs the command that the process was started with, and gives its exit code.
 pub fn main() -> ExitCode {
-    exit::finish(match Cli::parse().command {
-        Command::Solve(args) => solve::run(*args),
+    main_with(Registry::default())
+}
+
+/// As [`main`], with the strategies and heuristics of `registry`.
+///
+/// `compare` starts this same program for its workers, so build the same registry on every call.
+pub fn main_with(registry: Registry) -> ExitCode {
+    let grammar = || Cli::command().mut_subcommands(|command| StrategyArgs::offer(command, &registry));
+    let cli = Cli::from_arg_matches(&grammar().get_matches()).unwrap_or_else(|error| error.exit());
+    exit::finish(match cli.command {
+        Command::Solve(args) => solve::run(*args, &registry),
         #[cfg(unix)]
         Command::Compare(args) => compare::run(args),
         Command::Report(args) => report::run(&args),
         Command::Universe(command) => universe::run(command),
         Command::Files(command) => files::run(command),
-        Command::List(args) => list::run(&args),
-        Command::Manual(command) => manual::run(&command, Cli::command()),
+        Command::List(args) => list::run(&args, &registry),
+        Command::Manual(command) => manual::run(&command, grammar()),
         #[cfg(unix)]
         Command::Worker => compare::work(),
     })

@@ -1,10 +1,13 @@
 //! Options that several commands share.
 
+use std::any::TypeId;
+
 use clap::builder::RangedU64ValueParser;
-use redcar::Metric;
-use redcar::run::corpus::Existing;
-use redcar::run::{Limits, MemoryLimit, TimeLimit, parse_threads};
-use redcar::strategy::{Spec, registry};
+
+use crate::Metric;
+use crate::lab::corpus::Existing;
+use crate::lab::{Limits, MemoryLimit, TimeLimit, parse_threads};
+use crate::strategy::{Registry, Spec};
 
 pub fn between(least: usize, most: usize) -> RangedU64ValueParser<usize> {
     (least as u64..=most as u64).into()
@@ -12,13 +15,23 @@ pub fn between(least: usize, most: usize) -> RangedU64ValueParser<usize> {
 
 #[derive(clap::Args)]
 pub struct StrategyArgs {
-    #[arg(long, value_name = "NAME[:KEY=VALUE]...", default_value = "auto", help = strategy_help())]
+    #[arg(long, value_name = "NAME[:KEY=VALUE]...", default_value = "auto")]
     pub strategy: Spec,
 }
 
-fn strategy_help() -> String {
-    let names: Vec<&str> = registry().iter().map(|entry| entry.name).collect();
-    format!("How to search: {}. `redcar list` shows their options", names.join(", "))
+impl StrategyArgs {
+    /// Lets `--strategy` name what is in `registry`, if the command has that option.
+    pub fn offer(command: clap::Command, registry: &Registry) -> clap::Command {
+        let names: Vec<&str> = registry.strategies().map(|entry| entry.name).collect();
+        let help = format!("How to search: {}. `redcar list` shows their options", names.join(", "));
+        command.mut_args(|option| {
+            if option.get_value_parser().type_id() != TypeId::of::<Spec>() {
+                return option;
+            }
+            let registry = registry.clone();
+            option.value_parser(move |text: &str| registry.parse(text)).help(&help)
+        })
+    }
 }
 
 #[derive(clap::Args)]

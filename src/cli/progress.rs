@@ -5,10 +5,10 @@ use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use redcar::record::words::{grouped, printable, size};
-use redcar::search::Snapshot;
 
 use super::exit::tell;
+use crate::engine::search::Snapshot;
+use crate::lab::record::words::{grouped, printable, size};
 
 /// Work that ends sooner than this shows nothing.
 const QUIET_START: Duration = Duration::from_millis(200);

@@ -3,11 +3,10 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use redcar::record::folder::RUNS;
-use redcar::report::{Report, ReportError};
-
 use super::exit::{Exit, Failure, tell};
 use super::interrupt::Signals;
+use crate::lab::record::folder::RUNS;
+use crate::lab::report::{Report, ReportError};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -4,15 +4,15 @@ use std::path::PathBuf;
 
 use clap::ArgGroup;
 use clap::builder::Resettable;
-use redcar::run::corpus::Method;
-use redcar::strategy::dist::Team;
-use redcar::strategy::{Spec, registry};
 
 use super::board;
 use super::corpus::{self, CorpusArgs, Question};
 use super::exit::{Exit, Failure};
 use super::options::StrategyArgs;
 use super::paths::check_apart;
+use crate::lab::corpus::Method;
+use crate::strategy::Registry;
+use crate::strategy::dist::Team;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,13 +48,14 @@ pub struct Args {
 
 pub fn run(
     Args { strategy: StrategyArgs { strategy }, goal, checkpoint, corpus }: Args,
+    registry: &Registry,
 ) -> Result<Exit, Failure> {
     if let Some(out) = &corpus.out {
         check_apart(out, goal.iter())?;
     }
     if goal.is_some() && !strategy.build().takes_goal() {
-        let can = |name: &&str| name.parse::<Spec>().is_ok_and(|spec| spec.build().takes_goal());
-        let able: Vec<&str> = registry().iter().map(|entry| entry.name).filter(can).collect();
+        let can = |name: &&str| registry.parse(name).is_ok_and(|spec| spec.build().takes_goal());
+        let able: Vec<&str> = registry.strategies().map(|entry| entry.name).filter(can).collect();
         return Err(Failure::usage(format!(
             "{strategy} cannot search for a --goal; these can: {}",
             able.join(", ")

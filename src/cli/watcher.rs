@@ -3,11 +3,10 @@
 use std::cell::LazyCell;
 use std::time::{Duration, Instant};
 
-use redcar::format::{self, Item, ReadOptions, ReadProgress};
-use redcar::record::words::grouped;
-use redcar::run::corpus::{Note, Observer, Search, Shard, Tally};
-
 use super::progress::{Meter, describe_search};
+use crate::format::{self, Item, ReadOptions, ReadProgress};
+use crate::lab::corpus::{Note, Observer, Search, Shard, Tally};
+use crate::lab::record::words::grouped;
 
 /// From the number of results to the fraction of the work that is done.
 type Gauge = Box<dyn Fn(u64) -> Option<f64>>;

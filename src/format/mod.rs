@@ -5,6 +5,7 @@
 
 mod detect;
 mod drawn;
+pub(crate) mod durable;
 mod error;
 pub(crate) mod input;
 mod json;
@@ -12,6 +13,7 @@ mod kind;
 mod listed;
 mod options;
 pub mod pddl;
+pub(crate) mod solution;
 mod suite;
 pub(crate) mod text;
 mod writer;

@@ -2,12 +2,12 @@
 
 /// `scripts/suites.sh` makes the files.
 const SUITES: &[Suite] = &[
-    Suite { name: "quick", text: include_str!("../suites/quick.txt") },
-    Suite { name: "compare", text: include_str!("../suites/compare.txt") },
-    Suite { name: "5x5", text: include_str!("../suites/5x5.txt") },
-    Suite { name: "8x8", text: include_str!("../suites/8x8.txt") },
-    Suite { name: "9x9", text: include_str!("../suites/9x9.txt") },
-    Suite { name: "12x12", text: include_str!("../suites/12x12.txt") },
+    Suite { name: "quick", text: include_str!("suites/quick.txt") },
+    Suite { name: "compare", text: include_str!("suites/compare.txt") },
+    Suite { name: "5x5", text: include_str!("suites/5x5.txt") },
+    Suite { name: "8x8", text: include_str!("suites/8x8.txt") },
+    Suite { name: "9x9", text: include_str!("suites/9x9.txt") },
+    Suite { name: "12x12", text: include_str!("suites/12x12.txt") },
 ];
 
 /// A built-in set of puzzles.

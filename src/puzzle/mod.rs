@@ -3,6 +3,7 @@
 mod error;
 mod geometry;
 mod moves;
+pub(crate) mod verify;
 
 use std::fmt;
 

@@ -3,10 +3,10 @@
 use super::problem::{self, Problem, SpaceSearch, solved};
 use super::pruning::{Pruning, WithRule};
 use super::spec::{Entry, OptionInfo, Spec, Values};
-use crate::search::{Control, Outcome, Stop, Strategy, Task, Verdict};
-use crate::space::reversed;
-use crate::store::StoreKind;
-use crate::wave::{Plan, Rule, Watch, Wave};
+use crate::engine::layers::{Plan, Rule, Watch, Wave};
+use crate::engine::search::{Control, Outcome, Stop, Strategy, Task, Verdict};
+use crate::engine::space::reversed;
+use crate::engine::store::StoreKind;
 
 pub(super) const BFS: Entry = Entry {
     name: "bfs",

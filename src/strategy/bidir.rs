@@ -7,10 +7,10 @@ use super::bfs::{Forward, LOOKAHEAD, SPLIT};
 use super::problem::{self, Problem, SpaceSearch, solved};
 use super::pruning::{Pruning, WithRule};
 use super::spec::{Entry, OptionInfo};
-use crate::search::{Control, Outcome, Stop, Strategy, Task, Verdict};
-use crate::space::{Goals, reversed};
-use crate::store::StoreKind;
-use crate::wave::{Plan, Rule, Watch, Wave};
+use crate::engine::layers::{Plan, Rule, Watch, Wave};
+use crate::engine::search::{Control, Outcome, Stop, Strategy, Task, Verdict};
+use crate::engine::space::{Goals, reversed};
+use crate::engine::store::StoreKind;
 
 pub(super) const BIDIR: Entry = Entry {
     name: "bidir",

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::problem::Problem;
 use super::spec::{OptionInfo, Spec, Values};
-use crate::heuristic::{Closure, Estimator, Heuristic, Pdb};
-use crate::search::Stop;
-use crate::space::{Board, Slide, Space};
+use crate::engine::heuristic::{Closure, Estimator, Heuristic, Pdb};
+use crate::engine::search::Stop;
+use crate::engine::space::{Board, Slide, Space};
 
 pub(super) const HEURISTIC: OptionInfo = OptionInfo {
     name: "heuristic",

@@ -3,9 +3,9 @@
 use std::hash::{Hash, Hasher};
 
 use super::problem::{self, Problem, SpaceSearch};
+use crate::engine::search::{Control, Outcome, Stop, Strategy, Task};
+use crate::engine::space::State;
 use crate::puzzle::Move;
-use crate::search::{Control, Outcome, Stop, Strategy, Task};
-use crate::space::State;
 
 /// A task's states and moves. In the steps metric every move is one cell, so each move always costs 1.
 pub trait StateSpace: Sync {
@@ -73,7 +73,7 @@ impl<const N: usize, const K: usize> Hash for ByKey<N, K> {
     }
 }
 
-struct Prefix(crate::space::Positions, usize);
+struct Prefix(crate::engine::space::Positions, usize);
 
 impl AsRef<[u8]> for Prefix {
     fn as_ref(&self) -> &[u8] {

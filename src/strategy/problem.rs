@@ -1,8 +1,8 @@
 //! The start that all state-space strategies share: build the space, and settle what needs no search.
 
+use crate::engine::search::{Control, Counters, Outcome, Stop, Task, Verdict};
+use crate::engine::space::{Job, Reach, Space, State, joined, with_space};
 use crate::puzzle::Move;
-use crate::search::{Control, Counters, Outcome, Stop, Task, Verdict};
-use crate::space::{Job, Reach, Space, State, joined, with_space};
 
 /// A task on the packed core.
 pub(super) struct Problem<'p, 'a, const N: usize, const K: usize> {

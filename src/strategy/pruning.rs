@@ -2,8 +2,8 @@
 
 use super::problem::Problem;
 use super::spec::{OptionInfo, Spec, Values};
-use crate::search::{Outcome, Stop};
-use crate::wave::{Plan, Rule, Sleep, TRAIL_LENGTH, Trails};
+use crate::engine::layers::{Plan, Rule, Sleep, TRAIL_LENGTH, Trails};
+use crate::engine::search::{Outcome, Stop};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Pruning {

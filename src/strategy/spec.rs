@@ -6,11 +6,10 @@ use std::sync::Arc;
 
 use thiserror::Error;
 
-use super::registry;
-use crate::heuristic::Heuristic;
-use crate::search::Strategy;
+use crate::engine::heuristic::Heuristic;
+use crate::engine::search::Strategy;
 
-/// A strategy's line in the [registry](super::registry).
+/// A strategy's line in the [`Registry`](super::Registry).
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Entry {
@@ -93,7 +92,7 @@ impl OptionInfo {
 /// Why a text names no strategy. The message lists what would do, and suggests the nearest.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[error("{0}")]
-pub struct SpecError(String);
+pub struct SpecError(pub(super) String);
 
 /// A built-in strategy with a checked value for each of its options.
 ///
@@ -143,20 +142,13 @@ impl Spec {
     }
 }
 
-impl FromStr for Spec {
-    type Err = SpecError;
-
-    fn from_str(text: &str) -> Result<Self, SpecError> {
-        let mut parts = text.split(':').map(str::trim);
-        let name = parts.next().unwrap_or_default();
-        let Some(entry) = registry().iter().find(|entry| entry.name == name) else {
-            let names: Vec<&str> = registry().iter().map(|entry| entry.name).collect();
-            let hint = suggestion(name, &names);
-            return Err(SpecError(format!(
-                "no strategy is called {name:?}{hint} There are: {}",
-                names.join(", ")
-            )));
-        };
+impl Spec {
+    /// From each `KEY=VALUE` that was given.
+    pub(super) fn new<'t>(
+        entry: &'static Entry,
+        parts: impl Iterator<Item = &'t str>,
+    ) -> Result<Self, SpecError> {
+        let name = entry.name;
         let mut given: Vec<Option<String>> = vec![None; entry.options.len()];
         for part in parts {
             let (index, value) = parse_option(entry, part)?;
@@ -196,7 +188,7 @@ fn parse_option(entry: &Entry, part: &str) -> Result<(usize, String), SpecError>
 }
 
 /// The end of a sentence about a mistyped word.
-fn suggestion(typed: &str, known: &[&str]) -> String {
+pub(super) fn suggestion(typed: &str, known: &[&str]) -> String {
     let likeness = |word: &&str| strsim::jaro_winkler(&typed.to_lowercase(), word);
     let nearest = known.iter().copied().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     nearest

@@ -6,12 +6,12 @@ use serde_json::{Value, json};
 
 use super::cluster::{Cluster, IN_ORDER};
 use super::minimal::is_minimal;
+use crate::engine::layers::{Plan, Rule, Sleep, TRAIL_LENGTH, Trails, Wave};
+use crate::engine::search::{Control, Counters, Outcome, Stop, Strategy, Task, Verdict};
+use crate::engine::space::{Decoder, Job, Key, Space, joined, with_space};
 use crate::format::{self, Format};
 use crate::puzzle::{Move, Puzzle};
-use crate::search::{Control, Counters, Outcome, Stop, Strategy, Task, Verdict};
-use crate::space::{Decoder, Job, Key, Space, joined, with_space};
 use crate::strategy::Spec;
-use crate::wave::{Plan, Rule, Sleep, TRAIL_LENGTH, Trails, Wave};
 
 /// Runs as a strategy, so that it has the same limits, replay and corpus pipeline. Its facts are the outcome's
 /// details, with `optimal_solutions` as a string of digits, since it can pass any fixed width.

@@ -2,12 +2,12 @@
 //!
 //! One wave from any state finds the cluster's goals, and a second from all of those finds every distance.
 
-use crate::memory::Recycled;
+use crate::engine::layers::{Plan, Rule, Watch, Wave};
+use crate::engine::memory::Recycled;
+use crate::engine::search::{Control, Counters, Lease, Stop};
+use crate::engine::space::{Key, Positions, Space, State};
+use crate::engine::store::StoreKind;
 use crate::puzzle::{Axis, MAX_CELLS, Puzzle};
-use crate::search::{Control, Counters, Lease, Stop};
-use crate::space::{Key, Positions, Space, State};
-use crate::store::StoreKind;
-use crate::wave::{Plan, Rule, Watch, Wave};
 
 /// The plan for a cluster that one thread explores.
 pub(super) const IN_ORDER: Plan = Plan { store: StoreKind::Table, split_from: None };

@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use foldhash::HashMap;
 
+use crate::engine::space::{Job, Space, with_space};
 use crate::puzzle::{Metric, Puzzle};
-use crate::space::{Job, Space, with_space};
 
 /// The graph in the DOT language, unless it has more than `most_states` states.
 ///

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use crossbeam::channel::{self, RecvTimeoutError};
 
-use crate::search::Interrupt;
+use crate::engine::search::Interrupt;
 
 /// How far each thread may run ahead of a slow job.
 pub(super) const LEAD: usize = 256;

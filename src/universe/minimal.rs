@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
+use crate::engine::search::{Control, Stop, Strategy, Task, Verdict};
 use crate::puzzle::{Cell, Move};
-use crate::search::{Control, Stop, Strategy, Task, Verdict};
 
 /// Whether removing any one piece or wall, other than the target, lowers the cost of this least `solution`.
 pub(super) fn is_minimal(

@@ -19,10 +19,10 @@ pub use in_order::{Event, in_order};
 #[cfg(feature = "cluster")]
 pub use ranks::in_order_on_ranks;
 
-use crate::memory::Budget;
+use crate::engine::memory::Budget;
+use crate::engine::search::{Control, Progress, Workers};
 use crate::puzzle::Puzzle;
-use crate::search::{Control, Progress, Workers};
-use crate::solver::Settings;
+use crate::strategy::Settings;
 
 /// A puzzle that enumeration or generation found.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,9 +5,9 @@ use std::ops::{ControlFlow, Range};
 use std::task::Poll;
 
 use super::in_order::{Event, LEAD};
-use crate::cluster::Cluster;
-use crate::cluster::farm::{Cargo, Client, Farm};
-use crate::search::Interrupt;
+use crate::engine::search::Interrupt;
+use crate::engine::transport::Cluster;
+use crate::engine::transport::farm::{Cargo, Client, Farm};
 
 /// As [`in_order`](super::in_order()), with the cluster's halt. The `jobs` and `listen` count on rank 0 alone. It also
 /// returns if the cluster's run ends.

@@ -113,8 +113,8 @@ fn generate_says_what_it_cannot_do() {
 fn the_small_suites_have_the_costs_that_they_state() {
     let folder = Folder::with(&[]);
     for (name, text) in [
-        ("quick", include_str!("../../src/suites/quick.txt")),
-        ("5x5", include_str!("../../src/suites/5x5.txt")),
+        ("quick", include_str!("../../src/format/suites/quick.txt")),
+        ("5x5", include_str!("../../src/format/suites/5x5.txt")),
     ] {
         let costs =
             field(&records(&folder.run(&format!("solve @{name} --output jsonl")).exits(0).out), "cost");

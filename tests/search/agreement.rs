@@ -1,7 +1,7 @@
 //! Every strategy gives the naive search's answer.
 
+use redcar::engine::space::TIERS;
 use redcar::search::{Stop, Task};
-use redcar::space::TIERS;
 use redcar::strategy::Spec;
 use redcar::{Metric, Outcome, Verdict};
 
@@ -91,7 +91,9 @@ fn inexact_strategies_claim_only_what_is_true() {
 #[test]
 fn a_beam_with_no_guidance_ends_on_boards_whose_states_it_could_never_exhaust() {
     let solver = solver("beam:width=10:heuristic=zero", 1);
-    for line in include_str!("../../src/suites/12x12.txt").lines().filter(|line| !line.starts_with('#')) {
+    for line in
+        include_str!("../../src/format/suites/12x12.txt").lines().filter(|line| !line.starts_with('#'))
+    {
         let puzzle = redcar::format::parse(line.split_whitespace().nth(1).unwrap()).unwrap();
         let outcome = solver.solve(&puzzle, Metric::Moves);
         assert!(outcome.counters.unwrap().expanded < 1_000_000 && !outcome.is_optimal(Metric::Moves));

@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use fastrand::Rng;
+use redcar::engine::space::Reach;
 use redcar::puzzle::{Axis, Cell, Piece, Side};
-use redcar::space::Reach;
 use redcar::{Metric, Puzzle};
 
 use crate::naive::{self, Truth};

@@ -2,9 +2,9 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use redcar::engine::space::{Job, Reach, Slide, Space, TIERS, with_space};
 use redcar::heuristic::{Closure, Estimator, Heuristic, Pdb};
 use redcar::search::{Control, Stop, Strategy, Task};
-use redcar::space::{Job, Reach, Slide, Space, TIERS, with_space};
 use redcar::strategy::Spec;
 use redcar::{Metric, Move, Outcome, Settings, Solver, Verdict, format};
 

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
+use redcar::engine::space::TIERS;
 use redcar::puzzle::{Axis, Side};
 use redcar::search::{Stop, Task};
-use redcar::space::TIERS;
 use redcar::strategy::registry;
 use redcar::{Metric, Puzzle, Verdict};
 

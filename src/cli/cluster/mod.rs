@@ -5,14 +5,13 @@ mod local;
 use std::fs;
 use std::path::PathBuf;
 
-use redcar::Settings;
-use redcar::cluster::{Cluster, ClusterError, Hosts, Seat, Terms};
-use redcar::run::corpus::worker_count;
-use redcar::run::{Limits, TimeLimit};
-
 use super::exit::{Exit, Failure};
 use super::interrupt::Signals;
 use super::options::between;
+use crate::Settings;
+use crate::engine::transport::{Cluster, ClusterError, Hosts, Seat, Terms};
+use crate::lab::corpus::worker_count;
+use crate::lab::{Limits, TimeLimit};
 use local::Children;
 
 /// Each pair of processes holds two connections and six threads, which one machine soon runs out of.

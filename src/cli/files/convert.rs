@@ -5,16 +5,16 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use redcar::format::{self, Format, pddl};
-use redcar::record::words::counted;
-use redcar::strategy::write_wcnf;
-use redcar::{Metric, Puzzle};
 
 use super::destination::{Destination, check_is_free};
 use super::input::InputArgs;
 use crate::cli::exit::{Exit, Failure, tell};
 use crate::cli::interrupt::Signals;
 use crate::cli::paths::check_apart;
+use crate::format::{self, Format, pddl};
+use crate::lab::record::words::counted;
+use crate::strategy::write_wcnf;
+use crate::{Metric, Puzzle};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -2,8 +2,9 @@
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use redcar::format::{Coordinates, Format, ReadOptions};
-use redcar::puzzle::Side;
+
+use crate::format::{Coordinates, Format, ReadOptions};
+use crate::puzzle::Side;
 
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Reading (all detected by default)")]

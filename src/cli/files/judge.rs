@@ -3,11 +3,11 @@
 use std::io::{self, IsTerminal};
 
 use rayon::prelude::*;
-use redcar::format::{self, Entry, Format, InputError, Item, ReadOptions};
-use redcar::{Metric, Settings, Solver, Verdict};
 
 use super::destination::Destination;
 use crate::cli::exit::{Exit, Failure, tell};
+use crate::format::{self, Entry, Format, InputError, Item, ReadOptions};
+use crate::{Metric, Settings, Solver, Verdict};
 
 const EXAMPLES: &str = "\
 Examples:

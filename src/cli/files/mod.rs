@@ -11,12 +11,12 @@ use std::fs::File;
 use std::io::{self, Cursor, Read};
 
 use clap::Subcommand;
-use redcar::Puzzle;
-use redcar::format::{self, Entry, Item, ReadError, ReadOptions};
-use redcar::record::words::printable;
-use redcar::verify::{Solution, read_solutions};
 
 use super::exit::{Exit, Failure, tell};
+use crate::Puzzle;
+use crate::format::solution::{Solution, read_solutions};
+use crate::format::{self, Entry, Item, ReadError, ReadOptions};
+use crate::lab::record::words::printable;
 
 #[derive(Subcommand)]
 pub enum Command {

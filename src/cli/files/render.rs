@@ -2,15 +2,14 @@
 
 use std::path::PathBuf;
 
-use redcar::render::{ImageFormat, Subject, render};
-use redcar::{Move, Puzzle, Solver, Verdict, format};
-
 use super::destination::{Destination, check_is_free};
 use super::input::InputArgs;
 use crate::cli::exit::{Exit, Failure, tell};
 use crate::cli::interrupt::Signals;
 use crate::cli::options::{LimitArgs, MetricArgs, StrategyArgs, ThreadArgs};
 use crate::cli::paths::check_apart;
+use crate::lab::render::{ImageFormat, Subject, render};
+use crate::{Move, Puzzle, Solver, Verdict, format};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -61,7 +60,9 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let image = match extension.as_deref() {
         _ if args.out.as_os_str() == "-" => ImageFormat::Svg,
         Some("svg") => ImageFormat::Svg,
-        Some("png") if args.animate => return Err(Failure::usage(redcar::render::RenderError::StillFormat)),
+        Some("png") if args.animate => {
+            return Err(Failure::usage(crate::lab::render::RenderError::StillFormat));
+        }
         Some("png") => ImageFormat::Png,
         Some("gif") => ImageFormat::Gif,
         _ => return Err(Failure::usage("--out must end in .svg, .png or .gif")),

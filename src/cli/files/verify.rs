@@ -3,16 +3,15 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use redcar::format::{self, Entry, Reader};
-use redcar::record::words::{counted, printable};
-use redcar::verify::{Accepted, Solution};
-use redcar::{Metric, Puzzle, Solver};
-
 use super::destination::Destination;
 use super::input::InputArgs;
 use crate::cli::exit::{Exit, Failure, finish, tell};
 use crate::cli::interrupt::Signals;
 use crate::cli::options::{LimitArgs, StrategyArgs, ThreadArgs};
+use crate::format::solution::{Accepted, Solution};
+use crate::format::{self, Entry, Reader};
+use crate::lab::record::words::{counted, printable};
+use crate::{Metric, Puzzle, Solver};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -3,12 +3,12 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use redcar::Puzzle;
-use redcar::format;
-use redcar::record::Record;
-use redcar::record::words::{grouped, grouped_digits, printable};
-use redcar::run::corpus::Method;
-use redcar::universe::dot;
+use crate::Puzzle;
+use crate::format;
+use crate::lab::corpus::Method;
+use crate::lab::record::Record;
+use crate::lab::record::words::{grouped, grouped_digits, printable};
+use crate::universe::dot;
 use serde_json::Value;
 
 use crate::cli::board;

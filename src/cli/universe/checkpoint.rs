@@ -4,8 +4,8 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use redcar::durable;
-use redcar::run::corpus::Existing;
+use crate::format::durable;
+use crate::lab::corpus::Existing;
 use serde::{Deserialize, Serialize};
 
 use crate::cli::exit::Failure;

@@ -5,22 +5,21 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use redcar::Settings;
-use redcar::cluster::{Cluster, Terms};
-use redcar::record::words::{counted, duration, grouped};
-use redcar::run::Limits;
-use redcar::run::corpus::Shard;
-use redcar::search::Stop;
-use redcar::universe::{Enumeration, Event, Found, MOST_WALLS, SIZES, in_order, in_order_on_ranks};
-use serde::{Deserialize, Serialize};
-
 use super::checkpoint::{Mark, Output, Request};
 use super::database_line;
+use crate::Settings;
 use crate::cli::cluster::{ClusterArgs, Plan};
 use crate::cli::exit::{Exit, Failure, tell};
 use crate::cli::interrupt::Signals;
 use crate::cli::options::{ExistingArgs, ThreadArgs, between};
 use crate::cli::progress::Meter;
+use crate::engine::search::Stop;
+use crate::engine::transport::{Cluster, Terms};
+use crate::lab::Limits;
+use crate::lab::corpus::Shard;
+use crate::lab::record::words::{counted, duration, grouped};
+use crate::universe::{Enumeration, Event, Found, MOST_WALLS, SIZES, in_order, in_order_on_ranks};
+use serde::{Deserialize, Serialize};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -5,18 +5,17 @@ use std::io::Write;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use redcar::record::PuzzleHash;
-use redcar::record::words::counted;
-use redcar::run::{Limits, TimeLimit};
-use redcar::search::Interrupt;
-use redcar::universe::{Event, Found, Generator, in_order};
-
 use super::database_line;
 use crate::cli::exit::{Exit, Failure, tell};
 use crate::cli::files::input;
 use crate::cli::interrupt::Signals;
 use crate::cli::options::ThreadArgs;
 use crate::cli::progress::Meter;
+use crate::engine::search::Interrupt;
+use crate::lab::record::PuzzleHash;
+use crate::lab::record::words::counted;
+use crate::lab::{Limits, TimeLimit};
+use crate::universe::{Event, Found, Generator, in_order};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -6,10 +6,10 @@ mod enumerate;
 mod generate;
 
 use clap::Subcommand;
-use redcar::format::{self, Format};
-use redcar::universe::Found;
 
 use super::exit::{Exit, Failure};
+use crate::format::{self, Format};
+use crate::universe::Found;
 
 #[derive(Subcommand)]
 pub enum Command {

@@ -10,12 +10,12 @@ use super::guide::{Choice, Guide, HEURISTIC, PDB_BITS};
 use super::problem::{self, Problem, SpaceSearch, solved};
 use super::pruning::Pruning;
 use super::spec::{Entry, OptionInfo, Values};
-use crate::cpu::accelerated;
-use crate::memory::Recycled;
-use crate::search::{Control, Counters, Outcome, Stop, Strategy, Task, Verdict};
-use crate::space::{Key, State};
-use crate::store::{Depths, Standing};
-use crate::wave::{BATCH, Batch, Trail, TrailLegacy, Trails};
+use crate::engine::cpu::accelerated;
+use crate::engine::layers::{BATCH, Batch, Trail, TrailLegacy, Trails};
+use crate::engine::memory::Recycled;
+use crate::engine::search::{Control, Counters, Outcome, Stop, Strategy, Task, Verdict};
+use crate::engine::space::{Key, State};
+use crate::engine::store::{Depths, Standing};
 use open::{Open, Rank};
 
 pub(super) const ASTAR: Entry = Entry {

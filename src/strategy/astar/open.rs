@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::search::{Control, Lease, Stop};
+use crate::engine::search::{Control, Lease, Stop};
 
 /// Weights are applied in these fractions of 1, so that priorities are whole numbers.
 const WEIGHT_UNIT: f64 = 1024.0;

@@ -8,7 +8,7 @@ mod word;
 use super::maxsat::MaxSat;
 use super::problem::{self, Problem, SpaceSearch};
 use super::spec::Entry;
-use crate::search::{Control, Outcome, Stop, Strategy, Task, Verdict};
+use crate::engine::search::{Control, Outcome, Stop, Strategy, Task, Verdict};
 
 pub(super) const AUTO: Entry = Entry {
     name: "auto",

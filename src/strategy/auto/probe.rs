@@ -1,12 +1,12 @@
 //! The first stage: `bfs`, as far as a number of states.
 
 use super::sweep::{LOOKAHEAD, growth};
-use crate::search::{Outcome, Stop, Verdict};
-use crate::store::StoreKind;
+use crate::engine::layers::{Plan, Rule};
+use crate::engine::search::{Outcome, Stop, Verdict};
+use crate::engine::store::StoreKind;
 use crate::strategy::bfs::Forward;
 use crate::strategy::problem::Problem;
 use crate::strategy::pruning::{Pruning, WithRule};
-use crate::wave::{Plan, Rule};
 
 const IN_ORDER: Plan = Plan { store: StoreKind::Table, split_from: None };
 /// Enough for every 6x6 of cars and lorries.

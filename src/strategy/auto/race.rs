@@ -4,10 +4,10 @@
 //! the two take turns, and with more they work side by side.
 
 use super::sweep::Sweep;
-use crate::search::{Control, Outcome, Stop, Verdict};
+use crate::engine::layers::{TRAIL_LENGTH, Trails};
+use crate::engine::search::{Control, Outcome, Stop, Verdict};
 use crate::strategy::maxsat::{self, MaxSat};
 use crate::strategy::problem::Problem;
-use crate::wave::{TRAIL_LENGTH, Trails};
 
 /// Narrow layers are taken together, in rounds of about this many states.
 const LEAST_ROUND: u64 = 100_000;

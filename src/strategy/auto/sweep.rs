@@ -1,11 +1,11 @@
 //! Breadth-first search that can be paused between layers: `par-bfs`, or `bidir` if there is a goal board.
 
-use crate::search::{Outcome, Stop, Verdict};
-use crate::space::reversed;
-use crate::store::StoreKind;
+use crate::engine::layers::{Plan, Rule, Trails, Watch, Wave};
+use crate::engine::search::{Outcome, Stop, Verdict};
+use crate::engine::space::reversed;
+use crate::engine::store::StoreKind;
 use crate::strategy::bfs::Forward;
 use crate::strategy::problem::{Problem, solved};
-use crate::wave::{Plan, Rule, Trails, Watch, Wave};
 
 pub(super) const LOOKAHEAD: u32 = 2;
 const SHARED: Plan = Plan { store: StoreKind::Table, split_from: Some(Plan::WIDE) };

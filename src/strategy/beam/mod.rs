@@ -8,10 +8,10 @@ mod novelty;
 use super::guide::{Choice, Guide, HEURISTIC, PDB_BITS};
 use super::problem::{self, Problem, SpaceSearch, solved};
 use super::spec::{Entry, OptionInfo, Values};
-use crate::cpu::accelerated;
-use crate::search::{Control, Counters, Lease, Outcome, Stop, Strategy, Task, Verdict};
-use crate::space::{Decoder, Key};
-use crate::store::{Depths, hash};
+use crate::engine::cpu::accelerated;
+use crate::engine::search::{Control, Counters, Lease, Outcome, Stop, Strategy, Task, Verdict};
+use crate::engine::space::{Decoder, Key};
+use crate::engine::store::{Depths, hash};
 use novelty::Novelty;
 
 pub(super) const BEAM: Entry = Entry {

@@ -3,8 +3,8 @@
 //! On a large board, pieces that do not matter make endless states with one estimate. Few of those are novel,
 //! so a beam that prefers novelty gets off such a plateau.
 
-use crate::search::{Control, Lease, Stop};
-use crate::space::Reach;
+use crate::engine::search::{Control, Lease, Stop};
+use crate::engine::space::Reach;
 
 pub(super) struct Novelty<'a> {
     /// For each piece, what to add to a position to number it among all pieces' positions.

@@ -12,9 +12,9 @@ use serde::{Deserialize, Serialize};
 
 use super::DistBfs;
 use super::part::Part;
-use crate::cluster::{ClusterError, Ending, Port, Terms, Words};
-use crate::durable;
-use crate::search::Counters;
+use crate::engine::search::Counters;
+use crate::engine::transport::{ClusterError, Ending, Port, Terms, Words};
+use crate::format::durable;
 use crate::strategy::Spec;
 
 const SCHEMA: u64 = 1;

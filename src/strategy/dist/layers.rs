@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::checkpoint::{Checkpoint, Manifest};
 use super::part::Part;
-use crate::cluster::{Port, Words};
-use crate::search::{Control, Counters, Lease, Outcome, Stop, Verdict};
-use crate::space::reversed;
+use crate::engine::search::{Control, Counters, Lease, Outcome, Stop, Verdict};
+use crate::engine::space::reversed;
+use crate::engine::transport::{Port, Words};
 use crate::strategy::problem::solved;
 
 /// The rounds that a worker may send before it waits for the first. Timely's queues have no bound but this one.

@@ -15,8 +15,8 @@ use super::bfs::LOOKAHEAD;
 use super::problem::{self, Problem, SpaceSearch};
 use super::pruning::Pruning;
 use super::spec::{Entry, OptionInfo, Spec, Values};
-use crate::cluster::{Cluster, Crew, Port};
-use crate::search::{Control, Outcome, Stop, Strategy, Task, Verdict, Workers};
+use crate::engine::search::{Control, Outcome, Stop, Strategy, Task, Verdict, Workers};
+use crate::engine::transport::{Cluster, Crew, Port};
 use layers::Layers;
 use part::Share;
 

@@ -4,14 +4,14 @@
 
 use std::mem;
 
-use crate::cluster::Words;
-use crate::cpu::accelerated;
+use crate::engine::cpu::accelerated;
+use crate::engine::layers::{BATCH, Batch, Blocks, Trail, TrailLegacy, Trails, Watch};
+use crate::engine::search::{Counters, Stop};
+use crate::engine::space::{Key, SPARE_KEY_BITS, Slide};
+use crate::engine::store::{Candidate, Phase, Store, StoreKind, hash};
+use crate::engine::transport::Words;
 use crate::puzzle::Move;
-use crate::search::{Counters, Stop};
-use crate::space::{Key, SPARE_KEY_BITS, Slide};
-use crate::store::{Candidate, Phase, Store, StoreKind, hash};
 use crate::strategy::problem::Problem;
-use crate::wave::{BATCH, Batch, Blocks, Trail, TrailLegacy, Trails, Watch};
 
 /// The states that go to the store at a time: enough to keep it loading ahead, few enough for the cache.
 const SIFTED_AT_ONCE: usize = 512;

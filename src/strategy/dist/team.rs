@@ -5,10 +5,10 @@ use std::sync::{Mutex, PoisonError};
 use serde::{Deserialize, Serialize};
 
 use super::{Checkpoint, DIST_BFS, DistBfs};
-use crate::cluster::{Cluster, Crew, Ending, Portable};
-use crate::memory::Budget;
+use crate::engine::memory::Budget;
+use crate::engine::search::{Control, Interrupt, Outcome, Progress, Strategy, Task, Verdict, Workers};
+use crate::engine::transport::{Cluster, Crew, Ending, Portable};
 use crate::puzzle::Metric;
-use crate::search::{Control, Interrupt, Outcome, Progress, Strategy, Task, Verdict, Workers};
 use crate::strategy::Spec;
 
 /// A task on its way to the other ranks.

@@ -6,13 +6,13 @@
 use crossbeam::deque::Worker;
 
 use super::team::Team;
-use crate::cpu::accelerated;
-use crate::search::{Counters, Stop};
-use crate::space::{Bits, Slide, State};
-use crate::store::{Note, Transpositions};
+use crate::engine::cpu::accelerated;
+use crate::engine::layers::{Trail, TrailLegacy};
+use crate::engine::search::{Counters, Stop};
+use crate::engine::space::{Bits, Slide, State};
+use crate::engine::store::{Note, Transpositions};
 use crate::strategy::guide::Guide;
 use crate::strategy::problem::Problem;
-use crate::wave::{Trail, TrailLegacy};
 
 /// The expansions between checks of the limits, without and with a slow heuristic.
 const CHECK_EVERY: [u64; 2] = [4096, 8];

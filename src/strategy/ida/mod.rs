@@ -10,9 +10,9 @@ use super::guide::{Choice, Guide, HEURISTIC, PDB_BITS};
 use super::problem::{self, Problem, SpaceSearch, solved};
 use super::pruning::Pruning;
 use super::spec::{Entry, OptionInfo, Values};
-use crate::search::{Control, Counters, Outcome, Stop, Strategy, Task, Verdict};
-use crate::store::{StoreKind, Transpositions};
-use crate::wave::{Plan, TRAIL_LENGTH, Trails};
+use crate::engine::layers::{Plan, TRAIL_LENGTH, Trails};
+use crate::engine::search::{Control, Counters, Outcome, Stop, Strategy, Task, Verdict};
+use crate::engine::store::{StoreKind, Transpositions};
 use diver::Iteration;
 
 pub(super) const IDA: Entry = Entry {

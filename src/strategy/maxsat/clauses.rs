@@ -2,7 +2,7 @@
 
 use rustsat::types::Lit;
 
-use crate::search::Stop;
+use crate::engine::search::Stop;
 
 /// Variable 0, which every formula sets.
 pub(super) const TRUE: Lit = Lit::positive(0);

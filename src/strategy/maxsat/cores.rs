@@ -10,7 +10,7 @@ use rustsat::types::{Lit, Var};
 use super::clauses::Clauses;
 use super::sat::{Answer, Sat};
 use super::tally::Tally;
-use crate::search::Stop;
+use crate::engine::search::Stop;
 
 /// The conflicts of one call to the solver. It keeps what it has learnt, so the next call carries on.
 const SLICE_CONFLICTS: u64 = 3000;

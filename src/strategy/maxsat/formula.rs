@@ -7,9 +7,9 @@ use rustsat::types::Lit;
 use super::clauses::{Clauses, FALSE, TRUE};
 use super::horizon::{destinations, turns};
 use super::tally::Tally;
+use crate::engine::search::{Stop, Task};
+use crate::engine::space::Reach;
 use crate::puzzle::{Axis, MAX_CELLS, Metric, Move, Piece, Puzzle};
-use crate::search::{Stop, Task};
-use crate::space::Reach;
 
 /// Where one piece is at one time.
 #[derive(Clone)]

@@ -4,8 +4,8 @@
 //! changes, and join each piece's slides within a part: the result has no more turns than it had moves, and costs
 //! no more in either metric.
 
+use crate::engine::search::Task;
 use crate::puzzle::{Axis, Metric};
-use crate::search::Task;
 
 /// Each turn's axis, such that every solution of up to `horizon` turns fits, after some empty ones.
 pub(super) fn turns(task: &Task<'_>, horizon: u32) -> impl Iterator<Item = Axis> + use<> {

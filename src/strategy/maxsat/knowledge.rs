@@ -1,8 +1,8 @@
 //! What is known of the least cost, and which horizon would tell more.
 
 use super::horizon::Travel;
+use crate::engine::search::{Progress, Task, Verdict};
 use crate::puzzle::{Metric, Move};
-use crate::search::{Progress, Task, Verdict};
 use crate::strategy::problem::solved;
 
 const FIRST_HORIZON: u32 = 16;

@@ -5,7 +5,7 @@ use super::formula::Formula;
 use super::knowledge::Knowledge;
 use super::sat::Sat;
 use super::shorten::shorten;
-use crate::search::{Control, Stop, Task};
+use crate::engine::search::{Control, Stop, Task};
 
 /// What has been spent, on horizons past and present.
 #[derive(Clone, Copy, Default)]

@@ -17,8 +17,8 @@ pub use wcnf::write_wcnf;
 
 use super::problem::is_ruled_out;
 use super::spec::{Entry, OptionInfo, Spec, Values};
-use crate::search::{Control, Outcome, Strategy, Task, Verdict};
-use crate::space::Reach;
+use crate::engine::search::{Control, Outcome, Strategy, Task, Verdict};
+use crate::engine::space::Reach;
 use knowledge::Horizons;
 pub(super) use search::Search;
 

@@ -6,7 +6,7 @@ use batsat::{Callbacks, ClauseKind, Solver, SolverInterface, SolverOpts, lbool};
 use rustsat::types::Lit;
 
 use super::clauses::{Clauses, TRUE};
-use crate::search::{Control, Lease, Stop};
+use crate::engine::search::{Control, Lease, Stop};
 
 /// The solver does not report its memory, so it is reckoned from these, which allow for vectors that double.
 const VARIABLE_BYTES: usize = 224;

@@ -2,7 +2,7 @@
 
 use super::knowledge::{Horizons, Knowledge};
 use super::lane::{Lane, Spent};
-use crate::search::{Control, Outcome, Stop, Task, Verdict};
+use crate::engine::search::{Control, Outcome, Stop, Task, Verdict};
 
 /// The effort of the first round, which most boards do not outlast. One lane makes it alone.
 const FIRST_ROUND: u64 = 2_000_000;

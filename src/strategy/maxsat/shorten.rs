@@ -1,7 +1,7 @@
 //! Takes the plain waste out of a solution. A first model moves pieces to and fro at will.
 
+use crate::engine::search::{Control, Task};
 use crate::puzzle::{MAX_CELLS, Metric, Move, Puzzle};
-use crate::search::{Control, Task};
 
 /// A solution that costs no more. If the search must stop, it is as short as it has got by then.
 pub(super) fn shorten(task: &Task<'_>, control: &Control<'_>, mut moves: Vec<Move>) -> Vec<Move> {

@@ -6,7 +6,7 @@
 use rustsat::types::Lit;
 
 use super::clauses::{Clauses, FALSE, TRUE};
-use crate::search::Stop;
+use crate::engine::search::Stop;
 
 pub(super) struct Tally {
     /// For each turn of the piece: what makes an odd-numbered event happen in it, and an even-numbered one.

@@ -7,8 +7,8 @@ use rustsat::types::Lit;
 use super::clauses::{Clauses, FALSE, TRUE};
 use super::formula::Formula;
 use super::horizon::Travel;
+use crate::engine::search::{Stop, Task};
 use crate::puzzle::{Metric, Puzzle};
-use crate::search::{Stop, Task};
 
 /// About 300 MB of text.
 const MOST_CLAUSES: u64 = 10_000_000;

@@ -5,11 +5,11 @@
 //! several groups. A goal where the target cannot move leads only to other goals, so it is left out.
 
 use super::claims::{Claims, Seed};
-use crate::cpu::accelerated_on;
+use crate::engine::cpu::accelerated_on;
+use crate::engine::layers::{BATCH, Batch, Rule, Sleep};
+use crate::engine::space::{Bits, Positions, Space, State};
+use crate::engine::store::Candidate;
 use crate::puzzle::Move;
-use crate::space::{Bits, Positions, Space, State};
-use crate::store::Candidate;
-use crate::wave::{BATCH, Batch, Rule, Sleep};
 
 /// This bounds the memory. Nearly every set of pieces on a 6x6 has fewer.
 const MOST_STATES: usize = 1 << 20;

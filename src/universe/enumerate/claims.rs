@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use crate::cpu::prefetch;
+use crate::engine::cpu::prefetch;
 
 /// A seed's number among those of its pieces.
 pub(super) type Seed = u16;

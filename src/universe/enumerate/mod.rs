@@ -16,12 +16,12 @@ use std::ops::RangeInclusive;
 use super::cluster::{Cluster, IN_ORDER};
 use super::minimal::is_minimal;
 use super::{Found, within};
+use crate::engine::layers::Sleep;
+use crate::engine::search::{Control, Stop, Strategy, Task};
+use crate::engine::space::{Job, Positions, Space, with_space};
 use crate::puzzle::{Metric, Puzzle};
-use crate::search::{Control, Stop, Strategy, Task};
-use crate::solver::Settings;
-use crate::space::{Job, Positions, Space, with_space};
+use crate::strategy::Settings;
 use crate::strategy::Spec;
-use crate::wave::Sleep;
 use mirror::{Images, mirrored};
 use seeds::Seeds;
 

@@ -9,9 +9,9 @@ use std::collections::BTreeSet;
 
 use super::lines::{Arrangement, Sequence, sequences};
 use super::mirror::{Images, mirrored_cell};
+use crate::engine::search::Stop;
+use crate::engine::space::Positions;
 use crate::puzzle::{Axis, Cell, MAX_PIECES, Piece, Puzzle, Side};
-use crate::search::Stop;
-use crate::space::Positions;
 use crate::universe::label;
 
 /// One mask of cells for each row, or for each column.

@@ -8,10 +8,10 @@ use std::cmp::Reverse;
 use super::basins::{Basins, Peak};
 use super::claims::{KEY_BITS, MOST_SEEDS};
 use super::mirror::Images;
-use crate::memory::Recycled;
+use crate::engine::memory::Recycled;
+use crate::engine::search::{Control, Stop, Strategy, Task};
+use crate::engine::space::{Job, Positions, Reach, Space, with_space_over};
 use crate::puzzle::{Axis, Metric, Move, Puzzle};
-use crate::search::{Control, Stop, Strategy, Task};
-use crate::space::{Job, Positions, Reach, Space, with_space_over};
 use crate::universe::minimal::is_minimal;
 
 /// Leaves one seed of each group that passes; or all, if the pieces have too many states.

@@ -11,13 +11,13 @@ use fastrand::Rng;
 
 use super::cluster::{Cluster, IN_ORDER};
 use super::{Found, label, within};
-use crate::heuristic::{Closure, Heuristic};
+use crate::engine::heuristic::{Closure, Heuristic};
+use crate::engine::layers::Sleep;
+use crate::engine::search::{Control, Task};
+use crate::engine::space::{Job, Reach, Space, with_space};
 use crate::puzzle::{Axis, Cell, MAX_PIECES, Metric, Piece, Puzzle, PuzzleError, Side};
-use crate::search::{Control, Task};
-use crate::solver::Settings;
-use crate::space::{Job, Reach, Space, with_space};
+use crate::strategy::Settings;
 use crate::strategy::Spec;
-use crate::wave::Sleep;
 use draft::Draft;
 
 /// A climb is abandoned after this many boards in a row that are no harder, for each cell of the board.

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::board::{BITS, Board, State};
 use super::seen::Entry;
-use crate::cpu::accelerated_on;
+use crate::engine::cpu::accelerated_on;
 
 /// As many states as a byte can number, so that an index needs no check.
 pub(super) const BLOCK: usize = 256;

@@ -1,8 +1,8 @@
 //! Numbers a puzzle's placements, and fills in the tables of its [`Board`].
 
 use super::board::{BITS, Board, LONGEST_SLIDE, State};
+use crate::engine::space::Reach;
 use crate::puzzle::{Cell, Metric, Puzzle, Side};
-use crate::space::Reach;
 
 const MOST_CELLS: usize = 64;
 

@@ -1,6 +1,6 @@
 //! The first stage for a board as small as a 6x6: breadth-first search on states of one word.
 //!
-//! It visits exactly the states that `bfs` does, with [sleep sets](crate::wave::Sleep) and a lookahead of two.
+//! It visits exactly the states that `bfs` does, with [sleep sets](crate::engine::layers::Sleep) and a lookahead of two.
 //! The named strategies stay on the shared core, so that they compare fairly.
 
 mod block;
@@ -12,10 +12,10 @@ use std::ops::Range;
 
 use super::probe::{MOST_STATES_IF_SMALL, outgrows};
 use super::sweep::LOOKAHEAD;
-use crate::memory::{Lease, Recycled};
+use crate::engine::memory::{Lease, Recycled};
+use crate::engine::search::{Control, Counters, Outcome, Stop, Task, Verdict};
+use crate::engine::space::joined;
 use crate::puzzle::Move;
-use crate::search::{Control, Counters, Outcome, Stop, Task, Verdict};
-use crate::space::joined;
 use crate::strategy::problem::conclude;
 use block::{BLOCK, Block, Parents};
 use board::Board;

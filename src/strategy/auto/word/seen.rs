@@ -1,8 +1,8 @@
 //! The states that a search has reached, in order, and a table that finds the recent ones by key.
 
 use super::board::BITS;
-use crate::cpu::prefetch;
-use crate::memory::Refusal;
+use crate::engine::cpu::prefetch;
+use crate::engine::memory::Refusal;
 
 const FIRST_BITS: u32 = 15;
 /// The table has this many slots for each key, or more: a collision's mispredicted branch is its main cost.

@@ -1,0 +1,164 @@
+//! The `pdb` bound: exact costs in smaller puzzles, each found by one backward search and kept in an array.
+//!
+//! A pattern's cost counts only its own pieces' moves, so each other piece in the exit lane adds 1.
+
+use super::patterns::{self, Pattern};
+use super::{Estimator, Heuristic};
+use crate::engine::cpu::accelerated;
+use crate::engine::layers::{BATCH, Batch, Trail, Trails};
+use crate::engine::search::{Control, Lease, Stop, Task};
+use crate::engine::space::{Goals, Job, SPARE_KEY_BITS, Space, with_space};
+use crate::puzzle::{Puzzle, Side};
+
+const UNREACHED: u8 = u8::MAX;
+
+/// The `pdb` heuristic.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pdb {
+    /// Each database has at most two to this power entries. `None` picks by the size of the board.
+    pub(crate) bits: Option<u32>,
+}
+
+impl Heuristic for Pdb {
+    fn name(&self) -> &str {
+        "pdb"
+    }
+
+    fn prepare<'a>(&self, task: &Task<'a>, control: &Control<'a>) -> Result<Box<dyn Estimator + 'a>, Stop> {
+        let puzzle = task.puzzle();
+        // Building should take a fraction of the search that it shortens: 11 bits on a 6x6, and 22 from 9x9 up.
+        let bits = self.bits.unwrap_or((puzzle.width() * puzzle.height() / 4 + 2).min(22) as u32);
+        let mut jobs: Vec<_> =
+            patterns::choose(puzzle, bits).into_iter().map(|pattern| (pattern, Err(Stop::Memory))).collect();
+        let build = |(pattern, database): &mut (Pattern, _)| {
+            *database = with_space(&pattern.puzzle, task.metric(), 0, Build { pattern, control });
+        };
+        if bits > 14 {
+            control.workers.for_each(&mut jobs, build)
+        } else {
+            jobs.iter_mut().for_each(build)
+        }
+        let databases = jobs.into_iter().map(|(_, database)| database).collect::<Result<_, _>>()?;
+        Ok(Box::new(Databases { puzzle, databases }))
+    }
+}
+
+struct Database<'a> {
+    members: u64,
+    /// For each member: its index in the whole puzzle, and what each of its positions adds to an entry's index.
+    weights: Vec<(usize, [u32; 256])>,
+    costs: Vec<u8>,
+    _lease: Lease<'a>,
+}
+
+struct Databases<'a> {
+    puzzle: &'a Puzzle,
+    databases: Vec<Database<'a>>,
+}
+
+impl Databases<'_> {
+    /// The pieces that cross the lane between the target and the exit.
+    fn blockers(&self, positions: &[u8]) -> u64 {
+        let (target, at) =
+            (&self.puzzle.pieces()[self.puzzle.target()], usize::from(positions[self.puzzle.target()]));
+        let onward = matches!(self.puzzle.exit(), Side::Right | Side::Bottom);
+        self.puzzle.pieces().iter().zip(positions).enumerate().fold(
+            0,
+            |blockers, (index, (piece, &position))| {
+                let crosses = target.line().wrapping_sub(position.into()) < piece.length;
+                blockers
+                    | u64::from((piece.axis != target.axis) & crosses & ((piece.line() > at) == onward))
+                        << index
+            },
+        )
+    }
+}
+
+impl Estimator for Databases<'_> {
+    fn estimate(&self, positions: &[u8]) -> Option<u32> {
+        let blockers = self.blockers(positions);
+        self.databases.iter().try_fold(0, |best, database| {
+            let index: u32 =
+                database.weights.iter().map(|(piece, weights)| weights[usize::from(positions[*piece])]).sum();
+            let cost = Some(database.costs[index as usize]).filter(|&cost| cost != UNREACHED)?;
+            Some(best.max(u32::from(cost) + (blockers & !database.members).count_ones()))
+        })
+    }
+}
+
+struct Build<'b, 'a> {
+    pattern: &'b Pattern,
+    control: &'b Control<'a>,
+}
+
+impl<'a> Job for Build<'_, 'a> {
+    type Output = Result<Database<'a>, Stop>;
+
+    fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Self::Output {
+        let entries = 1 << (space.first_word_bits() - SPARE_KEY_BITS);
+        let lease = self.control.lease(entries)?;
+        let mut costs = vec![UNREACHED; entries];
+        if space.reach().allows_exit(&self.pattern.puzzle) {
+            self.fill(space, &mut costs)?;
+        }
+        let weights_of = |(member, &piece): (usize, &usize)| {
+            let mut weights = [0; 256];
+            for position in space.reach().range(member) {
+                weights[usize::from(position)] =
+                    (space.key_part(member, position)[0] >> SPARE_KEY_BITS) as u32;
+            }
+            (piece, weights)
+        };
+        let members = self.pattern.pieces.iter().fold(0, |members, piece| members | 1 << piece);
+        Ok(Database {
+            members,
+            weights: self.pattern.pieces.iter().enumerate().map(weights_of).collect(),
+            costs,
+            _lease: lease,
+        })
+    }
+}
+
+impl Build<'_, '_> {
+    /// A breadth-first search from every goal, with the array as its visited set.
+    fn fill<const N: usize, const K: usize>(
+        &self,
+        space: &Space<N, K>,
+        costs: &mut [u8],
+    ) -> Result<(), Stop> {
+        let index = |key: &[u64; K]| (key[0] >> SPARE_KEY_BITS) as usize;
+        let (rule, mut batch, mut lease) = (Trails::new(space, 2), Batch::default(), self.control.lease(0)?);
+        let (mut layer, mut next) = (Vec::new(), Vec::new());
+        let mut goals = Goals::new(space, &self.pattern.puzzle);
+        while !goals.is_done() {
+            self.control.check()?;
+            let pause = goals.tries() + (1 << 16);
+            while let Some(goal) = goals.next_within(pause) {
+                costs[index(&goal.key)] = 0;
+                lease.reserve(&mut layer, 1)?;
+                layer.push((goal.key, Trail::default()));
+            }
+        }
+        let mut cost = 0;
+        while !layer.is_empty() {
+            // A cost too large for a byte is stored as the largest that fits, which is still a lower bound.
+            cost = (cost + 1).min(UNREACHED - 1);
+            for nodes in layer.chunks(BATCH) {
+                self.control.check()?;
+                accelerated(
+                    #[inline(always)]
+                    || batch.expand(space, &rule, nodes),
+                );
+                batch.retain(|_, child| {
+                    let entry = &mut costs[index(&child.key)];
+                    std::mem::replace(entry, cost.min(*entry)) == UNREACHED
+                });
+                lease.reserve(&mut next, batch.candidates().len())?;
+                next.extend(batch.candidates().iter().map(|child| batch.node(space, &rule, child)));
+            }
+            layer.clear();
+            std::mem::swap(&mut layer, &mut next);
+        }
+        Ok(())
+    }
+}

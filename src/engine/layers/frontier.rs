@@ -1,0 +1,132 @@
+//! Layers as lists of equal blocks, so that a layer grows without copying and is reused as it is consumed.
+
+use std::ops::Range;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use crate::engine::memory::Recycled;
+use crate::engine::search::{Control, Lease, Stop};
+
+const BLOCK_BYTES: usize = 256 << 10;
+/// What a small search needs, and so what a thread keeps for its next one.
+const KEPT_BLOCKS: usize = 4;
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+struct Stock<'a, T: 'static> {
+    spare: Recycled<Vec<Vec<T>>>,
+    /// The blocks that the lease covers, and how many of them are in use.
+    leased: usize,
+    lent: usize,
+    lease: Lease<'a>,
+}
+
+/// The blocks of one search.
+pub struct Blocks<'a, T: 'static>(Mutex<Stock<'a, T>>);
+
+impl<'a, T> Blocks<'a, T> {
+    /// None yet.
+    pub fn new(control: &Control<'a>) -> Result<Self, Stop> {
+        Ok(Self(Mutex::new(Stock { spare: Recycled::take(), leased: 0, lent: 0, lease: control.lease(0)? })))
+    }
+
+    /// Appends `make` of each item to `layer`.
+    #[inline(always)]
+    pub fn append<I>(
+        &self,
+        layer: &mut Vec<Vec<T>>,
+        mut items: &[I],
+        make: impl Fn(&I) -> T,
+    ) -> Result<(), Stop>
+    where
+        T: Copy,
+    {
+        while !items.is_empty() {
+            match layer.last_mut().filter(|block| block.len() < block.capacity()) {
+                Some(block) => {
+                    let (fitting, rest) = items.split_at(items.len().min(block.capacity() - block.len()));
+                    for item in fitting {
+                        block.push(make(item));
+                    }
+                    items = rest;
+                }
+                None => layer.push(self.lend()?),
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes a block back.
+    pub fn give_back(&self, mut block: Vec<T>) {
+        block.clear();
+        let mut stock = lock(&self.0);
+        stock.lent -= 1;
+        stock.spare.push(block);
+    }
+
+    fn lend(&self) -> Result<Vec<T>, Stop> {
+        let mut stock = lock(&self.0);
+        let leased = stock.leased.max(stock.lent + 1);
+        stock.lease.resize(leased * BLOCK_BYTES)?;
+        (stock.leased, stock.lent) = (leased, stock.lent + 1);
+        let mut block = stock.spare.pop().unwrap_or_default();
+        drop(stock);
+        block.try_reserve_exact(BLOCK_BYTES / size_of::<T>()).map_err(|_| Stop::Memory)?;
+        Ok(block)
+    }
+}
+
+impl<T> Drop for Stock<'_, T> {
+    fn drop(&mut self) {
+        self.spare.truncate(KEPT_BLOCKS);
+    }
+}
+
+/// A layer that workers take shares of, in order.
+pub struct Queue<T>(Mutex<Cursor<T>>);
+
+struct Cursor<T> {
+    current: Option<Arc<Vec<T>>>,
+    next: usize,
+    rest: std::vec::IntoIter<Vec<T>>,
+}
+
+/// Some consecutive nodes of a layer.
+pub struct Share<T> {
+    block: Arc<Vec<T>>,
+    range: Range<usize>,
+}
+
+impl<T> Queue<T> {
+    /// The whole layer, waiting.
+    pub fn new(layer: Vec<Vec<T>>) -> Self {
+        Self(Mutex::new(Cursor { current: None, next: 0, rest: layer.into_iter() }))
+    }
+
+    /// The next `most` nodes or fewer, if any are left.
+    pub fn take(&self, most: usize) -> Option<Share<T>> {
+        let mut cursor = lock(&self.0);
+        let block = cursor.current.take().or_else(|| cursor.rest.next().map(Arc::new))?;
+        let range = cursor.next..block.len().min(cursor.next + most);
+        (cursor.current, cursor.next) =
+            if range.end < block.len() { (Some(block.clone()), range.end) } else { (None, 0) };
+        Some(Share { block, range })
+    }
+}
+
+impl<T> Share<T> {
+    /// Removes the first `most` nodes or fewer, and lends them.
+    pub fn advance(&mut self, most: usize) -> &[T] {
+        let start = self.range.start;
+        self.range.start = self.range.end.min(start + most);
+        &self.block[start..self.range.start]
+    }
+
+    /// Whoever finishes a block's last share gives it back.
+    pub fn finish(self, blocks: &Blocks<'_, T>) {
+        if let Some(block) = Arc::into_inner(self.block) {
+            blocks.give_back(block);
+        }
+    }
+}

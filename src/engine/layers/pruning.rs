@@ -1,0 +1,225 @@
+//! Move pruning. Most successors are repeats, because most moves commute; a rule picks one order for them.
+//!
+//! Every rule leaves each state reachable by some shortest path, so layers keep their exact sizes.
+
+use std::fmt::Debug;
+use std::hint::select_unpredictable;
+
+use crate::engine::space::{Bits, Decoder, Key, Slide, Space, State};
+
+/// What a search remembers of how it reached a state, and the moves that this lets it skip.
+pub trait Rule<const N: usize, const K: usize>: Sync {
+    /// A state that waits to be expanded.
+    type Node: Copy + Debug + Send + Sync + 'static;
+    /// What a state's successors inherit from.
+    type Legacy: Copy + Debug + Default + Send + 'static;
+
+    /// A state that no move led to.
+    fn root(&self, state: &State<N, K>) -> Self::Node;
+
+    /// A root of a wave that starts from every goal of its cluster, where only the target's moves lead further.
+    fn goal_root(&self, _: &Space<N, K>, state: &State<N, K>) -> Self::Node {
+        self.root(state)
+    }
+
+    /// The node's key.
+    fn key(&self, node: &Self::Node) -> Key<K>;
+
+    /// The node's state.
+    fn state_of(&self, node: &Self::Node) -> State<N, K>;
+
+    /// The node's state, the moves to try from it, and what its successors inherit.
+    fn open(&self, space: &Space<N, K>, node: &Self::Node) -> (State<N, K>, Bits<N>, Self::Legacy);
+
+    /// The successor with this `key`, which `slide` reaches.
+    fn child(
+        &self,
+        space: &Space<N, K>,
+        parent: &State<N, K>,
+        legacy: &Self::Legacy,
+        slide: Slide,
+        key: Key<K>,
+    ) -> Self::Node;
+}
+
+/// Sleep sets: a move that an ancestor tried first is skipped until a later move disturbs it.
+///
+/// This prunes most, and never prunes the shortest path that sorts first. That path is the one that reaches a
+/// state first only if states are expanded first in, first out, so the rule is for one thread alone. Its nodes
+/// carry whole boards, which is fastest while layers fit the cache.
+#[derive(Clone, Copy, Debug)]
+pub struct Sleep;
+
+/// See [`Sleep`].
+#[derive(Clone, Copy, Debug)]
+pub struct SleepNode<const N: usize, const K: usize> {
+    state: State<N, K>,
+    asleep: Bits<N>,
+    last: Slide,
+}
+
+impl<const N: usize, const K: usize> Rule<N, K> for Sleep {
+    type Node = SleepNode<N, K>;
+    /// The legal moves, and those of them that are asleep.
+    type Legacy = (Bits<N>, Bits<N>);
+
+    fn root(&self, state: &State<N, K>) -> Self::Node {
+        SleepNode { state: *state, asleep: Bits::default(), last: Slide::default() }
+    }
+
+    #[inline(always)]
+    fn goal_root(&self, space: &Space<N, K>, state: &State<N, K>) -> Self::Node {
+        SleepNode { asleep: !space.retreats(), ..self.root(state) }
+    }
+
+    #[inline(always)]
+    fn key(&self, node: &Self::Node) -> Key<K> {
+        node.state.key
+    }
+
+    #[inline(always)]
+    fn state_of(&self, node: &Self::Node) -> State<N, K> {
+        node.state
+    }
+
+    #[inline(always)]
+    fn open(&self, space: &Space<N, K>, node: &Self::Node) -> (State<N, K>, Bits<N>, Self::Legacy) {
+        let legal = space.moves(&node.state.board);
+        let wake = space.wake(node.last, legal);
+        let asleep = (node.asleep & legal & !wake.dependent) | wake.redundant;
+        (node.state, legal ^ asleep, (legal, asleep))
+    }
+
+    #[inline(always)]
+    fn child(
+        &self,
+        space: &Space<N, K>,
+        parent: &State<N, K>,
+        &(legal, asleep): &Self::Legacy,
+        slide: Slide,
+        key: Key<K>,
+    ) -> Self::Node {
+        let state = State { key, board: space.board_after(&parent.board, slide) };
+        SleepNode { state, asleep: asleep | (legal & Bits::below(space.slot(slide))), last: slide }
+    }
+}
+
+/// The most moves that a [`Trail`] holds. Longer trails prune a little more, and cost as much as they save.
+pub const TRAIL_LENGTH: usize = 2;
+
+/// Moves that are each known to end a shortest path to a state: the last one, and one that commutes with it.
+///
+/// A move that commutes with one of them and sorts before it is skipped: the successor can be reached with that
+/// one last instead. Of all the moves into a state from the layer above, the one that sorts last is never
+/// skipped, whichever paths were remembered. So the rule holds in any order of expansion, on any threads.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Trail([Slide; TRAIL_LENGTH]);
+
+/// A [`Trail`], with the moves that do not commute with each of its own.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TrailLegacy<const N: usize> {
+    trail: Trail,
+    dependent: [Bits<N>; TRAIL_LENGTH],
+}
+
+impl Trail {
+    /// The trail as one word, to send to another worker.
+    #[inline(always)]
+    pub fn to_word(self) -> u64 {
+        let Self([last, earlier]) = self;
+        u64::from(last.to_bits()) | u64::from(earlier.to_bits()) << 32
+    }
+
+    /// The trail that gave this word.
+    #[inline(always)]
+    pub fn from_word(word: u64) -> Self {
+        Self([Slide::from_bits(word as u32), Slide::from_bits((word >> 32) as u32)])
+    }
+
+    /// Those of the `legal` moves that the first `length` moves of the trail do not rule out.
+    #[inline(always)]
+    pub fn filter<const N: usize, const K: usize>(
+        self,
+        space: &Space<N, K>,
+        legal: Bits<N>,
+        length: usize,
+    ) -> (Bits<N>, TrailLegacy<N>) {
+        let (mut kept, mut legacy) = (legal, TrailLegacy { trail: self, ..Default::default() });
+        for index in 0..TRAIL_LENGTH {
+            if index < length {
+                let wake = space.wake(self.0[index], legal);
+                kept = kept & (wake.dependent | !Bits::below(space.slot(self.0[index]))) & !wake.redundant;
+                legacy.dependent[index] = wake.dependent;
+            }
+        }
+        (kept, legacy)
+    }
+}
+
+impl<const N: usize> TrailLegacy<N> {
+    /// The trail after `slide`: itself, and the latest earlier move that commutes with it.
+    #[inline(always)]
+    pub fn after<const K: usize>(&self, space: &Space<N, K>, slide: Slide) -> Trail {
+        let (slot, Trail([last, earlier])) = (space.slot(slide), self.trail);
+        let fallback = select_unpredictable(self.dependent[1].contains(slot), Slide::default(), earlier);
+        Trail([slide, select_unpredictable(self.dependent[0].contains(slot), fallback, last)])
+    }
+}
+
+/// Pruning by [`Trail`]. Its nodes hold keys alone, which suits layers of millions.
+#[derive(Debug)]
+pub struct Trails<const N: usize> {
+    decoder: Decoder<N>,
+    length: usize,
+}
+
+impl<const N: usize> Trails<N> {
+    /// Prunes by the first `length` moves of each trail. With 0, every legal move is tried.
+    pub fn new<const K: usize>(space: &Space<N, K>, length: usize) -> Self {
+        Self { decoder: Decoder::new(space), length }
+    }
+
+    /// The state that has this key.
+    #[inline(always)]
+    pub fn state<const K: usize>(&self, key: &Key<K>) -> State<N, K> {
+        self.decoder.state(key)
+    }
+}
+
+impl<const N: usize, const K: usize> Rule<N, K> for Trails<N> {
+    type Node = (Key<K>, Trail);
+    type Legacy = TrailLegacy<N>;
+
+    fn root(&self, state: &State<N, K>) -> Self::Node {
+        (state.key, Trail::default())
+    }
+
+    #[inline(always)]
+    fn key(&self, (key, _): &Self::Node) -> Key<K> {
+        *key
+    }
+
+    #[inline(always)]
+    fn state_of(&self, (key, _): &Self::Node) -> State<N, K> {
+        self.state(key)
+    }
+
+    #[inline(always)]
+    fn open(&self, space: &Space<N, K>, (key, trail): &Self::Node) -> (State<N, K>, Bits<N>, Self::Legacy) {
+        let state = self.decoder.state(key);
+        let (moves, legacy) = trail.filter(space, space.moves(&state.board), self.length);
+        (state, moves, legacy)
+    }
+
+    #[inline(always)]
+    fn child(
+        &self,
+        space: &Space<N, K>,
+        _: &State<N, K>,
+        legacy: &Self::Legacy,
+        slide: Slide,
+        key: Key<K>,
+    ) -> Self::Node {
+        (key, legacy.after(space, slide))
+    }
+}

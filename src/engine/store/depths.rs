@@ -1,0 +1,147 @@
+//! The least depth at which each state has been reached, for searches that do not go layer by layer.
+
+use std::hint::select_unpredictable;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::hash;
+use crate::engine::cpu::prefetch;
+use crate::engine::memory::Words;
+use crate::engine::search::{Control, Lease, Stop};
+use crate::engine::space::{Key, Space, State, reversed};
+use crate::puzzle::Move;
+
+const FIRST_BITS: u32 = 12;
+/// Up to this size the table fits the cache, so it is kept sparse and grows in large steps.
+const SPARSE_BITS: u32 = 16;
+/// The mark of a slot is 0 if it is empty, and otherwise falls as the depth rises, above these flags.
+const EXPANDED_NOW: u64 = 1;
+const EXPANDED_EVER: u64 = 2;
+const FLAG_BITS: u32 = 2;
+
+/// Where a queued state stands when its turn comes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// It has never been expanded.
+    Fresh,
+    /// It was expanded before this shorter path to it was found.
+    Reopened,
+    /// A shorter path to it has been found since it was queued.
+    Stale,
+}
+
+/// An open-addressing map from key to depth, for one thread.
+pub struct Depths<'a, const K: usize> {
+    /// For each slot: the key, then its mark.
+    words: Words,
+    bits: u32,
+    len: usize,
+    lease: Lease<'a>,
+}
+
+impl<'a, const K: usize> Depths<'a, K> {
+    /// An empty map.
+    pub fn new(control: &Control<'a>) -> Result<Self, Stop> {
+        Self::with_bits(FIRST_BITS, control)
+    }
+
+    /// The states in the map.
+    pub fn count(&self) -> u64 {
+        self.len as u64
+    }
+
+    /// Makes room for `more` states. [`lower`](Self::lower) does not.
+    #[inline(always)]
+    pub fn reserve(&mut self, more: usize, control: &Control<'a>) -> Result<(), Stop> {
+        while self.len + more > (1 << self.bits) / 8 * if self.bits < SPARSE_BITS { 3 } else { 5 } {
+            self.grow(control)?;
+        }
+        Ok(())
+    }
+
+    /// Records that a state can be reached at `depth`, and returns whether that is less than was known.
+    #[inline(always)]
+    pub fn lower(&mut self, key: &Key<K>, depth: u32) -> bool {
+        let slot = self.slot(key);
+        let (old, new) = (slot[K].load(Relaxed), mark(depth));
+        (0..K).for_each(|word| slot[word].store(key[word], Relaxed));
+        slot[K].store(select_unpredictable(new > old, new | old & EXPANDED_EVER, old), Relaxed);
+        self.len += usize::from(old == 0);
+        new > old
+    }
+
+    /// The least depth known for a state.
+    #[inline(always)]
+    pub fn depth(&self, key: &Key<K>) -> Option<u32> {
+        let mark = self.slot(key)[K].load(Relaxed);
+        (mark != 0).then_some(!((mark >> FLAG_BITS) as u32))
+    }
+
+    /// Marks a state that was queued at `depth` as expanded, unless it is stale.
+    #[inline(always)]
+    pub fn expand(&mut self, key: &Key<K>, depth: u32) -> Standing {
+        let place = &self.slot(key)[K];
+        let old = place.load(Relaxed);
+        let current = old & !EXPANDED_EVER == mark(depth);
+        place.store(select_unpredictable(current, old | EXPANDED_NOW | EXPANDED_EVER, old), Relaxed);
+        let live = if old & EXPANDED_EVER == 0 { Standing::Fresh } else { Standing::Reopened };
+        select_unpredictable(current, live, Standing::Stale)
+    }
+
+    /// The moves from the state at depth 0 to one in the map.
+    pub fn way_to<const N: usize>(&self, space: &Space<N, K>, state: State<N, K>) -> Vec<Move> {
+        let above = |key: &Key<K>, depth| self.depth(key).filter(|&other| other < depth);
+        reversed(space.descend(state, self.depth(&state.key).unwrap_or(0), above))
+    }
+
+    /// Starts to load each key's slot, if the map is too large for the cache.
+    #[inline(always)]
+    pub fn prefetch<'k>(&self, keys: impl Iterator<Item = &'k Key<K>>) {
+        if self.bits > SPARSE_BITS {
+            keys.for_each(|key| prefetch(&self.words[self.home(key) * (K + 1)]));
+        }
+    }
+
+    fn with_bits(bits: u32, control: &Control<'a>) -> Result<Self, Stop> {
+        let lease = control.lease((8 * (K + 1)) << bits)?;
+        Ok(Self { words: Words::new((K + 1) << bits)?, bits, len: 0, lease })
+    }
+
+    #[inline(never)]
+    fn grow(&mut self, control: &Control<'a>) -> Result<(), Stop> {
+        let larger = Self::with_bits(self.bits + if self.bits < SPARSE_BITS { 2 } else { 1 }, control)?;
+        for stretch in self.words.chunks((K + 1) << SPARSE_BITS) {
+            control.check()?;
+            for old in stretch.chunks_exact(K + 1).filter(|old| old[K].load(Relaxed) != 0) {
+                let new = larger.slot(&std::array::from_fn(|word| old[word].load(Relaxed)));
+                (0..=K).for_each(|word| new[word].store(old[word].load(Relaxed), Relaxed));
+            }
+        }
+        (self.words, self.bits, self.lease) = (larger.words, larger.bits, larger.lease);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn home(&self, key: &Key<K>) -> usize {
+        (hash(key) >> (64 - self.bits)) as usize
+    }
+
+    /// The slot that holds `key`, or else the empty one where it belongs.
+    #[inline(always)]
+    fn slot(&self, key: &Key<K>) -> &[AtomicU64] {
+        let (words, mut index) = (&*self.words, self.home(key));
+        loop {
+            let slot = &words[index * (K + 1)..][..=K];
+            let difference = (0..K).fold(0, |all, word| all | (slot[word].load(Relaxed) ^ key[word]));
+            if difference.min(slot[K].load(Relaxed)) == 0 {
+                return slot;
+            }
+            index = (index + 1) & ((1 << self.bits) - 1);
+        }
+    }
+}
+
+#[inline(always)]
+fn mark(depth: u32) -> u64 {
+    u64::from(!depth) << FLAG_BITS
+}

@@ -1,0 +1,63 @@
+//! The off-the-shelf visited set, to compare the tuned one against.
+
+use dashmap::{DashMap, Entry};
+use foldhash::fast::FixedState;
+
+use super::{Candidate, Phase, Room, keep_new};
+use crate::engine::search::{Control, Lease, Stop};
+use crate::engine::space::Key;
+
+/// A `DashMap`. It grows by itself; this leases the memory before it does.
+pub struct Sharded<'a, const K: usize> {
+    map: DashMap<Key<K>, Phase, FixedState>,
+    room: Room,
+    buckets: usize,
+    lease: Lease<'a>,
+}
+
+impl<'a, const K: usize> Sharded<'a, K> {
+    const FIRST_BUCKETS: usize = 1 << 14;
+
+    pub(super) fn new(control: &Control<'a>) -> Result<Self, Stop> {
+        let shards = (control.threads() * 8).next_power_of_two().clamp(64, 1024);
+        Ok(Self {
+            map: DashMap::with_hasher_and_shard_amount(FixedState::default(), shards),
+            room: Room::new(Self::capacity(Self::FIRST_BUCKETS)),
+            buckets: Self::FIRST_BUCKETS,
+            lease: control.lease(Self::bytes(Self::FIRST_BUCKETS))?,
+        })
+    }
+
+    pub(super) fn insert(&self, candidates: &mut [Candidate<K>], phase: Phase) -> Option<usize> {
+        self.room.admit(candidates.len(), || {
+            keep_new(candidates, |candidates, index| match self.map.entry(candidates[index].key) {
+                Entry::Occupied(_) => false,
+                Entry::Vacant(place) => {
+                    place.insert(phase);
+                    true
+                }
+            })
+        })
+    }
+
+    pub(super) fn grow(&mut self) -> Result<(), Stop> {
+        self.lease.resize(Self::bytes(self.buckets * 2))?;
+        self.buckets *= 2;
+        self.room.capacity = Self::capacity(self.buckets);
+        Ok(())
+    }
+
+    pub(super) fn phase(&self, key: &Key<K>) -> Option<Phase> {
+        self.map.get(key).map(|found| *found)
+    }
+
+    /// A shard doubles at seven eighths full. This stays below that, since shards do not fill quite evenly.
+    fn capacity(buckets: usize) -> usize {
+        buckets / 16 * 13
+    }
+
+    /// An entry and a control byte for each bucket, and a little for the shards that are doubling.
+    fn bytes(buckets: usize) -> usize {
+        (buckets + buckets / 16) * (size_of::<(Key<K>, Phase)>() + 1)
+    }
+}

@@ -1,0 +1,345 @@
+//! The tuned visited set: open addressing, with a state claimed by one compare-and-swap.
+//!
+//! A slot is the key itself, with its phase in the spare bits, so one cache miss settles a probe. The table is
+//! cut into segments of one size, and doubles by splitting each in two: threads split them side by side, and
+//! the old table never stands whole beside the new one.
+
+use std::hint::{select_unpredictable, spin_loop};
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+use super::{Candidate, Phase, Room, hash, keep_new};
+use crate::engine::cpu::prefetch;
+use crate::engine::memory::{Pages, Recycled};
+use crate::engine::search::{Control, Lease, Stop};
+use crate::engine::space::{Key, SPARE_KEY_BITS};
+
+/// A segment of one-word keys is one huge page.
+const SEGMENT_BITS: u32 = 18;
+const SEGMENT_SLOTS: usize = 1 << SEGMENT_BITS;
+/// A new table uses this much of its first segment, which a 6x6 seldom outgrows and the cache holds.
+const FIRST_BITS: u32 = 16;
+/// How many candidates ahead to load slots: about what a core can have in flight.
+const PREFETCH_AHEAD: usize = 16;
+const PHASE_MASK: u64 = (1 << SPARE_KEY_BITS) - 1;
+
+type Slot<const K: usize> = [AtomicU64; K];
+
+/// The memory of a table. Its first segment passes to the thread's next table.
+#[derive(Debug, Default)]
+struct Segments<const K: usize> {
+    pages: Vec<Pages>,
+    /// Added to the first word of each key. A slot at or below it is empty, so raising it empties the table.
+    floor: u64,
+    /// How far above the floor a key's first word can be.
+    span: u64,
+    /// The slots at the start of the first segment that have ever been written.
+    touched: usize,
+}
+
+/// See the module's description.
+pub struct Table<'a, const K: usize> {
+    segments: Recycled<Segments<K>>,
+    /// The table has two to this power slots.
+    bits: u32,
+    room: Room,
+    lease: Lease<'a>,
+}
+
+impl<'a, const K: usize> Table<'a, K> {
+    pub(super) fn new(first_word_bits: u32, control: &Control<'a>) -> Result<Self, Stop> {
+        let lease = control.lease(size_of::<Slot<K>>() << FIRST_BITS)?;
+        let mut segments = Recycled::<Segments<K>>::take();
+        if segments.pages.is_empty() {
+            segments.pages.push(Pages::new(SEGMENT_SLOTS * K)?);
+        }
+        segments.clear(u64::MAX >> (64 - first_word_bits.max(SPARE_KEY_BITS + 1)), 1 << FIRST_BITS);
+        Ok(Self { segments, bits: FIRST_BITS, room: Room::new(capacity(FIRST_BITS)), lease })
+    }
+
+    /// As [`insert_shared`](Self::insert_shared), with plain stores.
+    pub(super) fn insert_alone(&mut self, candidates: &mut [Candidate<K>], phase: Phase) -> Option<usize> {
+        let held = *self.room.held.get_mut();
+        if held + candidates.len() > self.room.capacity {
+            return None;
+        }
+        let view = self.view();
+        let added = if self.bits < SEGMENT_BITS {
+            view.insert_into_first(candidates, phase)
+        } else {
+            view.insert_each(candidates, |slots, home, key| put_alone(slots, home, view.floor, key, phase))
+        };
+        *self.room.held.get_mut() += added;
+        Some(added)
+    }
+
+    pub(super) fn insert_shared(&self, candidates: &mut [Candidate<K>], phase: Phase) -> Option<usize> {
+        let view = self.view();
+        self.room.admit(candidates.len(), || {
+            view.insert_each(candidates, |slots, home, key| put_shared(slots, home, view.floor, key, phase))
+        })
+    }
+
+    #[inline]
+    pub(super) fn phase(&self, key: &Key<K>) -> Option<Phase> {
+        let view = self.view();
+        let (slots, home) = view.locate(key);
+        let (_, first) = probe(slots, home, view.floor, key);
+        (first > view.floor).then_some(Phase((first & PHASE_MASK) as u8))
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self, key: &Key<K>) {
+        let (slots, home) = self.view().locate(key);
+        prefetch(&slots[home]);
+    }
+
+    pub(super) fn grow(&mut self, control: &Control<'a>) -> Result<(), Stop> {
+        let bits = if self.bits < SEGMENT_BITS { (self.bits + 2).min(SEGMENT_BITS) } else { self.bits + 1 };
+        let splitters = control.threads().min(self.segments.pages.len());
+        let slots = (1 << bits) + splitters * SEGMENT_SLOTS.min(1 << self.bits);
+        if self.lease.resize(slots * size_of::<Slot<K>>()).is_err() {
+            // Slow probes are better than no answer.
+            let brim = (1 << self.bits) / 10 * 9;
+            return if std::mem::replace(&mut self.room.capacity, brim) < brim {
+                Ok(())
+            } else {
+                Err(Stop::Memory)
+            };
+        }
+        if self.bits < SEGMENT_BITS {
+            self.widen_first_segment(bits);
+        } else {
+            self.split_segments(splitters, control)?;
+        }
+        (self.bits, self.room.capacity) = (bits, capacity(bits));
+        Ok(self.lease.resize(size_of::<Slot<K>>() << bits)?)
+    }
+
+    fn widen_first_segment(&mut self, bits: u32) {
+        let segments = &mut *self.segments;
+        let mut entries = Vec::with_capacity(*self.room.held.get_mut() + 1);
+        gather::<K>(&as_slots(&segments.pages[0])[..1 << self.bits], segments.floor, &mut entries);
+        segments.clear(segments.span, 1 << bits);
+        View::<K> { pages: &segments.pages, bits, floor: segments.floor }.put_back(&entries, 0);
+    }
+
+    fn split_segments(&mut self, splitters: usize, control: &Control<'a>) -> Result<(), Stop> {
+        let (bits, floor) = (self.bits + 1, self.segments.floor);
+        let fresh = self
+            .segments
+            .pages
+            .iter()
+            .map(|_| Pages::new(SEGMENT_SLOTS * K))
+            .collect::<Result<Vec<_>, _>>()?;
+        let old = std::mem::take(&mut self.segments.pages);
+        self.segments.pages = old.into_iter().zip(fresh).flat_map(<[Pages; 2]>::from).collect();
+        self.bits = bits;
+
+        let pairs = Mutex::new(self.segments.pages.chunks(2).enumerate());
+        let mut results = vec![Ok(()); splitters];
+        control.workers.for_each(&mut results, |result| {
+            let mut entries = Vec::new();
+            while let Some((index, pages)) = pairs.lock().ok().and_then(|mut pairs| pairs.next()) {
+                *result = control.check();
+                if result.is_err() {
+                    return;
+                }
+                gather::<K>(as_slots(&pages[0]), floor, &mut entries);
+                pages[0].iter().step_by(K).for_each(|first| first.store(0, Relaxed));
+                View::<K> { pages, bits, floor }.put_back(&entries, 2 * index);
+            }
+        });
+        results.into_iter().collect()
+    }
+
+    #[inline(always)]
+    fn view(&self) -> View<'_, K> {
+        View { pages: &self.segments.pages, bits: self.bits, floor: self.segments.floor }
+    }
+}
+
+impl<const K: usize> Drop for Table<'_, K> {
+    fn drop(&mut self) {
+        self.segments.pages.truncate(1);
+    }
+}
+
+impl<const K: usize> Segments<K> {
+    /// Empties the first segment, for a table of `slots` slots whose keys' first words go up to `span`.
+    fn clear(&mut self, span: u64, slots: usize) {
+        let floor = (self.floor + self.span).checked_add(1).filter(|floor| floor.checked_add(span).is_some());
+        self.floor = floor.filter(|_| self.touched > 0).unwrap_or_else(|| {
+            let used = &self.pages[0][..std::mem::take(&mut self.touched) * K];
+            used.iter().step_by(K).for_each(|first| first.store(0, Relaxed));
+            0
+        });
+        (self.span, self.touched) = (span, self.touched.max(slots));
+    }
+}
+
+/// Small tables are kept sparse, because there a collision's mispredicted branch is the main cost.
+fn capacity(bits: u32) -> usize {
+    if bits < SEGMENT_BITS { (1 << bits) / 4 } else { (1 << bits) / 8 * 5 }
+}
+
+#[derive(Clone, Copy)]
+struct View<'a, const K: usize> {
+    pages: &'a [Pages],
+    bits: u32,
+    floor: u64,
+}
+
+impl<'a, const K: usize> View<'a, K> {
+    /// High bits keep slots in order as the table doubles, so a split reads and writes memory in order.
+    #[inline(always)]
+    fn home(&self, key: &Key<K>) -> usize {
+        (hash(key) >> (64 - self.bits)) as usize
+    }
+
+    #[inline(always)]
+    fn locate(&self, key: &Key<K>) -> (&'a [Slot<K>], usize) {
+        let home = self.home(key);
+        let slots = as_slots(&self.pages[home >> SEGMENT_BITS]);
+        (&slots[..1 << self.bits.min(SEGMENT_BITS)], home % SEGMENT_SLOTS)
+    }
+
+    #[inline(always)]
+    fn insert_each(
+        &self,
+        candidates: &mut [Candidate<K>],
+        put: impl Fn(&[Slot<K>], usize, &Key<K>) -> bool,
+    ) -> usize {
+        let load = |candidate: &Candidate<K>| {
+            let (slots, home) = self.locate(&candidate.key);
+            prefetch(&slots[home]);
+        };
+        candidates.iter().take(PREFETCH_AHEAD).for_each(load);
+        keep_new(candidates, |candidates, index| {
+            candidates.get(index + PREFETCH_AHEAD).inspect(|candidate| load(candidate));
+            let key = &candidates[index].key;
+            let (slots, home) = self.locate(key);
+            put(slots, home, key)
+        })
+    }
+
+    /// For a table within one segment. Even from the second-level cache, a load is worth starting early.
+    #[inline(always)]
+    fn insert_into_first(&self, candidates: &mut [Candidate<K>], phase: Phase) -> usize {
+        let slots = &as_slots(&self.pages[0])[..1 << self.bits];
+        let (mut homes, mut kept) = ([0_u32; 64], 0);
+        for start in (0..candidates.len()).step_by(homes.len()) {
+            for (home, candidate) in homes.iter_mut().zip(&candidates[start..]) {
+                *home = self.home(&candidate.key) as u32;
+                prefetch(&slots[*home as usize]);
+            }
+            for (index, &home) in (start..candidates.len()).zip(&homes) {
+                let candidate = candidates[index];
+                candidates[kept] = candidate;
+                kept += usize::from(put_alone(slots, home as usize, self.floor, &candidate.key, phase));
+            }
+        }
+        kept
+    }
+
+    /// Adds distinct entries, where the view's pages start at segment `first_segment` of the table.
+    fn put_back(&self, entries: &[Key<K>], first_segment: usize) {
+        for mut key in entries.iter().copied() {
+            let phase = Phase((key[0] & PHASE_MASK) as u8);
+            key[0] &= !PHASE_MASK;
+            let home = self.home(&key);
+            let slots = &as_slots(&self.pages[(home >> SEGMENT_BITS) - first_segment])
+                [..1 << self.bits.min(SEGMENT_BITS)];
+            put_alone(slots, home % SEGMENT_SLOTS, self.floor, &key, phase);
+        }
+    }
+}
+
+#[inline(always)]
+fn as_slots<const K: usize>(pages: &Pages) -> &[Slot<K>] {
+    pages.as_chunks().0
+}
+
+/// Replaces `entries` by the keys in `slots`, each with its phase.
+fn gather<const K: usize>(slots: &[Slot<K>], floor: u64, entries: &mut Vec<Key<K>>) {
+    entries.clear();
+    let mut found = [[0; K]; 64];
+    for group in slots.chunks(found.len()) {
+        let mut count = 0;
+        for slot in group {
+            let mut entry: Key<K> = std::array::from_fn(|word| slot[word].load(Relaxed));
+            let is_live = entry[0] > floor;
+            entry[0] = entry[0].wrapping_sub(floor);
+            found[count % 64] = entry;
+            count += usize::from(is_live);
+        }
+        entries.extend_from_slice(&found[..count]);
+    }
+}
+
+#[inline(always)]
+fn rest_matches<const K: usize>(slot: &Slot<K>, key: &Key<K>) -> bool {
+    (1..K).all(|word| slot[word].load(Relaxed) == key[word])
+}
+
+/// The slot that holds `key`, or else the empty one where it belongs, with its first word.
+#[inline(always)]
+fn probe<'a, const K: usize>(
+    slots: &'a [Slot<K>],
+    mut index: usize,
+    floor: u64,
+    key: &Key<K>,
+) -> (&'a Slot<K>, u64) {
+    let wanted = key[0] + floor;
+    loop {
+        let slot = &slots[index];
+        let first = slot[0].load(Relaxed);
+        // Empty or equal is one test, because which of the two it is cannot be predicted.
+        let seen = select_unpredictable(first <= floor, wanted, first);
+        if seen ^ wanted <= PHASE_MASK && (K == 1 || first <= floor || rest_matches(slot, key)) {
+            return (slot, first);
+        }
+        index = (index + 1) & (slots.len() - 1);
+    }
+}
+
+#[inline(always)]
+fn put_alone<const K: usize>(slots: &[Slot<K>], home: usize, floor: u64, key: &Key<K>, phase: Phase) -> bool {
+    let (slot, first) = probe(slots, home, floor, key);
+    slot[0].store(select_unpredictable(first <= floor, key[0] + floor + u64::from(phase.0), first), Relaxed);
+    (1..K).for_each(|word| slot[word].store(key[word], Relaxed));
+    first <= floor
+}
+
+/// A key of several words is claimed with phase 0, and given its true first word once the rest is written.
+#[inline(always)]
+fn put_shared<const K: usize>(
+    slots: &[Slot<K>],
+    mut index: usize,
+    floor: u64,
+    key: &Key<K>,
+    phase: Phase,
+) -> bool {
+    let entry = key[0] + floor + u64::from(phase.0);
+    let claim = if K == 1 { entry } else { floor + PHASE_MASK + 1 };
+    loop {
+        let slot = &slots[index];
+        let first = slot[0].load(Acquire);
+        if first <= floor {
+            if slot[0].compare_exchange(first, claim, Relaxed, Relaxed).is_ok() {
+                if K > 1 {
+                    (1..K).for_each(|word| slot[word].store(key[word], Relaxed));
+                    slot[0].store(entry, Release);
+                }
+                return true;
+            }
+        } else if K > 1 && first & PHASE_MASK == 0 {
+            spin_loop();
+        } else if first ^ entry <= PHASE_MASK && rest_matches(slot, key) {
+            return false;
+        } else {
+            index = (index + 1) & (slots.len() - 1);
+        }
+    }
+}

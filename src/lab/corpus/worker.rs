@@ -1,0 +1,174 @@
+//! One thread's part: from a puzzle to its finished line.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
+
+use super::facts::ANALYZE;
+use super::tally::CRASHED;
+use super::{Encoding, Note, Shard, Tally, describe_result};
+use crate::engine::search::{Progress, Strategy, Task};
+use crate::format::Entry;
+use crate::lab::Limits;
+use crate::lab::record::{PuzzleHash, Record, Status};
+use crate::puzzle::{Metric, Puzzle};
+use crate::strategy::Solver;
+use crate::strategy::Spec;
+use crate::universe::Analysis;
+
+/// Writes a result in a form of the caller's own. The puzzle is absent if it could not be read.
+pub type Render = Box<dyn Fn(&Record, Option<&Puzzle>, &mut Vec<u8>) + Send + Sync>;
+
+/// What is found out about each puzzle.
+pub enum Method {
+    Search(Spec),
+    Analysis,
+}
+
+impl Method {
+    pub fn build(&self) -> Box<dyn Strategy> {
+        match self {
+            Self::Search(spec) => spec.build(),
+            Self::Analysis => Box::<Analysis>::default(),
+        }
+    }
+}
+
+/// What to do with each puzzle.
+pub struct Job {
+    pub solver: Solver,
+    /// What `solver` was built from, for the records.
+    pub method: Method,
+    pub limits: Limits,
+    pub shard: Option<Shard>,
+    pub metric: Metric,
+    pub goal: Option<Puzzle>,
+    pub encoding: Encoding,
+    /// Takes the place of the encoding, for a single puzzle.
+    pub render: Option<Render>,
+    /// Whether anyone looks at the running searches.
+    pub watched: bool,
+}
+
+impl Job {
+    pub(super) fn blank_record(&self) -> Record {
+        let threads = self.solver.settings().threads;
+        let mut record = match &self.method {
+            Method::Search(spec) => Record::blank_for(spec, self.metric, threads),
+            Method::Analysis => Record::blank(ANALYZE.to_owned(), self.metric, threads),
+        };
+        self.limits.note_in(&mut record);
+        record.goal_hash = self.goal.as_ref().map(PuzzleHash::of);
+        record.shard = self.shard.map(|shard| shard.to_string());
+        record
+    }
+}
+
+/// A running search.
+#[derive(Debug)]
+pub struct Search {
+    pub id: String,
+    pub started: Instant,
+    pub progress: Progress,
+}
+
+/// Where a worker shows its search.
+#[derive(Default)]
+pub(super) struct Window(Mutex<Option<Arc<Search>>>);
+
+impl Window {
+    fn show(&self, search: Option<Arc<Search>>) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = search;
+    }
+
+    pub(super) fn look(&self) -> Option<Arc<Search>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Done {
+    /// The puzzle's place in the run, from 0.
+    pub(super) number: u64,
+    pub(super) line: Vec<u8>,
+    pub(super) tally: Tally,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Message {
+    Done(Done),
+    Note(Note),
+}
+
+pub(super) struct Worker<'a> {
+    job: &'a Job,
+    window: &'a Window,
+    /// Whether a later run may take up the output, which must then hold only final results.
+    resumable: bool,
+    record: Record,
+    line: Vec<u8>,
+}
+
+impl<'a> Worker<'a> {
+    pub(super) fn new(job: &'a Job, window: &'a Window, resumable: bool) -> Self {
+        Self { job, window, resumable, record: job.blank_record(), line: Vec::new() }
+    }
+
+    pub(super) fn process(&mut self, number: u64, entry: Entry, mut send: impl FnMut(Message)) {
+        self.record.id = entry.id;
+        self.record.puzzle_hash = entry.puzzle.as_ref().ok().map(PuzzleHash::of);
+        match &entry.puzzle {
+            Ok(puzzle) => self.solve(puzzle),
+            Err(error) => self.record.set_failure(Status::Invalid, error.to_string()),
+        }
+        let (record, tally) = (&self.record, Tally::of(&self.record));
+        let with_reason = || format!("{}: {}", record.id, record.reason.as_deref().unwrap_or_default());
+        if tally.bugs > 0 {
+            send(Message::Note(Note::Bug(with_reason())));
+        } else if tally.invalid > 0 && entry.puzzle.is_ok() {
+            send(Message::Note(Note::UnlikeGoal(with_reason())));
+        } else if self.resumable && tally.stopped + tally.unproved > 0 && self.is_interrupted() {
+            let moves = record.moves.as_ref().map(|moves| format!(": {moves}")).unwrap_or_default();
+            let text = format!("{}: {}{moves}", record.id, describe_result(record));
+            return send(Message::Note(Note::Unfinished(text)));
+        }
+        self.line.clear();
+        match &self.job.render {
+            Some(render) => render(record, entry.puzzle.as_ref().ok(), &mut self.line),
+            None => self.job.encoding.write(record, &mut self.line),
+        }
+        send(Message::Done(Done { number, line: self.line.clone(), tally }));
+    }
+
+    pub(super) fn is_interrupted(&self) -> bool {
+        self.job.solver.settings().interrupt.is_raised()
+    }
+
+    fn solve(&mut self, puzzle: &Puzzle) {
+        let Job { solver, metric, goal, watched, .. } = self.job;
+        let task = match goal {
+            None => Task::new(puzzle, *metric),
+            Some(goal) => match Task::new(puzzle, *metric).with_goal(goal) {
+                Ok(task) => task,
+                Err(error) => return self.record.set_failure(Status::Invalid, error.to_string()),
+            },
+        };
+        let run = |progress: &Progress| panic::catch_unwind(AssertUnwindSafe(|| solver.run(&task, progress)));
+        let outcome = if *watched {
+            let (id, started) = (self.record.id.clone(), Instant::now());
+            let search = Arc::new(Search { id, started, progress: Progress::default() });
+            self.window.show(Some(Arc::clone(&search)));
+            let outcome = run(&search.progress);
+            self.window.show(None);
+            outcome
+        } else {
+            run(&Progress::default())
+        };
+        match outcome {
+            Ok(outcome) => self.record.set_outcome(puzzle, outcome),
+            Err(_) => self.record.set_failure(Status::Stopped, CRASHED.to_owned()),
+        }
+    }
+}

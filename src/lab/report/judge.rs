@@ -1,0 +1,103 @@
+//! Finds wrong answers, and says whose they are.
+//!
+//! A solution that replays beats any claim that there is none so cheap. A built-in strategy's bound beats a
+//! bare cost. Two bare claims that conflict are both marked, since nothing decides between them.
+
+use super::runs::{Ending, Entrant, PuzzleFacts, Run, Runs};
+use crate::lab::record::words::printable;
+
+const MOST_LISTED: usize = 50;
+
+#[derive(Default)]
+pub(super) struct Findings {
+    /// Pairs of a puzzle and an entrant with a wrong answer.
+    pub(super) count: u64,
+    /// The first of them, in words.
+    pub(super) listed: Vec<String>,
+}
+
+/// Changes the ending of each wrong run to [`Ending::Wrong`].
+pub(super) fn judge(runs: &mut Runs) -> Findings {
+    let mut findings = Findings::default();
+    for rivals in runs.all.chunk_by_mut(|a, b| a.puzzle == b.puzzle) {
+        let court = Court { puzzle: &runs.puzzles[rivals[0].puzzle], entrants: &runs.entrants };
+        court.hold_against_evidence(rivals);
+        court.hold_against_bounds(rivals, |witness| !court.entrants[witness.entrant].is_external);
+        court.mark_disputes(rivals);
+        for repeats in rivals.chunk_by(|a, b| a.entrant == b.entrant) {
+            let Some(wrong) = repeats.iter().find(|run| run.ending == Ending::Wrong) else { continue };
+            findings.count += 1;
+            if findings.listed.len() < MOST_LISTED {
+                let why = printable(wrong.reason.as_deref().unwrap_or("its solution is wrong"));
+                findings.listed.push(format!("{} on {}: {why}.", court.name(wrong), court.puzzle.name()));
+            }
+        }
+    }
+    findings
+}
+
+struct Court<'a> {
+    puzzle: &'a PuzzleFacts,
+    entrants: &'a [Entrant],
+}
+
+impl Court<'_> {
+    fn name(&self, run: &Run) -> String {
+        self.entrants[run.entrant].label()
+    }
+
+    fn claim(&self, run: &Run) -> String {
+        match run.cost.map(|cost| self.puzzle.in_units(cost)) {
+            None if run.bound == u32::MAX => "there is no solution".into(),
+            Some(cost) if run.cost == Some(run.bound) => format!("the optimum is {cost}"),
+            Some(cost) if run.bound == 0 => format!("there is a solution of {cost}"),
+            Some(cost) => format!("the optimum is from {} to {cost}", run.bound),
+            None => format!("it takes at least {}", self.puzzle.in_units(run.bound)),
+        }
+    }
+
+    fn convict(&self, run: &mut Run, objection: &str) {
+        run.reason = Some(format!("it says {}, but {objection}", self.claim(run)).into());
+        run.ending = Ending::Wrong;
+    }
+
+    fn hold_against_evidence(&self, runs: &mut [Run]) {
+        let shown =
+            runs.iter().filter(|run| run.has_moves).filter_map(|run| Some((run.cost?, run.entrant))).min();
+        for run in runs.iter_mut().filter(|run| run.ending != Ending::Wrong) {
+            let allowed = run.bound..=run.cost.unwrap_or(u32::MAX);
+            if let Some(expected) = self.puzzle.expected.filter(|expected| !allowed.contains(expected)) {
+                let doubt =
+                    shown.filter(|&(cost, _)| cost < expected).map(|_| ", though a shorter solution replays");
+                self.convict(run, &format!("the input says {expected}{}", doubt.unwrap_or_default()));
+            } else if let Some((cost, finder)) = shown.filter(|&(cost, _)| cost < run.bound) {
+                let (finder, cost) = (self.entrants[finder].label(), self.puzzle.in_units(cost));
+                self.convict(run, &format!("{finder} has a solution of {cost} that replays"));
+            }
+        }
+    }
+
+    /// Convicts every cost below the highest bound that a `trusted` run claims.
+    fn hold_against_bounds(&self, runs: &mut [Run], trusted: impl Fn(&Run) -> bool) {
+        let witnesses = runs.iter().filter(|run| run.ending != Ending::Wrong && trusted(run));
+        let Some(witness) = witnesses.max_by_key(|run| run.bound).cloned() else { return };
+        for run in runs.iter_mut().filter(|run| run.ending != Ending::Wrong) {
+            if run.cost.is_some_and(|cost| cost < witness.bound) {
+                self.convict(run, &format!("{} says {}", self.name(&witness), self.claim(&witness)));
+            }
+        }
+    }
+
+    fn mark_disputes(&self, runs: &mut [Run]) {
+        let standing = runs.iter().filter(|run| run.ending != Ending::Wrong);
+        let Some(lowest) = standing.filter(|run| run.cost.is_some()).min_by_key(|run| run.cost).cloned()
+        else {
+            return;
+        };
+        self.hold_against_bounds(runs, |_| true);
+        for run in runs.iter_mut().filter(|run| run.ending != Ending::Wrong && Some(run.bound) > lowest.cost)
+        {
+            self.convict(run, &format!("{} says {}", self.name(&lowest), self.claim(&lowest)));
+        }
+    }
+}
