@@ -11,13 +11,14 @@ use super::options::{ExistingArgs, LimitArgs};
 use super::paths::check_apart;
 use super::progress::Meter;
 use super::report;
-use crate::Metric;
 use crate::format::ReadOptions;
 use crate::lab::corpus::Existing;
-use crate::lab::experiment::{self, Cases, Experiment, External, Launcher, Plan};
+use crate::lab::experiment::{self, Cases, Experiment, ExperimentPlan, ExternalSolver, Launcher};
 use crate::lab::parse_threads;
 use crate::lab::record::folder::PLAN;
 use crate::lab::record::words::{counted, grouped};
+use crate::puzzle::Metric;
+use crate::strategy::Registry;
 
 pub const WORKER: &str = "worker";
 const DEFAULT_PARENT: &str = "redcar-runs";
@@ -35,7 +36,7 @@ Exit codes: 0 done, 1 a wrong answer or a file failed, 2 bad usage or an invalid
 /// Run strategies side by side and write the report
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_arg("time_limit", |arg| arg.help("Stop a run after this long [default: 60]")))]
-pub struct Args {
+pub struct CompareArgs {
     /// Files, folders, boards, suites, or - for standard input [default: @compare]
     #[arg(value_name = "INPUT")]
     inputs: Vec<String>,
@@ -64,7 +65,7 @@ pub struct Args {
     reference: Option<String>,
     /// Enter another solver. It gets a puzzle file in place of {}, and prints a cost or moves. No shell runs
     #[arg(long, value_name = "NAME=COMMAND {}")]
-    external: Vec<External>,
+    external: Vec<ExternalSolver>,
     /// The format of external solvers' puzzle files [default: line]
     #[arg(long, value_name = "FORMAT")]
     external_format: Option<String>,
@@ -83,16 +84,16 @@ pub struct Args {
     input: InputArgs,
 }
 
-impl Args {
+impl CompareArgs {
     /// The stored options, if any, with the command line's on top.
-    fn plan(mut self) -> Result<Plan, Failure> {
+    fn plan(mut self) -> Result<ExperimentPlan, Failure> {
         if self.config.is_none() && matches!(&self.inputs[..], [only] if only.ends_with(".toml")) {
             self.config = self.inputs.pop().map(PathBuf::from);
         }
         let resumed =
             self.out.filter(|_| self.existing.existing() == Existing::Resume).map(|out| out.join(PLAN));
         let stored = self.config.or(resumed.filter(|path| path.exists()));
-        let mut plan = stored.as_deref().map(Plan::load).transpose()?.unwrap_or_default();
+        let mut plan = stored.as_deref().map(ExperimentPlan::load).transpose()?.unwrap_or_default();
         if !self.inputs.is_empty() {
             (plan.inputs, plan.directory) = (self.inputs, None);
         }
@@ -113,7 +114,7 @@ impl Args {
         }
         let limits = self.limits.limits();
         let named = |names: Vec<String>| names.into_iter().filter(|name| name != "none").collect();
-        Ok(Plan {
+        Ok(ExperimentPlan {
             strategies: self.strategies.map_or(plan.strategies, named),
             threads: self.threads.unwrap_or(plan.threads),
             repeat: self.repeat.unwrap_or(plan.repeat),
@@ -128,20 +129,20 @@ impl Args {
     }
 }
 
-pub fn run(args: Args) -> Result<Exit, Failure> {
+pub fn run(args: CompareArgs, registry: &Registry) -> Result<Exit, Failure> {
     let signals = Signals::catch();
     let here = std::env::current_dir().map_err(|error| Failure::io("the current directory", &error))?;
     let launcher = Launcher { program: own_program()?, argument: WORKER };
     let (out, existing) = (args.out.clone(), args.existing.existing());
     let mut plan = args.plan()?;
     plan.directory = enter_directory(&plan)?;
-    let plan = plan.checked()?;
+    let plan = plan.checked(registry)?;
     check_apart(&here.join(out.as_deref().unwrap_or(DEFAULT_PARENT.as_ref())), plan.inputs.iter())?;
     let cases = Cases::read(&plan, tell)?;
     let has_invalid = cases.has_invalid();
 
     let shown = out.map_or_else(|| new_folder(&here), Ok)?;
-    let experiment = Experiment::prepare(plan, cases, &here.join(&shown), existing)?;
+    let experiment = Experiment::prepare(plan, registry, cases, &here.join(&shown), existing)?;
     let (planned, stored) = experiment.size();
     let stored =
         if stored > 0 { format!(" ({} are already stored)", grouped(stored)) } else { String::new() };
@@ -178,7 +179,7 @@ fn own_program() -> Result<PathBuf, Failure> {
 }
 
 /// Moves to where the plan's relative paths start, and gives that place if the plan depends on it.
-fn enter_directory(plan: &Plan) -> Result<Option<PathBuf>, Failure> {
+fn enter_directory(plan: &ExperimentPlan) -> Result<Option<PathBuf>, Failure> {
     let directory = plan.directory.as_deref().unwrap_or(".".as_ref());
     let failure =
         |error| Failure::io(format_args!("the experiment's directory {}", directory.display()), &error);
@@ -209,7 +210,7 @@ fn new_folder(here: &Path) -> Result<PathBuf, Failure> {
     }
 }
 
-pub fn work() -> Result<Exit, Failure> {
-    let served = experiment::serve(io::stdin(), io::stdout(), || std::process::exit(0));
+pub fn work(registry: &Registry) -> Result<Exit, Failure> {
+    let served = experiment::serve(registry, io::stdin(), io::stdout(), || std::process::exit(0));
     served.map(|()| Exit::Done).map_err(|error| Failure::io(WORKER, &error))
 }

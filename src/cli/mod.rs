@@ -44,7 +44,7 @@ struct Cli {
 enum Command {
     Solve(Box<solve::Args>),
     #[cfg(unix)]
-    Compare(compare::Args),
+    Compare(compare::CompareArgs),
     Report(report::Args),
     #[command(flatten)]
     Universe(universe::Command),
@@ -73,13 +73,13 @@ pub fn main_with(registry: Registry) -> ExitCode {
     exit::finish(match cli.command {
         Command::Solve(args) => solve::run(*args, &registry),
         #[cfg(unix)]
-        Command::Compare(args) => compare::run(args),
+        Command::Compare(args) => compare::run(args, &registry),
         Command::Report(args) => report::run(&args),
         Command::Universe(command) => universe::run(command),
         Command::Files(command) => files::run(command),
         Command::List(args) => list::run(&args, &registry),
         Command::Manual(command) => manual::run(&command, grammar()),
         #[cfg(unix)]
-        Command::Worker => compare::work(),
+        Command::Worker => compare::work(&registry),
     })
 }

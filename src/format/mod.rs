@@ -24,6 +24,7 @@ pub use kind::Format;
 pub use listed::csv::write_car_moves;
 pub use options::{Coordinates, ReadOptions};
 pub use suite::{Suite, suites};
+pub(crate) use writer::board_text;
 pub use writer::write;
 
 use crate::puzzle::Puzzle;

@@ -33,6 +33,27 @@ pub fn write(puzzle: &Puzzle, format: Format) -> Result<String, WriteError> {
         })
 }
 
+/// A puzzle on one line, under its own labels: in the line format if that holds it, and otherwise as JSON.
+pub(crate) fn board_text(puzzle: &Puzzle) -> String {
+    let is_faithful = |text: &String| {
+        is_plainly_foglemans(puzzle)
+            || reads_back(text, None, true).is_some_and(|back| is_same(&back, puzzle))
+    };
+    let line = loss(puzzle, Format::Line).is_none().then(|| line::write(puzzle)).filter(is_faithful);
+    let mut text = line.unwrap_or_else(|| json::write(puzzle));
+    text.truncate(text.trim_end().len());
+    text
+}
+
+/// Whether a line of it has only one reading, which saves reading back each board of a corpus.
+fn is_plainly_foglemans(puzzle: &Puzzle) -> bool {
+    let (pieces, side) = (puzzle.pieces(), puzzle.width());
+    let covered = pieces.iter().map(|piece| piece.length).sum::<usize>() + puzzle.walls().len();
+    pieces[puzzle.target()].label == "A"
+        && pieces.iter().all(|piece| matches!(piece.label.as_bytes(), [b'A'..=b'W' | b'Y' | b'Z']))
+        && (side >= 4 && side == puzzle.height() && covered < side * side)
+}
+
 fn draft(puzzle: &Puzzle, format: Format) -> String {
     match format {
         Format::Hdu => hdu::write(puzzle),
@@ -185,4 +206,43 @@ fn is_same(one: &Puzzle, other: &Puzzle) -> bool {
         && one.walls() == other.walls()
         && one.pieces()[one.target()] == other.pieces()[other.target()]
         && one.pieces().iter().all(|piece| other.pieces().contains(piece))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzle::{Axis, Cell};
+
+    fn random_board(random: &mut fastrand::Rng, labels: &str) -> Puzzle {
+        let side = random.usize(3..=9);
+        let (mut pieces, mut walls) = (Vec::new(), Vec::new());
+        let mut labels = labels.chars().map(String::from).peekable();
+        for _ in 0..random.usize(20..200) {
+            let Some(label) = labels.peek().cloned() else { break };
+            let corner = Cell { row: random.usize(..side), column: random.usize(..side) };
+            let axis = if pieces.is_empty() || random.bool() { Axis::Horizontal } else { Axis::Vertical };
+            let (mut more_pieces, mut more_walls) = (pieces.clone(), walls.clone());
+            match random.u8(..12) {
+                0 => more_walls.push(corner),
+                _ => more_pieces.push(Piece { label, axis, corner, length: random.usize(2..=3) }),
+            }
+            if Puzzle::new(side, side, more_pieces.clone(), more_walls.clone(), 0, Side::Right).is_ok() {
+                labels.next_if(|_| more_pieces.len() > pieces.len());
+                (pieces, walls) = (more_pieces, more_walls);
+            }
+        }
+        Puzzle::new(side, side, pieces, walls, 0, Side::Right).unwrap()
+    }
+
+    #[test]
+    fn a_boards_text_reads_back_under_its_own_labels() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for labels in ["ABCDEFGHIJKLMNOPQRSTUVWYZ", "AWRPOZ", "XABCDE", "AXoxw", "ЖAB"] {
+            for _ in 0..400 {
+                let puzzle = random_board(&mut random, labels);
+                let text = board_text(&puzzle);
+                assert!(crate::format::parse(&text).is_ok_and(|back| is_same(&back, &puzzle)), "{text}");
+            }
+        }
+    }
 }

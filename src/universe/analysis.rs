@@ -9,8 +9,8 @@ use super::minimal::is_minimal;
 use crate::engine::layers::{Plan, Rule, Sleep, TRAIL_LENGTH, Trails, Wave};
 use crate::engine::search::{Control, Counters, Outcome, Stop, Strategy, Task, Verdict};
 use crate::engine::space::{Decoder, Job, Key, Space, joined, with_space};
-use crate::format::{self, Format};
-use crate::puzzle::{Move, Puzzle};
+use crate::format::board_text;
+use crate::puzzle::Move;
 use crate::strategy::Spec;
 
 /// Runs as a strategy, so that it has the same limits, replay and corpus pipeline. Its facts are the outcome's
@@ -88,16 +88,6 @@ fn analyse<const N: usize, const K: usize, R: Rule<N, K>>(
     };
     outcome.layers = Some(layers);
     Ok(outcome)
-}
-
-/// The board in the line format if that holds it under its own labels, and otherwise in the JSON form.
-fn board_text(puzzle: &Puzzle) -> String {
-    let is_faithful = |text: &String| {
-        format::parse(text)
-            .is_ok_and(|back| back.pieces().iter().all(|piece| puzzle.pieces().contains(piece)))
-    };
-    let line = format::write(puzzle, Format::Line).ok().filter(is_faithful);
-    line.or_else(|| format::write(puzzle, Format::Json).ok()).unwrap_or_default().trim_end().to_owned()
 }
 
 /// Adds up the paths from the start, one layer at a time, through the states that are one nearer to a goal.

@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use super::Tally;
 use super::facts::{self, Facts};
 use crate::lab::record::words::{counted, inert, printable};
-use crate::lab::record::{PuzzleHash, Record, RecordError, SCHEMA, Status};
+use crate::lab::record::{PuzzleHash, Reason, Record, RecordError, SCHEMA, Status};
 use crate::puzzle::Metric;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -215,9 +215,12 @@ impl Encoding {
                 let cells: Vec<&str> = line.trim_end_matches('\n').split('\t').collect();
                 let [id, result, _, hash] = cells[..] else { return Err(not_a_record.into()) };
                 let reason = result.split_once(": ").map_or("", |(_, rest)| rest);
-                let reason = reason.rsplit_once("; ").map_or(reason, |(reason, _)| reason);
-                let tally =
-                    Tally::one(status_in(result).ok_or(not_a_record)?, !result.contains(UNPROVED), reason);
+                let stop = Reason::from_stored(reason.rsplit_once("; ").map_or(reason, |(reason, _)| reason));
+                let tally = Tally::one(
+                    status_in(result).ok_or(not_a_record)?,
+                    !result.contains(UNPROVED),
+                    Some(stop),
+                );
                 Ok(Recalled { id: id.to_owned(), puzzle_hash: hash.parse().ok(), tally })
             }
             Self::JsonLines => {
@@ -237,7 +240,8 @@ impl Encoding {
                 let cell = |name| &row[column(name)];
                 check_setup(&SETTINGS.map(|name| cell(name).to_owned()), asked)?;
                 let status = status_in(cell("status")).ok_or(not_a_record)?;
-                let tally = Tally::one(status, cell("optimal") == "true", cell("reason"));
+                let stop = Reason::from_stored(cell("reason"));
+                let tally = Tally::one(status, cell("optimal") == "true", Some(stop));
                 Ok(Recalled {
                     id: cell("id").to_owned(),
                     puzzle_hash: cell("puzzle_hash").parse().ok(),
@@ -252,7 +256,6 @@ impl Encoding {
 mod tests {
     use super::*;
     use crate::engine::search::Stop;
-    use crate::lab::corpus::tally::CRASHED;
 
     fn full_record() -> Record {
         let hash = "00000000000000ff".parse().ok();
@@ -275,17 +278,15 @@ mod tests {
 
     #[test]
     fn every_ending_is_recalled_from_every_stored_encoding() {
-        let wrong = Stop::WrongSolution("a; b: c".into()).to_string();
-        let mut records = Vec::new();
-        for (status, reason) in [
-            (Status::Invalid, "line 1:\nbent"),
-            (Status::Stopped, "time limit"),
-            (Status::Stopped, CRASHED),
-            (Status::Stopped, &wrong),
-            (Status::Unsolvable, ""),
-        ] {
-            records.push(Record { status, reason: Some(reason.into()), ..full_record() });
-        }
+        let endings: [fn(&mut Record); 5] = [
+            |record| record.set_invalid("line 1:\nbent".into()),
+            |record| record.set_stopped(&Stop::Time),
+            |record| record.set_crashed(),
+            |record| record.set_stopped(&Stop::WrongSolution("a; b: c".into())),
+            |record| record.status = Status::Unsolvable,
+        ];
+        let mut records = vec![full_record(); endings.len()];
+        records.iter_mut().zip(endings).for_each(|(record, end)| end(record));
         for optimal in [true, false] {
             records.push(Record { status: Status::Solved, cost: Some(3), optimal, ..full_record() });
         }

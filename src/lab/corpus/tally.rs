@@ -5,12 +5,8 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::search::Stop;
 use crate::lab::record::words::{counted, grouped};
-use crate::lab::record::{Record, Status};
-
-/// Starts the reason of a puzzle on which the strategy panicked.
-pub(crate) const CRASHED: &str = "the strategy crashed";
+use crate::lab::record::{Reason, Record, Status};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
@@ -26,17 +22,17 @@ pub struct Tally {
 
 impl Tally {
     pub(super) fn of(record: &Record) -> Self {
-        Self::one(record.status, record.optimal, record.reason.as_deref().unwrap_or_default())
+        Self::one(record.status, record.optimal, record.stop)
     }
 
-    pub(super) fn one(status: Status, optimal: bool, reason: &str) -> Self {
+    pub(super) fn one(status: Status, optimal: bool, stop: Option<Reason>) -> Self {
         let none = Self::default();
         match status {
             Status::Solved => Self { solved: 1, unproved: (!optimal).into(), ..none },
             Status::Unsolvable => Self { unsolvable: 1, ..none },
             Status::Stopped => {
-                let wrong = Stop::WrongSolution(String::new()).to_string();
-                Self { stopped: 1, bugs: (reason.starts_with(&wrong) || reason == CRASHED).into(), ..none }
+                let is_bug = matches!(stop, Some(Reason::Crashed | Reason::WrongSolution));
+                Self { stopped: 1, bugs: is_bug.into(), ..none }
             }
             Status::Invalid => Self { invalid: 1, ..none },
         }

@@ -7,12 +7,11 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use super::facts::ANALYZE;
-use super::tally::CRASHED;
 use super::{Encoding, Note, Shard, Tally, describe_result};
 use crate::engine::search::{Progress, Strategy, Task};
 use crate::format::Entry;
 use crate::lab::Limits;
-use crate::lab::record::{PuzzleHash, Record, Status};
+use crate::lab::record::{PuzzleHash, Record};
 use crate::puzzle::{Metric, Puzzle};
 use crate::strategy::Solver;
 use crate::strategy::Spec;
@@ -118,10 +117,14 @@ impl<'a> Worker<'a> {
 
     pub(super) fn process(&mut self, number: u64, entry: Entry, mut send: impl FnMut(Message)) {
         self.record.id = entry.id;
-        self.record.puzzle_hash = entry.puzzle.as_ref().ok().map(PuzzleHash::of);
+        let (puzzle, goal) = (entry.puzzle.as_ref().ok(), self.job.goal.as_ref());
+        self.record.set_hashes(puzzle, goal);
+        if matches!(self.job.encoding, Encoding::JsonLines | Encoding::Csv) {
+            self.record.set_boards(puzzle, goal);
+        }
         match &entry.puzzle {
             Ok(puzzle) => self.solve(puzzle),
-            Err(error) => self.record.set_failure(Status::Invalid, error.to_string()),
+            Err(error) => self.record.set_invalid(error.to_string()),
         }
         let (record, tally) = (&self.record, Tally::of(&self.record));
         let with_reason = || format!("{}: {}", record.id, record.reason.as_deref().unwrap_or_default());
@@ -152,7 +155,7 @@ impl<'a> Worker<'a> {
             None => Task::new(puzzle, *metric),
             Some(goal) => match Task::new(puzzle, *metric).with_goal(goal) {
                 Ok(task) => task,
-                Err(error) => return self.record.set_failure(Status::Invalid, error.to_string()),
+                Err(error) => return self.record.set_invalid(error.to_string()),
             },
         };
         let run = |progress: &Progress| panic::catch_unwind(AssertUnwindSafe(|| solver.run(&task, progress)));
@@ -168,7 +171,7 @@ impl<'a> Worker<'a> {
         };
         match outcome {
             Ok(outcome) => self.record.set_outcome(puzzle, outcome),
-            Err(_) => self.record.set_failure(Status::Stopped, CRASHED.to_owned()),
+            Err(_) => self.record.set_crashed(),
         }
     }
 }

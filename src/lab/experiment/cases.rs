@@ -1,15 +1,15 @@
 //! An experiment's puzzles.
 
-use super::Plan;
+use super::plan::ExperimentPlan;
 use crate::format;
 use crate::lab::RunError;
 use crate::lab::corpus::{Feed, Note};
 use crate::lab::record::PuzzleHash;
-use crate::lab::record::folder::Board;
+use crate::lab::record::folder::StoredPuzzle;
 use crate::puzzle::Puzzle;
 
 pub(super) struct Case {
-    pub(super) board: Board,
+    pub(super) board: StoredPuzzle,
     /// The least cost according to the input, if that is to be checked.
     pub(super) expected: Option<u32>,
 }
@@ -22,7 +22,7 @@ pub struct Cases {
 
 impl Cases {
     /// Invalid puzzles are left out. An input that cannot be read is an error, before any time is spent.
-    pub fn read(plan: &Plan, mut tell: impl FnMut(Note)) -> Result<Self, RunError> {
+    pub fn read(plan: &ExperimentPlan, mut tell: impl FnMut(Note)) -> Result<Self, RunError> {
         let mut cases = Self::default();
         for item in Feed::open(format::read(&plan.inputs, &plan.read), None, false)? {
             match item {
@@ -49,7 +49,10 @@ impl Cases {
     }
 
     fn add(&mut self, id: String, puzzle: Puzzle, expected: Option<u32>) {
-        self.valid.push(Case { board: Board { puzzle_hash: PuzzleHash::of(&puzzle), id, puzzle }, expected });
+        self.valid.push(Case {
+            board: StoredPuzzle { puzzle_hash: PuzzleHash::of(&puzzle), id, puzzle },
+            expected,
+        });
     }
 
     pub fn has_invalid(&self) -> bool {

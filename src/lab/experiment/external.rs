@@ -6,10 +6,10 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use super::answer::{self, Answer, Refusal};
-use super::plan::External;
-use super::supervise::{self, Ending, MOST_OUTPUT};
-use super::worker::Setup;
+use super::answer::{self, BadAnswer, PrintedAnswer};
+use super::entrant::ExternalSolver;
+use super::protocol::WorkerSetup;
+use super::supervise::{self, MOST_OUTPUT, ProcessEnding};
 use crate::engine::search::{Interrupt, Stop};
 use crate::format::{self, Format, ReadOptions};
 use crate::lab::record::words::size;
@@ -20,16 +20,16 @@ use crate::puzzle::{Piece, Puzzle};
 const ANSWER_BYTES: u64 = 1 << 20;
 
 pub(super) fn measure(
-    solver: &External,
+    solver: &ExternalSolver,
     puzzle: &Puzzle,
-    setup: &Setup,
+    setup: &WorkerSetup,
     mut record: Record,
 ) -> io::Result<Record> {
     let format = solver.puzzle_format().map_err(io::Error::other)?;
     let (text, as_written) = match write(puzzle, format) {
         Ok(written) => written,
         Err(why) => {
-            record.set_failure(Status::Stopped, why);
+            record.set_not_applicable(&why);
             return Ok(record);
         }
     };
@@ -57,19 +57,19 @@ pub(super) fn measure(
         }
     };
     match run.ending {
-        Ending::OutOfTime => record.set_failure(Status::Stopped, Stop::Time.to_string()),
-        Ending::OutOfMemory => record.set_failure(Status::Stopped, Stop::Memory.to_string()),
-        Ending::TooMuchOutput => {
+        ProcessEnding::OutOfTime => record.set_stopped(&Stop::Time),
+        ProcessEnding::OutOfMemory => record.set_stopped(&Stop::Memory),
+        ProcessEnding::TooMuchOutput => {
             record.set_fault(Fault::Unreadable, format!("it printed more than {}", size(MOST_OUTPUT as f64)));
         }
-        Ending::Exited(status) if !status.success() => {
+        ProcessEnding::Exited(status) if !status.success() => {
             record.set_fault(Fault::Crash, supervise::describe_crash(status, &mut errors));
         }
-        Ending::Exited(_) => {
-            match answer::read(&supervise::tail(&mut output, ANSWER_BYTES)?, &as_written, setup.metric) {
+        ProcessEnding::Exited(_) => {
+            match answer::read(&supervise::tail(&mut output, ANSWER_BYTES)?, &as_written, record.metric) {
                 Ok(answer) => note_answer(answer, solver.optimal, [puzzle, &as_written], &mut record),
-                Err(Refusal::Unreadable(why)) => record.set_fault(Fault::Unreadable, why),
-                Err(Refusal::Wrong(why)) => record.set_fault(Fault::Wrong, why),
+                Err(BadAnswer::Unreadable(why)) => record.set_fault(Fault::Unreadable, why),
+                Err(BadAnswer::Wrong(why)) => record.set_fault(Fault::Wrong, why),
             }
         }
     }
@@ -109,7 +109,7 @@ fn with_long_labels(puzzle: &Puzzle) -> Option<Puzzle> {
 }
 
 /// A command without `{}` gets the puzzle on its standard input.
-fn command(solver: &External, puzzle_file: &Path) -> io::Result<Command> {
+fn command(solver: &ExternalSolver, puzzle_file: &Path) -> io::Result<Command> {
     let words = solver.words().map_err(io::Error::other)?;
     let mut command = Command::new(&words[0]);
     command.args(words[1..].iter().map(|word| word.replace("{}", &puzzle_file.to_string_lossy())));
@@ -119,16 +119,16 @@ fn command(solver: &External, puzzle_file: &Path) -> io::Result<Command> {
 }
 
 fn note_answer(
-    answer: Answer,
+    answer: PrintedAnswer,
     claims_optimal: bool,
     [puzzle, as_written]: [&Puzzle; 2],
     record: &mut Record,
 ) {
     let cost = match answer {
-        Answer::Unsolvable if claims_optimal => return record.status = Status::Unsolvable,
-        Answer::Unsolvable => return record.set_failure(Status::Stopped, "it found no solution".into()),
-        Answer::Cost(cost) => cost,
-        Answer::Moves(mut moves) => {
+        PrintedAnswer::Unsolvable if claims_optimal => return record.status = Status::Unsolvable,
+        PrintedAnswer::Unsolvable => return record.set_stopped(&Stop::GaveUp("it found no solution".into())),
+        PrintedAnswer::Cost(cost) => cost,
+        PrintedAnswer::Moves(mut moves) => {
             for slide in &mut moves {
                 let own = puzzle.piece_at(as_written.pieces()[slide.piece].corner);
                 slide.piece = own.expect("a written puzzle has the same pieces");

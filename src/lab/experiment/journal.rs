@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use super::{Cases, Plan, provenance};
+use super::{Cases, ExperimentPlan, provenance};
 use crate::format::durable;
 use crate::lab::RunError;
 use crate::lab::corpus::Existing;
@@ -18,7 +18,7 @@ impl Journal {
     pub(super) fn open(
         folder: &Path,
         existing: Existing,
-        plan: &Plan,
+        plan: &ExperimentPlan,
         cases: &Cases,
         planned_runs: u64,
     ) -> Result<Self, RunError> {
@@ -44,6 +44,7 @@ impl Journal {
             environments: vec![provenance::environment()],
             options: serde_json::to_value(plan).map_err(unstorable)?,
             inputs: plan.inputs.iter().map(|name| provenance::input(name)).collect(),
+            programs: Vec::new(),
             puzzles_sha256: provenance::sha256(&puzzles[..]).expect("memory can be read"),
             planned_runs,
             invalid_puzzles: cases.invalid,
@@ -91,13 +92,13 @@ fn unstorable(error: impl std::fmt::Display) -> RunError {
     RunError::Refused(format!("the options cannot be stored: {error}"))
 }
 
-fn stored_provenance(folder: &Path, plan: &Plan, now: &Provenance) -> Result<Provenance, RunError> {
+fn stored_provenance(folder: &Path, plan: &ExperimentPlan, now: &Provenance) -> Result<Provenance, RunError> {
     let refuse = |why: String| RunError::Refused(format!("cannot resume {}: {why}", folder.display()));
     let path = folder.join(PROVENANCE);
     let text = fs::read_to_string(&path).map_err(RunError::at(path.display()))?;
     let stored = Provenance::from_json(&text).map_err(|error| refuse(format!("{PROVENANCE}: {error}")))?;
     // The options come from here, since the user may have edited the TOML file to make another experiment.
-    let options = serde_json::from_value::<Plan>(stored.options.clone());
+    let options = serde_json::from_value::<ExperimentPlan>(stored.options.clone());
     let options = options.map_err(|error| refuse(format!("{PROVENANCE}: {error}")))?;
     match options.difference(plan) {
         Some(difference) => Err(refuse(difference)),

@@ -8,18 +8,21 @@
 
 mod answer;
 mod cases;
+mod entrant;
 mod external;
 mod journal;
-mod link;
 mod plan;
+mod protocol;
 mod provenance;
+mod runner;
 mod schedule;
 mod supervise;
 mod usage;
 mod worker;
 
 pub use cases::Cases;
-pub use link::Launcher;
-pub use plan::{External, Plan};
+pub use entrant::ExternalSolver;
+pub use plan::ExperimentPlan;
+pub use runner::Launcher;
 pub use schedule::Experiment;
 pub use worker::serve;

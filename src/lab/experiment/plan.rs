@@ -2,24 +2,23 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::format::{Format, ReadOptions};
-use crate::lab::record::words::{entrant_label, printable};
+use super::entrant::{ExternalSolver, PlannedEntrant};
+use crate::format::ReadOptions;
+use crate::lab::record::words::printable;
 use crate::lab::record::{Record, RecordError, SCHEMA};
 use crate::lab::{Limits, MemoryLimit, RunError, TimeLimit, parse_threads};
 use crate::puzzle::Metric;
-use crate::strategy::Settings;
-use crate::strategy::Spec;
+use crate::strategy::{Registry, Settings, SpecError};
 
 const DEFAULT_STRATEGIES: [&str; 5] = ["bfs", "par-bfs", "bidir", "ida", "astar"];
 const MAX_REPEAT: u32 = 10_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Plan {
+pub struct ExperimentPlan {
     pub schema: u32,
     /// Where relative paths start. The default is the current directory.
     pub directory: Option<PathBuf>,
@@ -37,14 +36,14 @@ pub struct Plan {
     #[serde(skip_serializing_if = "is_all_detected")]
     pub read: ReadOptions,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub external: Vec<External>,
+    pub external: Vec<ExternalSolver>,
 }
 
 fn is_all_detected(options: &ReadOptions) -> bool {
     *options == ReadOptions::default()
 }
 
-impl Default for Plan {
+impl Default for ExperimentPlan {
     fn default() -> Self {
         let mut threads = vec![1, Settings::default().threads];
         threads.dedup();
@@ -68,95 +67,7 @@ impl Default for Plan {
     }
 }
 
-/// Someone else's solver.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct External {
-    pub name: String,
-    /// Split into words as a shell would, but no shell runs. `{}` stands for the puzzle's file.
-    pub command: String,
-    #[serde(default = "line")]
-    pub format: String,
-    /// Whether it claims that its costs are least.
-    #[serde(default = "yes")]
-    pub optimal: bool,
-}
-
-fn line() -> String {
-    "line".to_owned()
-}
-
-fn yes() -> bool {
-    true
-}
-
-impl FromStr for External {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let (name, command) = text.split_once('=').ok_or("write it as 'NAME=COMMAND {}'")?;
-        Ok(Self { name: name.trim().to_owned(), command: command.to_owned(), format: line(), optimal: true })
-    }
-}
-
-impl External {
-    pub(super) fn words(&self) -> Result<Vec<String>, String> {
-        let words = shlex::split(&self.command).ok_or("its command has an unclosed quote")?;
-        if words.is_empty() { Err("it has no command".into()) } else { Ok(words) }
-    }
-
-    pub(super) fn puzzle_format(&self) -> Result<Format, String> {
-        self.format.parse()
-    }
-
-    fn check(&self) -> Result<(), String> {
-        if self.name.is_empty() || self.name.contains(char::is_control) {
-            return Err("its name is empty or holds a control character".into());
-        }
-        self.puzzle_format()?;
-        let program = self.words()?.swap_remove(0);
-        let on_path =
-            || std::env::split_paths(&std::env::var_os("PATH")?).find(|dir| is_program(&dir.join(&program)));
-        let found = if program.contains('/') { is_program(program.as_ref()) } else { on_path().is_some() };
-        found.then_some(()).ok_or_else(|| format!("there is no program {program:?} that can be run"))
-    }
-}
-
-fn is_program(path: &Path) -> bool {
-    path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()
-}
-
-/// One column of the grid.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) enum Entrant {
-    BuiltIn { strategy: String, threads: usize },
-    External(External),
-}
-
-impl Entrant {
-    pub(super) fn key(&self) -> (&str, usize) {
-        match self {
-            Self::BuiltIn { strategy, threads } => (strategy, *threads),
-            Self::External(external) => (&external.name, 1),
-        }
-    }
-
-    pub(super) fn label(&self) -> String {
-        let (strategy, threads) = self.key();
-        entrant_label(strategy, threads)
-    }
-
-    pub(super) fn blank_record(&self, metric: Metric) -> Record {
-        let (name, threads) = self.key();
-        let external = matches!(self, Self::External(_));
-        match name.parse::<Spec>() {
-            Ok(spec) if !external => Record::blank_for(&spec, metric, threads),
-            _ => Record { external, ..Record::blank(name.to_owned(), metric, threads) },
-        }
-    }
-}
-
-impl Plan {
+impl ExperimentPlan {
     pub fn load(path: &Path) -> Result<Self, RunError> {
         let text = fs::read_to_string(path).map_err(RunError::at(path.display()))?;
         let refuse = |why: String| RunError::Refused(format!("{}: {}", path.display(), why.trim_end()));
@@ -173,18 +84,17 @@ impl Plan {
     }
 
     /// Checks every option, and gives each its one spelling.
-    pub fn checked(mut self) -> Result<Self, RunError> {
+    pub fn checked(mut self, registry: &Registry) -> Result<Self, RunError> {
         for strategy in &mut self.strategies {
-            let spec = strategy.parse::<Spec>().map_err(|error| RunError::Refused(error.to_string()))?;
-            *strategy = spec.to_string();
+            *strategy = registry.parse(strategy)?.to_string();
         }
         self.threads.sort_unstable();
         self.threads.dedup();
-        self.check().map_err(RunError::Refused)?;
+        self.check(&self.entrants(registry)?).map_err(RunError::Refused)?;
         Ok(self)
     }
 
-    fn check(&self) -> Result<(), String> {
+    fn check(&self, entrants: &[PlannedEntrant]) -> Result<(), String> {
         self.threads.iter().try_for_each(|threads| parse_threads(&threads.to_string()).map(drop))?;
         for external in &self.external {
             external.check().map_err(|why| format!("the external solver {:?}: {why}", external.name))?;
@@ -192,7 +102,7 @@ impl Plan {
         let names: Vec<&String> =
             self.strategies.iter().chain(self.external.iter().map(|it| &it.name)).collect();
         let twice = names.iter().enumerate().find(|(index, name)| names[..*index].contains(name));
-        let labels: Vec<String> = self.entrants().iter().map(Entrant::label).collect();
+        let labels: Vec<String> = entrants.iter().map(PlannedEntrant::label).collect();
         let is_entered = |name: &&String| names.contains(name) || labels.contains(name);
         if let Some((_, name)) = twice {
             Err(format!("{name} is entered twice"))
@@ -214,17 +124,20 @@ impl Plan {
     }
 
     /// A strategy that cannot use threads is entered once, on one.
-    pub(super) fn entrants(&self) -> Vec<Entrant> {
+    pub(super) fn entrants(&self, registry: &Registry) -> Result<Vec<PlannedEntrant>, SpecError> {
         let mut entrants = Vec::new();
         for strategy in &self.strategies {
-            let is_parallel = strategy.parse::<Spec>().is_ok_and(|spec| spec.build().is_parallel());
-            let counts = if is_parallel { &self.threads[..] } else { &[1] };
-            entrants.extend(
-                counts.iter().map(|&threads| Entrant::BuiltIn { strategy: strategy.clone(), threads }),
-            );
+            let spec = registry.parse(strategy)?;
+            for &threads in if spec.build().is_parallel() { &self.threads[..] } else { &[1] } {
+                let blank = Record::blank_for(&spec, self.metric, threads);
+                entrants.push(PlannedEntrant { blank, external: None });
+            }
         }
-        entrants.extend(self.external.iter().cloned().map(Entrant::External));
-        entrants
+        for solver in &self.external {
+            let blank = Record { external: true, ..Record::blank(solver.name.clone(), self.metric, 1) };
+            entrants.push(PlannedEntrant { blank, external: Some(solver.clone()) });
+        }
+        Ok(entrants)
     }
 
     /// The first option, besides where it runs and what the report is relative to, that differs.

@@ -6,14 +6,14 @@ use std::io::{self, BufRead, BufReader};
 use sha2::{Digest, Sha256};
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
-use crate::lab::record::folder::{Build, Environment, Input, Machine};
+use crate::lab::record::folder::{BuildInfo, Environment, HashedFile, Machine};
 
 pub(super) fn environment() -> Environment {
     let wanted = RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing());
     let system = System::new_with_specifics(wanted.with_memory(MemoryRefreshKind::nothing().with_ram()));
     let cpu = system.cpus().first().map(|cpu| cpu.brand().trim()).filter(|brand| !brand.is_empty());
     Environment {
-        build: Build {
+        build: BuildInfo {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             commit: option_env!("REDCAR_COMMIT").map(str::to_owned),
             compiler: env!("REDCAR_COMPILER").to_owned(),
@@ -28,10 +28,10 @@ pub(super) fn environment() -> Environment {
     }
 }
 
-pub(super) fn input(name: &str) -> Input {
+pub(super) fn input(name: &str) -> HashedFile {
     let is_file = name != "-" && fs::metadata(name).is_ok_and(|found| found.is_file());
     let hash = || sha256(BufReader::new(File::open(name).ok()?)).ok();
-    Input { name: name.to_owned(), sha256: is_file.then(hash).flatten() }
+    HashedFile { name: name.to_owned(), sha256: is_file.then(hash).flatten() }
 }
 
 pub(super) fn sha256(mut bytes: impl BufRead) -> io::Result<String> {

@@ -23,7 +23,7 @@ pub(super) const MOST_OUTPUT: u64 = 64_000_000;
 /// Held while a program starts, and for ever once the worker shuts down, so that none starts unseen.
 static STARTING: Mutex<()> = Mutex::new(());
 
-pub(super) enum Ending {
+pub(super) enum ProcessEnding {
     Exited(ExitStatus),
     OutOfTime,
     OutOfMemory,
@@ -31,19 +31,19 @@ pub(super) enum Ending {
 }
 
 pub(super) struct Supervised {
-    pub(super) ending: Ending,
+    pub(super) ending: ProcessEnding,
     pub(super) wall: Duration,
     pub(super) usage: Usage,
 }
 
 /// The processes below this one.
 #[derive(Default)]
-struct Family {
+struct Descendants {
     system: System,
     members: Vec<Pid>,
 }
 
-impl Family {
+impl Descendants {
     fn search(&mut self) {
         let nothing = ProcessRefreshKind::nothing().without_tasks();
         self.system.refresh_processes_specifics(ProcessesToUpdate::All, true, nothing);
@@ -92,12 +92,12 @@ impl Family {
 /// Kills every descendant, and lets no more start.
 pub(super) fn shut_down() {
     std::mem::forget(STARTING.lock());
-    Family::default().clear();
+    Descendants::default().clear();
 }
 
 /// Orphans pass to this process, so even a daemon is found. And the program dies if this process is killed.
 #[cfg(target_os = "linux")]
-fn keep_in_the_family(command: &mut Command) {
+fn adopt_orphans(command: &mut Command) {
     use std::os::unix::process::CommandExt;
     let _ = process::set_child_subreaper(Some(process::getpid()));
     let die_with_parent = || process::set_parent_process_death_signal(Some(Signal::KILL)).or(Ok(()));
@@ -113,38 +113,38 @@ pub(super) fn run(
     memory: u64,
 ) -> io::Result<Supervised> {
     #[cfg(target_os = "linux")]
-    keep_in_the_family(command);
+    adopt_orphans(command);
     let (sender, exit) = channel::bounded(1);
     let starting = STARTING.lock();
     let started = Instant::now();
     let mut child = command.spawn()?;
     drop(starting);
-    let mut family = Family { members: vec![Pid::from_u32(child.id())], ..Family::default() };
+    let mut descendants = Descendants { members: vec![Pid::from_u32(child.id())], ..Descendants::default() };
     thread::Builder::new().spawn(move || sender.send((child.wait(), started.elapsed())).is_ok())?;
 
     let (mut peak, mut polls) = (0, 0);
     let (ending, wall) = loop {
         if let Ok((status, wall)) = exit.recv_timeout(POLL.min(time.saturating_sub(started.elapsed()))) {
-            break (Ending::Exited(status?), wall);
+            break (ProcessEnding::Exited(status?), wall);
         }
         polls += 1;
         if polls % POLLS_PER_SEARCH == 3 {
-            family.search();
+            descendants.search();
         }
-        peak = peak.max(family.memory());
+        peak = peak.max(descendants.memory());
         let written: u64 = outputs.iter().map(|file| file.metadata().map_or(0, |found| found.len())).sum();
         match started.elapsed() {
-            wall if wall >= time => break (Ending::OutOfTime, wall),
-            wall if peak > memory => break (Ending::OutOfMemory, wall),
-            wall if written > MOST_OUTPUT => break (Ending::TooMuchOutput, wall),
+            wall if wall >= time => break (ProcessEnding::OutOfTime, wall),
+            wall if peak > memory => break (ProcessEnding::OutOfMemory, wall),
+            wall if written > MOST_OUTPUT => break (ProcessEnding::TooMuchOutput, wall),
             _ => {}
         }
     };
-    family.clear();
+    descendants.clear();
     let mut usage = usage::of_children();
     usage.peak_memory = usage.peak_memory.max(peak);
     let ending = match ending {
-        Ending::Exited(_) if usage.peak_memory > memory => Ending::OutOfMemory,
+        ProcessEnding::Exited(_) if usage.peak_memory > memory => ProcessEnding::OutOfMemory,
         other => other,
     };
     Ok(Supervised { ending, wall, usage })

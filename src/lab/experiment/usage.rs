@@ -32,21 +32,21 @@ pub(super) fn own_cpu_time() -> Duration {
 }
 
 /// In bytes.
-pub(super) struct Peak {
+pub(super) struct PeakMemory {
     pub(super) total: u64,
     /// Without the pages of the program's own file, where the system tells them apart.
     pub(super) data: u64,
 }
 
 /// Linux's `VmHWM` counts from this program's start, where `ru_maxrss` counts its parent's memory too.
-pub(super) fn own_peak_memory() -> Peak {
+pub(super) fn own_peak_memory() -> PeakMemory {
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
     let bytes = |name: &str| {
         let kibibytes = status.lines().find_map(|line| line.strip_prefix(name)?.strip_suffix("kB"))?;
         kibibytes.trim().parse::<u64>().ok().map(|kibibytes| kibibytes * 1024)
     };
     let total = bytes("VmHWM:").unwrap_or_else(|| usage(UsageWho::RUSAGE_SELF).peak_memory);
-    Peak { total, data: total.saturating_sub(bytes("RssFile:").unwrap_or(0)) }
+    PeakMemory { total, data: total.saturating_sub(bytes("RssFile:").unwrap_or(0)) }
 }
 
 #[cfg(test)]

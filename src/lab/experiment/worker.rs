@@ -1,20 +1,17 @@
 //! Inside a worker process: lines of JSON in, a measured run out for each.
 
-use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::thread;
 use std::time::Duration;
 
 use crossbeam::channel;
-use serde::{Deserialize, Serialize};
 
-use super::plan::Entrant;
+use super::protocol::{WorkerReply, WorkerSetup};
 use super::{external, supervise, usage};
 use crate::engine::search::{Interrupt, Stop, Verdict};
-use crate::lab::Limits;
 use crate::lab::record::{Fault, Record};
-use crate::puzzle::{Metric, Puzzle};
-use crate::strategy::Solver;
+use crate::puzzle::Puzzle;
+use crate::strategy::{Registry, Solver};
 
 /// A shorter solve is only the warm-up of its own measurement.
 const SHORT: Duration = Duration::from_millis(20);
@@ -24,34 +21,18 @@ const ENOUGH: Duration = Duration::from_micros(500);
 const MEMORY_CARRIED: u64 = 256 << 10;
 const WARM_UP: &str = "oooBoooooBooAAoBoooooooooooCCooooooo";
 
-/// The first line that a worker gets. Each later line is a puzzle.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Setup {
-    pub(super) entrant: Entrant,
-    pub(super) metric: Metric,
-    pub(super) limits: Limits,
-    /// A folder for files that last one run.
-    pub(super) scratch: OsString,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) enum Reply {
-    Measured {
-        record: Box<Record>,
-        /// Whether the next run needs a new process.
-        is_spent: bool,
-    },
-    /// The run could not be made, through no fault of the entrant.
-    Failed(String),
-}
-
-type Measure<'a> = Box<dyn Fn(&Puzzle) -> io::Result<Reply> + 'a>;
+type Measurer<'a> = Box<dyn Fn(&Puzzle) -> io::Result<WorkerReply> + 'a>;
 
 /// Answers requests on `input`. When that closes, even in mid-run, it kills what it started and calls `exit`.
-pub fn serve(input: impl Read + Send + 'static, mut output: impl Write, exit: fn() -> !) -> io::Result<()> {
+pub fn serve(
+    registry: &Registry,
+    input: impl Read + Send + 'static,
+    mut output: impl Write,
+    exit: fn() -> !,
+) -> io::Result<()> {
     let mut lines = BufReader::new(input).lines().map_while(Result::ok);
-    let setup: Setup = serde_json::from_str(&lines.next().unwrap_or_default())?;
-    let is_external = matches!(setup.entrant, Entrant::External(_));
+    let setup: WorkerSetup = serde_json::from_str(&lines.next().unwrap_or_default())?;
+    let is_external = setup.entrant.external.is_some();
     let (sender, requests) = channel::unbounded();
     thread::Builder::new().spawn(move || {
         lines.for_each(|line| drop(sender.send(line)));
@@ -61,31 +42,33 @@ pub fn serve(input: impl Read + Send + 'static, mut output: impl Write, exit: fn
         exit()
     })?;
 
-    let blank = setup.entrant.blank_record(setup.metric);
-    let measure: Measure = match &setup.entrant {
-        Entrant::BuiltIn { strategy, threads } => {
-            let settings = setup.limits.settings(Some(*threads), Interrupt::default());
-            let solver = Solver::new(strategy, settings).map_err(io::Error::other)?;
-            solver.solve(&crate::format::parse(WARM_UP).map_err(io::Error::other)?, setup.metric);
+    let blank = &setup.entrant.blank;
+    let measure: Measurer = match &setup.entrant.external {
+        None => {
+            let spec = registry.parse(&blank.strategy).map_err(io::Error::other)?;
+            let settings = setup.limits.settings(Some(blank.threads), Interrupt::default());
+            let solver = Solver::with_strategy(spec.build(), settings);
+            solver.solve(&crate::format::parse(WARM_UP).map_err(io::Error::other)?, blank.metric);
             let at_rest = usage::own_peak_memory().data;
             Box::new(move |puzzle| {
                 let record = Box::new(measure_built_in(&solver, puzzle, blank.clone()));
-                Ok(Reply::Measured {
+                Ok(WorkerReply::Measured {
                     record,
                     is_spent: usage::own_peak_memory().data > at_rest + MEMORY_CARRIED,
                 })
             })
         }
         // The system sums the usage of all of a process's children, so each run gets a worker of its own.
-        Entrant::External(solver) => Box::new(|puzzle| {
+        Some(solver) => Box::new(|puzzle| {
             let record = Box::new(external::measure(solver, puzzle, &setup, blank.clone())?);
-            Ok(Reply::Measured { record, is_spent: true })
+            Ok(WorkerReply::Measured { record, is_spent: true })
         }),
     };
     for request in requests {
         let reply = measure(&serde_json::from_str(&request)?);
-        let reply = reply
-            .unwrap_or_else(|error| Reply::Failed(format!("running {}: {error}", setup.entrant.label())));
+        let reply = reply.unwrap_or_else(|error| {
+            WorkerReply::Failed(format!("running {}: {error}", setup.entrant.label()))
+        });
         output.write_all((serde_json::to_string(&reply)? + "\n").as_bytes())?;
         output.flush()?;
     }

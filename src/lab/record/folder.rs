@@ -17,7 +17,7 @@ pub const PLAN: &str = "experiment.toml";
 
 /// A puzzle, under the hash that its records carry.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Board {
+pub(crate) struct StoredPuzzle {
     pub(crate) puzzle_hash: PuzzleHash,
     pub(crate) id: String,
     pub(crate) puzzle: Puzzle,
@@ -31,7 +31,10 @@ pub(crate) struct Provenance {
     pub(crate) environments: Vec<Environment>,
     /// The content of [`PLAN`].
     pub(crate) options: Value,
-    pub(crate) inputs: Vec<Input>,
+    pub(crate) inputs: Vec<HashedFile>,
+    /// The external solvers' programs and scripts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) programs: Vec<HashedFile>,
     /// The SHA-256 of [`PUZZLES`].
     pub(crate) puzzles_sha256: String,
     pub(crate) planned_runs: u64,
@@ -46,7 +49,7 @@ impl Provenance {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Input {
+pub(crate) struct HashedFile {
     pub(crate) name: String,
     /// Of a plain file's bytes.
     pub(crate) sha256: Option<String>,
@@ -55,13 +58,13 @@ pub(crate) struct Input {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Environment {
     #[serde(flatten)]
-    pub(crate) build: Build,
+    pub(crate) build: BuildInfo,
     #[serde(flatten)]
     pub(crate) machine: Machine,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Build {
+pub(crate) struct BuildInfo {
     pub(crate) version: String,
     pub(crate) commit: Option<String>,
     pub(crate) compiler: String,

@@ -11,8 +11,10 @@
 //! ```
 
 pub(crate) mod folder;
+mod group;
 mod hash;
 mod move_list;
+mod reason;
 pub(crate) mod words;
 
 use std::fmt;
@@ -21,10 +23,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use thiserror::Error;
 
+pub use group::GroupBy;
 pub use hash::PuzzleHash;
 pub use move_list::MoveList;
+pub use reason::{Fault, Reason};
 
-use crate::engine::search::{Outcome, Verdict};
+use crate::engine::search::{Outcome, Stop, Verdict};
+use crate::format;
 use crate::puzzle::{Metric, Puzzle};
 use crate::strategy::Spec;
 
@@ -75,7 +80,7 @@ pub struct Record {
     pub id: String,
     /// How it ended.
     pub status: Status,
-    /// Why it was stopped, or is invalid.
+    /// Why it was stopped, or is invalid, in words.
     pub reason: Option<String>,
     /// The solution's cost in the metric.
     pub cost: Option<u32>,
@@ -142,21 +147,48 @@ pub struct Record {
     /// From `compare`: how a stopped run misbehaved, if it did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fault: Option<Fault>,
-}
-
-/// How a run misbehaved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Fault {
-    /// Its process died, or exited with an error.
-    Crash,
-    /// It gave no answer by the time limit, and was killed.
-    Hang,
-    /// It printed something that is not an answer.
-    Unreadable,
-    /// Its moves do not solve the puzzle.
-    Wrong,
+    /// Why it was stopped, for programs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stop: Option<Reason>,
+    /// What its file calls the puzzle.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// The puzzle as text: one line of cells if that holds it, or else JSON. See [`puzzle`](Self::puzzle).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub board: Option<String>,
+    /// The exact arrangement that was asked for, written as `board` is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub goal: Option<String>,
+    /// The most threads that worked on the search.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub threads_used: Option<usize>,
+    /// The limit on expansions, if one was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub node_limit: Option<u64>,
+    /// From `compare`: the puzzle's group.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    /// From `compare`: the strategy with its options, if `strategy` is a name of the user's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spec: Option<String>,
+    /// From `compare`: the options that a sweep varies.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub swept: Vec<String>,
+    /// From `compare`: the share of their time, from 0 to 1, that its ready threads waited for a core.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub busy: Option<f64>,
+    /// From an external solver: its own figure for its search. `seconds` covers its whole process.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub search_seconds: Option<f64>,
+    /// From an external solver: whether it gave counters or `search_seconds`, which nothing checks.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub self_reported: bool,
+    /// From an external solver: whether it claims a proof that no built-in solver could confirm.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unchecked: bool,
+    /// From an external solver that failed: the file with all that it printed, within the experiment's folder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
 }
 
 /// Why a line is not a record that this program can read.
@@ -174,7 +206,22 @@ pub enum RecordError {
 impl Record {
     /// Reads one line of JSON. Fields that it does not know are ignored.
     pub fn from_json(line: &str) -> Result<Self, RecordError> {
-        from_versioned_json(line, |record: &Self| record.schema)
+        let mut record = from_versioned_json(line, |record: &Self| record.schema)?;
+        if record.status == Status::Stopped && record.stop.is_none() {
+            record.stop =
+                record.fault.map(Reason::from).or(record.reason.as_deref().map(Reason::from_stored));
+        }
+        Ok(record)
+    }
+
+    /// The puzzle that `board` holds.
+    pub fn puzzle(&self) -> Option<Puzzle> {
+        format::parse(self.board.as_ref()?).ok()
+    }
+
+    /// The arrangement that `goal` holds.
+    pub fn goal_board(&self) -> Option<Puzzle> {
+        format::parse(self.goal.as_ref()?).ok()
     }
 
     /// A record of how puzzles will be run, with no result yet.
@@ -210,6 +257,20 @@ impl Record {
             expected: None,
             external: false,
             fault: None,
+            stop: None,
+            name: None,
+            board: None,
+            goal: None,
+            threads_used: None,
+            node_limit: None,
+            group: None,
+            spec: None,
+            swept: Vec::new(),
+            busy: None,
+            search_seconds: None,
+            self_reported: false,
+            unchecked: false,
+            output: None,
         }
     }
 
@@ -218,12 +279,21 @@ impl Record {
         Self { options, ..Self::blank(spec.to_string(), metric, threads) }
     }
 
+    /// Says which puzzle it is. An input that is no puzzle has no hash.
+    pub(crate) fn set_hashes(&mut self, puzzle: Option<&Puzzle>, goal: Option<&Puzzle>) {
+        (self.puzzle_hash, self.goal_hash) = (puzzle.map(PuzzleHash::of), goal.map(PuzzleHash::of));
+    }
+
+    pub(crate) fn set_boards(&mut self, puzzle: Option<&Puzzle>, goal: Option<&Puzzle>) {
+        (self.board, self.goal) = (puzzle.map(format::board_text), goal.map(format::board_text));
+    }
+
     /// Replaces the result and keeps the settings, so that a corpus builds them only once.
     pub(crate) fn set_outcome(&mut self, puzzle: &Puzzle, outcome: Outcome) {
-        (self.status, self.reason) = match &outcome.verdict {
-            Verdict::Solved(_) => (Status::Solved, None),
-            Verdict::Unsolvable => (Status::Unsolvable, None),
-            Verdict::Stopped(stop) => (Status::Stopped, Some(stop.to_string())),
+        (self.status, self.stop, self.reason) = match &outcome.verdict {
+            Verdict::Solved(_) => (Status::Solved, None, None),
+            Verdict::Unsolvable => (Status::Unsolvable, None, None),
+            Verdict::Stopped(stop) => (Status::Stopped, Some(stop.into()), Some(stop.to_string())),
         };
         self.cost = outcome.cost(self.metric);
         self.moves = outcome.moves().map(|moves| MoveList::new(puzzle, moves));
@@ -238,16 +308,33 @@ impl Record {
     }
 
     /// Replaces the result with one that no search stands behind.
-    pub(crate) fn set_failure(&mut self, status: Status, reason: String) {
-        (self.status, self.reason) = (status, Some(reason));
+    fn set_failure(&mut self, status: Status, stop: Option<Reason>, words: String) {
+        (self.status, self.stop, self.reason) = (status, stop, Some(words));
         (self.cost, self.moves, self.optimal, self.lower_bound) = (None, None, false, None);
         (self.seconds, self.expanded, self.generated, self.stored) = (0.0, None, None, None);
-        self.layers = None;
+        (self.layers, self.threads_used) = (None, None);
         self.details.clear();
     }
 
-    pub(crate) fn set_fault(&mut self, fault: Fault, reason: String) {
-        self.set_failure(Status::Stopped, reason);
+    pub(crate) fn set_invalid(&mut self, words: String) {
+        self.set_failure(Status::Invalid, None, words);
+    }
+
+    pub(crate) fn set_stopped(&mut self, stop: &Stop) {
+        self.set_failure(Status::Stopped, Some(stop.into()), stop.to_string());
+    }
+
+    pub(crate) fn set_crashed(&mut self) {
+        self.set_failure(Status::Stopped, Some(Reason::Crashed), Reason::CRASHED.to_owned());
+    }
+
+    pub(crate) fn set_not_applicable(&mut self, why: &str) {
+        let words = format!("{}: {why}", Reason::NOT_APPLICABLE);
+        self.set_failure(Status::Stopped, Some(Reason::NotApplicable), words);
+    }
+
+    pub(crate) fn set_fault(&mut self, fault: Fault, words: String) {
+        self.set_failure(Status::Stopped, Some(fault.into()), words);
         self.fault = Some(fault);
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Report;
 use super::runs::{Ending, Run, Shard, Source};
-use crate::lab::record::folder::{Build, Machine};
+use crate::lab::record::folder::{BuildInfo, Machine};
 use crate::lab::record::words::{counted, duration, grouped, printable, size};
 
 const MOST_NAMED: usize = 10;
@@ -33,7 +33,7 @@ fn machine(machine: &Machine) -> String {
     format!("{cpu}, {}, {}, {system}", counted(*cores as u64, "core"), size(*memory as f64))
 }
 
-fn build(build: &Build) -> String {
+fn build(build: &BuildInfo) -> String {
     let commit = build.commit.as_ref().map(|commit| format!(" at commit {commit}")).unwrap_or_default();
     format!(
         "redcar {}{commit}{}, {}",

@@ -11,7 +11,7 @@ use super::grid::{Cell, best_cost, find};
 use super::runs::{Ending, PuzzleFacts};
 use super::{Report, ReportError, plots};
 use crate::lab::record::PuzzleHash;
-use crate::lab::record::folder::{Board, PUZZLES, RUNS};
+use crate::lab::record::folder::{PUZZLES, RUNS, StoredPuzzle};
 use crate::lab::record::words::{counted, grouped, printable};
 use crate::puzzle::verify;
 use crate::puzzle::{Axis, Puzzle};
@@ -110,7 +110,7 @@ fn read_boards(
             let refuse = |error| ReportError::Invalid(format!("{}:{number}: {error}", path.display()));
             let key: Key = serde_json::from_str(&line).map_err(refuse)?;
             if let Some(place @ None) = boards.get_mut(&key.puzzle_hash) {
-                *place = Some(serde_json::from_str::<Board>(&line).map_err(refuse)?.puzzle);
+                *place = Some(serde_json::from_str::<StoredPuzzle>(&line).map_err(refuse)?.puzzle);
             }
         }
     }

@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::engine::search::Stop;
 use crate::lab::record::folder::Provenance;
 use crate::lab::record::words::{counted, entrant_label, printable};
-use crate::lab::record::{Fault, MoveList, PuzzleHash, Record, Status};
+use crate::lab::record::{Fault, MoveList, PuzzleHash, Reason, Record, Status};
 use crate::puzzle::Metric;
 
 /// How a run ended.
@@ -25,7 +24,6 @@ pub(super) enum Ending {
 
 impl Ending {
     pub(super) fn of(record: &Record) -> Self {
-        let reason_is = |stop: Stop| record.reason.as_deref() == Some(&stop.to_string());
         match (record.fault, record.status) {
             (Some(Fault::Crash), _) => Self::Crashed,
             (Some(Fault::Hang), _) => Self::Hung,
@@ -34,8 +32,8 @@ impl Ending {
             (None, Status::Solved) if record.optimal => Self::Optimal,
             (None, Status::Solved) => Self::Unproved,
             (None, Status::Unsolvable) => Self::Unsolvable,
-            _ if reason_is(Stop::Time) => Self::OutOfTime,
-            _ if reason_is(Stop::Memory) => Self::OutOfMemory,
+            _ if record.stop == Some(Reason::TimeLimit) => Self::OutOfTime,
+            _ if record.stop == Some(Reason::MemoryLimit) => Self::OutOfMemory,
             _ => Self::GaveUp,
         }
     }

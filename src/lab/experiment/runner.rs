@@ -11,8 +11,8 @@ use std::time::{Duration, Instant};
 use crossbeam::channel::{self, Receiver, RecvTimeoutError};
 use rustix::process::{Pid, Signal, kill_process_group};
 
+use super::protocol::{WorkerReply, WorkerSetup};
 use super::supervise::describe_crash;
-use super::worker::{Reply, Setup};
 use crate::lab::RunError;
 use crate::lab::record::{Fault, Record};
 use crate::puzzle::Puzzle;
@@ -29,15 +29,15 @@ pub struct Launcher {
 }
 
 /// Runs one entrant, in a new process whenever the last is spent, crashed or hung.
-pub(super) struct Bench<'a> {
+pub(super) struct EntrantRunner<'a> {
     launcher: &'a Launcher,
-    setup: Setup,
-    link: Option<Link>,
+    setup: WorkerSetup,
+    process: Option<WorkerProcess>,
 }
 
-impl<'a> Bench<'a> {
-    pub(super) fn new(launcher: &'a Launcher, setup: Setup) -> Self {
-        Self { launcher, setup, link: None }
+impl<'a> EntrantRunner<'a> {
+    pub(super) fn new(launcher: &'a Launcher, setup: WorkerSetup) -> Self {
+        Self { launcher, setup, process: None }
     }
 
     /// Gives nothing if `go_on` says to stop first.
@@ -47,15 +47,16 @@ impl<'a> Bench<'a> {
         go_on: &mut impl FnMut() -> bool,
     ) -> Result<Option<Record>, RunError> {
         // A worker that was killed while it waited must not cost this run its result.
-        let alive =
-            self.link.take().and_then(|mut link| matches!(link.child.try_wait(), Ok(None)).then_some(link));
-        let mut link = match alive {
-            Some(link) => link,
-            None => {
-                Link::start(self.launcher, &self.setup).map_err(RunError::at("starting a worker process"))?
-            }
+        let alive = self
+            .process
+            .take()
+            .and_then(|mut process| matches!(process.child.try_wait(), Ok(None)).then_some(process));
+        let mut process = match alive {
+            Some(process) => process,
+            None => WorkerProcess::start(self.launcher, &self.setup)
+                .map_err(RunError::at("starting a worker process"))?,
         };
-        link.send(puzzle);
+        process.send(puzzle);
         let started = Instant::now();
         let patience =
             self.setup.limits.time.map_or(Duration::MAX, |limit| limit.duration().mul_f64(1.1) + GRACE);
@@ -63,10 +64,10 @@ impl<'a> Bench<'a> {
             if !go_on() {
                 return Ok(None);
             }
-            match link.replies.recv_timeout(Duration::from_millis(50)) {
-                Ok(Reply::Failed(why)) => return Err(RunError::Failed(why)),
-                Ok(Reply::Measured { record, is_spent }) => {
-                    self.link = (!is_spent).then_some(link);
+            match process.replies.recv_timeout(Duration::from_millis(50)) {
+                Ok(WorkerReply::Failed(why)) => return Err(RunError::Failed(why)),
+                Ok(WorkerReply::Measured { record, is_spent }) => {
+                    self.process = (!is_spent).then_some(process);
                     return Ok(Some(*record));
                 }
                 Err(RecvTimeoutError::Timeout) if started.elapsed() < patience => {}
@@ -74,28 +75,28 @@ impl<'a> Bench<'a> {
                     break (Fault::Hang, "time limit: it hung, and was killed".into());
                 }
                 Err(RecvTimeoutError::Disconnected) => {
-                    let status = link.end().map_err(RunError::at("waiting for a worker process"))?;
-                    break (Fault::Crash, describe_crash(status, &mut link.errors));
+                    let status = process.end().map_err(RunError::at("waiting for a worker process"))?;
+                    break (Fault::Crash, describe_crash(status, &mut process.errors));
                 }
             }
         };
-        let mut record = self.setup.entrant.blank_record(self.setup.metric);
+        let mut record = self.setup.entrant.blank.clone();
         record.set_fault(fault, reason);
         record.seconds = started.elapsed().as_secs_f64();
         Ok(Some(record))
     }
 }
 
-struct Link {
+struct WorkerProcess {
     child: Child,
-    replies: Receiver<Reply>,
+    replies: Receiver<WorkerReply>,
     errors: File,
 }
 
-impl Link {
+impl WorkerProcess {
     /// The worker leads its own process group, which keeps a terminal's Ctrl-C from reaching it as a crash.
     /// It ends itself when its standard input closes, as that does however this process dies.
-    fn start(launcher: &Launcher, setup: &Setup) -> io::Result<Self> {
+    fn start(launcher: &Launcher, setup: &WorkerSetup) -> io::Result<Self> {
         let errors = tempfile::tempfile_in(&setup.scratch)?;
         let mut command = Command::new(&launcher.program);
         command.arg0("redcar").arg(launcher.argument).process_group(0);
@@ -103,13 +104,13 @@ impl Link {
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors.try_clone()?).spawn()?;
         let output = BufReader::new(child.stdout.take().expect("it was asked for"));
         let (sender, replies) = channel::bounded(1);
-        let mut link = Self { child, replies, errors };
+        let mut process = Self { child, replies, errors };
         thread::Builder::new().spawn(move || {
             let mut replies = output.lines().map_while(|line| serde_json::from_str(&line.ok()?).ok());
             replies.try_for_each(|reply| sender.send(reply)).is_ok()
         })?;
-        link.send(setup);
-        Ok(link)
+        process.send(setup);
+        Ok(process)
     }
 
     /// A failure shows as the end of the replies.
@@ -129,7 +130,7 @@ impl Link {
     }
 }
 
-impl Drop for Link {
+impl Drop for WorkerProcess {
     fn drop(&mut self) {
         let _ = self.end();
     }

@@ -1,0 +1,29 @@
+//! The lines of JSON between an experiment and a worker process.
+
+use std::ffi::OsString;
+
+use serde::{Deserialize, Serialize};
+
+use super::entrant::PlannedEntrant;
+use crate::lab::limits::Limits;
+use crate::lab::record::Record;
+
+/// The first line that a worker gets. Each later line is a puzzle.
+#[derive(Serialize, Deserialize)]
+pub(super) struct WorkerSetup {
+    pub(super) entrant: PlannedEntrant,
+    pub(super) limits: Limits,
+    /// A folder for files that last one run.
+    pub(super) scratch: OsString,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum WorkerReply {
+    Measured {
+        record: Box<Record>,
+        /// Whether the next run needs a new process.
+        is_spent: bool,
+    },
+    /// The run could not be made, through no fault of the entrant.
+    Failed(String),
+}
