@@ -3,25 +3,27 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use super::cluster::{ClusterArgs, Plan};
 use super::exit::{Exit, Failure, tell};
 use super::files::input::InputArgs;
 use super::files::only_puzzle;
 use super::interrupt::Signals;
 use super::options::{ExistingArgs, LimitArgs, MetricArgs, ThreadArgs};
 use super::paths::{check_apart, may_pause};
+use super::processes::{Participant, ProcessArgs};
 use super::progress::Meter;
-use super::watcher::Watcher;
+use super::watcher::{Watcher, gauge};
+use crate::engine::journal::{Existing, Parameters};
 use crate::engine::search::Strategy;
-use crate::engine::transport::{Cluster, Terms};
+use crate::engine::transport::ProcessGroup;
 use crate::format::{self, ReadOptions};
 use crate::lab::corpus::{
-    Destination, Encoding, Existing, Feed, Job, Method, Observer, Render, Run, Shard, Spread, fingerprint,
+    CorpusConfig, Distribution, Encoding, Feed, Method, Observer, Render, ResultSink, Shard, fingerprint,
+    solve_all,
 };
 use crate::lab::record::words::{duration, grouped};
 use crate::lab::record::{PuzzleHash, Record, Status};
 use crate::strategy::Spec;
-use crate::strategy::dist::{Checkpoint, Reuse, Team};
+use crate::strategy::dist::{Checkpoint, Team};
 use crate::{Metric, Puzzle, Settings, Solver};
 
 #[derive(clap::Args)]
@@ -37,7 +39,7 @@ pub struct CorpusArgs {
     limits: LimitArgs,
     /// How to write results [default: text, or what the extension of --out says]
     #[arg(long, value_name = "KIND")]
-    output: Option<Output>,
+    output: Option<OutputKind>,
     /// Write results to this file instead of standard output
     #[arg(long, value_name = "PATH")]
     pub out: Option<PathBuf>,
@@ -49,11 +51,11 @@ pub struct CorpusArgs {
     #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
-    pub cluster: ClusterArgs,
+    pub processes: ProcessArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Output {
+enum OutputKind {
     /// One puzzle: its board, moves and counts. More: a line for each
     Text,
     /// A JSON record for each puzzle
@@ -77,12 +79,12 @@ impl CorpusArgs {
         self.existing.existing() != Existing::Refuse
     }
 
-    fn output(&self) -> Output {
+    fn output(&self) -> OutputKind {
         let extension = self.out.as_deref().and_then(Path::extension).and_then(|text| text.to_str());
         self.output.unwrap_or(match extension {
-            Some("jsonl" | "ndjson") => Output::Jsonl,
-            Some("csv") => Output::Csv,
-            _ => Output::Text,
+            Some("jsonl" | "ndjson") => OutputKind::Jsonl,
+            Some("csv") => OutputKind::Csv,
+            _ => OutputKind::Text,
         })
     }
 }
@@ -91,7 +93,7 @@ impl CorpusArgs {
 pub type Present = fn(&Record, &Puzzle) -> String;
 
 /// What a command asks about each puzzle.
-pub struct Question {
+pub struct CorpusCommand {
     pub method: Method,
     /// The input that holds the goal board.
     pub goal: Option<String>,
@@ -99,7 +101,7 @@ pub struct Question {
     pub present: Present,
 }
 
-impl Question {
+impl CorpusCommand {
     /// The strategy, if it spreads each search over the processes.
     fn team_spec(&self) -> Option<&Spec> {
         match &self.method {
@@ -109,54 +111,62 @@ impl Question {
     }
 }
 
-pub fn run(mut args: CorpusArgs, question: Question) -> Result<Exit, Failure> {
+pub fn run(mut args: CorpusArgs, command: CorpusCommand) -> Result<Exit, Failure> {
     if args.out.take_if(|out| out.as_os_str() == "-").is_some()
         && args.existing.existing() == Existing::Resume
-        && question.checkpoint.is_none()
+        && command.checkpoint.is_none()
     {
         return Err(Failure::usage("--resume needs a file, not standard output"));
     }
     if let Some(out) = &args.out {
         check_apart(out, args.inputs.iter())?;
     }
-    if question.checkpoint.is_some() {
-        args.cluster.insist();
+    if command.checkpoint.is_some() {
+        args.processes.require_group();
     }
     let signals = Signals::catch();
-    let plan =
-        Plan { limits: args.limits.limits(), threads: args.threads.threads, terms: terms(&args, &question) };
-    args.cluster.take_part(plan, &signals, |settings, cluster| match cluster {
-        Some(cluster) if !cluster.is_leader() => {
-            follow(&args, question, settings, cluster);
+    let participant = Participant {
+        limits: args.limits.limits(),
+        threads: args.threads.threads,
+        parameters: parameters(&args, &command),
+    };
+    args.processes.take_part(participant, &signals, |settings, group| match group {
+        Some(group) if !group.is_leader() => {
+            follow(&args, command, settings, group);
             Ok(Exit::Done)
         }
-        _ => lead(&args, question, &signals, settings, cluster),
+        _ => lead(&args, command, &signals, settings, group),
     })
 }
 
 /// All that a record depends on. Where and how results are written is for rank 0 alone.
-fn terms(args: &CorpusArgs, question: &Question) -> Terms {
+fn parameters(args: &CorpusArgs, command: &CorpusCommand) -> Parameters {
     let (limits, options) = (args.limits.limits(), args.read_options());
     let content = |inputs: &[String]| {
-        (args.cluster.has_hosts() && !inputs.is_empty()).then(|| fingerprint(inputs, &options))
+        (args.processes.has_hosts() && !inputs.is_empty()).then(|| fingerprint(inputs, &options))
     };
-    match &question.method {
-        Method::Search(spec) => Terms::default().with("command", "solve").with("strategy", spec),
-        Method::Analysis => Terms::default().with("command", "analyze"),
+    match &command.method {
+        Method::Search(spec) => Parameters::default().with("command", "solve").with("strategy", spec),
+        Method::Analysis => Parameters::default().with("command", "analyze"),
     }
     .with("metric", args.metric())
     .with("reading options", serde_json::to_string(&options).unwrap_or_default())
     .with_any("input", content(&args.inputs))
-    .with_any("goal", content(question.goal.as_slice()))
+    .with_any("goal", content(command.goal.as_slice()))
     .with_any("shard", args.shard)
     .with_any("time limit", limits.time.map(|limit| limit.seconds()))
     .with_any("memory limit", limits.memory.map(String::from))
-    .with_any("checkpoint", question.checkpoint.as_ref().map(|_| "on"))
+    .with_any("checkpoint", command.checkpoint.as_ref().map(|_| "on"))
 }
 
-/// A job with no goal, that nobody watches.
-fn plain_job(args: &CorpusArgs, method: Method, strategy: Box<dyn Strategy>, settings: Settings) -> Job {
-    Job {
+/// A configuration with no goal, that nobody watches.
+fn plain_config(
+    args: &CorpusArgs,
+    method: Method,
+    strategy: Box<dyn Strategy>,
+    settings: Settings,
+) -> CorpusConfig {
+    CorpusConfig {
         solver: Solver::with_strategy(strategy, settings),
         method,
         limits: args.limits.limits(),
@@ -164,10 +174,10 @@ fn plain_job(args: &CorpusArgs, method: Method, strategy: Box<dyn Strategy>, set
         metric: args.metric(),
         goal: None,
         encoding: match args.output() {
-            Output::Text if args.out.is_some() => Encoding::StoredText,
-            Output::Text | Output::CarMove => Encoding::Text,
-            Output::Jsonl => Encoding::JsonLines,
-            Output::Csv => Encoding::Csv,
+            OutputKind::Text if args.out.is_some() => Encoding::StoredText,
+            OutputKind::Text | OutputKind::CarMove => Encoding::Text,
+            OutputKind::Jsonl => Encoding::JsonLines,
+            OutputKind::Csv => Encoding::Csv,
         },
         render: None,
         watched: false,
@@ -175,13 +185,13 @@ fn plain_job(args: &CorpusArgs, method: Method, strategy: Box<dyn Strategy>, set
 }
 
 /// Works for rank 0 until the run is over. There is nothing to save, so signals are not deferred.
-fn follow(args: &CorpusArgs, question: Question, settings: Settings, cluster: Cluster) {
-    if let Some(spec) = question.team_spec() {
-        let team = Team::new(spec, cluster, question.checkpoint.as_deref().map(Checkpoint::follow));
+fn follow(args: &CorpusArgs, command: CorpusCommand, settings: Settings, group: ProcessGroup) {
+    if let Some(spec) = command.team_spec() {
+        let team = Team::new(spec, group, command.checkpoint.as_deref().map(Checkpoint::follow));
         return team.follow(settings.memory_limit, &settings.interrupt);
     }
-    let strategy = question.method.build();
-    crate::lab::corpus::follow(plain_job(args, question.method, strategy, settings), cluster);
+    let strategy = command.method.build();
+    crate::lab::corpus::follow(plain_config(args, command.method, strategy, settings), group);
 }
 
 fn open_checkpoint(
@@ -194,31 +204,26 @@ fn open_checkpoint(
         return Err(Failure::usage("--checkpoint saves the search of one puzzle, and the input holds more"));
     }
     let Some(puzzle) = feed.first() else { return Ok(None) };
-    let task = Terms::default()
+    let task = Parameters::default()
         .with("puzzle", PuzzleHash::of(puzzle))
         .with("metric", args.metric())
         .with_any("goal", goal.map(PuzzleHash::of));
-    let reuse = match args.existing.existing() {
-        Existing::Refuse => Reuse::Refuse,
-        Existing::Resume => Reuse::Resume,
-        Existing::Overwrite => Reuse::Overwrite,
-    };
-    Ok(Some(Checkpoint::lead(folder, spec, task, reuse)?))
+    Ok(Some(Checkpoint::lead(folder, spec, task, args.existing.existing())?))
 }
 
 /// Reads the puzzles and writes the results, alone or as rank 0.
 fn lead(
     args: &CorpusArgs,
-    question: Question,
+    command: CorpusCommand,
     signals: &Signals,
     settings: Settings,
-    cluster: Option<Cluster>,
+    group: Option<ProcessGroup>,
 ) -> Result<Exit, Failure> {
     let (inputs, options, started) = (&args.inputs, args.read_options(), Instant::now());
-    let goal = question.goal.as_ref().map(|goal| only_puzzle("--goal", std::slice::from_ref(goal), &options));
+    let goal = command.goal.as_ref().map(|goal| only_puzzle("--goal", std::slice::from_ref(goal), &options));
     let goal = goal.transpose()?;
     let reader = format::read(inputs, &options);
-    let mut watcher = Watcher::new(inputs, &options, args.shard, reader.progress());
+    let mut watcher = Watcher::new(gauge(inputs, &options, args.shard, reader.progress()), signals);
     let feed = Feed::open(reader, args.shard, inputs.iter().any(|input| may_pause(input)))?;
     if feed.is_empty() {
         feed.filter_map(Result::err).for_each(|note| watcher.note(note));
@@ -226,35 +231,33 @@ fn lead(
     }
 
     let is_single = feed.is_single() && args.shard.is_none();
-    let render = own_rendering(args, is_single, question.present)?;
-    let (strategy, spread): (Box<dyn Strategy>, _) = match (cluster, question.team_spec()) {
-        (Some(cluster), Some(spec)) => {
+    watcher.is_single = is_single;
+    let render = own_rendering(args, is_single, command.present)?;
+    let (strategy, distribution): (Box<dyn Strategy>, _) = match (group, command.team_spec()) {
+        (Some(group), Some(spec)) => {
             let open = |folder| open_checkpoint(args, (folder, spec), &feed, goal.as_ref());
-            let checkpoint = question.checkpoint.as_deref().map_or(Ok(None), open)?;
-            (Box::new(Team::new(spec, cluster, checkpoint)), Spread::InTurn)
+            let checkpoint = command.checkpoint.as_deref().map_or(Ok(None), open)?;
+            (Box::new(Team::new(spec, group, checkpoint)), Distribution::InTurn)
         }
-        (Some(cluster), None) => {
-            if feed.is_single() && cluster.threads().len() > 1 {
+        (Some(group), None) => {
+            if feed.is_single() && group.threads().len() > 1 {
                 tell("warning: one puzzle stays on rank 0; only --strategy dist-bfs spreads a single search");
             }
-            (question.method.build(), Spread::Ranks(cluster))
+            (command.method.build(), Distribution::Ranks(group))
         }
-        (None, _) => (question.method.build(), Spread::Threads),
+        (None, _) => (command.method.build(), Distribution::Threads),
     };
     let halt = settings.interrupt.clone();
-    let job = plain_job(args, question.method, strategy, settings);
-    let job = Job { goal, render, watched: Meter::is_visible(), ..job };
-    let destination = match &args.out {
-        Some(path) => Destination::file(path, args.existing.existing())?,
-        None => Destination::stream("standard output", watcher.meter.stdout()),
+    let config = plain_config(args, command.method, strategy, settings);
+    let config = CorpusConfig { goal, render, watched: Meter::is_visible(), ..config };
+    let sink = match &args.out {
+        Some(path) => ResultSink::file(path, args.existing.existing())?,
+        None => ResultSink::stream("standard output", watcher.meter.stdout()),
     };
-    let run = Run::prepare(job, feed, destination, &mut watcher)?;
-    watcher.start(is_single, run.stored().total());
-    signals.defer();
-    let tally = run.finish(spread, &mut watcher)?;
+    let tally = solve_all(config, feed, sink, distribution, &mut watcher)?;
     watcher.meter.clear();
 
-    if !is_single || args.out.is_some() || (args.output() == Output::CarMove && tally.solved == 0) {
+    if !is_single || args.out.is_some() || (args.output() == OutputKind::CarMove && tally.solved == 0) {
         let stored = Some(watcher.stored).filter(|&stored| stored > 0);
         let stored = stored.map(|stored| format!("; {} were already stored", grouped(stored)));
         tell(format_args!(
@@ -264,7 +267,7 @@ fn lead(
         ));
     }
     if halt.is_raised() {
-        return Ok(signals.cut_short(args.out.is_some() || question.checkpoint.is_some()));
+        return Ok(signals.cut_short(args.out.is_some() || command.checkpoint.is_some()));
     }
     let endings = [
         (watcher.failed || tally.bugs > 0, Exit::Failed),
@@ -276,16 +279,20 @@ fn lead(
 
 fn own_rendering(args: &CorpusArgs, is_single: bool, present: Present) -> Result<Option<Render>, Failure> {
     match args.output() {
-        Output::Text if is_single && args.out.is_none() => Ok(Some(Box::new(move |record, puzzle, out| {
-            if let Some(puzzle) = puzzle.filter(|_| record.status != Status::Invalid) {
-                out.extend(present(record, puzzle).bytes());
-            }
-        }))),
-        Output::CarMove if !is_single => Err(Failure::usage("--output car-move holds one puzzle's solution")),
-        Output::CarMove if args.existing.existing() == Existing::Resume => {
+        OutputKind::Text if is_single && args.out.is_none() => {
+            Ok(Some(Box::new(move |record, puzzle, out| {
+                if let Some(puzzle) = puzzle.filter(|_| record.status != Status::Invalid) {
+                    out.extend(present(record, puzzle).bytes());
+                }
+            })))
+        }
+        OutputKind::CarMove if !is_single => {
+            Err(Failure::usage("--output car-move holds one puzzle's solution"))
+        }
+        OutputKind::CarMove if args.existing.existing() == Existing::Resume => {
             Err(Failure::usage("--output car-move cannot be resumed; use --force to write it again"))
         }
-        Output::CarMove => Ok(Some(Box::new(|record, puzzle, out| {
+        OutputKind::CarMove => Ok(Some(Box::new(|record, puzzle, out| {
             let moves = puzzle.zip(record.moves.as_ref()).and_then(|(puzzle, moves)| moves.on(puzzle));
             if let Some((puzzle, moves)) = puzzle.zip(moves) {
                 out.extend(format::write_car_moves(puzzle, &moves).bytes());

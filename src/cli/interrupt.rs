@@ -55,7 +55,7 @@ impl Signals {
         self.follows.store(true, Relaxed);
     }
 
-    /// Tells the user of a run that a signal, or else a fault of its cluster, has ended early.
+    /// Tells the user of a run that a signal, or else a fault of its process group, has ended early.
     pub fn cut_short(&self, can_resume: bool) -> Exit {
         let (ending, exit) = match self.interrupt.is_raised() {
             true => ("interrupted", Exit::Interrupted),

@@ -16,7 +16,7 @@ Examples:
 /// Show the strategies, their options, the heuristics, the formats and the built-in suites
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
+pub struct ListArgs {
     /// Show only this
     topic: Option<Topic>,
 }
@@ -29,7 +29,7 @@ enum Topic {
     Suites,
 }
 
-pub fn run(args: &Args, registry: &Registry) -> Result<Exit, Failure> {
+pub fn run(args: &ListArgs, registry: &Registry) -> Result<Exit, Failure> {
     let heuristics = heuristic::BUILT_IN.iter().map(|(name, summary)| row(name, summary));
     let formats = Format::ALL.iter().map(|format| row(format.name(), format.summary()));
     let suites = format::suites().iter().map(|suite| row(&format!("@{}", suite.name()), suite.summary()));

@@ -18,7 +18,7 @@ Examples:
   redcar man --out ~/.local/share/man/man1";
 
 #[derive(clap::Subcommand)]
-pub enum Command {
+pub enum ManualCommand {
     /// Print a shell's script for completing commands and options
     #[command(after_help = COMPLETIONS_EXAMPLES)]
     Completions {
@@ -34,16 +34,16 @@ pub enum Command {
     },
 }
 
-pub fn run(command: &Command, mut program: clap::Command) -> Result<Exit, Failure> {
+pub fn run(command: &ManualCommand, mut program: clap::Command) -> Result<Exit, Failure> {
     // `clap_complete` panics if a write fails, so it is given memory to write to.
     let mut text = Vec::new();
     let rendered = match command {
-        Command::Completions { shell } => {
+        ManualCommand::Completions { shell } => {
             clap_complete::generate(*shell, &mut program, "redcar", &mut text);
             Ok(())
         }
-        Command::Man { out: None } => clap_mangen::Man::new(program).render(&mut text),
-        Command::Man { out: Some(folder) } => {
+        ManualCommand::Man { out: None } => clap_mangen::Man::new(program).render(&mut text),
+        ManualCommand::Man { out: Some(folder) } => {
             let written =
                 std::fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(program, folder));
             return written.map(|()| Exit::Done).map_err(|error| Failure::io(folder.display(), &error));

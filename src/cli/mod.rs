@@ -1,7 +1,6 @@
 //! The command line: one file for each command. Nothing outside it prints or exits.
 
 mod board;
-mod cluster;
 #[cfg(unix)]
 mod compare;
 mod corpus;
@@ -12,6 +11,7 @@ mod list;
 mod manual;
 mod options;
 mod paths;
+mod processes;
 mod progress;
 mod report;
 mod solve;
@@ -42,17 +42,17 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Solve(Box<solve::Args>),
+    Solve(Box<solve::SolveArgs>),
     #[cfg(unix)]
     Compare(compare::CompareArgs),
     Report(report::Args),
     #[command(flatten)]
-    Universe(universe::Command),
+    Universe(universe::UniverseCommand),
     #[command(flatten)]
     Files(files::Command),
-    List(list::Args),
+    List(list::ListArgs),
     #[command(flatten)]
-    Manual(manual::Command),
+    Manual(manual::ManualCommand),
     /// Makes the runs of `compare`, which starts it
     #[cfg(unix)]
     #[command(name = compare::WORKER, hide = true)]

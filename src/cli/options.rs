@@ -5,7 +5,7 @@ use std::any::TypeId;
 use clap::builder::RangedU64ValueParser;
 
 use crate::Metric;
-use crate::lab::corpus::Existing;
+use crate::engine::journal::Existing;
 use crate::lab::{Limits, MemoryLimit, TimeLimit, parse_threads};
 use crate::strategy::{Registry, Spec};
 

@@ -6,7 +6,7 @@ use clap::ArgGroup;
 use clap::builder::Resettable;
 
 use super::board;
-use super::corpus::{self, CorpusArgs, Question};
+use super::corpus::{self, CorpusArgs, CorpusCommand};
 use super::exit::{Exit, Failure};
 use super::options::StrategyArgs;
 use super::paths::check_apart;
@@ -33,7 +33,7 @@ Exit codes: 0 all solved or proved unsolvable, 1 a file or the network failed,
     let help = "Carry on where an interrupted run into --out or --checkpoint stopped";
     resume.requires(Resettable::Reset).requires("stored").help(help)
 }))]
-pub struct Args {
+pub struct SolveArgs {
     #[command(flatten)]
     strategy: StrategyArgs,
     /// Reach exactly this arrangement of the pieces (a file or a board string) instead of the exit
@@ -47,7 +47,7 @@ pub struct Args {
 }
 
 pub fn run(
-    Args { strategy: StrategyArgs { strategy }, goal, checkpoint, corpus }: Args,
+    SolveArgs { strategy: StrategyArgs { strategy }, goal, checkpoint, corpus }: SolveArgs,
     registry: &Registry,
 ) -> Result<Exit, Failure> {
     if let Some(out) = &corpus.out {
@@ -66,6 +66,6 @@ pub fn run(
     }
     corpus::run(
         corpus,
-        Question { method: Method::Search(strategy), goal, checkpoint, present: board::present },
+        CorpusCommand { method: Method::Search(strategy), goal, checkpoint, present: board::present },
     )
 }

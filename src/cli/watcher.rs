@@ -3,16 +3,17 @@
 use std::cell::LazyCell;
 use std::time::{Duration, Instant};
 
+use super::interrupt::Signals;
 use super::progress::{Meter, describe_search};
 use crate::format::{self, Item, ReadOptions, ReadProgress};
-use crate::lab::corpus::{Note, Observer, Search, Shard, Tally};
+use crate::lab::corpus::{Note, Observer, RunningSearch, Shard, Tally};
 use crate::lab::record::words::grouped;
 
 /// From the number of results to the fraction of the work that is done.
-type Gauge = Box<dyn Fn(u64) -> Option<f64>>;
+pub type Gauge = Box<dyn Fn(u64) -> Option<f64>>;
 
 /// Bytes measure a large input well. A small one is read in one gulp, so its puzzles are counted instead.
-fn gauge(inputs: &[String], options: &ReadOptions, shard: Option<Shard>, read: ReadProgress) -> Gauge {
+pub fn gauge(inputs: &[String], options: &ReadOptions, shard: Option<Shard>, read: ReadProgress) -> Gauge {
     const SMALL: u64 = 2_000_000;
     let (inputs, options) = (inputs.to_vec(), options.clone());
     let shards = shard.map_or(1, |shard| shard.of);
@@ -24,10 +25,11 @@ fn gauge(inputs: &[String], options: &ReadOptions, shard: Option<Shard>, read: R
     })
 }
 
-pub struct Watcher {
+pub struct Watcher<'s> {
     pub meter: Meter,
+    signals: &'s Signals,
     gauge: Gauge,
-    is_single: bool,
+    pub is_single: bool,
     started: Instant,
     /// The results that an earlier run left.
     pub stored: u64,
@@ -35,30 +37,25 @@ pub struct Watcher {
     pub failed: bool,
 }
 
-impl Watcher {
-    pub fn new(inputs: &[String], options: &ReadOptions, shard: Option<Shard>, read: ReadProgress) -> Self {
-        Self {
-            meter: Meter::new(),
-            gauge: gauge(inputs, options, shard, read),
-            is_single: false,
-            started: Instant::now(),
-            stored: 0,
-            failed: false,
-        }
-    }
-
-    pub fn start(&mut self, is_single: bool, stored: u64) {
-        (self.is_single, self.stored, self.started) = (is_single, stored, Instant::now());
+impl<'s> Watcher<'s> {
+    pub fn new(gauge: Gauge, signals: &'s Signals) -> Self {
+        let (meter, started) = (Meter::new(), Instant::now());
+        Self { meter, signals, gauge, is_single: false, started, stored: 0, failed: false }
     }
 }
 
-impl Observer for Watcher {
+impl Observer for Watcher<'_> {
+    fn start(&mut self, stored: u64) {
+        (self.stored, self.started) = (stored, Instant::now());
+        self.signals.defer();
+    }
+
     fn note(&mut self, note: Note) {
         self.failed |= matches!(note, Note::Unreadable(_));
         self.meter.tell(note);
     }
 
-    fn progress(&mut self, tally: &Tally, longest: Option<&Search>, memory: u64) {
+    fn progress(&mut self, tally: &Tally, longest: Option<&RunningSearch>, memory: u64) {
         const SLOW: Duration = Duration::from_millis(200);
         self.meter.update(|| {
             let slow = longest.filter(|search| search.started.elapsed() > SLOW);

@@ -1,9 +1,12 @@
 //! What every search stands on. Only [`search`] and [`heuristic`] are a stable interface.
 
 pub(crate) mod cpu;
+pub(crate) mod error;
 pub mod heuristic;
+pub(crate) mod journal;
 pub mod layers;
 pub(crate) mod memory;
+pub(crate) mod reorder;
 pub mod search;
 pub mod space;
 pub mod store;

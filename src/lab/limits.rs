@@ -65,7 +65,8 @@ impl MemoryLimit {
 impl FromStr for MemoryLimit {
     type Err = String;
 
-    /// A bare number is refused: it could be meant as bytes or as megabytes.
+    /// A bare number is refused: it could be meant as bytes or as megabytes. The crates for sizes refuse `.5GB` or
+    /// `5e2MB`, which users may have in their scripts.
     fn from_str(text: &str) -> Result<Self, String> {
         let text = text.trim().to_ascii_lowercase();
         let number = text.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
@@ -141,6 +142,7 @@ mod tests {
         let bytes = |text: &str| text.parse().ok().map(MemoryLimit::bytes);
         assert_eq!(bytes("500MB"), Some(500_000_000));
         assert_eq!(bytes("1.5 g"), Some(1_500_000_000));
+        assert_eq!([".5GB", "5e2MB"].map(bytes), [Some(500_000_000); 2]);
         assert_eq!(bytes("2GiB"), Some(2 << 30));
         for absurd in ["500", "MB", "-1GB", "0MB", "nanMB", "1e99GB", "5 parsecs", "5é"] {
             assert_eq!(bytes(absurd), None, "{absurd}");

@@ -3,16 +3,14 @@
 //! Only [`record`], `render` and `report` are a stable interface. The rest serves the `redcar` command.
 
 pub(crate) mod corpus;
-mod error;
 #[cfg(unix)]
 pub(crate) mod experiment;
 mod limits;
-mod line_file;
 pub mod record;
 #[cfg(feature = "render")]
 pub mod render;
 #[cfg(feature = "report")]
 pub mod report;
 
-pub(crate) use error::RunError;
+pub(crate) use crate::engine::error::RunError;
 pub(crate) use limits::{Limits, MemoryLimit, TimeLimit, parse_threads};

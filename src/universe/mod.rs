@@ -8,16 +8,14 @@ mod generate;
 mod graph;
 mod in_order;
 mod minimal;
-#[cfg(feature = "cluster")]
-mod ranks;
 
 pub use analysis::Analysis;
 pub use enumerate::{Enumeration, MOST_WALLS, SIZES};
 pub use generate::Generator;
 pub use graph::dot;
-pub use in_order::{Event, in_order};
 #[cfg(feature = "cluster")]
-pub use ranks::in_order_on_ranks;
+pub use in_order::in_order_on_ranks;
+pub use in_order::{Event, in_order};
 
 use crate::engine::memory::Budget;
 use crate::engine::search::{Control, Progress, Workers};

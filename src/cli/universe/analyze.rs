@@ -12,7 +12,7 @@ use crate::universe::dot;
 use serde_json::Value;
 
 use crate::cli::board;
-use crate::cli::corpus::{self, CorpusArgs, Question};
+use crate::cli::corpus::{self, CorpusArgs, CorpusCommand};
 use crate::cli::exit::{Exit, Failure};
 use crate::cli::files::destination::Destination;
 use crate::cli::files::only_puzzle;
@@ -30,7 +30,7 @@ const LONGEST_BAR: u64 = 50;
 /// Facts about a puzzle's whole state space
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
+pub struct AnalyzeArgs {
     /// Also write one puzzle's state graph to this file, as Graphviz DOT. At most 100,000 states
     #[arg(long, value_name = "FILE")]
     graph: Option<PathBuf>,
@@ -38,9 +38,9 @@ pub struct Args {
     corpus: CorpusArgs,
 }
 
-pub fn run(Args { graph, corpus }: Args) -> Result<Exit, Failure> {
-    graph.filter(|_| !corpus.cluster.is_follower()).map(|path| write_graph(&path, &corpus)).transpose()?;
-    corpus::run(corpus, Question { method: Method::Analysis, goal: None, checkpoint: None, present })
+pub fn run(AnalyzeArgs { graph, corpus }: AnalyzeArgs) -> Result<Exit, Failure> {
+    graph.filter(|_| !corpus.processes.is_follower()).map(|path| write_graph(&path, &corpus)).transpose()?;
+    corpus::run(corpus, CorpusCommand { method: Method::Analysis, goal: None, checkpoint: None, present })
 }
 
 fn write_graph(path: &Path, args: &CorpusArgs) -> Result<(), Failure> {

@@ -12,17 +12,17 @@ use crate::format::{self, Format};
 use crate::universe::Found;
 
 #[derive(Subcommand)]
-pub enum Command {
-    Analyze(Box<analyze::Args>),
-    Enumerate(enumerate::Args),
+pub enum UniverseCommand {
+    Analyze(Box<analyze::AnalyzeArgs>),
+    Enumerate(enumerate::EnumerateArgs),
     Generate(generate::Args),
 }
 
-pub fn run(command: Command) -> Result<Exit, Failure> {
+pub fn run(command: UniverseCommand) -> Result<Exit, Failure> {
     match command {
-        Command::Analyze(args) => analyze::run(*args),
-        Command::Enumerate(args) => enumerate::run(&args),
-        Command::Generate(args) => generate::run(&args),
+        UniverseCommand::Analyze(args) => analyze::run(*args),
+        UniverseCommand::Enumerate(args) => enumerate::run(&args),
+        UniverseCommand::Generate(args) => generate::run(&args),
     }
 }
 

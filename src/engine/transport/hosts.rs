@@ -2,24 +2,24 @@
 
 use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
 
-use super::ClusterError;
+use crate::engine::error::RunError;
 
 #[derive(Clone, Debug)]
 pub struct Hosts(Vec<SocketAddr>);
 
 impl Hosts {
     /// Blank lines, and anything after a `#`, are skipped. `place` names the list in errors.
-    pub fn parse(text: &str, place: &str) -> Result<Self, ClusterError> {
+    pub fn parse(text: &str, place: &str) -> Result<Self, RunError> {
         let mut addresses = Vec::new();
         for (line, number) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
             let line = line.split('#').next().unwrap_or_default().trim();
             if !line.is_empty() {
-                let refuse = |cause| ClusterError::Refused(format!("{place}:{number}: {line:.80}: {cause}"));
+                let refuse = |cause| RunError::Refused(format!("{place}:{number}: {line:.80}: {cause}"));
                 addresses.push(resolve(line, &addresses).map_err(refuse)?);
             }
         }
         if addresses.is_empty() {
-            return Err(ClusterError::Refused(format!("{place}: it lists no address:port")));
+            return Err(RunError::Refused(format!("{place}: it lists no address:port")));
         }
         Ok(Self(addresses))
     }
@@ -35,13 +35,13 @@ impl Hosts {
     }
 
     /// Listens on this rank's address, and on no other.
-    pub fn listen(&self, rank: usize) -> Result<TcpListener, ClusterError> {
+    pub fn listen(&self, rank: usize) -> Result<TcpListener, RunError> {
         let Some(address) = self.0.get(rank) else {
             let last = self.count() - 1;
-            return Err(ClusterError::Refused(format!("there is no rank {rank}: the hosts are 0 to {last}")));
+            return Err(RunError::Refused(format!("there is no rank {rank}: the hosts are 0 to {last}")));
         };
         TcpListener::bind(address)
-            .map_err(|error| ClusterError::Failed(format!("{} cannot listen: {error}", self.name(rank))))
+            .map_err(|error| RunError::Failed(format!("{} cannot listen: {error}", self.name(rank))))
     }
 
     pub(super) fn address(&self, rank: usize) -> SocketAddr {

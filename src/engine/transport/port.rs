@@ -10,7 +10,6 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use timely::WorkerConfig;
 use timely::communication::allocator::zero_copy::allocator::TcpBuilder;
@@ -23,18 +22,17 @@ use timely::dataflow::operators::core::input::Handle;
 use timely::dataflow::operators::generic::Operator;
 use timely::worker::Worker;
 
-use super::{Ending, Health};
+use super::monitor::{Monitor, Termination};
+use super::wire::{self, Payload, Transferable};
 
 /// How often a waiting worker looks whether the run is over.
-const VIGIL: Duration = Duration::from_millis(20);
-
-pub(crate) type Words = Vec<u64>;
+const POLL_PERIOD: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Parcel {
     from: usize,
     to: usize,
-    words: Words,
+    words: Payload,
 }
 
 /// Sends each parcel on at once. Timely's own exchange waits to fill a buffer, and a parcel is a batch already.
@@ -60,14 +58,14 @@ pub(crate) struct Port {
     input: Handle<u64, CapacityContainerBuilder<Vec<Parcel>>>,
     worker: Worker,
     /// By sender.
-    inbox: Rc<RefCell<Vec<VecDeque<Words>>>>,
-    health: Arc<Health>,
+    inbox: Rc<RefCell<Vec<VecDeque<Payload>>>>,
+    monitor: Arc<Monitor>,
     bytes_sent: u64,
 }
 
 impl Port {
     /// The port belongs to the calling thread.
-    pub(super) fn new(allocator: TcpBuilder, health: Arc<Health>) -> Self {
+    pub(super) fn new(allocator: TcpBuilder, monitor: Arc<Monitor>) -> Self {
         // A worker with no clock never sleeps: it spins while it waits.
         let clock = Some(Instant::now());
         let mut worker = Worker::new(WorkerConfig::default(), Allocator::Tcp(allocator.build()), clock);
@@ -81,7 +79,7 @@ impl Port {
                 });
             });
         });
-        Self { input, worker, inbox, health, bytes_sent: 0 }
+        Self { input, worker, inbox, monitor, bytes_sent: 0 }
     }
 
     /// This worker's number, over all processes.
@@ -94,7 +92,7 @@ impl Port {
     }
 
     pub(crate) fn processes(&self) -> usize {
-        self.health.processes()
+        self.monitor.processes()
     }
 
     /// What this worker has sent to other processes, without timely's headers.
@@ -103,12 +101,12 @@ impl Port {
     }
 
     /// Ends the run for every process.
-    pub(crate) fn fail(&self, cause: impl Display) -> Ending {
-        self.health.fail(cause)
+    pub(crate) fn fail(&self, cause: impl Display) -> Termination {
+        self.monitor.fail(cause)
     }
 
-    pub(crate) fn send(&mut self, to: usize, words: Words) {
-        if to * self.processes() / self.workers() != self.health.rank() {
+    pub(crate) fn send(&mut self, to: usize, words: Payload) {
+        if to * self.processes() / self.workers() != self.monitor.rank() {
             self.bytes_sent += size_of_val(words.as_slice()) as u64;
         }
         let from = self.index();
@@ -116,24 +114,24 @@ impl Port {
     }
 
     /// Waits for the next parcel of every worker, and gives them in order of sender.
-    pub(crate) fn collect(&mut self) -> Result<Vec<Words>, Ending> {
+    pub(crate) fn collect(&mut self) -> Result<Vec<Payload>, Termination> {
         while self.inbox.borrow().iter().any(VecDeque::is_empty) {
-            self.health.check()?;
-            self.wait(VIGIL);
+            self.monitor.check()?;
+            self.wait(POLL_PERIOD);
         }
         Ok(self.inbox.borrow_mut().iter_mut().filter_map(VecDeque::pop_front).collect())
     }
 
     /// A round in which every worker learns the value of every worker.
-    pub(crate) fn gather<T: Serialize + DeserializeOwned>(&mut self, own: &T) -> Result<Vec<T>, Ending> {
-        self.health.check()?;
-        let words = pack(own);
+    pub(crate) fn gather<T: Transferable>(&mut self, own: &T) -> Result<Vec<T>, Termination> {
+        self.monitor.check()?;
+        let words = wire::pack(own);
         (0..self.workers()).for_each(|to| self.send(to, words.clone()));
         self.collect()?.iter().map(|words| self.unpack(words)).collect()
     }
 
     /// A round in which every worker learns the value of worker 0. The others need not have one.
-    pub(crate) fn of_leader<T: Serialize + DeserializeOwned>(&mut self, own: Option<T>) -> Result<T, Ending> {
+    pub(crate) fn of_leader<T: Transferable>(&mut self, own: Option<T>) -> Result<T, Termination> {
         let own = own.filter(|_| self.index() == 0);
         self.gather(&own)?.swap_remove(0).ok_or_else(|| self.fail("rank 0 is out of step"))
     }
@@ -145,24 +143,17 @@ impl Port {
     }
 
     pub(super) fn send_value(&mut self, to: usize, value: &impl Serialize) {
-        self.send(to, pack(value));
+        self.send(to, wire::pack(value));
     }
 
     /// The next value from one worker, if it has been taken in.
-    pub(super) fn take_value<T: DeserializeOwned>(&mut self, from: usize) -> Option<T> {
+    pub(super) fn take_value<T: Transferable>(&mut self, from: usize) -> Option<T> {
         let words = self.inbox.borrow_mut()[from].pop_front()?;
         self.unpack(&words).ok()
     }
 
-    fn unpack<T: DeserializeOwned>(&self, words: &[u64]) -> Result<T, Ending> {
-        let bytes: Vec<[u8; 8]> = words.iter().map(|word| word.to_le_bytes()).collect();
-        bincode::deserialize(bytes.as_flattened())
+    fn unpack<T: Transferable>(&self, words: &[u64]) -> Result<T, Termination> {
+        wire::unpack(words)
             .map_err(|error| self.fail(format_args!("a peer's message makes no sense: {error}")))
     }
-}
-
-fn pack(value: &impl Serialize) -> Words {
-    let mut bytes = bincode::serialize(value).expect("messages are plain data");
-    bytes.resize(bytes.len().next_multiple_of(8), 0);
-    bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect()
 }

@@ -4,57 +4,45 @@
 //! killed run, and the next one takes up what is in it.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::lab::RunError;
-use crate::lab::line_file::{LineFile, Lines};
+use crate::engine::error::RunError;
+use crate::engine::journal::{Existing, Journal, JournalReader};
 
-/// Lines that follow each other both in the run and in the file. Memory holds these, not the lines.
-#[derive(Clone, Copy)]
-struct Stretch {
-    first: u64,
-    count: u64,
-    offset: u64,
-}
-
+/// Lines of the file that are yet to be taken. Memory holds only where stretches of consecutive numbers lie.
 #[derive(Default)]
-struct Index {
-    closed: BTreeMap<u64, Stretch>,
+pub(super) struct BacklogIndex {
+    /// From a stretch's first number and offset to its count of lines.
+    stretches: BTreeMap<(u64, u64), u64>,
     /// The stretch at the end of the file, which the next line may extend.
-    open: Option<Stretch>,
+    newest: Option<(u64, u64)>,
+    reader: Option<JournalReader>,
 }
 
-impl Index {
+impl BacklogIndex {
     fn add(&mut self, number: u64, offset: u64) {
-        match &mut self.open {
-            Some(open) if open.first.checked_add(open.count) == Some(number) => open.count += 1,
-            _ => {
-                self.close();
-                self.open = Some(Stretch { first: number, count: 1, offset });
-            }
+        match self.newest.and_then(|key| Some((key.0, self.stretches.get_mut(&key)?))) {
+            Some((first, count)) if first.checked_add(*count) == Some(number) => *count += 1,
+            _ => drop(self.stretches.insert(*self.newest.insert((number, offset)), 1)),
         }
     }
 
-    fn close(&mut self) {
-        let Some(open) = self.open.take() else { return };
-        // A result can be stored again by each resumed run, so two stretches may start alike.
-        let known = self.closed.entry(open.first).or_insert(open);
-        if open.count > known.count {
-            *known = open;
-        }
+    /// The lowest number. It may come more than once, if several runs stored it.
+    pub(super) fn first(&self) -> Option<u64> {
+        self.stretches.keys().next().map(|&(number, _)| number)
     }
 
-    fn first(&self) -> Option<u64> {
-        self.closed.keys().next().copied().into_iter().chain(self.open.map(|open| open.first)).min()
-    }
-
-    fn pop_first(&mut self) -> Option<Stretch> {
-        if self.open.map(|open| open.first) == self.first() {
-            self.close();
+    /// Takes the record numbered [`first`](Self::first).
+    pub(super) fn pop(&mut self) -> Result<Vec<u8>, RunError> {
+        let changed = || RunError::Failed("the file of waiting results was changed during the run".into());
+        let ((number, offset), count) = self.stretches.pop_first().ok_or_else(changed)?;
+        let line = self.reader.as_mut().ok_or_else(changed)?.line_at(offset)?.ok_or_else(changed)?;
+        if count > 1 {
+            self.stretches.insert((number + 1, offset + line.len() as u64), count - 1);
         }
-        self.closed.pop_first().map(|(_, stretch)| stretch)
+        Ok(split(line).filter(|(stored, _)| *stored == number).ok_or_else(changed)?.1.to_vec())
     }
 }
 
@@ -67,40 +55,41 @@ fn split(line: &[u8]) -> Option<(u64, &[u8])> {
 pub(super) struct Backlog {
     /// With no path, the file is a temporary one.
     path: Option<PathBuf>,
-    file: Option<LineFile>,
-    index: Index,
+    file: Option<Journal>,
+    /// What this run has stored and not taken back.
+    pub(super) index: BacklogIndex,
     /// The highest puzzle number in the file.
     last: Option<u64>,
 }
 
 impl Backlog {
-    /// Also gives what an earlier run left there.
-    pub(super) fn at(path: PathBuf) -> Result<(Self, Option<Leftovers>), RunError> {
-        if !path.exists() {
-            return Ok((Self { path: Some(path), ..Self::default() }, None));
+    pub(super) fn path_for(out: &Path) -> PathBuf {
+        Journal::beside(out, ".ahead")
+    }
+
+    /// Also gives what earlier runs left there.
+    pub(super) fn at(path: PathBuf) -> Result<(Self, BacklogIndex), RunError> {
+        let mut file = path.exists().then(|| Journal::open(&path, &[], Existing::Resume)).transpose()?;
+        let (mut left, mut last, mut offset) = (BacklogIndex::default(), None, 0);
+        if let Some(file) = &mut file {
+            file.replay(b"", |line| {
+                let (number, _) = split(line).ok_or("it is not a waiting result")?;
+                left.add(number, offset);
+                (last, offset) = (last.max(Some(number)), offset + line.len() as u64);
+                Ok(())
+            })?;
+            left.reader = Some(file.reader());
         }
-        let mut file = LineFile::open(&path)?;
-        let mut lines = Lines::new(File::open(&path).map_err(RunError::at(path.display()))?, &path);
-        let (mut index, mut last, mut offset) = (Index::default(), None, 0);
-        while let Some(line) = lines.next_line()? {
-            let Some((number, _)) = split(line) else {
-                return Err(RunError::Refused(format!("{} does not hold waiting results", path.display())));
-            };
-            index.add(number, offset);
-            (last, offset) = (last.max(Some(number)), lines.offset());
-        }
-        file.truncate(offset)?;
-        let backlog = Self { path: Some(path), file: Some(file), index: Index::default(), last };
-        Ok((backlog, Some(Leftovers { lines, index, left_in_stretch: 0 })))
+        Ok((Self { path: Some(path), file, index: BacklogIndex::default(), last }, left))
     }
 
     /// Stores all of the lines, which come in rising order, or none.
     pub(super) fn store<'a>(
         &mut self,
-        results: impl Iterator<Item = (u64, &'a [u8])>,
+        results: impl Iterator<Item = (&'a u64, &'a Vec<u8>)>,
     ) -> Result<(), RunError> {
         let (mut text, mut places) = (Vec::new(), Vec::new());
-        for (number, line) in results {
+        for (&number, line) in results {
             places.push((number, text.len() as u64));
             let _ = write!(text, "{number}\t");
             text.extend_from_slice(line);
@@ -108,14 +97,13 @@ impl Backlog {
         let file = match (&mut self.file, &self.path) {
             _ if places.is_empty() => return Ok(()),
             (Some(file), _) => file,
-            (file, Some(path)) => file.insert(LineFile::open(path)?),
-            (file, None) => file.insert(LineFile::temporary()?),
+            (file, Some(path)) => file.insert(Journal::open(path, &[], Existing::Resume)?),
+            (file, None) => file.insert(Journal::temporary()?),
         };
         let start = file.length();
-        if let Err(error) = file.append(&text) {
-            self.index.close();
-            return Err(error);
-        }
+        // Some of the lines may stay after a failure, so no stretch may reach across them.
+        file.append(&text).inspect_err(|_| self.index.newest = None)?;
+        self.index.reader.get_or_insert_with(|| file.reader());
         for (number, offset) in places {
             self.index.add(number, start + offset);
             self.last = self.last.max(Some(number));
@@ -123,53 +111,11 @@ impl Backlog {
         Ok(())
     }
 
-    /// The lowest number that this run stored and has not taken back.
-    pub(super) fn first(&self) -> Option<u64> {
-        self.index.first()
-    }
-
-    /// Hands over the line numbered [`first`](Self::first), and those that directly follow it.
-    pub(super) fn take(
-        &mut self,
-        mut each: impl FnMut(&[u8]) -> Result<(), RunError>,
-    ) -> Result<(), RunError> {
-        let (Some(stretch), Some(file)) = (self.index.pop_first(), &self.file) else { return Ok(()) };
-        let mut lines = file.lines_from(stretch.offset)?;
-        let changed = || RunError::Refused(format!("{} was changed during the run", file.path().display()));
-        for _ in 0..stretch.count {
-            each(lines.next_line()?.and_then(split).ok_or_else(changed)?.1)?;
-        }
-        Ok(())
-    }
-
     /// Removes the file once the first `written` results, which are safe elsewhere, cover all that it holds.
     pub(super) fn tidy(&mut self, written: u64) {
-        let is_spent = self.last.is_none_or(|last| last < written);
-        if let (Some(_), Some(path)) = (self.file.take_if(|_| is_spent), &self.path) {
-            let _ = fs::remove_file(path);
+        if self.last.is_none_or(|last| last < written) && self.file.take().is_some() {
+            self.index = BacklogIndex::default();
+            let _ = self.path.as_ref().map(fs::remove_file);
         }
-    }
-}
-
-/// What an earlier run left in the backlog, by rising first number of each stretch.
-pub(super) struct Leftovers {
-    lines: Lines<File>,
-    index: Index,
-    left_in_stretch: u64,
-}
-
-impl Iterator for Leftovers {
-    type Item = (u64, Vec<u8>);
-
-    /// A line that cannot be read back only means that its puzzle is solved again.
-    fn next(&mut self) -> Option<Self::Item> {
-        if self.left_in_stretch == 0 {
-            let stretch = self.index.pop_first()?;
-            self.lines.seek(stretch.offset).ok()?;
-            self.left_in_stretch = stretch.count;
-        }
-        self.left_in_stretch -= 1;
-        let (number, line) = split(self.lines.next_line().ok()??)?;
-        Some((number, line.to_vec()))
     }
 }

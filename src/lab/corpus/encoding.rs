@@ -7,8 +7,9 @@ use std::io::Write;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::Tally;
 use super::facts::{self, Facts};
+use super::tally::Tally;
+use crate::engine::journal::mismatch;
 use crate::lab::record::words::{counted, inert, printable};
 use crate::lab::record::{PuzzleHash, Reason, Record, RecordError, SCHEMA, Status};
 use crate::puzzle::Metric;
@@ -34,9 +35,9 @@ pub(super) struct Recalled {
 const TEXT_HEADER: &str = "# redcar solve, schema ";
 const UNPROVED: &str = "not proved optimal";
 
-type Column = (&'static str, fn(&Record) -> String);
+type RecordColumn = (&'static str, fn(&Record) -> String);
 
-const COLUMNS: [Column; 23] = [
+const COLUMNS: [RecordColumn; 23] = [
     ("schema", |record| record.schema.to_string()),
     ("id", |record| record.id.clone()),
     ("status", |record| record.status.to_string()),
@@ -78,21 +79,17 @@ fn column(name: &str) -> usize {
 }
 
 /// The values of [`SETTINGS`].
-pub(super) type Setup = [String; SETTINGS.len()];
+pub(super) type SettingValues = [String; SETTINGS.len()];
 
-pub(super) fn setup_of(record: &Record) -> Setup {
+pub(super) fn setup_of(record: &Record) -> SettingValues {
     SETTINGS.map(|name| COLUMNS[column(name)].1(record))
 }
 
-fn check_setup(stored: &Setup, asked: &Setup) -> Result<(), String> {
+fn check_setup(stored: &SettingValues, asked: &SettingValues) -> Result<(), String> {
     let Some(index) = (0..SETTINGS.len()).find(|&index| stored[index] != asked[index]) else { return Ok(()) };
     let shown = |value: &str| if value.is_empty() { "none".into() } else { printable(value).into_owned() };
     let name = SETTINGS[index].trim_end_matches("_hash").replace('_', " ");
-    Err(format!(
-        "it was made with {name} {}, and this run has {}",
-        shown(&stored[index]),
-        shown(&asked[index])
-    ))
+    Err(mismatch([&name, &shown(&stored[index]), &shown(&asked[index])]))
 }
 
 fn check_schema(schema: &str) -> Result<(), String> {
@@ -192,7 +189,7 @@ impl Encoding {
     }
 
     /// Says what is wrong with a stored header that is not this run's.
-    pub(super) fn explain_header(self, line: &[u8], asked: &Setup) -> String {
+    pub(super) fn explain_header(self, line: &[u8], asked: &SettingValues) -> String {
         let line = String::from_utf8_lossy(line);
         let Some(rest) = line.strip_prefix(TEXT_HEADER).filter(|_| self == Self::StoredText) else {
             return "it does not start as this kind of output does; was it made with another --output?"
@@ -206,7 +203,7 @@ impl Encoding {
     }
 
     /// Reads a line back, and checks that it was made as this run would make it.
-    pub(super) fn recall(self, line: &[u8], asked: &Setup) -> Result<Recalled, String> {
+    pub(super) fn recall(self, line: &[u8], asked: &SettingValues) -> Result<Recalled, String> {
         let line = str::from_utf8(line).map_err(|_| "it is not text")?;
         let status_in = |text: &str| Status::ALL.into_iter().find(|status| text.starts_with(status.name()));
         let not_a_record = "it is not a redcar record";

@@ -7,13 +7,13 @@ use std::{fmt, iter, panic, thread};
 use crossbeam::channel::{self, RecvTimeoutError};
 use serde::{Deserialize, Serialize};
 
+use crate::engine::error::RunError;
 use crate::format::{Entry, InputError, Item, Reader};
-use crate::lab::RunError;
 use crate::lab::record::words::printable;
 use crate::puzzle::Puzzle;
 
 /// How long a pipe may pause after its first puzzle and still count as holding only that one.
-const PATIENCE: Duration = Duration::from_millis(250);
+const SECOND_PUZZLE_WAIT: Duration = Duration::from_millis(250);
 
 /// Something for the user that is not a result.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,7 +87,7 @@ impl Feed {
             Err(error) => Err(Note::Unreadable(error.to_string())),
         });
         let (sender, early) = channel::bounded(16);
-        let look_ahead = move || {
+        let read_two = move || {
             let mut puzzles = 0;
             while puzzles < 2 {
                 let item = items.next()?;
@@ -96,11 +96,11 @@ impl Feed {
             }
             Some(items)
         };
-        let scout = thread::Builder::new().spawn(look_ahead).map_err(RunError::at("starting a thread"))?;
+        let look_ahead = thread::Builder::new().spawn(read_two).map_err(RunError::at("starting a thread"))?;
 
         let (mut seen, mut puzzles) = (Vec::new(), 0);
         let count = loop {
-            let wait = if puzzles == 1 && may_pause { PATIENCE } else { Duration::MAX };
+            let wait = if puzzles == 1 && may_pause { SECOND_PUZZLE_WAIT } else { Duration::MAX };
             match early.recv_timeout(wait) {
                 Ok(item) => {
                     puzzles += usize::from(item.is_ok());
@@ -111,7 +111,8 @@ impl Feed {
             }
         };
         let first = seen.iter().flatten().next().and_then(|entry| entry.puzzle.clone().ok());
-        let rest = iter::once_with(move || scout.join().unwrap_or_else(|panic| panic::resume_unwind(panic)));
+        let rest =
+            iter::once_with(move || look_ahead.join().unwrap_or_else(|panic| panic::resume_unwind(panic)));
         let Shard { part, of } = shard.unwrap_or(Shard { part: 1, of: 1 });
         let mut turns = (1..=of).cycle();
         let items = seen.into_iter().chain(early).chain(rest.flatten().flatten());

@@ -1,13 +1,12 @@
 //! Solves a stream of puzzles on all cores, and writes the results in input order.
 //!
 //! ```text
-//! feed ──puzzles──▶ workers ──lines──▶ sequence ──▶ destination
-//!                                          ⇅
-//!                                       backlog (on disk, behind a slow puzzle)
+//! feed ──puzzles──▶ workers ──lines──▶ writer ──▶ sink
+//!                                        ⇅
+//!                                     backlog (on disk, behind a slow puzzle)
 //! ```
 
 mod backlog;
-mod destination;
 mod encoding;
 mod facts;
 mod feed;
@@ -15,15 +14,17 @@ mod pipeline;
 #[cfg(feature = "cluster")]
 mod ranks;
 mod resume;
-mod sequence;
+mod sink;
+mod state;
 mod tally;
 mod worker;
+mod writer;
 
-pub use destination::{Destination, Existing};
 pub use encoding::{Encoding, describe_result};
 pub use feed::{Feed, Note, Shard};
-pub use pipeline::{Observer, Run, Spread, worker_count};
+pub use pipeline::{Distribution, Observer, solve_all, worker_count};
 #[cfg(feature = "cluster")]
 pub use ranks::{fingerprint, follow};
+pub use sink::ResultSink;
 pub use tally::Tally;
-pub use worker::{Job, Method, Render, Search};
+pub use worker::{CorpusConfig, Method, Render, RunningSearch};

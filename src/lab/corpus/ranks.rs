@@ -1,4 +1,4 @@
-//! A corpus on a cluster. Rank 0 reads the puzzles and writes the results, and the threads of every rank solve.
+//! A corpus on several processes. Rank 0 reads the puzzles and writes the results, and the threads of every rank solve.
 
 use std::io::{self, Read};
 use std::sync::Arc;
@@ -10,33 +10,32 @@ use crossbeam::channel::{self, Receiver, TryRecvError};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::pipeline::{Outbox, Shared, fill};
-use super::worker::{Message, Window, Worker};
-use super::{Encoding, Job};
-use crate::engine::transport::farm::{Client, Farm};
-use crate::engine::transport::{Cluster, Ending, Portable};
+use super::encoding::Encoding;
+use super::state::{ResultSender, RunState, fill};
+use super::worker::{CorpusConfig, CorpusWorker, WorkerMessage, WorkerStatus};
+use crate::engine::transport::{JobScheduler, JobSource, ProcessGroup, Termination, WirePuzzle};
 use crate::format::{Entry, ReadOptions, input};
 use crate::lab::record::words::counted;
 
-/// Enough for many ranks to draw on between two naps of the reader.
+/// Enough for many ranks to draw on between two pauses of the reader.
 const PUZZLES_QUEUED: usize = 4096;
 
-/// What rank 0 alone knows of a job.
+/// What rank 0 alone knows of the configuration.
 #[derive(Serialize, Deserialize)]
-struct Briefing {
+struct LeaderConfig {
     encoding: Encoding,
-    goal: Option<Portable>,
+    goal: Option<WirePuzzle>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Order {
+struct PuzzleJob {
     number: u64,
     id: String,
-    puzzle: Portable,
+    puzzle: WirePuzzle,
 }
 
-fn hand(mut worker: Worker<'_>) -> impl FnMut(Order) -> Vec<Message> {
-    move |Order { number, id, puzzle: Portable(puzzle) }| {
+fn serve(mut worker: CorpusWorker<'_>) -> impl FnMut(PuzzleJob) -> Vec<WorkerMessage> {
+    move |PuzzleJob { number, id, puzzle: WirePuzzle(puzzle) }| {
         let (entry, mut messages) = (Entry { id, puzzle: Ok(puzzle), claimed_moves: None }, Vec::new());
         worker.process(number, entry, |message| messages.push(message));
         messages
@@ -44,64 +43,67 @@ fn hand(mut worker: Worker<'_>) -> impl FnMut(Order) -> Vec<Message> {
 }
 
 /// On a rank other than 0: solves what it is dealt, until the run is over.
-pub fn follow(mut job: Job, cluster: Cluster) {
-    let Ok(mut farm) = Farm::open(cluster) else { return };
-    let Ok(Briefing { encoding, goal }) = farm.of_leader(None) else { return };
-    (job.encoding, job.goal) = (encoding, goal.map(|Portable(goal)| goal));
-    let unwatched = Window::default();
-    farm.follow(|_| hand(Worker::new(&job, &unwatched, false)));
+pub fn follow(mut config: CorpusConfig, group: ProcessGroup) {
+    let Ok(mut scheduler) = JobScheduler::open(group) else { return };
+    let Ok(LeaderConfig { encoding, goal }) = scheduler.of_leader(None) else { return };
+    (config.encoding, config.goal) = (encoding, goal.map(|WirePuzzle(goal)| goal));
+    let unwatched = WorkerStatus::default();
+    scheduler.follow(|_| serve(CorpusWorker::new(&config, &unwatched, false)));
 }
 
 /// On rank 0: starts the threads that read and deal.
 pub(super) fn start(
-    shared: &Arc<Shared>,
+    state: &Arc<RunState>,
     puzzles: impl Iterator<Item = (u64, Entry)> + Send + 'static,
-    outbox: Outbox,
-    cluster: Cluster,
+    outbox: ResultSender,
+    group: ProcessGroup,
 ) -> io::Result<Vec<JoinHandle<()>>> {
     let (sender, queue) = channel::bounded(PUZZLES_QUEUED);
-    let counter = Counter { shared: Arc::clone(shared), queue, outbox: outbox.clone() };
-    let shared = Arc::clone(shared);
-    // The dealer answers for all of this rank's threads, until it has passed on their last results.
-    shared.desks[0].busy.store(true, SeqCst);
+    let source = PuzzleSource { state: Arc::clone(state), queue, outbox: outbox.clone() };
+    let state = Arc::clone(state);
+    // The dealing thread answers for all of this rank's threads, until it has passed on their last results.
+    state.workers[0].busy.store(true, SeqCst);
     let read = move || {
-        let mut clerk = Worker::new(&shared.job, &shared.desks[0].window, shared.resumable);
-        let orders = puzzles.filter_map(|(number, entry)| match entry.puzzle {
-            Ok(puzzle) => Some(Order { number, id: entry.id, puzzle: Portable(puzzle) }),
+        let mut worker = CorpusWorker::new(&state.config, &state.workers[0], state.resumable);
+        let jobs = puzzles.filter_map(|(number, entry)| match entry.puzzle {
+            Ok(puzzle) => Some(PuzzleJob { number, id: entry.id, puzzle: WirePuzzle(puzzle) }),
             Err(_) => {
-                clerk.process(number, entry, |message| outbox.send(message));
+                worker.process(number, entry, |message| outbox.send(message));
                 None
             }
         });
-        fill(&sender, orders);
+        fill(&sender, jobs);
     };
     let deal = move || {
-        let shared = Arc::clone(&counter.shared);
-        // The cluster keeps the ending, for whoever concludes the run.
-        let _ = lead(&shared, cluster, counter);
-        shared.desks[0].busy.store(false, SeqCst);
+        let state = Arc::clone(&source.state);
+        // The group keeps the ending, for whoever concludes the run.
+        let _ = lead(&state, group, source);
+        state.workers[0].busy.store(false, SeqCst);
     };
     Ok(vec![thread::Builder::new().spawn(read)?, thread::Builder::new().spawn(deal)?])
 }
 
-fn lead(shared: &Shared, cluster: Cluster, mut counter: Counter) -> Result<(), Ending> {
-    let Shared { job, desks, resumable, .. } = shared;
-    let mut farm = Farm::open(cluster)?;
-    farm.of_leader(Some(Briefing { encoding: job.encoding, goal: job.goal.clone().map(Portable) }))?;
-    farm.lead(|desk| hand(Worker::new(job, &desks[desk].window, *resumable)), &mut counter);
+fn lead(state: &RunState, group: ProcessGroup, mut source: PuzzleSource) -> Result<(), Termination> {
+    let RunState { config, workers, resumable, .. } = state;
+    let mut scheduler = JobScheduler::open(group)?;
+    scheduler.of_leader(Some(LeaderConfig {
+        encoding: config.encoding,
+        goal: config.goal.clone().map(WirePuzzle),
+    }))?;
+    scheduler.lead(|index| serve(CorpusWorker::new(config, &workers[index], *resumable)), &mut source);
     Ok(())
 }
 
-/// Between the farm and the two ends of the pipeline.
-struct Counter {
-    shared: Arc<Shared>,
-    queue: Receiver<Order>,
-    outbox: Outbox,
+/// Between the scheduler and the two ends of the pipeline.
+struct PuzzleSource {
+    state: Arc<RunState>,
+    queue: Receiver<PuzzleJob>,
+    outbox: ResultSender,
 }
 
-impl Client<Order, Vec<Message>> for Counter {
-    fn next_job(&mut self) -> Poll<Option<Order>> {
-        if self.shared.congested.load(Relaxed) {
+impl JobSource<PuzzleJob, Vec<WorkerMessage>> for PuzzleSource {
+    fn next_job(&mut self) -> Poll<Option<PuzzleJob>> {
+        if self.state.congested.load(Relaxed) {
             return Poll::Pending;
         }
         match self.queue.try_recv() {
@@ -110,12 +112,12 @@ impl Client<Order, Vec<Message>> for Counter {
         }
     }
 
-    fn accept(&mut self, messages: Vec<Message>) {
+    fn accept(&mut self, messages: Vec<WorkerMessage>) {
         messages.into_iter().for_each(|message| self.outbox.send(message));
     }
 }
 
-/// Words that are the same on two machines if the inputs hold the same bytes there, under any names. A pipe can be
+/// A digest that is the same on two machines if the inputs hold the same bytes there, under any names. A pipe can be
 /// read only once, so it does not count.
 pub fn fingerprint(inputs: &[String], options: &ReadOptions) -> String {
     let (mut hasher, mut length, mut buffer) = (Sha256::new(), 0, vec![0; 1 << 16]);

@@ -1,87 +1,92 @@
 //! Holds stored results against the input, before anything is added to them.
 
-use std::iter::Peekable;
-
-use super::backlog::{Backlog, Leftovers};
-use super::encoding::{Recalled, Setup, setup_of};
-use super::worker::{Done, Job};
-use super::{Destination, Encoding, Feed, Note, Observer, Tally};
+use super::backlog::{Backlog, BacklogIndex};
+use super::encoding::{Encoding, Recalled, SettingValues, setup_of};
+use super::feed::{Feed, Note};
+use super::sink::ResultSink;
+use super::tally::Tally;
+use super::worker::{CorpusConfig, ResultLine};
+use crate::engine::error::RunError;
+use crate::engine::journal::cannot_resume;
 use crate::format::Entry;
-use crate::lab::RunError;
-use crate::lab::line_file::LineFile;
+use crate::lab::record::PuzzleHash;
 use crate::lab::record::words::printable;
-use crate::lab::record::{PuzzleHash, Record};
 
 /// What is kept of an earlier run into the same file.
-pub(super) struct Earlier {
+pub(super) struct EarlierRun {
     encoding: Encoding,
-    setup: Setup,
-    leftovers: Option<Peekable<Leftovers>>,
+    header: Vec<u8>,
+    setup: SettingValues,
+    /// The results that it left in the backlog, and the first of them, which is already read.
+    waiting: BacklogIndex,
+    first_waiting: Option<(u64, Vec<u8>)>,
 }
 
-impl Earlier {
-    pub(super) fn new(job: &Job, blank: &Record) -> Self {
-        Self { encoding: job.encoding, setup: setup_of(blank), leftovers: None }
+impl EarlierRun {
+    pub(super) fn new(config: &CorpusConfig) -> Self {
+        let (encoding, blank) = (config.encoding, config.blank_record());
+        let (header, setup) = (encoding.header(&blank), setup_of(&blank));
+        Self { encoding, header, setup, waiting: BacklogIndex::default(), first_waiting: None }
     }
 
-    /// Takes from `feed` the puzzles that `file` has records of, and cuts off a torn last line.
-    pub(super) fn skip_stored(
-        &self,
-        file: &mut LineFile,
-        header: &[u8],
+    /// Takes from `feed` the puzzles that `sink` has records of, and opens its backlog. A new sink gets the header.
+    pub(super) fn take_up(
+        &mut self,
+        sink: &mut ResultSink,
         feed: &mut Feed,
-        observer: &mut impl Observer,
-    ) -> Result<Tally, RunError> {
-        let refuse = |line: u64, why: &str| {
-            RunError::Refused(format!("cannot resume {}: line {line}: {why}", file.path().display()))
+        mut tell: impl FnMut(Note),
+    ) -> Result<(Tally, Backlog), RunError> {
+        let Some(journal) = sink.journal() else {
+            return sink.write(&self.header).map(|()| Default::default());
         };
-        let (mut lines, mut number, mut tally) = (file.lines_from(0)?, 0, Tally::default());
-        while let Some(line) = lines.next_line()? {
-            number += 1;
-            if number == 1 && !header.is_empty() {
-                if line != header {
-                    return Err(refuse(number, &self.encoding.explain_header(line, &self.setup)));
-                }
-                continue;
+        let header = &self.header[..];
+        let (mut at_header, mut tally) = (!header.is_empty(), Tally::default());
+        journal.replay(if at_header { header } else { b"{\"schema\":" }, |line| {
+            if std::mem::take(&mut at_header) {
+                return if line == header {
+                    Ok(())
+                } else {
+                    Err(self.encoding.explain_header(line, &self.setup))
+                };
             }
-            let stored = self.encoding.recall(line, &self.setup).map_err(|why| refuse(number, &why))?;
-            let entry = feed.find_map(|item| item.map_err(|note| observer.note(note)).ok());
-            let entry =
-                entry.ok_or_else(|| refuse(number, "it has more records than the input has puzzles"))?;
-            self.check(&stored, &entry).map_err(|why| refuse(number, &why))?;
+            let stored = self.encoding.recall(line, &self.setup)?;
+            let entry = feed.find_map(|item| item.map_err(&mut tell).ok());
+            let entry = entry.ok_or("it has more records than the input has puzzles")?;
+            self.check(&stored, &entry)?;
             if let Err(error) = entry.puzzle {
-                observer.note(Note::Invalid(error));
+                tell(Note::Invalid(error));
             }
             tally += stored.tally;
+            Ok(())
+        })?;
+
+        let path = Backlog::path_for(journal.path());
+        let (backlog, waiting) = Backlog::at(path.clone())?;
+        self.waiting = waiting;
+        self.read_waiting();
+        if let Some((_, line)) = &self.first_waiting {
+            self.encoding.recall(line, &self.setup).map_err(|why| cannot_resume(&path, why))?;
         }
-        let (torn, start) = (lines.torn(), if header.is_empty() { b"{\"schema\":" } else { header });
-        if number == 0 && !torn.starts_with(start) && !start.starts_with(torn) {
-            return Err(refuse(1, "it is not a redcar record"));
+        if journal.length() == 0 {
+            journal.append(&self.header)?;
         }
-        file.truncate(lines.offset())?;
-        Ok(tally)
+        Ok((tally, backlog))
     }
 
-    /// Opens the backlog beside `file`, and keeps what it holds for [`recall`](Self::recall).
-    pub(super) fn open_backlog(&mut self, file: &LineFile) -> Result<Backlog, RunError> {
-        let path = Destination::backlog_path(file.path());
-        let (backlog, leftovers) = Backlog::at(path.clone())?;
-        self.leftovers = leftovers.map(Iterator::peekable);
-        if let Some((_, line)) = self.leftovers.as_mut().and_then(Peekable::peek) {
-            let refuse = |why| RunError::Refused(format!("cannot resume {}: {why}", path.display()));
-            self.encoding.recall(line, &self.setup).map_err(refuse)?;
-        }
-        Ok(backlog)
+    /// A line that cannot be read back only means that puzzles are solved again.
+    fn read_waiting(&mut self) {
+        self.first_waiting = self.waiting.first().and_then(|number| Some((number, self.waiting.pop().ok()?)));
     }
 
     /// The result of this puzzle, if it was left waiting. Numbers must be asked for in rising order.
-    pub(super) fn recall(&mut self, number: u64, entry: &Entry) -> Option<Done> {
-        let leftovers = self.leftovers.as_mut()?;
-        while leftovers.next_if(|(stored, _)| *stored < number).is_some() {}
-        let (_, line) = leftovers.next_if(|(stored, _)| *stored == number)?;
-        let stored = self.encoding.recall(&line, &self.setup).ok()?;
+    pub(super) fn recall(&mut self, number: u64, entry: &Entry) -> Option<ResultLine> {
+        while self.first_waiting.as_ref()?.0 < number {
+            self.read_waiting();
+        }
+        let (_, line) = self.first_waiting.as_ref().filter(|(stored, _)| *stored == number)?;
+        let stored = self.encoding.recall(line, &self.setup).ok()?;
         self.check(&stored, entry).ok()?;
-        Some(Done { number, line, tally: stored.tally })
+        Some(ResultLine { number, line: line.clone(), tally: stored.tally })
     }
 
     fn check(&self, stored: &Recalled, entry: &Entry) -> Result<(), String> {

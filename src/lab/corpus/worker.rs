@@ -1,20 +1,22 @@
 //! One thread's part: from a puzzle to its finished line.
 
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
+use super::encoding::{Encoding, describe_result};
 use super::facts::ANALYZE;
-use super::{Encoding, Note, Shard, Tally, describe_result};
+use super::feed::{Note, Shard};
+use super::tally::Tally;
 use crate::engine::search::{Progress, Strategy, Task};
 use crate::format::Entry;
 use crate::lab::Limits;
 use crate::lab::record::{PuzzleHash, Record};
 use crate::puzzle::{Metric, Puzzle};
-use crate::strategy::Solver;
-use crate::strategy::Spec;
+use crate::strategy::{Solver, Spec};
 use crate::universe::Analysis;
 
 /// Writes a result in a form of the caller's own. The puzzle is absent if it could not be read.
@@ -36,7 +38,7 @@ impl Method {
 }
 
 /// What to do with each puzzle.
-pub struct Job {
+pub struct CorpusConfig {
     pub solver: Solver,
     /// What `solver` was built from, for the records.
     pub method: Method,
@@ -51,7 +53,7 @@ pub struct Job {
     pub watched: bool,
 }
 
-impl Job {
+impl CorpusConfig {
     pub(super) fn blank_record(&self) -> Record {
         let threads = self.solver.settings().threads;
         let mut record = match &self.method {
@@ -67,28 +69,32 @@ impl Job {
 
 /// A running search.
 #[derive(Debug)]
-pub struct Search {
+pub struct RunningSearch {
     pub id: String,
     pub started: Instant,
     pub progress: Progress,
 }
 
-/// Where a worker shows its search.
+/// What the writer's thread can see of a worker.
 #[derive(Default)]
-pub(super) struct Window(Mutex<Option<Arc<Search>>>);
+pub(super) struct WorkerStatus {
+    /// From taking a puzzle until its result is sent.
+    pub(super) busy: AtomicBool,
+    search: Mutex<Option<Arc<RunningSearch>>>,
+}
 
-impl Window {
-    fn show(&self, search: Option<Arc<Search>>) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = search;
+impl WorkerStatus {
+    fn show(&self, search: Option<Arc<RunningSearch>>) {
+        *self.search.lock().unwrap_or_else(PoisonError::into_inner) = search;
     }
 
-    pub(super) fn look(&self) -> Option<Arc<Search>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    pub(super) fn search(&self) -> Option<Arc<RunningSearch>> {
+        self.search.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Done {
+pub(super) struct ResultLine {
     /// The puzzle's place in the run, from 0.
     pub(super) number: u64,
     pub(super) line: Vec<u8>,
@@ -96,30 +102,30 @@ pub(super) struct Done {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum Message {
-    Done(Done),
+pub(super) enum WorkerMessage {
+    Done(ResultLine),
     Note(Note),
 }
 
-pub(super) struct Worker<'a> {
-    job: &'a Job,
-    window: &'a Window,
+pub(super) struct CorpusWorker<'a> {
+    config: &'a CorpusConfig,
+    status: &'a WorkerStatus,
     /// Whether a later run may take up the output, which must then hold only final results.
     resumable: bool,
     record: Record,
     line: Vec<u8>,
 }
 
-impl<'a> Worker<'a> {
-    pub(super) fn new(job: &'a Job, window: &'a Window, resumable: bool) -> Self {
-        Self { job, window, resumable, record: job.blank_record(), line: Vec::new() }
+impl<'a> CorpusWorker<'a> {
+    pub(super) fn new(config: &'a CorpusConfig, status: &'a WorkerStatus, resumable: bool) -> Self {
+        Self { config, status, resumable, record: config.blank_record(), line: Vec::new() }
     }
 
-    pub(super) fn process(&mut self, number: u64, entry: Entry, mut send: impl FnMut(Message)) {
+    pub(super) fn process(&mut self, number: u64, entry: Entry, mut send: impl FnMut(WorkerMessage)) {
         self.record.id = entry.id;
-        let (puzzle, goal) = (entry.puzzle.as_ref().ok(), self.job.goal.as_ref());
+        let (puzzle, goal) = (entry.puzzle.as_ref().ok(), self.config.goal.as_ref());
         self.record.set_hashes(puzzle, goal);
-        if matches!(self.job.encoding, Encoding::JsonLines | Encoding::Csv) {
+        if matches!(self.config.encoding, Encoding::JsonLines | Encoding::Csv) {
             self.record.set_boards(puzzle, goal);
         }
         match &entry.puzzle {
@@ -129,28 +135,28 @@ impl<'a> Worker<'a> {
         let (record, tally) = (&self.record, Tally::of(&self.record));
         let with_reason = || format!("{}: {}", record.id, record.reason.as_deref().unwrap_or_default());
         if tally.bugs > 0 {
-            send(Message::Note(Note::Bug(with_reason())));
+            send(WorkerMessage::Note(Note::Bug(with_reason())));
         } else if tally.invalid > 0 && entry.puzzle.is_ok() {
-            send(Message::Note(Note::UnlikeGoal(with_reason())));
+            send(WorkerMessage::Note(Note::UnlikeGoal(with_reason())));
         } else if self.resumable && tally.stopped + tally.unproved > 0 && self.is_interrupted() {
             let moves = record.moves.as_ref().map(|moves| format!(": {moves}")).unwrap_or_default();
             let text = format!("{}: {}{moves}", record.id, describe_result(record));
-            return send(Message::Note(Note::Unfinished(text)));
+            return send(WorkerMessage::Note(Note::Unfinished(text)));
         }
         self.line.clear();
-        match &self.job.render {
+        match &self.config.render {
             Some(render) => render(record, entry.puzzle.as_ref().ok(), &mut self.line),
-            None => self.job.encoding.write(record, &mut self.line),
+            None => self.config.encoding.write(record, &mut self.line),
         }
-        send(Message::Done(Done { number, line: self.line.clone(), tally }));
+        send(WorkerMessage::Done(ResultLine { number, line: self.line.clone(), tally }));
     }
 
     pub(super) fn is_interrupted(&self) -> bool {
-        self.job.solver.settings().interrupt.is_raised()
+        self.config.solver.settings().interrupt.is_raised()
     }
 
     fn solve(&mut self, puzzle: &Puzzle) {
-        let Job { solver, metric, goal, watched, .. } = self.job;
+        let CorpusConfig { solver, metric, goal, watched, .. } = self.config;
         let task = match goal {
             None => Task::new(puzzle, *metric),
             Some(goal) => match Task::new(puzzle, *metric).with_goal(goal) {
@@ -161,10 +167,10 @@ impl<'a> Worker<'a> {
         let run = |progress: &Progress| panic::catch_unwind(AssertUnwindSafe(|| solver.run(&task, progress)));
         let outcome = if *watched {
             let (id, started) = (self.record.id.clone(), Instant::now());
-            let search = Arc::new(Search { id, started, progress: Progress::default() });
-            self.window.show(Some(Arc::clone(&search)));
+            let search = Arc::new(RunningSearch { id, started, progress: Progress::default() });
+            self.status.show(Some(Arc::clone(&search)));
             let outcome = run(&search.progress);
-            self.window.show(None);
+            self.status.show(None);
             outcome
         } else {
             run(&Progress::default())

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use super::cases::Cases;
 use super::entrant::PlannedEntrant;
-use super::journal::Journal;
+use super::journal;
 use super::plan::ExperimentPlan;
 use super::protocol::WorkerSetup;
 use super::runner::{EntrantRunner, Launcher};
+use crate::engine::journal::{Existing, Journal};
 use crate::engine::search::Interrupt;
 use crate::lab::RunError;
-use crate::lab::corpus::Existing;
 use crate::strategy::Registry;
 
 /// One cell of the grid. The first two are indices, and repeats count from 1.
@@ -74,11 +74,11 @@ impl Experiment {
     ) -> Result<Self, RunError> {
         let entrants = plan.entrants(registry)?;
         let planned = (cases.valid.len() * entrants.len()) as u64 * u64::from(plan.repeat);
-        let mut journal = Journal::open(folder, existing, &plan, &cases, planned)?;
+        let mut journal = journal::open(folder, existing, &plan, &cases, planned)?;
         let by_id: HashMap<&str, usize> =
             cases.valid.iter().map(|case| case.board.id.as_str()).zip(0..).collect();
         let mut stored = HashSet::new();
-        journal.replay(|record| {
+        journal::replay(&mut journal, |record| {
             let case = by_id.get(record.id.as_str());
             let entrant = entrants.iter().position(|entrant| entrant.made(&record));
             let repeat = record.repeat.filter(|repeat| (1..=plan.repeat).contains(repeat));
@@ -146,7 +146,7 @@ impl Experiment {
             record.set_boards(Some(&case.board.puzzle), None);
             (record.repeat, record.expected) = (Some(run.repeat), case.expected);
             limits.note_in(&mut record);
-            journal.append(&record)?;
+            journal::append(journal, &record)?;
         }
         Ok(())
     }

@@ -1,53 +1,45 @@
-//! Completed layers on disk.
+//! The completed layers of a search, on disk.
 //!
-//! Each worker writes its share of a layer to a file of its own, as keys of little-endian words. When all have,
-//! worker 0 replaces the manifest. Files that the manifest does not count are never read.
+//! Each worker writes its states of a layer to a file of its own, as keys of little-endian words. When all have done
+//! so, worker 0 adds the layer to the manifest. A kill before that leaves files that are never read.
 
-use std::fs::{self, File, TryLockError};
-use std::io::{self, BufReader, ErrorKind, Read, Write};
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use super::DistBfs;
 use super::part::Part;
+use crate::engine::error::RunError;
+use crate::engine::journal::{self, Existing, Journal, Parameters};
 use crate::engine::search::Counters;
-use crate::engine::transport::{ClusterError, Ending, Port, Terms, Words};
+use crate::engine::transport::{Payload, Port, Termination};
 use crate::format::durable;
 use crate::strategy::Spec;
+use crate::strategy::bfs::LOOKAHEAD;
 
 const SCHEMA: u64 = 1;
 const MANIFEST: &str = "checkpoint.json";
 const LOCK: &str = "checkpoint.lock";
-const START_AGAIN: &str = "--force starts again";
-
-/// What to do with a checkpoint that is already there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reuse {
-    /// Leave it, and do not search.
-    Refuse,
-    /// Carry on from it.
-    Resume,
-    /// Remove it.
-    Overwrite,
-}
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Manifest {
     schema: u64,
-    search: Terms,
+    /// The puzzle, goal, metric and lookahead.
+    search: Parameters,
+    /// A hash of how states are packed into keys.
     key_layout: u64,
     expanded: u64,
     generated: u64,
-    pub(super) layers: Vec<Layer>,
+    pub(super) layers: Vec<SavedLayer>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Layer {
+pub(super) struct SavedLayer {
+    /// One for each worker of the run that saved it.
     files: usize,
     states: u64,
-    /// The sum of each key's [`mix`], so it is the same in any order.
+    /// The sum of the keys' hashes, so it does not depend on their order or on which file holds them.
     checksum: u64,
 }
 
@@ -57,7 +49,7 @@ impl Manifest {
     }
 }
 
-/// Part of the stored format, unlike the hash that places keys.
+/// One step of the hash in checksums and in `key_layout`. Stored files depend on it, so it must never change.
 pub(super) fn mix(mixed: u64, word: u64) -> u64 {
     let product = (mixed.rotate_left(23) ^ word).wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     product ^ product >> 29
@@ -70,51 +62,42 @@ fn add_key(checksum: u64, key: &[u64]) -> u64 {
 /// The folder in which one process saves its share of a search.
 pub struct Checkpoint {
     folder: PathBuf,
-    /// Rank 0 alone has the manifest, and holds the lock while it runs.
-    manifest: Option<(Mutex<Manifest>, File)>,
+    /// Only on rank 0: the lock on the folder, and the manifest as it was found.
+    leader: Option<(Journal, Manifest)>,
 }
 
 impl Checkpoint {
-    /// For a rank other than 0, which does as rank 0 says.
+    /// For a rank other than 0. It gets the manifest from rank 0.
     pub fn follow(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), manifest: None }
+        Self { folder: folder.to_owned(), leader: None }
     }
 
-    /// For rank 0. The terms of the `task` name its puzzle, goal and metric.
-    pub fn lead(folder: &Path, spec: &Spec, task: Terms, reuse: Reuse) -> Result<Self, ClusterError> {
-        // Saved layers are not searched for the goal again, so they hold only for as far as they were looked past.
-        let search = task.with("lookahead", DistBfs::of(spec).lookahead);
-        let (name, path) = (folder.display(), folder.join(MANIFEST));
-        let failed = |error| ClusterError::Failed(format!("{name}: {error}"));
-        let lock =
-            fs::create_dir_all(folder).and_then(|()| File::create(folder.join(LOCK))).map_err(failed)?;
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(ClusterError::Refused(format!("another run is writing {name}")));
+    /// For rank 0. The parameters of the `task` name its puzzle, goal and metric.
+    pub fn lead(folder: &Path, spec: &Spec, task: Parameters, existing: Existing) -> Result<Self, RunError> {
+        // A saved layer is known to be more than `lookahead` moves from a goal, and is not tested again. A run with a
+        // longer lookahead would take more than that for granted.
+        let search = task.with("lookahead", spec.number::<u32>(&LOOKAHEAD));
+        let path = folder.join(MANIFEST);
+        fs::create_dir_all(folder).map_err(RunError::at(folder.display()))?;
+        let journal = Journal::open(&folder.join(LOCK), std::slice::from_ref(&path), existing)?;
+        if existing == Existing::Overwrite {
+            remove_layers(folder).map_err(RunError::at(folder.display()))?;
         }
-        let stored = match (fs::read(&path), reuse) {
-            (Err(error), _) if error.kind() == ErrorKind::NotFound => None,
-            (Err(error), _) => return Err(failed(error)),
-            (Ok(_), Reuse::Refuse) => {
-                return Err(ClusterError::Refused(format!(
-                    "{name} already holds a checkpoint; add --resume to carry on with it, or --force to overwrite it"
-                )));
-            }
-            (Ok(_), Reuse::Overwrite) => clear(folder).map(|()| None).map_err(failed)?,
-            (Ok(text), Reuse::Resume) => Some(parse(&text, &search).map_err(|cause| {
-                ClusterError::Refused(format!("cannot resume from {}: {cause}", path.display()))
-            })?),
-        };
-        let manifest = stored.unwrap_or(Manifest { schema: SCHEMA, search, ..Manifest::default() });
-        Ok(Self { folder: folder.to_owned(), manifest: Some((Mutex::new(manifest), lock)) })
-    }
-
-    fn manifest(&self) -> Option<MutexGuard<'_, Manifest>> {
-        self.manifest.as_ref().map(|(manifest, _)| manifest.lock().unwrap_or_else(PoisonError::into_inner))
+        let fresh = || Manifest { schema: SCHEMA, search: search.clone(), ..Manifest::default() };
+        let manifest = journal::load(&path, SCHEMA)?.unwrap_or_else(fresh);
+        match manifest.search.difference(&search) {
+            Some(difference) => Err(journal::cannot_resume(&path, journal::mismatch(difference))),
+            None => Ok(Self { folder: folder.to_owned(), leader: Some((journal, manifest)) }),
+        }
     }
 
     /// Gives every worker the manifest.
-    pub(super) fn share(&self, port: &mut Port, part: &dyn Part) -> Result<Manifest, Ending> {
-        let own = self.manifest().map(|manifest| manifest.clone());
+    pub(super) fn share(&self, port: &mut Port, part: &dyn Part) -> Result<Manifest, Termination> {
+        // A search that is run again carries on from what the first attempt saved.
+        let stored = |(_, found): &(_, Manifest)| {
+            journal::load(&self.folder.join(MANIFEST), SCHEMA).map(|now| now.unwrap_or_else(|| found.clone()))
+        };
+        let own = self.leader.as_ref().map(stored).transpose().map_err(|error| port.fail(error))?;
         let manifest = port.of_leader(own)?;
         if !manifest.layers.is_empty() && manifest.key_layout != part.key_layout() {
             return Err(self.unusable(port, "it was made by a redcar that packs states in another way"));
@@ -122,7 +105,7 @@ impl Checkpoint {
         Ok(Manifest { key_layout: part.key_layout(), ..manifest })
     }
 
-    /// Adds the last layer, which has this many `states` over all workers.
+    /// Saves the newest layer, which has this many `states` over all workers. Every worker must call it.
     pub(super) fn save(
         &self,
         manifest: &mut Manifest,
@@ -130,7 +113,7 @@ impl Checkpoint {
         work: Counters,
         port: &mut Port,
         part: &dyn Part,
-    ) -> Result<(), Ending> {
+    ) -> Result<(), Termination> {
         let (path, mut checksum) = (self.file(manifest.layers.len() as u32, port.index()), 0);
         let keys = |file: &mut dyn Write| {
             part.frontier().try_for_each(|key| {
@@ -142,25 +125,24 @@ impl Checkpoint {
             .and_then(|()| durable::create(&path, keys))
             .map_err(failure(port, &path))?;
         let checksum = port.gather(&checksum)?.into_iter().fold(0, u64::wrapping_add);
-        manifest.layers.push(Layer { files: port.workers(), states, checksum });
+        manifest.layers.push(SavedLayer { files: port.workers(), states, checksum });
         (manifest.expanded, manifest.generated) = (work.expanded, work.generated);
-        if let Some(mut stored) = self.manifest().filter(|_| port.index() == 0) {
-            let text = serde_json::to_string(manifest).expect("a manifest's keys are strings");
-            let path = self.folder.join(MANIFEST);
-            durable::replace(&path, format!("{text}\n").as_bytes()).map_err(failure(port, &path))?;
-            stored.clone_from(manifest);
+        if let Some((journal, _)) = self.leader.as_ref().filter(|_| port.index() == 0) {
+            let text = serde_json::to_string(manifest).expect("a manifest's keys are strings") + "\n";
+            journal.commit(&self.folder.join(MANIFEST), text.as_bytes()).map_err(|error| port.fail(error))?;
         }
         Ok(())
     }
 
-    /// The files of a layer that this worker reads: its own, if the workers are as many as wrote them.
+    /// Opens this worker's files of a layer. With W workers, worker I reads files I, I + W and so on: its own, if W has
+    /// not changed since they were saved.
     pub(super) fn source(
         &self,
-        layer: &Layer,
+        layer: &SavedLayer,
         depth: u32,
         port: &Port,
         key_words: usize,
-    ) -> Result<Source<'_>, Ending> {
+    ) -> Result<LayerReader<'_>, Termination> {
         let (mut files, mut bytes): (Box<dyn Read>, u64) = (Box::new(io::empty()), 0);
         for number in (port.index()..layer.files).step_by(port.workers()) {
             let path = self.file(depth, number);
@@ -169,40 +151,23 @@ impl Checkpoint {
             files = Box::new(files.chain(file));
         }
         let (files, left) = (BufReader::new(files), bytes / (8 * key_words as u64));
-        Ok(Source { checkpoint: self, layer: *layer, depth, files, key_words, left, checksum: Ok(0) })
+        Ok(LayerReader { checkpoint: self, layer: *layer, depth, files, key_words, left, checksum: Ok(0) })
     }
 
     fn file(&self, depth: u32, number: usize) -> PathBuf {
         self.folder.join(format!("layer-{depth}-{number}.keys"))
     }
 
-    fn unusable(&self, port: &Port, cause: &str) -> Ending {
-        port.fail(format_args!("cannot resume from {}: {cause}; {START_AGAIN}", self.folder.display()))
+    fn unusable(&self, port: &Port, cause: &str) -> Termination {
+        port.fail(journal::cannot_resume(&self.folder, format_args!("{cause}; --force starts again")))
     }
 }
 
-fn failure(port: &Port, path: &Path) -> impl FnOnce(io::Error) -> Ending {
+fn failure(port: &Port, path: &Path) -> impl FnOnce(io::Error) -> Termination {
     move |error| port.fail(format_args!("{}: {error}", path.display()))
 }
 
-fn parse(text: &[u8], search: &Terms) -> Result<Manifest, String> {
-    let damaged = |error| format!("it is not a checkpoint: {error}; {START_AGAIN}");
-    let value: serde_json::Value = serde_json::from_slice(text).map_err(damaged)?;
-    if let Some(newer) = value["schema"].as_u64().filter(|&schema| schema > SCHEMA) {
-        return Err(format!(
-            "it has schema {newer}, and this redcar reads up to {SCHEMA}; use a newer redcar"
-        ));
-    }
-    let manifest: Manifest = serde_json::from_value(value).map_err(damaged)?;
-    if let Some([name, stored, asked]) = manifest.search.difference(search) {
-        return Err(format!("it was made with {name} {stored}, and this run has {asked}"));
-    }
-    Ok(manifest)
-}
-
-/// The manifest goes first, so that it never counts a file that has gone.
-fn clear(folder: &Path) -> io::Result<()> {
-    fs::remove_file(folder.join(MANIFEST))?;
+fn remove_layers(folder: &Path) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         if entry
@@ -217,9 +182,9 @@ fn clear(folder: &Path) -> io::Result<()> {
 }
 
 /// One worker's files of one layer.
-pub(super) struct Source<'c> {
+pub(super) struct LayerReader<'c> {
     checkpoint: &'c Checkpoint,
-    layer: Layer,
+    layer: SavedLayer,
     depth: u32,
     files: BufReader<Box<dyn Read>>,
     key_words: usize,
@@ -227,29 +192,29 @@ pub(super) struct Source<'c> {
     checksum: io::Result<u64>,
 }
 
-impl Source<'_> {
-    /// Those not yet read.
+impl LayerReader<'_> {
+    /// The states that are not yet read.
     pub(super) fn states(&self) -> u64 {
         self.left
     }
 
-    /// Up to `most` more keys. An error is kept for [`verify`](Self::verify).
-    pub(super) fn read(&mut self, most: usize) -> Words {
+    /// Up to `most` more keys. A read error waits for [`verify`](Self::verify), so that the workers stay in step.
+    pub(super) fn read(&mut self, most: usize) -> Payload {
         let count = self.left.min(most as u64);
         self.left -= count;
         let mut bytes = vec![[0; 8]; count as usize * self.key_words];
         if let Err(error) = self.files.read_exact(bytes.as_flattened_mut()) {
             self.checksum = Err(error);
         }
-        let words: Words = bytes.into_iter().map(u64::from_le_bytes).collect();
+        let words: Payload = bytes.into_iter().map(u64::from_le_bytes).collect();
         if let Ok(checksum) = &mut self.checksum {
             *checksum = words.chunks(self.key_words).fold(*checksum, add_key);
         }
         words
     }
 
-    /// Fails on every worker unless, together, they read what was written and it held this many `states`.
-    pub(super) fn verify(self, states: u64, port: &mut Port) -> Result<(), Ending> {
+    /// Fails on every worker unless the count of `states` that they loaded, and the checksum, are the manifest's.
+    pub(super) fn verify(self, states: u64, port: &mut Port) -> Result<(), Termination> {
         let own = self.checksum.map_err(failure(port, &self.checkpoint.folder))?;
         let checksum = port.gather(&own)?.into_iter().fold(0, u64::wrapping_add);
         if (states, checksum) != (self.layer.states, self.layer.checksum) {

@@ -10,7 +10,7 @@ use super::checkpoint::{Checkpoint, Manifest};
 use super::part::Part;
 use crate::engine::search::{Control, Counters, Lease, Outcome, Stop, Verdict};
 use crate::engine::space::reversed;
-use crate::engine::transport::{Port, Words};
+use crate::engine::transport::{Payload, Port};
 use crate::strategy::problem::solved;
 
 /// The rounds that a worker may send before it waits for the first. Timely's queues have no bound but this one.
@@ -39,7 +39,7 @@ struct Census {
     bytes_sent: u64,
     /// The most states that wait at one worker.
     widest: u64,
-    sighted: Option<Words>,
+    sighted: Option<Payload>,
     is_stopped: bool,
 }
 
@@ -58,7 +58,7 @@ impl Census {
 }
 
 /// Fills the parcels of one round.
-type Fill<'f> = &'f mut dyn FnMut(&mut dyn Part, &mut [Words]) -> Result<(), Stop>;
+type Fill<'f> = &'f mut dyn FnMut(&mut dyn Part, &mut [Payload]) -> Result<(), Stop>;
 
 pub(super) struct Layers<'l, 'a> {
     port: &'l mut Port,
@@ -189,7 +189,7 @@ impl<'l, 'a> Layers<'l, 'a> {
             if signal == STOPPED {
                 rounds = sent;
             } else {
-                let mut absorb = |parcel: &Words| self.part.absorb(&parcel[1..], depth, signal == SIGHTED);
+                let mut absorb = |parcel: &Payload| self.part.absorb(&parcel[1..], depth, signal == SIGHTED);
                 own = own.and_then(|()| parcels.iter().try_for_each(&mut absorb));
             }
         }
@@ -235,7 +235,7 @@ impl<'l, 'a> Layers<'l, 'a> {
     }
 
     /// Each step back is the first move that any worker knows to lead up, so the path is that of `bfs`.
-    fn trace(&mut self, mut key: Words) -> Result<Verdict, Stop> {
+    fn trace(&mut self, mut key: Payload) -> Result<Verdict, Stop> {
         let (ending, mut way_back) = (self.part.finish(&key), Vec::new());
         // Until the path is whole, the layers prove only what they did before the sighting.
         let last = self.sizes.pop();

@@ -8,7 +8,7 @@ mod team;
 
 use std::cell::RefCell;
 
-pub use checkpoint::{Checkpoint, Reuse};
+pub use checkpoint::Checkpoint;
 pub use team::Team;
 
 use super::bfs::LOOKAHEAD;
@@ -16,7 +16,7 @@ use super::problem::{self, Problem, SpaceSearch};
 use super::pruning::Pruning;
 use super::spec::{Entry, OptionInfo, Spec, Values};
 use crate::engine::search::{Control, Outcome, Stop, Strategy, Task, Verdict, Workers};
-use crate::engine::transport::{Cluster, Crew, Port};
+use crate::engine::transport::{DataflowPool, Port, ProcessGroup};
 use layers::Layers;
 use part::Share;
 
@@ -65,7 +65,7 @@ impl DistBfs {
 impl Strategy for DistBfs {
     fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome {
         let _share = control.workers.share();
-        match Crew::new(Cluster::alone(control.workers.threads_per_share(), control.interrupt)) {
+        match DataflowPool::new(ProcessGroup::alone(control.workers.threads_per_share(), control.interrupt)) {
             Ok(crew) => crew.each(|port| self.take_part(port, None, task, control)),
             Err(ending) => Outcome::new(Verdict::Stopped(ending.into()), 0),
         }

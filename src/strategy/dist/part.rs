@@ -9,7 +9,7 @@ use crate::engine::layers::{BATCH, Batch, Blocks, Trail, TrailLegacy, Trails, Wa
 use crate::engine::search::{Counters, Stop};
 use crate::engine::space::{Key, SPARE_KEY_BITS, Slide};
 use crate::engine::store::{Candidate, Phase, Store, StoreKind, hash};
-use crate::engine::transport::Words;
+use crate::engine::transport::Payload;
 use crate::puzzle::Move;
 use crate::strategy::problem::Problem;
 
@@ -24,10 +24,10 @@ pub(super) trait Part {
     fn key_layout(&self) -> u64;
 
     /// Puts states with no trail in the parcels of their owners.
-    fn address(&self, keys: &[u64], parcels: &mut [Words]);
+    fn address(&self, keys: &[u64], parcels: &mut [Payload]);
 
     /// Takes up to `most` states from the last layer, and puts their successors in the parcels of their owners.
-    fn expand(&mut self, most: usize, parcels: &mut [Words]) -> Result<(), Stop>;
+    fn expand(&mut self, most: usize, parcels: &mut [Payload]) -> Result<(), Stop>;
 
     /// Stores the new states of a parcel. Unless their layer `is_last`, they also wait to be expanded.
     fn absorb(&mut self, parcel: &[u64], depth: u32, is_last: bool) -> Result<(), Stop>;
@@ -39,13 +39,13 @@ pub(super) trait Part {
     fn frontier(&self) -> Box<dyn Iterator<Item = &[u64]> + '_>;
 
     /// The least key that this worker has made and that is near enough to the goal to end the search.
-    fn sighted(&self) -> Option<Words>;
+    fn sighted(&self) -> Option<Payload>;
 
     /// Of the moves from a state at `depth`, the place of the first that leads to one held here a layer above.
     fn way_up(&self, key: &[u64], depth: u32) -> Option<usize>;
 
     /// The move in that place, and the key that it leads to.
-    fn follow(&self, key: &[u64], place: usize) -> (Move, Words);
+    fn follow(&self, key: &[u64], place: usize) -> (Move, Payload);
 
     /// The moves from a sighted state to the goal.
     fn finish(&self, key: &[u64]) -> Vec<Move>;
@@ -94,7 +94,7 @@ impl<'p, 'a, const N: usize, const K: usize> Share<'p, 'a, N, K> {
 
 /// A table places keys by the high bits of the hash, so the low ones choose the worker.
 #[inline(always)]
-fn post<const K: usize>((key, trail): Node<K>, parcels: &mut [Words]) {
+fn post<const K: usize>((key, trail): Node<K>, parcels: &mut [Payload]) {
     const BITS: u32 = 26;
     let owner = (hash(&key) % (1 << BITS) * parcels.len() as u64) >> BITS;
     let parcel = &mut parcels[owner as usize];
@@ -118,7 +118,7 @@ impl<const N: usize, const K: usize> Part for Share<'_, '_, N, K> {
         (0..space.pieces()).flat_map(parts).fold(0, super::checkpoint::mix)
     }
 
-    fn address(&self, keys: &[u64], parcels: &mut [Words]) {
+    fn address(&self, keys: &[u64], parcels: &mut [Payload]) {
         // A damaged file is known only once it has all been read, and must not upset the table before that.
         let key_bits = u64::MAX >> (64 - self.problem.space.first_word_bits()) & u64::MAX << SPARE_KEY_BITS;
         for mut key in keys.as_chunks::<K>().0.iter().copied() {
@@ -127,7 +127,7 @@ impl<const N: usize, const K: usize> Part for Share<'_, '_, N, K> {
         }
     }
 
-    fn expand(&mut self, mut most: usize, parcels: &mut [Words]) -> Result<(), Stop> {
+    fn expand(&mut self, mut most: usize, parcels: &mut [Payload]) -> Result<(), Stop> {
         let Self { problem, rule, frontier, batch, sighted, counters, .. } = self;
         let watch =
             problem.goal.as_ref().map_or(Watch::NearExit(self.lookahead), |goal| Watch::Exactly(&goal.key));
@@ -186,7 +186,7 @@ impl<const N: usize, const K: usize> Part for Share<'_, '_, N, K> {
         Box::new(self.frontier.iter().flatten().map(|(key, _)| key.as_slice()))
     }
 
-    fn sighted(&self) -> Option<Words> {
+    fn sighted(&self) -> Option<Payload> {
         self.sighted.map(Vec::from)
     }
 
@@ -196,7 +196,7 @@ impl<const N: usize, const K: usize> Part for Share<'_, '_, N, K> {
         space.slides(space.state_of(&key).board).position(is_above)
     }
 
-    fn follow(&self, key: &[u64], place: usize) -> (Move, Words) {
+    fn follow(&self, key: &[u64], place: usize) -> (Move, Payload) {
         let (space, key) = (self.problem.space, key_of(key));
         let slide = space.slides(space.state_of(&key).board).nth(place).expect("a place that `way_up` gave");
         (space.describe(slide), space.key_after(&key, slide).into())

@@ -7,22 +7,22 @@ use serde::{Deserialize, Serialize};
 use super::{Checkpoint, DIST_BFS, DistBfs};
 use crate::engine::memory::Budget;
 use crate::engine::search::{Control, Interrupt, Outcome, Progress, Strategy, Task, Verdict, Workers};
-use crate::engine::transport::{Cluster, Crew, Ending, Portable};
+use crate::engine::transport::{DataflowPool, ProcessGroup, Termination, WirePuzzle};
 use crate::puzzle::Metric;
 use crate::strategy::Spec;
 
 /// A task on its way to the other ranks.
 #[derive(Serialize, Deserialize)]
 struct Order {
-    puzzle: Portable,
-    goal: Option<Portable>,
+    puzzle: WirePuzzle,
+    goal: Option<WirePuzzle>,
     metric: Metric,
 }
 
 /// One process's workers in a search that spans a cluster. It does one search at a time.
 pub struct Team {
     options: DistBfs,
-    crew: Result<Mutex<Crew>, Ending>,
+    crew: Result<Mutex<DataflowPool>, Termination>,
     checkpoint: Option<Checkpoint>,
 }
 
@@ -33,8 +33,8 @@ impl Team {
     }
 
     /// If the workers cannot start, that ends the cluster's run.
-    pub fn new(spec: &Spec, cluster: Cluster, checkpoint: Option<Checkpoint>) -> Self {
-        Self { options: DistBfs::of(spec), crew: Crew::new(cluster).map(Mutex::new), checkpoint }
+    pub fn new(spec: &Spec, cluster: ProcessGroup, checkpoint: Option<Checkpoint>) -> Self {
+        Self { options: DistBfs::of(spec), crew: DataflowPool::new(cluster).map(Mutex::new), checkpoint }
     }
 
     /// On a rank other than 0: takes part until the run is over. Rank 0 keeps the time for all.
@@ -47,12 +47,13 @@ impl Team {
     }
 
     /// Every worker searches what worker 0 was given.
-    fn join(&self, order: Option<&Task<'_>>, control: &Control<'_>) -> Result<Outcome, Ending> {
-        let crew = self.crew.as_ref().map_err(Ending::clone)?.lock().unwrap_or_else(PoisonError::into_inner);
+    fn join(&self, order: Option<&Task<'_>>, control: &Control<'_>) -> Result<Outcome, Termination> {
+        let crew =
+            self.crew.as_ref().map_err(Termination::clone)?.lock().unwrap_or_else(PoisonError::into_inner);
         crew.each(|port| {
-            let Order { puzzle: Portable(puzzle), goal, metric } = port.of_leader(order.map(Order::of))?;
+            let Order { puzzle: WirePuzzle(puzzle), goal, metric } = port.of_leader(order.map(Order::of))?;
             let mut task = Task::new(&puzzle, metric);
-            if let Some(Portable(goal)) = &goal {
+            if let Some(WirePuzzle(goal)) = &goal {
                 task = task.with_goal(goal).map_err(|error| port.fail(error))?;
             }
             Ok(self.options.take_part(port, self.checkpoint.as_ref(), &task, control))
@@ -66,8 +67,8 @@ impl Order {
         let board =
             |goal: &[usize]| puzzle.rearranged(goal.iter().copied()).expect("a goal is a legal board");
         Self {
-            puzzle: Portable(puzzle.clone()),
-            goal: task.goal().map(board).map(Portable),
+            puzzle: WirePuzzle(puzzle.clone()),
+            goal: task.goal().map(board).map(WirePuzzle),
             metric: task.metric(),
         }
     }

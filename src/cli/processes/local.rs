@@ -12,19 +12,19 @@ use crate::engine::transport::Hosts;
 use crate::cli::exit::Failure;
 
 /// Tells a child its rank on the first line, and the hosts on the rest.
-const SEAT: &str = "REDCAR_LOCAL_SEAT";
+const PLACE_VARIABLE: &str = "REDCAR_LOCAL_RANK";
 
-type Place = (Hosts, usize, TcpListener);
+type LocalRank = (Hosts, usize, TcpListener);
 
 pub fn is_child() -> bool {
-    env::var_os(SEAT).is_some()
+    env::var_os(PLACE_VARIABLE).is_some()
 }
 
-pub fn inherit() -> Result<Place, Failure> {
-    let seat = env::var(SEAT).unwrap_or_default();
-    let (rank, hosts) = seat.split_once('\n').unwrap_or_default();
+pub fn inherit() -> Result<LocalRank, Failure> {
+    let place = env::var(PLACE_VARIABLE).unwrap_or_default();
+    let (rank, hosts) = place.split_once('\n').unwrap_or_default();
     let listener = listener_on_standard_input().map_err(Failure::failed)?;
-    Ok((Hosts::parse(hosts, SEAT)?, rank.parse().map_err(Failure::usage)?, listener))
+    Ok((Hosts::parse(hosts, PLACE_VARIABLE)?, rank.parse().map_err(Failure::usage)?, listener))
 }
 
 /// They hold nothing that must be saved, so they are killed when this is dropped, frozen ones too.
@@ -33,7 +33,7 @@ pub struct Children(Vec<Child>);
 
 impl Children {
     /// Starts all but rank 0, and gives the place of that one.
-    pub fn start(&mut self, count: usize) -> Result<Place, Failure> {
+    pub fn start(&mut self, count: usize) -> Result<LocalRank, Failure> {
         let started = self.spawn(count);
         let (hosts, listener) =
             started.map_err(|error| Failure::io(format_args!("starting {count} processes"), &error))?;
@@ -49,7 +49,7 @@ impl Children {
         }
         for (listener, rank) in listeners.drain(1..).zip(1..) {
             let mut command = Command::new(env::current_exe()?);
-            command.args(env::args_os().skip(1)).env(SEAT, format!("{rank}\n{hosts}"));
+            command.args(env::args_os().skip(1)).env(PLACE_VARIABLE, format!("{rank}\n{hosts}"));
             self.0.push(command.stdin(as_standard_input(listener)?).stdout(Stdio::null()).spawn()?);
         }
         Ok((hosts, listeners.remove(0)))

@@ -1,6 +1,6 @@
-//! Whether the run goes on. Each pair of processes keeps a lifeline, which carries a heartbeat and the ending.
+//! A failure detector: whether the run goes on. One connection to each peer carries heartbeats and the termination.
 //!
-//! A lifeline has its own thread, so a peer that is only busy is never taken for a frozen one.
+//! Each has its own thread, so a peer that is only busy is never taken for a frozen one.
 
 use std::fmt::Display;
 use std::io::{self, BufRead, BufReader, ErrorKind, Write};
@@ -12,74 +12,82 @@ use std::time::{Duration, Instant};
 use crossbeam::channel::{self, Receiver};
 use serde::{Deserialize, Serialize};
 
-use super::Seat;
+use super::rendezvous::Rendezvous;
+use crate::engine::error::RunError;
 use crate::engine::search::{Interrupt, Stop};
 
 const BEATS_IN_A_TIMEOUT: u32 = 8;
 /// The longest that a process waits at the end, for its peers to say that they have heard.
-const FAREWELL: Duration = Duration::from_millis(500);
+const LINGER: Duration = Duration::from_millis(500);
 
 /// Why a run is over.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Ending {
+pub enum Termination {
     /// Rank 0 needs nothing more.
     Finished,
     Fault(String),
 }
 
-impl From<Ending> for Stop {
-    fn from(ending: Ending) -> Self {
+impl From<Termination> for Stop {
+    fn from(ending: Termination) -> Self {
         match ending {
-            Ending::Finished => Self::Interrupted,
-            Ending::Fault(text) => Self::GaveUp(text),
+            Termination::Finished => Self::Interrupted,
+            Termination::Fault(text) => Self::GaveUp(text),
         }
     }
 }
 
-pub(super) struct Health {
+pub struct Monitor {
     rank: usize,
     /// What messages call each rank. A process on its own needs no name.
     names: Vec<String>,
-    lifelines: Vec<Option<TcpStream>>,
-    ending: OnceLock<Ending>,
+    heartbeats: Vec<Option<TcpStream>>,
+    ending: OnceLock<Termination>,
     halt: Interrupt,
-    /// Closes when no lifeline is listened to any more.
+    /// Closes when no peer is listened to any more.
     listening: Receiver<()>,
 }
 
-impl Health {
+impl Monitor {
     pub(super) fn alone(interrupt: &Interrupt) -> Arc<Self> {
-        Self::new(0, Vec::new(), vec![None], interrupt, channel::bounded(0).1)
+        let (ending, halt, listening) = (OnceLock::new(), interrupt.child(), channel::bounded(0).1);
+        Arc::new(Self { rank: 0, names: Vec::new(), heartbeats: vec![None], ending, halt, listening })
     }
 
-    pub(super) fn watch(seat: &Seat, lifelines: Vec<Option<TcpStream>>, interrupt: &Interrupt) -> Arc<Self> {
-        let names = (0..lifelines.len()).map(|rank| seat.hosts.name(rank)).collect();
-        let (listener, listening) = channel::bounded(0);
-        let health = Self::new(seat.rank, names, lifelines, interrupt, listening);
-        for peer in (0..health.processes()).filter(|&peer| peer != seat.rank) {
-            let (watcher, patience, listener) = (Arc::clone(&health), seat.patience, listener.clone());
+    pub(super) fn watch(
+        &Rendezvous { ref hosts, rank, timeout, .. }: &Rendezvous,
+        heartbeats: Vec<Option<TcpStream>>,
+        interrupt: &Interrupt,
+    ) -> Arc<Self> {
+        let names = (0..heartbeats.len()).map(|rank| hosts.name(rank)).collect();
+        let (ending, halt, (listener, listening)) = (OnceLock::new(), interrupt.child(), channel::bounded(0));
+        let monitor = Arc::new(Self { rank, names, heartbeats, ending, halt, listening });
+        for peer in (0..monitor.processes()).filter(|&peer| peer != rank) {
+            let (watcher, listener) = (Arc::clone(&monitor), listener.clone());
             let watch = move || {
-                match watcher.listen(peer, patience) {
+                match watcher.listen(peer, timeout) {
                     Ok(ending) => watcher.end(ending),
                     Err(error) => watcher.lose(peer, &error),
                 };
                 drop(listener);
             };
             if let Err(error) = thread::Builder::new().spawn(watch) {
-                health.fail(format_args!("starting a thread: {error}"));
+                monitor.fail(format_args!("starting a thread: {error}"));
             }
         }
-        health
+        monitor
     }
 
-    fn new(
-        rank: usize,
-        names: Vec<String>,
-        lifelines: Vec<Option<TcpStream>>,
-        interrupt: &Interrupt,
-        listening: Receiver<()>,
-    ) -> Arc<Self> {
-        Arc::new(Self { rank, names, lifelines, ending: OnceLock::new(), halt: interrupt.child(), listening })
+    /// Ends the run for every process, unless it is over already, and gives the fault if one ended it. With a
+    /// `cause`, it tells them that this process cannot go on.
+    pub fn conclude(&self, cause: Option<&str>) -> Result<(), RunError> {
+        let ending = cause.map_or_else(|| self.end(Termination::Finished), |cause| self.fail(cause));
+        // A process that exits resets its connections, which drops an ending that has not yet got through.
+        let _ = self.listening.recv_timeout(LINGER);
+        match ending {
+            Termination::Fault(text) if cause.is_none() => Err(RunError::Failed(text)),
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn rank(&self) -> usize {
@@ -87,66 +95,61 @@ impl Health {
     }
 
     pub(super) fn processes(&self) -> usize {
-        self.lifelines.len()
+        self.heartbeats.len()
     }
 
     pub(super) fn halt(&self) -> &Interrupt {
         &self.halt
     }
 
-    pub(super) fn check(&self) -> Result<(), Ending> {
+    pub(super) fn check(&self) -> Result<(), Termination> {
         self.ending.get().cloned().map_or(Ok(()), Err)
     }
 
     /// The first ending stands. Every process passes it on before it leaves, so that none is blamed for leaving.
-    pub(super) fn end(&self, ending: Ending) -> Ending {
+    pub(super) fn end(&self, ending: Termination) -> Termination {
         let ending = self.ending.get_or_init(|| {
             let line = serde_json::to_string(&ending).expect("an ending is plain text") + "\n";
-            self.lifelines.iter().flatten().for_each(|mut peer| drop(peer.write_all(line.as_bytes())));
+            self.heartbeats.iter().flatten().for_each(|mut peer| drop(peer.write_all(line.as_bytes())));
             self.halt.raise();
             ending
         });
         ending.clone()
     }
 
-    /// A process that exits resets its connections, which drops an ending that has not yet got through.
-    pub(super) fn linger(&self) {
-        let _ = self.listening.recv_timeout(FAREWELL);
-    }
-
     /// Ends the run for a fault of this process.
-    pub(super) fn fail(&self, cause: impl Display) -> Ending {
+    pub(super) fn fail(&self, cause: impl Display) -> Termination {
         let name = self.names.get(self.rank).map(|name| format!("{name}: ")).unwrap_or_default();
-        self.end(Ending::Fault(format!("{name}{cause}")))
+        self.end(Termination::Fault(format!("{name}{cause}")))
     }
 
-    pub(super) fn lose(&self, peer: usize, error: &io::Error) -> Ending {
+    pub(super) fn lose(&self, peer: usize, error: &io::Error) -> Termination {
         let cause = match error.kind() {
             ErrorKind::UnexpectedEof | ErrorKind::ConnectionReset => "its connection closed".to_owned(),
             _ => error.to_string(),
         };
-        self.end(Ending::Fault(format!("{} was lost: {cause}", self.names[peer])))
+        self.end(Termination::Fault(format!("{} was lost: {cause}", self.names[peer])))
     }
 
     /// Ends the run if `work` panics, since the other workers would wait for this one for ever.
     pub(super) fn guard<T>(&self, work: impl FnOnce() -> T) -> T {
-        struct Guard<'h>(&'h Health);
-        impl Drop for Guard<'_> {
+        struct FailOnPanic<'h>(&'h Monitor);
+        impl Drop for FailOnPanic<'_> {
             fn drop(&mut self) {
                 if thread::panicking() {
                     self.0.fail("a worker crashed");
                 }
             }
         }
-        let _guard = Guard(self);
+        let _guard = FailOnPanic(self);
         work()
     }
 
     /// An empty line is a heartbeat. Silence is counted in waits and not by the clock, so that a run survives
     /// when all of its processes are suspended together.
-    fn listen(&self, peer: usize, patience: Duration) -> io::Result<Ending> {
-        let mut socket = self.lifelines[peer].as_ref().expect("every peer has a lifeline");
-        let period = (patience / BEATS_IN_A_TIMEOUT).max(Duration::from_millis(1));
+    fn listen(&self, peer: usize, timeout: Duration) -> io::Result<Termination> {
+        let mut socket = self.heartbeats[peer].as_ref().expect("every peer has a connection");
+        let period = (timeout / BEATS_IN_A_TIMEOUT).max(Duration::from_millis(1));
         socket.set_read_timeout(Some(period))?;
         socket.set_write_timeout(Some(period))?;
         let (mut reader, mut line) = (BufReader::new(socket), Vec::new());
@@ -167,7 +170,7 @@ impl Health {
                 Err(error) => return Err(error),
             }
         }
-        let seconds = patience.as_secs_f64();
+        let seconds = timeout.as_secs_f64();
         Err(io::Error::other(format!("it gave no sign of life for {seconds} s (--peer-timeout)")))
     }
 }

@@ -8,27 +8,27 @@ use std::time::Duration;
 
 use timely::communication::allocator::zero_copy::stream::Stream;
 
-use super::Health;
+use super::monitor::Monitor;
 
-/// The lifeline knows better why a peer left, so it gets this long to tell first.
-const DEFERENCE: Duration = Duration::from_secs(1);
+/// The heartbeat connection knows better why a peer left, so it gets this long to tell first.
+const HEARTBEAT_FIRST: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
-pub(super) struct Link {
+pub(super) struct PeerStream {
     socket: Arc<TcpStream>,
     peer: usize,
-    health: Arc<Health>,
+    monitor: Arc<Monitor>,
 }
 
-impl Link {
-    pub(super) fn new(socket: TcpStream, peer: usize, health: &Arc<Health>) -> Self {
-        Self { socket: Arc::new(socket), peer, health: Arc::clone(health) }
+impl PeerStream {
+    pub(super) fn new(socket: TcpStream, peer: usize, monitor: &Arc<Monitor>) -> Self {
+        Self { socket: Arc::new(socket), peer, monitor: Arc::clone(monitor) }
     }
 
     /// Ends the run, and keeps timely's thread here until the process exits.
     fn give_up(&self, error: &io::Error) -> ! {
-        thread::sleep(DEFERENCE);
-        self.health.lose(self.peer, error);
+        thread::sleep(HEARTBEAT_FIRST);
+        self.monitor.lose(self.peer, error);
         loop {
             thread::park();
         }
@@ -46,13 +46,13 @@ impl Link {
     }
 }
 
-impl Read for Link {
+impl Read for PeerStream {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.transfer(|mut socket| socket.read(buffer))
     }
 }
 
-impl Write for Link {
+impl Write for PeerStream {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.transfer(|mut socket| socket.write(bytes))
     }
@@ -62,7 +62,7 @@ impl Write for Link {
     }
 }
 
-impl Stream for Link {
+impl Stream for PeerStream {
     fn try_clone(&self) -> io::Result<Self> {
         Ok(self.clone())
     }

@@ -1,4 +1,4 @@
-//! Why a corpus or an experiment could not be run.
+//! Why a corpus, an experiment or a group of processes could not be run.
 
 use std::fmt::Display;
 use std::io;

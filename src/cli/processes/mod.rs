@@ -9,7 +9,8 @@ use super::exit::{Exit, Failure};
 use super::interrupt::Signals;
 use super::options::between;
 use crate::Settings;
-use crate::engine::transport::{Cluster, ClusterError, Hosts, Seat, Terms};
+use crate::engine::journal::Parameters;
+use crate::engine::transport::{Hosts, ProcessGroup, Rendezvous};
 use crate::lab::corpus::worker_count;
 use crate::lab::{Limits, TimeLimit};
 use local::Children;
@@ -19,7 +20,7 @@ const MOST_LOCAL: usize = 64;
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Several processes (for a trusted network only)")]
-pub struct ClusterArgs {
+pub struct ProcessArgs {
     /// Work with the processes that this file lists, one address:port a line
     #[arg(long, value_name = "FILE", requires = "rank")]
     hosts: Option<PathBuf>,
@@ -35,14 +36,14 @@ pub struct ClusterArgs {
 }
 
 /// What a process brings to a run.
-pub struct Plan {
+pub struct Participant {
     pub limits: Limits,
     pub threads: Option<usize>,
     /// What all processes must agree on.
-    pub terms: Terms,
+    pub parameters: Parameters,
 }
 
-impl ClusterArgs {
+impl ProcessArgs {
     /// Whether the processes were started apart, and so may have been given different files.
     pub fn has_hosts(&self) -> bool {
         self.hosts.is_some()
@@ -53,8 +54,8 @@ impl ClusterArgs {
         self.rank.is_some_and(|rank| rank > 0) || self.is_child()
     }
 
-    /// Makes a process that is on its own a cluster of one.
-    pub fn insist(&mut self) {
+    /// Makes a process that is on its own a group of one.
+    pub fn require_group(&mut self) {
         self.processes = self.processes.or(self.hosts.is_none().then_some(1));
     }
 
@@ -65,38 +66,39 @@ impl ClusterArgs {
     /// Meets the other processes, if there are any, and does `work`. Its settings are interrupted when the run ends.
     pub fn take_part(
         &self,
-        plan: Plan,
+        participant: Participant,
         signals: &Signals,
-        work: impl FnOnce(Settings, Option<Cluster>) -> Result<Exit, Failure>,
+        work: impl FnOnce(Settings, Option<ProcessGroup>) -> Result<Exit, Failure>,
     ) -> Result<Exit, Failure> {
-        let settings = plan.limits.settings(plan.threads, signals.interrupt());
+        let settings = participant.limits.settings(participant.threads, signals.interrupt());
         if self.hosts.is_none() && self.processes.is_none() {
             return work(settings, None);
         }
-        let result = self.join(plan, settings).and_then(|(mut settings, cluster, _children)| {
-            if !cluster.is_leader() {
+        let result = self.join(participant, settings).and_then(|(mut settings, group, _children)| {
+            if !group.is_leader() {
                 signals.let_rank_0_go_first();
             }
-            let witness = cluster.witness();
-            settings.interrupt = cluster.halt();
-            let result = work(settings, Some(cluster));
+            let monitor = group.monitor();
+            settings.interrupt = group.halt();
+            let result = work(settings, Some(group));
             let own_trouble = match &result {
                 Ok(Exit::Interrupted) => Some("it was interrupted"),
                 Ok(_) => None,
                 Err(failure) => failure.message(),
             };
-            match own_trouble {
-                Some(cause) => witness.abandon(cause),
-                None => witness.conclude()?,
-            }
+            monitor.conclude(own_trouble)?;
             result
         });
         // Rank 0 shares the terminal, and speaks for all.
         result.or_else(|failure| if self.is_child() { Ok(Exit::Failed) } else { Err(failure) })
     }
 
-    fn join(&self, plan: Plan, mut settings: Settings) -> Result<(Settings, Cluster, Children), Failure> {
-        let (patience, mut children) = (self.peer_timeout.duration(), Children::default());
+    fn join(
+        &self,
+        participant: Participant,
+        mut settings: Settings,
+    ) -> Result<(Settings, ProcessGroup, Children), Failure> {
+        let (timeout, mut children) = (self.peer_timeout.duration(), Children::default());
         let (hosts, rank, listener) = match (self.hosts.as_ref().zip(self.rank), self.processes) {
             (Some((path, rank)), _) => {
                 let text = fs::read(path).map_err(|error| Failure::io(path.display(), &error))?;
@@ -107,28 +109,24 @@ impl ClusterArgs {
             _ if self.is_child() => local::inherit()?,
             (_, Some(count @ 2..)) => children.start(count)?,
             _ => {
-                let cluster = Cluster::alone(worker_count(&settings), &settings.interrupt);
-                return Ok((settings, cluster, children));
+                let group = ProcessGroup::alone(worker_count(&settings), &settings.interrupt);
+                return Ok((settings, group, children));
             }
         };
         let neighbours = hosts.on_machine_of(rank);
-        if plan.threads.is_none() {
+        if participant.threads.is_none() {
             settings.threads = (settings.threads / neighbours).max(1);
         }
-        if plan.limits.memory.is_none() {
+        if participant.limits.memory.is_none() {
             settings.memory_limit /= neighbours as u64;
         }
-        let seat = Seat { hosts, rank, listener, patience };
-        let cluster = Cluster::join(seat, worker_count(&settings), plan.terms, &settings.interrupt)?;
-        Ok((settings, cluster, children))
-    }
-}
-
-impl From<ClusterError> for Failure {
-    fn from(error: ClusterError) -> Self {
-        match error {
-            ClusterError::Refused(message) => Self::usage(message),
-            ClusterError::Failed(message) => Self::failed(message),
-        }
+        let rendezvous = Rendezvous { hosts, rank, listener, timeout };
+        let group = ProcessGroup::join(
+            rendezvous,
+            worker_count(&settings),
+            participant.parameters,
+            &settings.interrupt,
+        )?;
+        Ok((settings, group, children))
     }
 }
