@@ -49,7 +49,7 @@ enum Command {
     #[command(flatten)]
     Universe(universe::UniverseCommand),
     #[command(flatten)]
-    Files(files::Command),
+    Files(files::FileCommand),
     List(list::ListArgs),
     #[command(flatten)]
     Manual(manual::ManualCommand),

@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 
 use super::drawn::row::{Row, is_frame};
 use super::drawn::{grid, itb, line};
-use super::input::{Findings, Line, Lines, Scan};
-use super::listed::{csv, jams};
-use super::text::{integer, integers, is_comment, is_prose, may_be_board, without_comment, words};
-use super::{Format, ReadOptions, parse_with};
+use super::kind::Format;
+use super::lines::Lookahead;
+use super::listed::{csv, hdu, jams};
+use super::options::ReadOptions;
+use super::scan::{FoundItems, Scan};
+use super::text::{Line, integer, integers, is_comment, is_prose, may_be_board, without_comment, words};
 use crate::puzzle::MAX_PIECES;
 
 /// The most lines of other text that may stand above the data. Comments above it all do not count.
@@ -34,7 +36,12 @@ pub fn format(scan: &mut Scan<'_>) -> Option<Format> {
     format
 }
 
-fn decided_by(line: &Line, above: &[Line], below: &mut Lines<'_>, options: &ReadOptions) -> Option<Format> {
+fn decided_by(
+    line: &Line,
+    above: &[Line],
+    below: &mut Lookahead<'_>,
+    options: &ReadOptions,
+) -> Option<Format> {
     let text = line.text.trim_start();
     let object = text.trim_start_matches(['[', ' ']).strip_prefix('{').map(str::trim_start);
     if object.is_some_and(|rest| rest.is_empty() || (rest.starts_with('"') && rest.contains(':'))) {
@@ -106,7 +113,7 @@ fn is_hdu(text: &str, numbers_above: &[usize]) -> bool {
 }
 
 /// Whether a sound case starts here, however its lines are broken.
-fn starts_hdu_case(first: &Line, below: &mut Lines<'_>, options: &ReadOptions) -> bool {
+fn starts_hdu_case(first: &Line, below: &mut Lookahead<'_>, options: &ReadOptions) -> bool {
     let count =
         words(&first.text).next().and_then(integer).filter(|count| (1..=MAX_PIECES as i64).contains(count));
     let Some(length) = count.map(|count| 5 * count as usize + 2) else { return false };
@@ -119,11 +126,11 @@ fn starts_hdu_case(first: &Line, below: &mut Lines<'_>, options: &ReadOptions) -
     while wants_more && let Some(line) = below.peek(skip) {
         (wants_more, skip) = (add(line), skip + 1);
     }
-    parse_with(&numbers.join(" "), &ReadOptions { format: Some(Format::Hdu), ..options.clone() }).is_ok()
+    hdu::is_case(&numbers, options)
 }
 
 /// A size and a count above, then a grid with the format's exit or target in it.
-fn is_itb(line: &Line, numbers_above: &[usize], below: &mut Lines<'_>) -> bool {
+fn is_itb(line: &Line, numbers_above: &[usize], below: &mut Lookahead<'_>) -> bool {
     if !matches!(numbers_above, [1, 2, ..] | [2 | 3, ..]) || integers::<1>(&line.text).is_some() {
         return false;
     }
@@ -143,13 +150,13 @@ fn is_itb(line: &Line, numbers_above: &[usize], below: &mut Lines<'_>) -> bool {
 }
 
 /// The rows that the grid format would read from here.
-fn block(first: &Line, below: &mut Lines<'_>) -> Vec<Line> {
+fn block(first: &Line, below: &mut Lookahead<'_>) -> Vec<Line> {
     let mut text = first.text.clone();
     for skip in 0..300 {
         let Some(next) = below.peek(skip).filter(|next| next.text.len() < 4096) else { break };
         text = text + if next.follows_blank { "\n\n" } else { "\n" } + &next.text;
     }
-    grid::gather(&mut Lines::of_text(&text), &mut Findings::default())
+    grid::gather(&mut Lookahead::of_text(&text), &mut FoundItems::default())
 }
 
 /// Several rows that are mostly of one usual width, and not a list of words or of cars.

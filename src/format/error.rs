@@ -5,9 +5,8 @@ use std::{fmt, io};
 use thiserror::Error;
 use unicode_width::UnicodeWidthStr;
 
-use super::Format;
-use super::input::Line;
-use super::text::{printable, shortened};
+use super::kind::Format;
+use super::text::{Line, printable, shortened};
 use crate::puzzle::PuzzleError;
 
 /// The characters of a line that an error shows on each side of the place.

@@ -4,16 +4,17 @@ use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
-use super::input::{Line, Parser, Scan};
-use super::text::{integer, quoted};
-use super::{InputError, ReadOptions};
+use super::error::InputError;
+use super::options::ReadOptions;
+use super::scan::{Parser, Scan};
+use super::text::{Line, integer, plain, quoted};
 use crate::puzzle::{Axis, Cell, Piece, Puzzle, Side};
 
 const VERSION: u64 = 1;
 const LONGEST_OBJECT: usize = 1 << 20;
 
 #[derive(Serialize)]
-struct Board<'a> {
+struct JsonPuzzle<'a> {
     version: u64,
     width: usize,
     height: usize,
@@ -39,7 +40,7 @@ impl Serialize for Puzzle {
             self.pieces().iter().map(|&Piece { ref label, axis, corner: Cell { row, column }, length }| {
                 ListedPiece { label, axis, row, column, length }
             });
-        let board = Board {
+        let board = JsonPuzzle {
             version: VERSION,
             width: self.width(),
             height: self.height(),
@@ -155,7 +156,7 @@ pub struct JsonParser {
 impl Parser for JsonParser {
     fn step(&mut self, scan: &mut Scan<'_>) -> Option<()> {
         let (mut line, read) = self.unfinished.take().or_else(|| Some((scan.lines.next()?, 0)))?;
-        let rest = line.text[read..].trim_start_matches(['[', ']', ',', ' ', '\t']);
+        let rest = source(&line)[read..].trim_start_matches(|c: char| c.is_whitespace() || "[],".contains(c));
         if !rest.starts_with('{') {
             if rest.contains("\":") {
                 let error = InputError::new("a puzzle must start with `{`").at_part(&line, rest);
@@ -165,11 +166,11 @@ impl Parser for JsonParser {
             }
             return Some(());
         }
-        let (start, mut from) = (line.number, line.text.len() - rest.len());
+        let (start, mut from) = (line.number, source(&line).len() - rest.len());
         let (mut text, mut nesting) = (String::new(), Nesting::default());
         let puzzle = loop {
-            let end = nesting.end_in(&line.text[from..]).map(|length| from + length);
-            text += &line.text[from..end.unwrap_or(line.text.len())];
+            let end = nesting.end_in(&source(&line)[from..]).map(|length| from + length);
+            text += &source(&line)[from..end.unwrap_or(source(&line).len())];
             if let Some(end) = end {
                 self.unfinished = Some((line, end));
                 break parse(&text, start, &scan.options);
@@ -185,6 +186,11 @@ impl Parser for JsonParser {
         scan.found.puzzle(start, puzzle);
         Some(())
     }
+}
+
+/// Valid JSON is never repaired. A line with no plain quote has none of its strings to lose.
+fn source(line: &Line) -> &str {
+    if line.verbatim().contains('"') { line.verbatim() } else { &line.text }
 }
 
 #[derive(Default)]
@@ -212,24 +218,16 @@ impl Nesting {
 }
 
 fn parse(text: &str, start: u64, options: &ReadOptions) -> Result<Puzzle, InputError> {
-    let value = serde_json::from_str(text).map_err(|error| {
-        let cause = error.to_string();
-        let cause = cause.split(" at line ").next().unwrap_or_default();
-        InputError::new(format_args!("this is not JSON: {cause}"))
-            .on_line(start + error.line().max(1) as u64 - 1)
-    })?;
+    let value =
+        serde_json::from_str(text).or_else(|_| serde_json::from_str(&plain(text))).map_err(|error| {
+            let cause = error.to_string();
+            let cause = cause.split(" at line ").next().unwrap_or_default();
+            InputError::new(format_args!("this is not JSON: {cause}"))
+                .on_line(start + error.line().max(1) as u64 - 1)
+        })?;
     from_value(&value, options)
 }
 
-/// Only ASCII is written where reading would tidy a character, so that every label comes back as it was.
 pub fn write(puzzle: &Puzzle) -> String {
-    let mut text = String::new();
-    for character in serde_json::to_string(puzzle).unwrap_or_default().chars() {
-        if character.is_ascii() || (character.is_alphabetic() && character.len_utf16() == 1) {
-            text.push(character);
-        } else {
-            text.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
-        }
-    }
-    text + "\n"
+    serde_json::to_string(puzzle).unwrap_or_default() + "\n"
 }

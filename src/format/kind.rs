@@ -5,11 +5,6 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::drawn::{grid, itb, line, poj};
-use super::input::Parser;
-use super::json;
-use super::listed::{csv, hdu, jams};
-
 /// A kind of puzzle file. Each can be read and written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -70,19 +65,6 @@ impl Format {
             Self::Itb => ("itb", "Institut Teknologi Bandung: a grid with target P and exit K on any side"),
             Self::Poj => ("poj", "POJ 1817: a count and six rows with target x, until 0"),
             Self::Json => ("json", "This project's own form, which holds any puzzle"),
-        }
-    }
-
-    pub(super) fn parser(self) -> Box<dyn Parser> {
-        match self {
-            Self::Hdu => Box::<hdu::HduParser>::default(),
-            Self::Line => Box::<line::LineParser>::default(),
-            Self::Grid => Box::<grid::GridParser>::default(),
-            Self::Csv => Box::<csv::CsvParser>::default(),
-            Self::Jams => Box::new(jams::JamsParser),
-            Self::Itb => Box::new(itb::ItbParser),
-            Self::Poj => Box::new(poj::PojParser),
-            Self::Json => Box::<json::JsonParser>::default(),
         }
     }
 }

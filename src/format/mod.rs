@@ -3,32 +3,38 @@
 //! [`read`] streams files, folders and standard input, [`parse`] takes one puzzle from text, and [`write()`]
 //! gives one back. The format is detected from the content.
 
+pub(crate) mod decode;
 mod detect;
+mod document;
 mod drawn;
 pub(crate) mod durable;
 mod error;
 pub(crate) mod input;
 mod json;
 mod kind;
+mod lines;
 mod listed;
 mod options;
 pub mod pddl;
+mod scan;
 pub(crate) mod solution;
 mod suite;
 pub(crate) mod text;
 mod writer;
 
+pub use document::parse_with;
 pub use error::{InputError, ReadError, WriteError};
-pub use input::{Entry, Item, ReadProgress, Reader, read};
+pub use input::{ReadProgress, Reader, read};
 pub use kind::Format;
 pub use listed::csv::write_car_moves;
 pub use options::{Coordinates, ReadOptions};
+pub use scan::{Entry, Item};
 pub use suite::{Suite, suites};
 pub(crate) use writer::board_text;
 pub use writer::write;
 
 use crate::puzzle::Puzzle;
-use input::{Document, Lines};
+use document::Document;
 
 /// Exactly one puzzle, in any format.
 ///
@@ -39,19 +45,6 @@ use input::{Document, Lines};
 /// ```
 pub fn parse(text: &str) -> Result<Puzzle, InputError> {
     parse_with(text, &ReadOptions::default())
-}
-
-/// Exactly one puzzle, with overrides for what is detected.
-pub fn parse_with(text: &str, options: &ReadOptions) -> Result<Puzzle, InputError> {
-    let mut puzzles = Document::new(Lines::of_text(text), options).filter_map(|item| match item {
-        Ok(Item::Entry(entry)) => Some(entry.puzzle),
-        _ => None,
-    });
-    let first = puzzles.next().unwrap_or_else(|| Err(InputError::new("there is no puzzle")))?;
-    match puzzles.next() {
-        None => Ok(first),
-        Some(second) => second.and(Err(InputError::new("there is more than one puzzle"))),
-    }
 }
 
 /// A board drawn one row a line, at any indentation. `A` or `X` is the target, and `x` or `#` a wall.
@@ -76,5 +69,5 @@ pub fn read_bytes<'a>(
     name: &str,
     options: &ReadOptions,
 ) -> impl Iterator<Item = Result<Item, ReadError>> + use<'a> {
-    Document::new(Lines::of_bytes(bytes), options).named(name, 1, false)
+    Document::new(decode::text_lines(bytes, options.encoding.as_deref()), options).named(name, 1, false)
 }

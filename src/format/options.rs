@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::Format;
+use super::kind::Format;
 use crate::puzzle::Side;
 
 /// Overrides for what is detected. Start from the default and set the fields that matter.
@@ -26,6 +26,9 @@ pub struct ReadOptions {
     pub walls: Option<Vec<String>>,
     /// In a table of cars, how the numbers are meant.
     pub coordinates: Coordinates,
+    /// The encoding of every file, as a WHATWG label such as `windows-1251`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub encoding: Option<String>,
 }
 
 /// How a table of cars gives a cell. What is `None` is detected.

@@ -2,6 +2,53 @@
 
 use std::borrow::Cow;
 
+/// A line of an input, with no line end or trailing space.
+#[derive(Clone, Debug)]
+pub(crate) struct Line {
+    pub number: u64,
+    /// For finding cells, numbers and moves: see [`plain`].
+    pub text: String,
+    pub follows_blank: bool,
+    /// Only if it differs from `text`.
+    verbatim: Option<String>,
+}
+
+impl Line {
+    pub fn new(number: u64, mut text: String, follows_blank: bool) -> Self {
+        let repaired = if let Cow::Owned(repaired) = plain(&text) { Some(repaired) } else { None };
+        let verbatim = repaired.map(|repaired| std::mem::replace(&mut text, repaired));
+        text.truncate(text.trim_end_matches(|end: char| end.is_whitespace() || end == '\u{1a}').len());
+        Self { number, text, follows_blank, verbatim }
+    }
+
+    /// As the file has it, for JSON, ids and names. Files that were joined keep their byte-order marks.
+    pub fn verbatim(&self) -> &str {
+        self.verbatim.as_deref().map_or(&self.text, |text| text.trim_start_matches('\u{feff}').trim_end())
+    }
+}
+
+/// Undoes what editors and word processors do to plain characters.
+pub(crate) fn plain(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return text.into();
+    }
+    let mut plain = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\u{feff}' | '\u{200b}' => {}
+            '…' => plain.push_str("..."),
+            '−' | '–' => plain.push('-'),
+            '“' | '”' => plain.push('"'),
+            '‘' | '’' => plain.push('\''),
+            '０'..='９' | '，' | '．' | '；' => plain.extend(char::from_u32(character as u32 - 0xfee0)),
+            '\t' => plain.push('\t'),
+            _ if character.is_whitespace() => plain.push(' '),
+            _ => plain.push(character),
+        }
+    }
+    plain.into()
+}
+
 /// The text with control and direction characters escaped, so that it is safe to show.
 pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());

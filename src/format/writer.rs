@@ -1,10 +1,15 @@
 //! Writes a puzzle in a format, under its own labels wherever the format allows them.
 
+use super::decode::TextLines;
+use super::document::Document;
 use super::drawn::{grid, itb, line, poj};
-use super::input::{Document, Item, Lines};
+use super::error::WriteError;
+use super::json;
+use super::kind::Format;
 use super::listed::{csv, hdu, jams};
+use super::options::ReadOptions;
+use super::scan::Item;
 use super::text::counted;
-use super::{Format, ReadOptions, WriteError, json};
 use crate::puzzle::{Piece, Puzzle, Side};
 
 /// One puzzle as text that ends with a line end. [`Format::separator`] goes between several.
@@ -15,7 +20,7 @@ pub fn write(puzzle: &Puzzle, format: Format) -> Result<String, WriteError> {
     if let Some(lost) = loss(puzzle, format) {
         return Err(WriteError { format, lost });
     }
-    let namings = [Naming::Own, Naming::OwnWherePossible, Naming::Fresh];
+    let namings = [Relabelling::Own, Relabelling::OwnWherePossible, Relabelling::Fresh];
     // A board of one row or column may not be detected, but is still right when its format is named.
     let attempts = [None, Some(format)].into_iter().flat_map(|named| namings.map(|naming| (named, naming)));
     attempts
@@ -23,7 +28,7 @@ pub fn write(puzzle: &Puzzle, format: Format) -> Result<String, WriteError> {
         .find_map(|(named, naming)| {
             let renamed = renamed(puzzle, format, naming)?;
             let text = draft(&renamed, format);
-            reads_back(&text, named, matches!(naming, Naming::Fresh))
+            reads_back(&text, named, matches!(naming, Relabelling::Fresh))
                 .is_some_and(|back| is_same(&back, &renamed))
                 .then_some(text)
         })
@@ -93,25 +98,25 @@ fn loss(puzzle: &Puzzle, format: Format) -> Option<String> {
 }
 
 #[derive(Clone, Copy)]
-enum Naming {
+enum Relabelling {
     Own,
     /// The target takes the format's label, and only labels that do not fit change.
     OwnWherePossible,
     Fresh,
 }
 
-fn renamed(puzzle: &Puzzle, format: Format, naming: Naming) -> Option<Puzzle> {
+fn renamed(puzzle: &Puzzle, format: Format, naming: Relabelling) -> Option<Puzzle> {
     let (mut pieces, mut target) = (puzzle.pieces().to_vec(), puzzle.target());
     if format == Format::Jams {
         pieces[..=target].rotate_right(1);
         target = 0;
     }
     match (naming, Alphabet::of(format)) {
-        (Naming::Own, Some(alphabet)) if !alphabet.knows_target(&pieces[target].label) => return None,
-        (Naming::Own, _) if format != Format::Hdu => {}
+        (Relabelling::Own, Some(alphabet)) if !alphabet.knows_target(&pieces[target].label) => return None,
+        (Relabelling::Own, _) if format != Format::Hdu => {}
         (_, None) => (0..).zip(&mut pieces).for_each(|(number, piece)| piece.label = format!("{number}")),
         (_, Some(alphabet)) => {
-            alphabet.rename(&mut pieces, target, matches!(naming, Naming::OwnWherePossible))?
+            alphabet.rename(&mut pieces, target, matches!(naming, Relabelling::OwnWherePossible))?
         }
     }
     Puzzle::new(puzzle.width(), puzzle.height(), pieces, puzzle.walls().to_vec(), target, puzzle.exit()).ok()
@@ -190,7 +195,7 @@ impl Alphabet {
 fn reads_back(text: &str, format: Option<Format>, is_last_naming: bool) -> Option<Puzzle> {
     let options = ReadOptions { format, ..ReadOptions::default() };
     let is_about_labels = |warning: &str| warning.contains("--target") || warning.contains("--wall");
-    let mut items = Document::new(Lines::of_text(text), &options).filter(
+    let mut items = Document::new(TextLines::of_text(text), &options).filter(
         |item| !matches!(item, Ok(Item::Warning(warning)) if is_last_naming || !is_about_labels(warning)),
     );
     match (items.next()?, items.next()) {

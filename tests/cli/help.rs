@@ -3,7 +3,7 @@
 use crate::common::{EASY, Folder};
 
 #[test]
-fn every_command_has_examples_a_completion_and_a_man_page() {
+fn every_example_parses_and_every_option_has_a_completion_and_a_man_page() {
     let folder = Folder::with(&[]);
     let help = folder.run("--help").exits(0).out;
     let listed =
@@ -15,9 +15,27 @@ fn every_command_has_examples_a_completion_and_a_man_page() {
     folder.run("man").exits(0).prints(".TH redcar 1");
     folder.run("man --out pages").exits(0);
     for command in commands.into_iter().filter(|&command| !["", "help"].contains(&command)) {
-        folder.run(&format!("{command} --help")).exits(0).prints("Examples:\n");
-        assert!(completions.contains(&format!("-a \"{command}\"")), "{command}");
-        assert!(folder.read(&format!("pages/redcar-{command}.1")).contains("Examples:"), "{command}");
+        let help = folder.run(&format!("{command} --help")).exits(0).out;
+        let (options, examples) = help.split_once("Examples:\n").expect(command);
+        let page = folder.read(&format!("pages/redcar-{command}.1")).replace("\\-", "-");
+        let listed =
+            options.lines().filter_map(|line| line.strip_prefix("      --")?.split([' ', '[']).next());
+        for option in listed {
+            let offers = |line: &str| {
+                line.contains(&format!("subcommand {command}")) && line.contains(&format!("-l {option} "))
+            };
+            assert!(
+                completions.lines().any(offers) && page.contains(&format!("--{option}")),
+                "{command} {option}"
+            );
+        }
+        // A closing --help stops the command once its other arguments have been parsed.
+        let example = examples.lines().filter_map(|line| line.trim().strip_prefix("redcar "));
+        let arguments: Vec<&str> = example.filter_map(|line| line.split(['|', '<', '>']).next()).collect();
+        assert!(arguments.iter().any(|line| line.starts_with(command)), "{command}");
+        for line in arguments.into_iter().filter(|line| shlex::split(line).is_some()) {
+            folder.run(&format!("{line} --help")).exits(0);
+        }
     }
 }
 
@@ -25,11 +43,11 @@ fn every_command_has_examples_a_completion_and_a_man_page() {
 fn a_mistyped_name_gets_a_suggestion() {
     let folder = Folder::with(&[]);
     for (mistake, meant) in [
-        ("--strategy parbfs", "par-bfs"),
-        ("--strategy astar:heurstic=pdb", "heuristic"),
-        ("--strategy astar:heuristic=closur", "closure"),
-        ("--thread 2", "--threads"),
-        ("--metric step", "steps"),
+        ("--strategy parbfs", "did you mean par-bfs?"),
+        ("--strategy astar:heurstic=pdb", "did you mean heuristic?"),
+        ("--strategy astar:heuristic=closur", "did you mean closure?"),
+        ("--thread 2", "a similar argument exists: '--threads'"),
+        ("--metric step", "`moves` or `steps`"),
     ] {
         folder.run(&format!("solve {EASY} {mistake}")).exits(2).says(meant);
     }

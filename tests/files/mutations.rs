@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use redcar::format::{self, Format, ReadOptions};
-use redcar::verify;
+use redcar::{Puzzle, verify};
 
-use crate::support::{SAMPLES, found_in, sample};
+use crate::support::{SAMPLES, found, found_in, sample};
 
 const SCRAPS: [&str; 16] = [
     "\n",
@@ -61,19 +61,42 @@ fn a_mutated_file_gives_puzzles_or_causes_and_never_silence() {
     }
 }
 
+/// One wrong character may move a piece, or rename it. It must not lose one, or change the board's size, unseen.
 #[test]
-fn a_mutated_solution_is_accepted_only_if_it_works() {
-    let puzzle = format::parse(sample(Format::Grid)).unwrap();
-    let (mut random, mut accepted_count) = (fastrand::Rng::with_seed(7), 0);
-    for text in crate::verify::SOLUTIONS {
-        for _ in 0..500 {
-            for solution in verify::read_solutions(&mutated(text, &mut random)[..], "f").flatten() {
-                if let Ok(accepted) = solution.check(&puzzle) {
-                    assert_eq!(verify::replay(&puzzle, &accepted.moves), Ok(()));
-                    accepted_count += 1;
-                }
+fn one_wrong_character_never_loses_a_piece_or_a_row_in_silence() {
+    let mut silent = Vec::new();
+    for (_, text) in SAMPLES {
+        for (at, scrap) in (0..text.len()).flat_map(|at| ["", "?", "é"].map(|scrap| (at, scrap))) {
+            let damaged = [&text[..at], scrap, &text[at + 1..]].concat();
+            let found = found(&damaged);
+            let is_whole =
+                |puzzle: &Puzzle| (puzzle.width(), puzzle.height(), puzzle.pieces().len()) == (6, 6, 8);
+            if found.warnings.is_empty() && found.errors.is_empty() && !found.puzzles.iter().all(is_whole) {
+                silent.push(damaged);
             }
         }
     }
-    assert!(accepted_count > 0);
+    assert_eq!(silent, [""; 0]);
+}
+
+/// Each move of an optimal solution is needed, so a reader that skipped or mended a wrong one would accept it.
+#[test]
+fn a_solution_with_one_wrong_move_is_rejected() {
+    let puzzle = format::parse(sample(Format::Grid)).unwrap();
+    let accepts = |moves: &[&str], between: &str| {
+        let solution = verify::read_solutions(moves.join(between).as_bytes(), "f").next().unwrap();
+        solution.and_then(|solution| solution.check(&puzzle)).is_ok()
+    };
+    let moves: Vec<&str> = crate::verify::SOLUTIONS[0].split(' ').collect();
+    for between in [" ", ", ", "\n"] {
+        assert!(accepts(&moves, between));
+        for at in 0..moves.len() {
+            for wrong in ["Q+1", "B+9", "E+0", "XU1"] {
+                let with_extra = [&moves[..at], &[wrong], &moves[at..]].concat();
+                assert!(!accepts(&with_extra, between), "{with_extra:?}");
+            }
+            let short = [&moves[..at], &moves[at + 1..]].concat();
+            assert!(!accepts(&short, between), "{short:?}");
+        }
+    }
 }

@@ -2,9 +2,9 @@
 
 use std::io::Write;
 
-use redcar::format::Format;
+use redcar::format::{Format, ReadOptions};
 
-use crate::support::{SAMPLES, found, only_puzzle, sample, sample_shape, shape};
+use crate::support::{SAMPLES, assert_has, found, found_in, only_puzzle, sample, sample_shape, shape};
 
 fn each_line(text: &str, change: impl Fn(&str) -> String) -> String {
     text.lines().map(|line| change(line) + "\n").collect()
@@ -61,9 +61,10 @@ fn resavings(text: &str) -> Vec<Vec<u8>> {
         texts.extend(["", "# a comment", "// a comment"].map(|line| inserted(text, at, line)));
     }
     let mut all: Vec<Vec<u8>> = texts.into_iter().map(String::into_bytes).collect();
-    for text in [format!("\u{feff}{text}"), text.to_owned()] {
-        all.extend([utf16(&text, u16::to_le_bytes), utf16(&text, u16::to_be_bytes)]);
-    }
+    all.extend([u16::to_le_bytes, u16::to_be_bytes].map(|order| utf16(&format!("\u{feff}{text}"), order)));
+    let typeset = text.replace("...", "…").replace('"', "”");
+    all.push(encoding_rs::WINDOWS_1252.encode(&typeset).0.into());
+    all.push([gzip(&text.as_bytes()[..9]), gzip(&text.as_bytes()[9..]), vec![0; 10_000]].concat());
     all.push([b"Caf\xe9 puzzles\n", text.as_bytes()].concat());
     all.extend([gzip(text.as_bytes()), zstd::encode_all(text.as_bytes(), 1).unwrap()]);
     all
@@ -171,4 +172,27 @@ fn labels_in_other_scripts_are_kept() {
             assert!(puzzle.pieces().iter().any(|piece| piece.label == label), "{format} {label}");
         }
     }
+}
+
+#[test]
+fn an_encoding_may_be_named_or_show_only_late() {
+    let labels = |bytes: &[u8], encoding: Option<&str>| {
+        let mut options = ReadOptions::default();
+        options.encoding = encoding.map(str::to_owned);
+        let puzzle = found_in("f", bytes, &options).puzzles.pop().unwrap();
+        puzzle.pieces().iter().map(|piece| piece.label.clone()).collect::<String>()
+    };
+    let unmarked = utf16("ooBoAABooooooooo", u16::to_le_bytes);
+    assert_has(&found(&unmarked).errors.concat(), "--encoding utf-16le");
+    assert_eq!(labels(&unmarked, Some("utf-16le")), "BA");
+    assert_eq!(labels(b"oo\xc6oAA\xc6ooooooooo", Some("windows-1251")), "ЖA");
+    let late = [&b"ooBoAABooooooooo\n".repeat(5000)[..], b"oo\xe9oAA\xe9oo\xe8\xe8ooooo\n"].concat();
+    assert_eq!(labels(&late, None), "éAè");
+}
+
+#[test]
+fn typographic_signs_in_a_json_string_are_kept() {
+    let label = "“big” – lorry…";
+    let puzzle = only_puzzle(found(sample(Format::Json).replace('D', label)));
+    assert_eq!(puzzle.pieces()[2].label, label);
 }

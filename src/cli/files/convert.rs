@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::destination::{Destination, check_is_free};
+use super::destination::{OutputFile, check_is_free};
 use super::input::InputArgs;
+use super::reading;
 use crate::cli::exit::{Exit, Failure, tell};
 use crate::cli::interrupt::Signals;
 use crate::cli::paths::check_apart;
@@ -28,7 +29,7 @@ A puzzle that the format cannot hold is refused, with exit code 2. The others ar
 /// Rewrite puzzles in another format
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
+pub struct ConvertArgs {
     /// Files, folders, boards, suites such as @quick, or - for standard input
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<String>,
@@ -71,7 +72,7 @@ fn goals() -> impl TypedValueParser<Value = Goal> {
     })
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &ConvertArgs) -> Result<Exit, Failure> {
     let out = args.out.as_deref().filter(|&out| out != Path::new("-"));
     out.map_or(Ok(()), |out| check_apart(out, args.inputs.iter()))?;
     match (args.to, args.horizon) {
@@ -86,13 +87,13 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
 }
 
 /// A formula is about one puzzle, and a file holds one formula.
-fn write_formula(args: &Args, horizon: u32, out: Option<&Path>) -> Result<Exit, Failure> {
+fn write_formula(args: &ConvertArgs, horizon: u32, out: Option<&Path>) -> Result<Exit, Failure> {
     let signals = Signals::catch();
-    let (_, puzzle) = super::one_puzzle(format::read(&args.inputs, &args.input.options()), args.puzzle)?;
+    let (_, puzzle) = reading::one_puzzle(format::read(&args.inputs, &args.input.options()), args.puzzle)?;
     if out.is_some() {
         signals.defer();
     }
-    let mut destination = Destination::open(out, args.force)?;
+    let mut destination = OutputFile::open(out, args.force)?;
     match write_wcnf(&puzzle, args.metric, horizon, destination.writer()) {
         Err(error) if error.kind() == ErrorKind::InvalidInput => Err(Failure::usage(error)),
         Err(error) => Err(destination.failure(&error)),
@@ -102,7 +103,7 @@ fn write_formula(args: &Args, horizon: u32, out: Option<&Path>) -> Result<Exit, 
 }
 
 /// Writes every puzzle in `format`, or with none, as PDDL.
-fn convert_each(args: &Args, format: Option<Format>, out: Option<&Path>) -> Result<Exit, Failure> {
+fn convert_each(args: &ConvertArgs, format: Option<Format>, out: Option<&Path>) -> Result<Exit, Failure> {
     let signals = Signals::catch();
     if out.is_some() {
         // So that the unfinished file is removed.
@@ -112,14 +113,14 @@ fn convert_each(args: &Args, format: Option<Format>, out: Option<&Path>) -> Resu
     let mut exit = Exit::Done;
     let mut puzzles = format::read(&args.inputs, &args.input.options())
         .take_while(|_| !interrupt.is_raised())
-        .filter_map(|item| super::entry_of(item, &mut exit))
+        .filter_map(|item| reading::entry_of(item, &mut exit))
         .filter_map(|entry| Some((entry.id, entry.puzzle.ok()?)))
         .peekable();
 
     let (written, destination) = match (format, out) {
         (None, Some(folder)) => (write_pddl_files(&mut puzzles, folder, args)?, None),
         _ => {
-            let mut destination = Destination::open(out, args.force)?;
+            let mut destination = OutputFile::open(out, args.force)?;
             let has_any = puzzles.peek().is_some();
             let written = match format {
                 Some(format) => write_puzzles(&mut puzzles, format, &mut destination, out)?,
@@ -134,7 +135,7 @@ fn convert_each(args: &Args, format: Option<Format>, out: Option<&Path>) -> Resu
         return Ok(Exit::Interrupted);
     }
     // With nothing to write, no empty file is made and no old one is replaced.
-    destination.filter(|_| written.count > 0).map_or(Ok(()), Destination::finish)?;
+    destination.filter(|_| written.count > 0).map_or(Ok(()), OutputFile::finish)?;
     Ok(if written.refused > 0 { exit.max(Exit::Invalid) } else { exit })
 }
 
@@ -147,7 +148,7 @@ struct Written {
 fn write_puzzles(
     puzzles: impl Iterator<Item = (String, Puzzle)>,
     format: Format,
-    destination: &mut Destination,
+    destination: &mut OutputFile,
     out: Option<&Path>,
 ) -> Result<Written, Failure> {
     let (mut written, mut renamed) = (Written::default(), 0);
@@ -179,8 +180,7 @@ fn write_puzzles(
 
 /// Such as `X becomes A, A becomes B`. It also finds a file name that would give the board another size.
 fn renamings(puzzle: &Puzzle, text: &str, format: Format, name: &str) -> Result<String, String> {
-    let mut options = format::ReadOptions::default();
-    options.format = Some(format);
+    let options = format::ReadOptions { format: Some(format), ..Default::default() };
     let back = format::read_bytes(text.as_bytes(), name, &options).find_map(|item| match item {
         Ok(format::Item::Entry(entry)) => entry.puzzle.ok(),
         _ => None,
@@ -198,7 +198,7 @@ fn renamings(puzzle: &Puzzle, text: &str, format: Format, name: &str) -> Result<
 fn write_pddl(
     puzzles: impl Iterator<Item = (String, Puzzle)>,
     metric: Metric,
-    destination: &mut Destination,
+    destination: &mut OutputFile,
 ) -> Result<Written, Failure> {
     let mut written = Written::default();
     destination.write(pddl::domain(metric))?;
@@ -212,10 +212,10 @@ fn write_pddl(
 fn write_pddl_files(
     puzzles: impl Iterator<Item = (String, Puzzle)>,
     folder: &Path,
-    args: &Args,
+    args: &ConvertArgs,
 ) -> Result<Written, Failure> {
     let save = |name: &str, text: &str| {
-        let mut destination = Destination::open(Some(&folder.join(name)), args.force)?;
+        let mut destination = OutputFile::open(Some(&folder.join(name)), args.force)?;
         destination.write(text).and_then(|()| destination.finish())
     };
     let mut written = Written::default();

@@ -7,7 +7,7 @@ use tempfile::NamedTempFile;
 
 use crate::cli::exit::Failure;
 
-pub struct Destination {
+pub struct OutputFile {
     writer: BufWriter<Box<dyn Write>>,
     /// The file being written, and where it goes when it is whole.
     pending: Option<(NamedTempFile, PathBuf)>,
@@ -15,7 +15,7 @@ pub struct Destination {
     may_overwrite: bool,
 }
 
-impl Destination {
+impl OutputFile {
     pub fn open(path: Option<&Path>, may_overwrite: bool) -> Result<Self, Failure> {
         let path = path.filter(|&path| path != Path::new("-"));
         let name = path.map_or("standard output".to_owned(), |path| path.display().to_string());

@@ -3,6 +3,7 @@
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use crate::format::decode::encoding_named;
 use crate::format::{Coordinates, Format, ReadOptions};
 use crate::puzzle::Side;
 
@@ -36,21 +37,26 @@ pub struct InputArgs {
     /// How a csv table gives a cell: any of col-row or row-col, y-down or y-up, from-0 or from-1
     #[arg(long, value_name = "WORDS")]
     coordinates: Option<Coordinates>,
+
+    /// The encoding of the files, such as utf-8, utf-16le, windows-1252 or gbk
+    #[arg(long, value_name = "NAME", value_parser = |label: &str| encoding_named(label).map(|_| label.to_owned()))]
+    encoding: Option<String>,
 }
 
 impl InputArgs {
     pub fn options(&self) -> ReadOptions {
         let marks =
             |list: &String| list.split(',').filter(|&mark| mark != "none").map(str::to_owned).collect();
-        let mut options = ReadOptions::default();
-        options.format = self.format;
-        options.target = self.target.clone();
-        options.size = self.size;
-        options.exit = self.exit;
-        options.empty = self.empty.as_ref().map(marks);
-        options.walls = self.wall.as_ref().map(marks);
-        options.coordinates = self.coordinates.unwrap_or_default();
-        options
+        ReadOptions {
+            format: self.format,
+            target: self.target.clone(),
+            size: self.size,
+            exit: self.exit,
+            empty: self.empty.as_ref().map(marks),
+            walls: self.wall.as_ref().map(marks),
+            coordinates: self.coordinates.unwrap_or_default(),
+            encoding: self.encoding.clone(),
+        }
     }
 }
 

@@ -4,7 +4,8 @@ use std::io::{self, IsTerminal};
 
 use rayon::prelude::*;
 
-use super::destination::Destination;
+use super::destination::OutputFile;
+use super::reading;
 use crate::cli::exit::{Exit, Failure, tell};
 use crate::format::{self, Entry, Format, InputError, Item, ReadOptions};
 use crate::{Metric, Settings, Solver, Verdict};
@@ -23,21 +24,21 @@ const BATCH: usize = 2048;
 /// Answer standard input exactly as an online judge expects
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
+pub struct JudgeArgs {
     /// The judge's problem
     #[arg(long, default_value = "hdu3900", ignore_case = true)]
-    problem: Problem,
+    problem: OnlineJudge,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Problem {
+enum OnlineJudge {
     /// HDU 3900, "Unblock Me"
     Hdu3900,
     /// POJ 1817, "Traffic Jam"
     Poj1817,
 }
 
-impl Problem {
+impl OnlineJudge {
     fn format(self) -> Format {
         match self {
             Self::Hdu3900 => Format::Hdu,
@@ -55,13 +56,11 @@ impl Problem {
     }
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
-    let mut options = ReadOptions::default();
-    options.format = Some(args.problem.format());
-    let mut settings = Settings::default();
-    settings.threads = 1;
+pub fn run(args: &JudgeArgs) -> Result<Exit, Failure> {
+    let options = ReadOptions { format: Some(args.problem.format()), ..ReadOptions::default() };
+    let settings = Settings { threads: 1, ..Settings::default() };
     let solver = Solver::new("auto", settings).map_err(Failure::usage)?;
-    let mut destination = Destination::open(None, false)?;
+    let mut destination = OutputFile::open(None, false)?;
     let batch = if io::stdin().is_terminal() { 1 } else { BATCH };
 
     let (mut exit, mut case) = (Exit::Done, 0);
@@ -69,7 +68,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     let mut items =
         format::read(&["-".to_owned()], &options).filter(|item| !item.as_ref().is_ok_and(is_no_case));
     loop {
-        let entries = items.by_ref().filter_map(|item| super::entry_of(item, &mut exit));
+        let entries = items.by_ref().filter_map(|item| reading::entry_of(item, &mut exit));
         let entries: Vec<Entry> = entries.take(batch).collect();
         let solve = |entry: &Entry| Some(solver.solve(entry.puzzle.as_ref().ok()?, Metric::Moves).verdict);
         let verdicts: Vec<Option<Verdict>> = match &entries[..] {

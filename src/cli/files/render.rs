@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::destination::{Destination, check_is_free};
+use super::destination::{OutputFile, check_is_free};
 use super::input::InputArgs;
+use super::reading;
 use crate::cli::exit::{Exit, Failure, tell};
 use crate::cli::interrupt::Signals;
 use crate::cli::options::{LimitArgs, MetricArgs, StrategyArgs, ThreadArgs};
@@ -21,7 +22,7 @@ Examples:
 /// Draw a board, or its solution as an animation or a sheet of frames
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
+pub struct RenderArgs {
     /// A file, a board, a suite such as @quick, or - for standard input
     #[arg(value_name = "INPUT")]
     source: String,
@@ -55,7 +56,7 @@ pub struct Args {
     input: InputArgs,
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &RenderArgs) -> Result<Exit, Failure> {
     let extension = args.out.extension().map(|extension| extension.to_string_lossy().to_lowercase());
     let image = match extension.as_deref() {
         _ if args.out.as_os_str() == "-" => ImageFormat::Svg,
@@ -71,7 +72,7 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     check_apart(&args.out, [&args.source].into_iter().filter(|source| !PathBuf::from(source).is_dir()))?;
     let signals = Signals::catch();
     let reader = format::read(std::slice::from_ref(&args.source), &args.input.options());
-    let (id, puzzle) = super::one_puzzle(reader, args.puzzle)?;
+    let (id, puzzle) = reading::one_puzzle(reader, args.puzzle)?;
 
     let moves = match &args.solution {
         Some(solution) => Some(given_moves(solution, &id, &puzzle)?),
@@ -101,14 +102,14 @@ pub fn run(args: &Args) -> Result<Exit, Failure> {
     };
     let picture = render(&puzzle, subject, image).map_err(Failure::usage)?;
     signals.defer();
-    let mut destination = Destination::open(Some(&args.out), args.force)?;
+    let mut destination = OutputFile::open(Some(&args.out), args.force)?;
     destination.write(picture)?;
     destination.finish().map(|()| Exit::Done)
 }
 
 /// The only solution in the argument, or else the record for the same line as the puzzle.
 fn given_moves(argument: &str, id: &str, puzzle: &Puzzle) -> Result<Vec<Move>, Failure> {
-    let mut solutions = super::solutions(argument)?.peekable();
+    let mut solutions = reading::solutions(argument)?.peekable();
     let mut is_first = true;
     while let Some(solution) = solutions.next().transpose()? {
         let is_own = solution.id.as_ref().is_some_and(|own| own.rsplit(':').next() == id.rsplit(':').next());

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::destination::Destination;
+use super::destination::OutputFile;
 use super::input::InputArgs;
+use super::reading;
 use crate::cli::exit::{Exit, Failure, finish, tell};
 use crate::cli::interrupt::Signals;
 use crate::cli::options::{LimitArgs, StrategyArgs, ThreadArgs};
@@ -28,7 +29,7 @@ const MOST_PUZZLES_KEPT: usize = 100_000;
 /// Replay a solution
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
+pub struct VerifyArgs {
     /// A file, a board, or - for standard input
     #[arg(value_name = "PUZZLE")]
     source: String,
@@ -53,19 +54,19 @@ pub struct Args {
     input: InputArgs,
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &VerifyArgs) -> Result<Exit, Failure> {
     if args.source == "-" && args.solution == "-" {
         return Err(Failure::usage("only one of the puzzle and the solution can be standard input"));
     }
     let settings = args.limits.limits().settings(args.threads.threads, Signals::catch().interrupt());
     let solver = args.optimal.then(|| Solver::with_strategy(args.strategy.strategy.build(), settings));
-    let mut checker = Checker { solver, metric: args.metric, destination: Destination::open(None, false)? };
+    let mut checker = Checker { solver, metric: args.metric, destination: OutputFile::open(None, false)? };
     let reader = format::read(std::slice::from_ref(&args.source), &args.input.options());
-    let mut solutions = super::solutions(&args.solution)?.peekable();
+    let mut solutions = reading::solutions(&args.solution)?.peekable();
 
     let first = solutions.next().unwrap_or_else(|| Err(Failure::failed("there are no records")));
     let exit = if solutions.peek().is_none() && !first.as_ref().is_ok_and(|first| first.id.is_some()) {
-        let (_, puzzle) = super::one_puzzle(reader, args.puzzle)?;
+        let (_, puzzle) = reading::one_puzzle(reader, args.puzzle)?;
         checker.check(&puzzle, &first?, "")?
     } else {
         let is_alone = solutions.peek().is_none();
@@ -100,7 +101,7 @@ impl Puzzles {
         if let Some(found) = self.passed.get(key) {
             return Ok(Some(found.clone()));
         }
-        while let Some(entry) = super::next_entry(&mut self.reader)? {
+        while let Some(entry) = reading::next_entry(&mut self.reader)? {
             self.count += 1;
             let own_key = self.key(&entry.id).to_owned();
             let is_found = if is_alone && self.wanted.is_some() {
@@ -122,7 +123,7 @@ impl Puzzles {
 struct Checker {
     solver: Option<Solver>,
     metric: Option<Metric>,
-    destination: Destination,
+    destination: OutputFile,
 }
 
 impl Checker {

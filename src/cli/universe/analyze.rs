@@ -14,7 +14,7 @@ use serde_json::Value;
 use crate::cli::board;
 use crate::cli::corpus::{self, CorpusArgs, CorpusCommand};
 use crate::cli::exit::{Exit, Failure};
-use crate::cli::files::destination::Destination;
+use crate::cli::files::destination::OutputFile;
 use crate::cli::files::only_puzzle;
 use crate::cli::paths::{check_apart, may_pause};
 
@@ -53,7 +53,7 @@ fn write_graph(path: &Path, args: &CorpusArgs) -> Result<(), Failure> {
         let most = grouped(MOST_GRAPH_STATES as u64);
         Failure::usage(format_args!("--graph draws at most {most} states, and this puzzle has more"))
     })?;
-    let mut file = Destination::open(Some(path), args.may_overwrite())?;
+    let mut file = OutputFile::open(Some(path), args.may_overwrite())?;
     file.write(text)?;
     file.finish()
 }

@@ -4,7 +4,7 @@
 //! the target or the first car. The target's usual place, the middle row, decides most cases.
 
 use super::drawing::{Drawing, Flaw, Role};
-use crate::format::ReadOptions;
+use crate::format::options::ReadOptions;
 use crate::puzzle::{Axis, Puzzle, Side};
 
 /// Marks that are never labels.
@@ -12,7 +12,7 @@ pub const EMPTY_MARKS: [&str; 7] = [".", "-", "_", "-1", "·", "□", ""];
 
 /// The kind of file that a drawing comes from.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Family {
+pub enum DrawnAs {
     Line,
     Grid,
 }
@@ -20,12 +20,12 @@ pub enum Family {
 /// A puzzle, and a warning if another reading was possible.
 pub type Reading = (Puzzle, Option<String>);
 
-pub fn read<'a>(drawing: Drawing<'a>, family: Family, options: &ReadOptions) -> Result<Reading, Flaw<'a>> {
+pub fn read<'a>(drawing: Drawing<'a>, family: DrawnAs, options: &ReadOptions) -> Result<Reading, Flaw<'a>> {
     let exit = options.exit.unwrap_or(Side::Right);
     let has_capitals = drawing.marks.iter().any(|mark| matches!(mark.text.as_bytes(), [b'A'..=b'Z']));
     let letters = if has_capitals { &CAPITALS } else { &SMALL_LETTERS };
     let mut board =
-        Board { drawing, family, options, axis: exit.axis(), letters, o_is_empty: false, doubt: None };
+        MarkRoles { drawing, family, options, axis: exit.axis(), letters, o_is_empty: false, doubt: None };
     board.drawing.assign_named(options);
     if options.empty.is_none() {
         board.find_empty_cells()?;
@@ -53,9 +53,9 @@ struct Letters {
 const CAPITALS: Letters = Letters { a: "A", w: "W", x: "X", rarer_targets: ["R", "P", "0", "1"] };
 const SMALL_LETTERS: Letters = Letters { a: "a", w: "w", x: "x", rarer_targets: ["r", "p", "0", "1"] };
 
-struct Board<'a, 'o> {
+struct MarkRoles<'a, 'o> {
     drawing: Drawing<'a>,
-    family: Family,
+    family: DrawnAs,
     options: &'o ReadOptions,
     /// The target's.
     axis: Axis,
@@ -65,7 +65,7 @@ struct Board<'a, 'o> {
     doubt: Option<String>,
 }
 
-impl<'a> Board<'a, '_> {
+impl<'a> MarkRoles<'a, '_> {
     /// A mark that has no other role yet.
     fn label(&self, text: &str) -> Option<usize> {
         self.drawing.find(text).filter(|&mark| self.drawing.marks[mark].role == Role::Piece)
@@ -132,7 +132,7 @@ impl<'a> Board<'a, '_> {
         let (x, a) = (self.candidate(self.letters.x), self.candidate(self.letters.a));
         // An X with no W before it was chosen to stand out.
         let marked_x = x.filter(|&x| !self.continues_alphabet(x));
-        let may_be_fogleman = self.o_is_empty || self.family == Family::Line;
+        let may_be_fogleman = self.o_is_empty || self.family == DrawnAs::Line;
         match (x.filter(|&x| self.is_central(x)), a.filter(|&a| self.is_central(a))) {
             (Some(x), Some(a)) => Err(self.undecided(&[a, x])),
             (Some(x), None) if self.o_is_empty && a.is_some() && marked_x.is_none() => Ok(self.guess(x)),
@@ -161,7 +161,7 @@ impl<'a> Board<'a, '_> {
         marked_x: Option<usize>,
     ) -> Result<usize, Flaw<'a>> {
         let mut pool: Vec<usize> = usual.into_iter().flatten().collect();
-        let is_grid = self.family == Family::Grid && !self.o_is_empty;
+        let is_grid = self.family == DrawnAs::Grid && !self.o_is_empty;
         let mut rarer: Vec<usize> =
             self.letters.rarer_targets.iter().filter_map(|t| self.candidate(t)).collect();
         rarer.retain(|&mark| is_grid || (self.is_central(mark) && !self.continues_alphabet(mark)));
@@ -263,7 +263,9 @@ impl<'a> Board<'a, '_> {
             (true, false) if !is_fogleman || (self.candidate(text).is_some() && self.is_central(x)) => {
                 (false, true)
             }
-            (true, false) => (self.o_is_empty || self.family == Family::Line, self.o_is_empty && text == "x"),
+            (true, false) => {
+                (self.o_is_empty || self.family == DrawnAs::Line, self.o_is_empty && text == "x")
+            }
         };
         if !is_sure {
             self.doubt = Some(match is_wall {

@@ -1,8 +1,8 @@
 //! From a rectangle of marks to pieces and walls.
 
-use crate::format::input::Line;
-use crate::format::text::quoted;
-use crate::format::{InputError, ReadOptions};
+use crate::format::error::InputError;
+use crate::format::options::ReadOptions;
+use crate::format::text::{Line, quoted};
 use crate::puzzle::{Axis, Cell, MAX_CELLS, Piece, Puzzle, PuzzleError, Side};
 
 /// What a mark stands for.
@@ -14,7 +14,7 @@ pub enum Role {
 }
 
 /// All the cells that bear one text.
-pub struct Mark<'a> {
+pub struct MarkedCells<'a> {
     /// As it stands in the first cell.
     pub text: &'a str,
     pub role: Role,
@@ -25,7 +25,7 @@ pub struct Mark<'a> {
     stray: Option<usize>,
 }
 
-impl Mark<'_> {
+impl MarkedCells<'_> {
     /// The axis, if the cells are one straight run of two or more.
     pub fn axis(&self) -> Option<Axis> {
         self.axis.filter(|_| self.stray.is_none())
@@ -77,7 +77,7 @@ impl<'a> Flaw<'a> {
 pub struct Drawing<'a> {
     pub width: usize,
     pub height: usize,
-    pub marks: Vec<Mark<'a>>,
+    pub marks: Vec<MarkedCells<'a>>,
     cells: Vec<&'a str>,
     /// For each one-byte mark, its index plus one: a corpus has millions of boards.
     ascii_marks: [u16; 128],
@@ -106,7 +106,14 @@ impl<'a> Drawing<'a> {
         if let Some(known) = self.find(text) {
             return self.marks[known].add(cell, index);
         }
-        self.marks.push(Mark { text, role: Role::Piece, corner: cell, count: 1, axis: None, stray: None });
+        self.marks.push(MarkedCells {
+            text,
+            role: Role::Piece,
+            corner: cell,
+            count: 1,
+            axis: None,
+            stray: None,
+        });
         if let &[byte] = text.as_bytes() {
             self.ascii_marks[usize::from(byte)] = self.marks.len() as u16;
         }
@@ -141,7 +148,7 @@ impl<'a> Drawing<'a> {
         self.find(label).ok_or_else(|| Flaw::new(cause()))
     }
 
-    pub fn piece(&self, mark: &Mark<'a>) -> Result<Piece, Flaw<'a>> {
+    pub fn piece(&self, mark: &MarkedCells<'a>) -> Result<Piece, Flaw<'a>> {
         let (label, corner) = (mark.text, mark.corner);
         if let Some(index) = mark.stray {
             let stray = Cell { row: index / self.width, column: index % self.width };

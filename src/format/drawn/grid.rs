@@ -1,13 +1,15 @@
 //! One row a line, with an optional count or size above.
 
-use super::convention::{self, Family, Reading};
+use super::convention::{self, DrawnAs, Reading};
 use super::drawing::{Drawing, Flaw, draw};
 use super::row::{Row, is_empty_mark, is_frame};
-use crate::format::input::{Findings, Line, Lines, Parser, Scan};
+use crate::format::error::InputError;
+use crate::format::lines::Lookahead;
+use crate::format::options::ReadOptions;
+use crate::format::scan::{FoundItems, Parser, Scan};
 use crate::format::text::{
-    counted, integers, is_comment, is_prose, looks_drawn, quoted, size_in, without_comment,
+    Line, counted, integers, is_comment, is_prose, looks_drawn, quoted, size_in, without_comment,
 };
-use crate::format::{InputError, ReadOptions};
 use crate::puzzle::{MAX_CELLS, Puzzle};
 
 /// A level's number, a size and a count.
@@ -66,7 +68,7 @@ enum Kind {
     FirstRow,
 }
 
-fn kind_of(line: &Line, below: &mut Lines<'_>) -> Kind {
+fn kind_of(line: &Line, below: &mut Lookahead<'_>) -> Kind {
     let (text, row) = (line.text.as_str(), Row::new(&line.text));
     let width_below = below.peek(0).map(|next| Row::new(&next.text).cells.len());
     let is_like_next = width_below == Some(row.cells.len());
@@ -141,7 +143,7 @@ impl GridParser {
 fn check_header(
     (line, header): &(u64, Header),
     puzzle: &Puzzle,
-    found: &mut Findings,
+    found: &mut FoundItems,
 ) -> Result<(), InputError> {
     let [width, height, pieces] = [puzzle.width(), puzzle.height(), puzzle.pieces().len()].map(|n| n as i64);
     match *header {
@@ -169,7 +171,7 @@ fn check_header(
 }
 
 /// A comment that is about as wide as the board may be a damaged row that starts with a wall.
-fn warn_if_row(comment: &Line, width: usize, found: &mut Findings) {
+fn warn_if_row(comment: &Line, width: usize, found: &mut FoundItems) {
     let row = Row::new(&comment.text);
     if !row.is_remark() && row.cells.len().abs_diff(width) <= 1 && !is_prose(&comment.text) {
         found.warn(comment.number, format_args!("{} is read as a comment, not a row", quoted(&comment.text)));
@@ -177,7 +179,7 @@ fn warn_if_row(comment: &Line, width: usize, found: &mut Findings) {
 }
 
 /// Takes the rows that may belong to one board. A blank line ends it only once it could be complete.
-pub fn gather(lines: &mut Lines<'_>, found: &mut Findings) -> Vec<Line> {
+pub fn gather(lines: &mut Lookahead<'_>, found: &mut FoundItems) -> Vec<Line> {
     let mut rows: Vec<Line> = lines.next().into_iter().collect();
     let Some(first) = rows.first().map(|first| Row::new(&first.text)) else { return rows };
     let (width, is_spaced) = (first.cells.len(), first.is_spaced);
@@ -263,7 +265,7 @@ pub fn choose(rows: &[Line], options: &ReadOptions) -> (usize, usize, Result<Rea
 fn read(lines: &[Line], options: &ReadOptions) -> Result<Reading, InputError> {
     let drawing = drawing(lines, options);
     drawing
-        .and_then(|drawing| convention::read(drawing, Family::Grid, options))
+        .and_then(|drawing| convention::read(drawing, DrawnAs::Grid, options))
         .map_err(|flaw| flaw.among(lines))
 }
 

@@ -2,9 +2,10 @@
 
 use super::drawing::{Drawing, Flaw, Role, check_size, draw};
 use super::row::{Row, characters};
-use crate::format::input::{Line, Parser, Scan};
-use crate::format::text::{counted, integers, is_comment, is_prose, without_comment};
-use crate::format::{InputError, ReadOptions};
+use crate::format::error::InputError;
+use crate::format::options::ReadOptions;
+use crate::format::scan::{Parser, Scan};
+use crate::format::text::{Line, counted, integers, is_comment, is_prose, without_comment};
 use crate::puzzle::{Axis, MAX_CELLS, Puzzle, Side};
 
 pub struct ItbParser;
@@ -67,7 +68,7 @@ fn placed_cells(line: &Line) -> Vec<(usize, &str)> {
 }
 
 /// Where the `K` stands.
-struct Exit<'a> {
+struct ExitMark<'a> {
     side: Side,
     /// Its row, or its column if that can be told.
     line: Option<usize>,
@@ -127,7 +128,7 @@ fn take_exit<'a>(
     rows: &mut Vec<Vec<(usize, &'a str)>>,
     exit_mark: &str,
     (width, height): (usize, usize),
-) -> Result<Exit<'a>, Flaw<'a>> {
+) -> Result<ExitMark<'a>, Flaw<'a>> {
     let places: Vec<(usize, usize)> = (rows.iter().enumerate())
         .flat_map(|(row, cells)| {
             (0..cells.len()).filter(|&at| cells[at].1 == exit_mark).map(move |at| (row, at))
@@ -147,7 +148,7 @@ fn take_exit<'a>(
     if is_alone && (row == 0 || row == rows.len() - 1) {
         rows.remove(row);
         let column = rows.first().and_then(|cells| cells.iter().position(|cell| cell.0 == indent));
-        return Ok(Exit { side: if row == 0 { Side::Top } else { Side::Bottom }, line: column, mark });
+        return Ok(ExitMark { side: if row == 0 { Side::Top } else { Side::Bottom }, line: column, mark });
     }
     if (at != 0 && at != rows[row].len()) || rows[row].len() + 1 == width || is_alone {
         return Err(Flaw::at(
@@ -155,7 +156,7 @@ fn take_exit<'a>(
             format!("the exit {exit_mark} is inside the grid; it must stand outside it"),
         ));
     }
-    Ok(Exit { side: if at == 0 { Side::Left } else { Side::Right }, line: Some(row), mark })
+    Ok(ExitMark { side: if at == 0 { Side::Left } else { Side::Right }, line: Some(row), mark })
 }
 
 pub fn write(puzzle: &Puzzle) -> String {

@@ -1,11 +1,12 @@
 //! One board a line, row by row: `[number] board [number]`.
 
-use super::convention::{self, Family, Reading};
+use super::convention::{self, DrawnAs, Reading};
 use super::drawing::{Drawing, Flaw, draw};
 use super::row::characters;
-use crate::format::input::{Line, Parser, Scan};
-use crate::format::text::{self, counted, integer, is_prose, looks_drawn, may_be_board, quoted, words};
-use crate::format::{InputError, ReadOptions};
+use crate::format::error::InputError;
+use crate::format::options::ReadOptions;
+use crate::format::scan::{Parser, Scan};
+use crate::format::text::{self, Line, counted, integer, is_prose, looks_drawn, may_be_board, quoted, words};
 use crate::puzzle::Puzzle;
 
 #[derive(Default)]
@@ -101,7 +102,7 @@ fn read_text<'a>(text: &'a str, options: &ReadOptions) -> Result<Reading, Flaw<'
         };
         return Err(Flaw::at(board, format!("the board has {}, {cause}", counted(count, "cell"))));
     }
-    convention::read(Drawing::new((width, height), cells, options)?, Family::Line, options)
+    convention::read(Drawing::new((width, height), cells, options)?, DrawnAs::Line, options)
 }
 
 /// The rows of a board written with a space or a comma after each.
@@ -142,7 +143,7 @@ fn read_rows<'a>(rows: &[&'a str], options: &ReadOptions) -> Result<Reading, Fla
         }
         cells.extend(row_cells);
     }
-    convention::read(Drawing::new((width, rows.len()), cells, options)?, Family::Line, options)
+    convention::read(Drawing::new((width, rows.len()), cells, options)?, DrawnAs::Line, options)
 }
 
 pub fn write(puzzle: &Puzzle) -> String {

@@ -2,9 +2,10 @@
 
 use super::drawing::{Drawing, Flaw, Role, draw};
 use super::row::{Row, characters};
-use crate::format::input::{Line, Parser, Scan};
-use crate::format::text::{counted, integers, is_comment, is_prose, without_comment, words};
-use crate::format::{InputError, ReadOptions};
+use crate::format::error::InputError;
+use crate::format::options::ReadOptions;
+use crate::format::scan::{Parser, Scan};
+use crate::format::text::{Line, counted, integers, is_comment, is_prose, without_comment, words};
 use crate::puzzle::{Puzzle, Side};
 
 const SIDE: usize = 6;

@@ -2,34 +2,14 @@
 
 use std::io;
 
-use super::sources::{Names, Origin, Source, Sources};
-use super::{Document, Lines, ReadProgress};
+use super::progress::ReadProgress;
+use super::sources::{NamedInput, Names, Origin, Sources};
+use crate::format::decode::text_lines;
+use crate::format::document::Document;
+use crate::format::error::ReadError;
+use crate::format::options::ReadOptions;
+use crate::format::scan::Item;
 use crate::format::text::printable;
-use crate::format::{InputError, ReadError, ReadOptions};
-use crate::puzzle::Puzzle;
-
-/// One puzzle of an input, sound or not.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Entry {
-    /// Where it starts, such as `levels.txt:17`. No two entries of one [`Reader`] share an id: the second
-    /// puzzle on a line is `levels.txt:17.2`, and an input's second reading gives `levels.txt:17#2`.
-    pub id: String,
-    /// The puzzle, or why it is invalid.
-    pub puzzle: Result<Puzzle, InputError>,
-    /// The number before the board in the line format. It is the least number of moves in some files and the
-    /// level's number in others, so trust it only when the user says so.
-    pub claimed_moves: Option<u32>,
-}
-
-/// What a [`Reader`] finds.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Item {
-    /// A puzzle.
-    Entry(Entry),
-    /// Something for the user to know, with its file and line: skipped text, or a choice between readings.
-    Warning(String),
-}
 
 /// Streams the puzzles of `inputs`, in order and in bounded memory.
 ///
@@ -99,19 +79,20 @@ impl Reader {
     }
 
     /// Makes the source the current document, or returns what stands for it.
-    fn open(&mut self, source: Source) -> Option<Result<Item, ReadError>> {
-        let Source { name, visit, is_in_folder, origin } = source;
+    fn open(&mut self, source: NamedInput) -> Option<Result<Item, ReadError>> {
+        let NamedInput { name, visit, is_in_folder, origin } = source;
         let options = match origin {
             Origin::Skipped(why) => {
                 return Some(Ok(Item::Warning(format!("skipped {}: {why}", printable(&name)))));
             }
             // The options describe the user's own files.
             Origin::Suite(_) => &ReadOptions::default(),
+            Origin::Board(_) => &ReadOptions { encoding: None, ..self.options.clone() },
             _ => &self.options,
         };
         match origin.open() {
             Ok(bytes) => {
-                let lines = Lines::of_bytes(self.progress.counting(bytes));
+                let lines = text_lines(self.progress.counting(bytes), options.encoding.as_deref());
                 self.document = Some(Document::new(lines, options).named(&name, visit, is_in_folder));
                 None
             }

@@ -5,8 +5,11 @@ use std::fs::{self, File};
 use std::io::{self, Cursor, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
+use crate::format::document::parse_with;
+use crate::format::error::ReadError;
+use crate::format::options::ReadOptions;
+use crate::format::suite::suites;
 use crate::format::text::{may_be_board, printable, words};
-use crate::format::{ReadError, ReadOptions, parse_with, suites};
 
 pub(super) enum Origin {
     File(PathBuf),
@@ -17,7 +20,7 @@ pub(super) enum Origin {
     Skipped(&'static str),
 }
 
-pub(super) struct Source {
+pub(super) struct NamedInput {
     pub name: String,
     /// How many times this name has come up, counting this one.
     pub visit: usize,
@@ -54,7 +57,7 @@ struct Folder {
 
 /// The sources of one input.
 pub(super) struct Sources {
-    single: Option<Result<Source, ReadError>>,
+    single: Option<Result<NamedInput, ReadError>>,
     folders: Vec<Folder>,
 }
 
@@ -89,7 +92,7 @@ impl Names {
         sources.single = Some(match named {
             Ok((name, origin)) => {
                 *self.visits.entry(name.clone().into()).or_default() += 1;
-                Ok(Source { visit: self.visit(Path::new(&name)), name, is_in_folder: false, origin })
+                Ok(NamedInput { visit: self.visit(Path::new(&name)), name, is_in_folder: false, origin })
             }
             Err(error) => Err(ReadError { input: printable(input), error }),
         });
@@ -103,7 +106,7 @@ impl Names {
 }
 
 impl Sources {
-    pub fn next(&mut self, names: &Names) -> Option<Result<Source, ReadError>> {
+    pub fn next(&mut self, names: &Names) -> Option<Result<NamedInput, ReadError>> {
         if let Some(single) = self.single.take() {
             return Some(single);
         }
@@ -123,7 +126,7 @@ impl Sources {
                 Err(error) => return Some(Err(ReadError { input: printable(&name_of(&path)), error })),
             };
             let (name, visit) = (name_of(&path), names.visit(&path));
-            return Some(Ok(Source { name, visit, is_in_folder: true, origin }));
+            return Some(Ok(NamedInput { name, visit, is_in_folder: true, origin }));
         }
     }
 

@@ -1,8 +1,9 @@
 //! What the two numbers of a car mean: which is the row, which way rows count, and from where.
 
-use super::Listing;
-use super::table::{Car, Layout, Naming};
-use crate::format::{InputError, ReadOptions};
+use super::listing::Listing;
+use super::table::{Car, Naming, TableLayout};
+use crate::format::error::InputError;
+use crate::format::options::ReadOptions;
 use crate::puzzle::{Axis, Puzzle, Side};
 
 /// With fewer cars than this, a damaged table is often legal by chance when its coordinates are swapped.
@@ -27,15 +28,15 @@ impl Convention {
     }
 }
 
-pub struct Table<'a> {
-    pub layout: &'a Layout,
+pub struct CarTable<'a> {
+    pub layout: &'a TableLayout,
     pub cars: &'a [Car],
     /// From the user, the file's name or a title.
     pub size: Option<(usize, usize)>,
     pub options: &'a ReadOptions,
 }
 
-impl Table<'_> {
+impl CarTable<'_> {
     /// The puzzle, and warnings about how it was read.
     pub fn read(&self) -> Result<(Puzzle, Vec<String>), InputError> {
         let stated = self.stated();

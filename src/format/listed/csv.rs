@@ -2,11 +2,12 @@
 
 use std::fmt::Write;
 
-use super::coordinates::Table;
-use super::table::{Car, Layout};
-use crate::format::InputError;
-use crate::format::input::{Line, Lines, Parser, Scan};
-use crate::format::text::{as_field, integer, is_comment, quoted, size_in, words};
+use super::coordinates::CarTable;
+use super::table::{Car, TableLayout};
+use crate::format::error::InputError;
+use crate::format::lines::Lookahead;
+use crate::format::scan::{Parser, Scan};
+use crate::format::text::{Line, as_field, integer, is_comment, quoted, size_in, words};
 use crate::puzzle::{Axis, MAX_PIECES, Move, Puzzle, PuzzleError};
 
 const HEADER: &str = "car,orientation,col,row,length";
@@ -52,7 +53,7 @@ impl Parser for CsvParser {
         let puzzle = layout.and_then(|layout| {
             let cars = cars(&layout, scan)?;
             let (puzzle, warnings) =
-                Table { layout: &layout, cars: &cars, size, options: &scan.options }.read()?;
+                CarTable { layout: &layout, cars: &cars, size, options: &scan.options }.read()?;
             warnings.into_iter().for_each(|warning| scan.found.doubt(start, Some(warning)));
             Ok(puzzle)
         });
@@ -63,16 +64,16 @@ impl Parser for CsvParser {
 }
 
 /// A header may stand in a comment, as NumPy writes it.
-pub fn header(line: &Line) -> Option<Result<Layout, InputError>> {
-    Layout::from_header(line).filter(|layout| layout.is_ok() || !is_comment(&line.text))
+pub fn header(line: &Line) -> Option<Result<TableLayout, InputError>> {
+    TableLayout::from_header(line).filter(|layout| layout.is_ok() || !is_comment(&line.text))
 }
 
-pub fn first_car(line: &Line) -> Option<Layout> {
-    Layout::from_car(line).filter(|layout| !is_remark(layout, line))
+pub fn first_car(line: &Line) -> Option<TableLayout> {
+    TableLayout::from_car(line).filter(|layout| !is_remark(layout, line))
 }
 
 /// One dialect calls its target `#`, so a comment is a line that starts so and is not that car.
-fn is_remark(layout: &Layout, line: &Line) -> bool {
+fn is_remark(layout: &TableLayout, line: &Line) -> bool {
     is_comment(&line.text) && !layout.car(line).is_ok_and(|car| car.label == "#") && {
         let after = &line.text.trim_start()[1..];
         !after.trim_start_matches(' ').starts_with([',', ';'])
@@ -84,12 +85,12 @@ fn stated_size(line: &Line) -> Option<(usize, usize)> {
 }
 
 /// The next line of this table. A new header starts another table.
-fn next_row(lines: &mut Lines<'_>) -> Option<Line> {
+fn next_row(lines: &mut Lookahead<'_>) -> Option<Line> {
     let mut row = lines.next_if(|line| header(line).is_none() && stated_size(line).is_none())?;
     // A quoted note may run over several lines.
     let is_open = |text: &str| text.matches('"').count() % 2 == 1;
     if is_open(&row.text) && !is_comment(&row.text) {
-        let is_plain = |line: &Line| Layout::from_car(line).is_none();
+        let is_plain = |line: &Line| TableLayout::from_car(line).is_none();
         while let Some(rest) =
             lines.next_if(|line| is_open(&row.text) && row.text.len() < 4096 && is_plain(line))
         {
@@ -99,7 +100,7 @@ fn next_row(lines: &mut Lines<'_>) -> Option<Line> {
     Some(row)
 }
 
-fn cars(layout: &Layout, scan: &mut Scan<'_>) -> Result<Vec<Car>, InputError> {
+fn cars(layout: &TableLayout, scan: &mut Scan<'_>) -> Result<Vec<Car>, InputError> {
     let (mut cars, mut count, mut notes) = (Vec::new(), 0, 0);
     while let Some(line) = next_row(&mut scan.lines) {
         if layout.is_blank(&line) || is_remark(layout, &line) {

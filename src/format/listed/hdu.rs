@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 use std::fmt::Write;
 
-use super::Listing;
-use crate::format::input::{Parser, Scan};
+use super::listing::Listing;
+use crate::format::error::InputError;
+use crate::format::options::ReadOptions;
+use crate::format::scan::{Parser, Scan};
 use crate::format::text::{counted, integer, is_prose, quoted, without_comment, words};
-use crate::format::{InputError, ReadOptions};
 use crate::puzzle::{Axis, MAX_PIECES, Puzzle, Side};
 
 pub const SIZE: (usize, usize) = (6, 6);
@@ -176,6 +177,13 @@ impl HduParser {
         }
         (blocks > 0).then_some((at + usize::from(has_index), fault))
     }
+}
+
+/// Whether the words start with a sound case.
+pub fn is_case(words: &[String], options: &ReadOptions) -> bool {
+    let number = |word: &String| Number { value: integer(word).ok_or(Box::default()), line: 0, on_line: 0 };
+    let parser = HduParser { numbers: words.iter().map(number).collect() };
+    parser.count().and_then(|count| parser.case(count, options)).is_ok()
 }
 
 /// The labels must be numbers.

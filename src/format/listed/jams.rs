@@ -2,10 +2,11 @@
 
 use std::fmt::Write;
 
-use super::{Listing, axis_named};
-use crate::format::input::{Line, Parser, Scan};
-use crate::format::text::{integer, integers, is_comment, quoted, without_comment, words};
-use crate::format::{InputError, ReadOptions};
+use super::listing::{Listing, axis_named};
+use crate::format::error::InputError;
+use crate::format::options::ReadOptions;
+use crate::format::scan::{Parser, Scan};
+use crate::format::text::{Line, integer, integers, is_comment, quoted, without_comment, words};
 use crate::puzzle::{Axis, MAX_PIECES, Puzzle, PuzzleError, Side};
 
 pub struct JamsParser;

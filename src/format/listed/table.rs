@@ -2,10 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::axis_named;
-use crate::format::InputError;
-use crate::format::input::Line;
-use crate::format::text::{fields, integer, quoted, without_comment, words};
+use super::listing::axis_named;
+use crate::format::error::InputError;
+use crate::format::text::{Line, fields, integer, quoted, without_comment, words};
 use crate::puzzle::Axis;
 
 const SEPARATORS: [char; 5] = [',', ';', '\t', '|', ' '];
@@ -20,7 +19,7 @@ pub enum Naming {
 
 /// Where each fact stands in a row.
 #[derive(Clone)]
-pub struct Layout {
+pub struct TableLayout {
     separator: char,
     label: usize,
     axis: usize,
@@ -44,7 +43,7 @@ pub struct Car {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Column {
+enum CarColumn {
     Label,
     Id,
     Axis,
@@ -54,43 +53,44 @@ enum Column {
     Length,
 }
 
-fn column_named(name: &str) -> Option<Column> {
+fn column_named(name: &str) -> Option<CarColumn> {
     let name: String =
         name.chars().filter(char::is_ascii_alphabetic).map(|c| c.to_ascii_lowercase()).collect();
-    let both = |row_first, naming| Column::Both { row_first, naming };
+    let both = |row_first, naming| CarColumn::Both { row_first, naming };
     Some(match name.as_str() {
-        "car" | "cars" | "vehicle" | "piece" | "label" | "letter" | "block" | "auto" => Column::Label,
-        "id" | "name" | "carid" | "carname" | "vehicleid" => Column::Id,
-        "orientation" | "orient" | "direction" | "dir" | "axis" | "richting" => Column::Axis,
-        "col" | "column" | "kolom" => Column::Across(Naming::ColumnAndRow),
-        "row" | "rij" => Column::Down(Naming::ColumnAndRow),
-        "x" | "posx" | "xpos" => Column::Across(Naming::XAndY),
-        "y" | "posy" | "ypos" => Column::Down(Naming::XAndY),
+        "car" | "cars" | "vehicle" | "piece" | "label" | "letter" | "block" | "auto" => CarColumn::Label,
+        "id" | "name" | "carid" | "carname" | "vehicleid" => CarColumn::Id,
+        "orientation" | "orient" | "direction" | "dir" | "axis" | "richting" => CarColumn::Axis,
+        "col" | "column" | "kolom" => CarColumn::Across(Naming::ColumnAndRow),
+        "row" | "rij" => CarColumn::Down(Naming::ColumnAndRow),
+        "x" | "posx" | "xpos" => CarColumn::Across(Naming::XAndY),
+        "y" | "posy" | "ypos" => CarColumn::Down(Naming::XAndY),
         "xy" | "position" | "coordinates" => both(false, Naming::XAndY),
         "colrow" | "rowcol" => both(name == "rowcol", Naming::ColumnAndRow),
-        "length" | "len" | "size" | "lengte" => Column::Length,
+        "length" | "len" | "size" | "lengte" => CarColumn::Length,
         _ => return None,
     })
 }
 
-impl Layout {
+impl TableLayout {
     /// Reads a header. A line that names most of the columns is one, and is faulty if it lacks the rest.
     pub fn from_header(line: &Line) -> Option<Result<Self, InputError>> {
         let text = without_comment(line.text.strip_prefix("# ").unwrap_or(&line.text));
-        let named = |separator: char| -> Vec<Option<Column>> {
+        let named = |separator: char| -> Vec<Option<CarColumn>> {
             fields(text, separator).iter().map(|name| column_named(name)).collect()
         };
         let (separator, columns) =
             SEPARATORS.into_iter().map(|mark| (mark, named(mark))).find(|(_, columns)| {
                 let known = columns.iter().flatten().count();
                 let has_axis_or_length =
-                    columns.iter().any(|c| matches!(c, Some(Column::Axis | Column::Length)));
+                    columns.iter().any(|c| matches!(c, Some(CarColumn::Axis | CarColumn::Length)));
                 known >= 3 && has_axis_or_length && (known >= 5 || known * 2 > columns.len())
             })?;
-        let find = |wanted: Column| columns.iter().position(|&column| column == Some(wanted));
+        let find = |wanted: CarColumn| columns.iter().position(|&column| column == Some(wanted));
         let pair = [Naming::ColumnAndRow, Naming::XAndY].into_iter().find_map(|naming| {
-            let both = |row_first| find(Column::Both { row_first, naming }).map(|at| ([at, at], row_first));
-            let apart = find(Column::Across(naming)).zip(find(Column::Down(naming)));
+            let both =
+                |row_first| find(CarColumn::Both { row_first, naming }).map(|at| ([at, at], row_first));
+            let apart = find(CarColumn::Across(naming)).zip(find(CarColumn::Down(naming)));
             let apart = apart.map(|(across, down)| ([across.min(down), across.max(down)], down < across));
             Some((apart.or(both(false)).or(both(true))?, naming))
         });
@@ -100,12 +100,12 @@ impl Layout {
             found.ok_or_else(|| InputError::new(cause).at(line))
         };
         let layout = || {
-            let label = need(find(Column::Label).or(find(Column::Id)), "car")?;
+            let label = need(find(CarColumn::Label).or(find(CarColumn::Id)), "car")?;
             let (axis, length) =
-                (need(find(Column::Axis), "orientation")?, need(find(Column::Length), "length")?);
+                (need(find(CarColumn::Axis), "orientation")?, need(find(CarColumn::Length), "length")?);
             need(pair.map(|_| 0), "col or row")?;
             let ((place, says_row_first), naming) = pair.unwrap_or((([0, 0], false), Naming::NoHeader));
-            let has_place_before_axis = naming == Naming::XAndY && find(Column::Label).is_none();
+            let has_place_before_axis = naming == Naming::XAndY && find(CarColumn::Label).is_none();
             Ok(Self { separator, label, axis, place, length, naming, says_row_first, has_place_before_axis })
         };
         Some(layout())

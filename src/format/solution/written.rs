@@ -4,10 +4,11 @@ use std::io::Read;
 
 use serde::Deserialize;
 
-use super::{Direction, Solution, WrittenMove};
-use crate::format::InputError;
-use crate::format::input::{Cut, Line, Lines};
-use crate::format::text::{fields, integer, is_comment, quoted, without_comment, words};
+use super::check::{Direction, Solution, WrittenMove};
+use crate::format::decode::{TextError, text_lines};
+use crate::format::error::InputError;
+use crate::format::lines::Lookahead;
+use crate::format::text::{Line, fields, integer, is_comment, quoted, without_comment, words};
 use crate::puzzle::{Metric, Side};
 
 const RECORD_SCHEMA: u32 = 1;
@@ -22,7 +23,7 @@ pub fn read_solutions<'a, R: Read + Send + 'a>(
     bytes: R,
     name: &str,
 ) -> impl Iterator<Item = Result<Solution, InputError>> + use<'a, R> {
-    let (mut lines, name) = (Lines::of_bytes(bytes), name.to_owned());
+    let (mut lines, name) = (Lookahead::new(text_lines(bytes, None)), name.to_owned());
     let mut form = Some(Form::of(&mut lines));
     std::iter::from_fn(move || {
         lines.note_progress();
@@ -32,8 +33,8 @@ pub fn read_solutions<'a, R: Read + Send + 'a>(
             Form::CsvRecords(header) => lines.next().map(|line| csv_record(header, &line)),
         };
         let solution = match lines.cut.take() {
-            Some(Cut::Failed(error)) => Err(InputError::new(error)),
-            Some(Cut::Refused(error)) => Err(error),
+            Some(TextError::Failed(error)) => Err(InputError::new(error)),
+            Some(TextError::Refused(error)) => Err(error),
             None => solution?,
         };
         Some(
@@ -51,7 +52,7 @@ enum Form {
 }
 
 impl Form {
-    fn of(lines: &mut Lines<'_>) -> Self {
+    fn of(lines: &mut Lookahead<'_>) -> Self {
         let Some(first) = lines.peek(0) else { return Self::Moves };
         let header: Vec<String> = fields(&first.text, ',').into_iter().map(String::from).collect();
         if first.text.trim_start().starts_with('{') {
@@ -67,7 +68,7 @@ impl Form {
 
 /// The fields of a `solve` record that matter here.
 #[derive(Deserialize)]
-struct Record {
+struct SolveRecord {
     schema: Option<u32>,
     id: Option<String>,
     status: Option<String>,
@@ -76,14 +77,15 @@ struct Record {
     moves: Option<Vec<String>>,
 }
 
-fn json_record(lines: &mut Lines<'_>) -> Option<Result<Solution, InputError>> {
-    let mut first = lines.next()?;
-    while !first.text.ends_with('}') || first.text.matches('{').count() > first.text.matches('}').count() {
-        let continues = |line: &Line| !line.text.starts_with('{') && first.text.len() < LONGEST_RECORD / 64;
+fn json_record(lines: &mut Lookahead<'_>) -> Option<Result<Solution, InputError>> {
+    let first = lines.next()?;
+    let mut text = first.verbatim().to_owned();
+    while !text.ends_with('}') || text.matches('{').count() > text.matches('}').count() {
+        let continues = |line: &Line| !line.text.starts_with('{') && text.len() < LONGEST_RECORD / 64;
         let Some(line) = lines.next_if(continues) else { break };
-        first.text += &line.text;
+        text += line.verbatim();
     }
-    let record = serde_json::from_str(&first.text).map_err(|error| {
+    let record = serde_json::from_str(&text).map_err(|error| {
         let cause = error.to_string();
         InputError::new(format_args!(
             "this is not a record: {}",
@@ -94,13 +96,13 @@ fn json_record(lines: &mut Lines<'_>) -> Option<Result<Solution, InputError>> {
 }
 
 fn csv_record(header: &[String], line: &Line) -> Result<Solution, InputError> {
-    let cells = fields(&line.text, ',');
+    let cells = fields(line.verbatim(), ',');
     let cell = |name: &str| {
         let cell = cells.get(header.iter().position(|column| column == name)?)?;
         // A leading quote keeps a spreadsheet from taking the cell for a formula.
         Some(cell.strip_prefix('\'').unwrap_or(cell))
     };
-    let record = Record {
+    let record = SolveRecord {
         schema: cell("schema").and_then(|schema| schema.parse().ok()),
         id: cell("id").map(str::to_owned),
         status: cell("status").map(str::to_owned),
@@ -111,7 +113,7 @@ fn csv_record(header: &[String], line: &Line) -> Result<Solution, InputError> {
     from_record(record, line.number).map_err(|error| error.at(line))
 }
 
-fn from_record(record: Record, line: u64) -> Result<Solution, InputError> {
+fn from_record(record: SolveRecord, line: u64) -> Result<Solution, InputError> {
     if let Some(schema) = record.schema.filter(|&schema| schema > RECORD_SCHEMA) {
         let cause = format!("the record has schema {schema}, which needs a newer redcar");
         return Err(InputError::new(cause));
@@ -137,7 +139,7 @@ fn not_a_move(text: &str) -> InputError {
 }
 
 /// All the moves of a text. Lines with no move may stand above and below them, but not between.
-fn moves(lines: &mut Lines<'_>) -> Result<Solution, InputError> {
+fn moves(lines: &mut Lookahead<'_>) -> Result<Solution, InputError> {
     let mut solution = Solution::default();
     let mut columns: Option<Columns> = None;
     let mut between: Option<Line> = None;

@@ -1,91 +1,19 @@
 //! One input's text, from detection to its last puzzle.
 
-use std::collections::VecDeque;
-use std::fmt::{Display, Write};
-
-use super::lines::{Cut, Line, Lines};
-use super::{Entry, Item};
-use crate::format::text::{is_comment, is_prose, printable, quoted};
-use crate::format::{Format, InputError, ReadError, ReadOptions, detect};
+use super::decode::{TextError, TextLines};
+use super::drawn::{grid, itb, line, poj};
+use super::error::{InputError, ReadError};
+use super::kind::Format;
+use super::lines::Lookahead;
+use super::listed::{csv, hdu, jams};
+use super::options::ReadOptions;
+use super::scan::{FoundItems, Item, Parser, Scan};
+use super::text::printable;
+use super::{detect, json};
 use crate::puzzle::Puzzle;
 
 /// After this many faults with no sound puzzle between them, the input is not a file of puzzles.
 const MOST_FAULTS_IN_A_ROW: usize = 10_000;
-
-/// Reads one format.
-pub(crate) trait Parser: Send {
-    /// Reads on by a puzzle or a line, and reports what it finds. Returns `None` at the end.
-    fn step(&mut self, scan: &mut Scan<'_>) -> Option<()>;
-}
-
-/// What a parser works with.
-pub(crate) struct Scan<'a> {
-    pub lines: Lines<'a>,
-    pub options: ReadOptions,
-    /// Without its folders. It may give the board's size.
-    pub file_name: String,
-    pub found: Findings,
-}
-
-/// What a parser has found and the reader has not yet given out.
-#[derive(Default)]
-pub(crate) struct Findings {
-    name: String,
-    /// Ends each id when the same input was read before.
-    suffix: String,
-    items: VecDeque<Item>,
-    /// The line of the latest puzzle, and how many puzzles start on it.
-    latest: Option<(u64, usize)>,
-    faults_in_a_row: usize,
-    doubts: Vec<String>,
-    has_skipped_text: bool,
-}
-
-impl Findings {
-    /// A puzzle, sound or not, that starts on `line`.
-    pub fn puzzle(&mut self, line: u64, puzzle: Result<Puzzle, InputError>) {
-        self.claimed_puzzle(line, puzzle, None);
-    }
-
-    pub fn claimed_puzzle(&mut self, line: u64, puzzle: Result<Puzzle, InputError>, moves: Option<u32>) {
-        let on_line = self.latest.filter(|latest| latest.0 == line).map_or(1, |latest| latest.1 + 1);
-        self.latest = Some((line, on_line));
-        self.faults_in_a_row = if puzzle.is_ok() { 0 } else { self.faults_in_a_row + 1 };
-        let mut id = String::with_capacity(self.name.len() + 12);
-        id.push_str(&self.name);
-        let _ = if on_line == 1 { write!(id, ":{line}") } else { write!(id, ":{line}.{on_line}") };
-        id.push_str(&self.suffix);
-        let puzzle = puzzle.map_err(|error| error.on_line(line).in_file(&self.name));
-        self.items.push_back(Item::Entry(Entry { id, puzzle, claimed_moves: moves }));
-    }
-
-    pub fn warn(&mut self, line: u64, message: impl Display) {
-        self.faults_in_a_row += 1;
-        let warning = InputError::new(message).on_line(line).in_file(&self.name);
-        self.items.push_back(Item::Warning(warning.to_string()));
-    }
-
-    /// Warns of a choice between readings. A corpus makes the same choice on every line, so it is said once.
-    pub fn doubt(&mut self, line: u64, doubt: Option<String>) {
-        if let Some(doubt) = doubt.filter(|doubt| self.doubts.len() < 100 && !self.doubts.contains(doubt)) {
-            self.warn(line, &doubt);
-            self.doubts.push(doubt);
-        }
-    }
-
-    /// Passes over a line that is no puzzle: quietly only if it is a comment, or prose above the data.
-    pub fn skip(&mut self, line: &Line) {
-        self.has_skipped_text |= !is_comment(&line.text);
-        if !(is_comment(&line.text) || (self.is_empty() && is_prose(&line.text))) {
-            self.warn(line.number, format_args!("skipped {}, which is not a puzzle", quoted(&line.text)));
-        }
-    }
-
-    /// Whether no puzzle has been found yet.
-    pub fn is_empty(&self) -> bool {
-        self.latest.is_none()
-    }
-}
 
 enum Stage {
     Unread,
@@ -102,9 +30,11 @@ pub(crate) struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
-    pub fn new(lines: Lines<'a>, options: &ReadOptions) -> Self {
+    pub fn new(mut text: TextLines<'a>, options: &ReadOptions) -> Self {
+        text.wraps_long_lines = options.format == Some(Format::Hdu);
+        let lines = Lookahead::new(text);
         let scan =
-            Scan { lines, options: options.clone(), file_name: String::new(), found: Findings::default() };
+            Scan { lines, options: options.clone(), file_name: String::new(), found: FoundItems::default() };
         Self { scan, stage: Stage::Unread, is_in_folder: false }
     }
 
@@ -117,12 +47,11 @@ impl<'a> Document<'a> {
     }
 
     fn start(&mut self) -> Result<(), ReadError> {
-        self.scan.lines.wraps_long_lines = self.scan.options.format == Some(Format::Hdu);
         let Some(first) = self.scan.lines.peek(0).cloned() else {
             return self.end(InputError::empty_input());
         };
         match self.scan.options.format.or_else(|| detect::format(&mut self.scan)) {
-            Some(format) => self.stage = Stage::Reading(format, format.parser()),
+            Some(format) => self.stage = Stage::Reading(format, parser(format)),
             None => {
                 if self.scan.lines.peek(0).is_none() {
                     return self.end(InputError::empty_input());
@@ -165,8 +94,8 @@ impl<'a> Document<'a> {
         self.stage = Stage::Ended;
         let found = &mut self.scan.found;
         let error = match self.scan.lines.cut.take() {
-            Some(Cut::Failed(error)) => return Err(ReadError { input: found.name.clone(), error }),
-            Some(Cut::Refused(error)) => error,
+            Some(TextError::Failed(error)) => return Err(ReadError { input: found.name.clone(), error }),
+            Some(TextError::Refused(error)) => error,
             None if found.is_empty() => if_empty,
             None => return Ok(()),
         };
@@ -197,5 +126,31 @@ impl Iterator for Document<'_> {
                 return Some(Err(error));
             }
         }
+    }
+}
+
+fn parser(format: Format) -> Box<dyn Parser> {
+    match format {
+        Format::Hdu => Box::<hdu::HduParser>::default(),
+        Format::Line => Box::<line::LineParser>::default(),
+        Format::Grid => Box::<grid::GridParser>::default(),
+        Format::Csv => Box::<csv::CsvParser>::default(),
+        Format::Jams => Box::new(jams::JamsParser),
+        Format::Itb => Box::new(itb::ItbParser),
+        Format::Poj => Box::new(poj::PojParser),
+        Format::Json => Box::<json::JsonParser>::default(),
+    }
+}
+
+/// Exactly one puzzle, with overrides for what is detected.
+pub fn parse_with(text: &str, options: &ReadOptions) -> Result<Puzzle, InputError> {
+    let mut puzzles = Document::new(TextLines::of_text(text), options).filter_map(|item| match item {
+        Ok(Item::Entry(entry)) => Some(entry.puzzle),
+        _ => None,
+    });
+    let first = puzzles.next().unwrap_or_else(|| Err(InputError::new("there is no puzzle")))?;
+    match puzzles.next() {
+        None => Ok(first),
+        Some(second) => second.and(Err(InputError::new("there is more than one puzzle"))),
     }
 }

@@ -1,0 +1,206 @@
+//! From stored bytes to lines of text, in bounded memory. Every input is opened here.
+
+use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::bufread::GzDecoder;
+use thiserror::Error;
+
+use super::error::InputError;
+
+const BUFFER_BYTES: usize = 32 << 10;
+const LONGEST_LINE: usize = 1 << 20;
+
+type Bytes<'a> = Box<dyn Read + Send + 'a>;
+
+/// Why the lines ended early.
+#[derive(Debug, Error)]
+pub(crate) enum TextError {
+    #[error(transparent)]
+    Failed(#[from] io::Error),
+    /// It is not text, or it is past a limit.
+    #[error(transparent)]
+    Refused(InputError),
+}
+
+/// Every line of an input, decompressed, decoded and without its line end. An error is the last item.
+///
+/// `encoding` is a WHATWG label. Without one, a byte-order mark or else `chardetng` decides.
+pub(crate) fn text_lines<'a>(bytes: impl Read + Send + 'a, encoding: Option<&str>) -> TextLines<'a> {
+    TextLines::new(decoded(Box::new(bytes), encoding))
+}
+
+/// The iterator that [`text_lines`] returns.
+pub(crate) struct TextLines<'a> {
+    text: Option<Result<Box<dyn BufRead + Send + 'a>, TextError>>,
+    /// Of the next line, from 1.
+    pub number: u64,
+    /// For a format in which a line end is just a space: a long line comes in parts and is not refused.
+    pub wraps_long_lines: bool,
+    after_carriage_return: bool,
+}
+
+impl<'a> TextLines<'a> {
+    pub fn of_text(text: &'a str) -> Self {
+        Self::new(Ok(Box::new(text.as_bytes())))
+    }
+
+    fn new(text: Result<Box<dyn BufRead + Send + 'a>, TextError>) -> Self {
+        Self { text: Some(text), number: 1, wraps_long_lines: false, after_carriage_return: false }
+    }
+
+    /// Fills `line` up to LF, CRLF or CR. Returns whether the text goes on.
+    fn fill(&mut self, line: &mut Vec<u8>, text: &mut dyn BufRead) -> Result<bool, TextError> {
+        loop {
+            let buffer = match text.fill_buf() {
+                Ok([]) => return Ok(false),
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                buffer => buffer?,
+            };
+            if std::mem::take(&mut self.after_carriage_return) && buffer[0] == b'\n' {
+                text.consume(1);
+                continue;
+            }
+            let end = if self.wraps_long_lines && line.len() > LONGEST_LINE / 2 {
+                memchr::memchr3(b'\n', b'\r', b' ', buffer)
+            } else {
+                memchr::memchr2(b'\n', b'\r', buffer)
+            };
+            let (taken, ending) = (end.unwrap_or(buffer.len()), end.map(|end| buffer[end]));
+            if line.len() + taken > LONGEST_LINE {
+                let cause = "this line is past the limit of 1 MiB, so the rest is not read";
+                return Err(TextError::Refused(InputError::new(cause).on_line(self.number)));
+            }
+            line.extend_from_slice(&buffer[..taken]);
+            text.consume(taken + usize::from(end.is_some()));
+            if let Some(ending) = ending {
+                self.after_carriage_return = ending == b'\r';
+                self.number += u64::from(ending != b' ');
+                return Ok(true);
+            }
+        }
+    }
+}
+
+impl Iterator for TextLines<'_> {
+    type Item = Result<String, TextError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut line = Vec::new();
+        let rest =
+            self.text.take()?.and_then(|mut text| Ok(self.fill(&mut line, &mut text)?.then_some(text)));
+        match rest {
+            Err(error) => return Some(Err(error)),
+            Ok(None) if line.is_empty() => return None,
+            Ok(rest) => self.text = rest.map(Ok),
+        }
+        Some(String::from_utf8(line).map_err(|error| io::Error::other(error).into()))
+    }
+}
+
+/// Goes by the first bytes, not the name, so that standard input may be compressed too.
+fn decoded<'a>(bytes: Bytes<'a>, label: Option<&str>) -> Result<Box<dyn BufRead + Send + 'a>, TextError> {
+    let refuse = |cause: String| TextError::Refused(InputError::new(cause));
+    let (head, bytes) = with_head(bytes)?;
+    let (head, bytes) = match head[..] {
+        [0x1f, 0x8b, ..] => with_head(Box::new(PaddedGzip(Some(GzDecoder::new(BufReader::new(bytes))))))?,
+        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
+            with_head(Box::new(zstd::Decoder::new(bytes)?))?
+        }
+        _ => (head, bytes),
+    };
+    let named = label.map(encoding_named).transpose().map_err(refuse)?;
+    let encoding = named.or(Encoding::for_bom(&head).map(|bom| bom.0));
+    if let Some(kind) = binary_kind(&head, encoding) {
+        return Err(refuse(format!("this is {kind}")));
+    }
+    let text: Bytes<'a> = match encoding {
+        Some(encoding) => as_utf8(bytes, encoding),
+        None => Box::new(DetectedText { bytes, is_decoding: false }),
+    };
+    Ok(Box::new(BufReader::with_capacity(BUFFER_BYTES, text)))
+}
+
+pub(crate) fn encoding_named(label: &str) -> Result<&'static Encoding, String> {
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .ok_or_else(|| format!("{label:?} is not an encoding, such as utf-8, utf-16le, windows-1252 or gbk"))
+}
+
+fn as_utf8<'a>(bytes: impl Read + Send + 'a, encoding: &'static Encoding) -> Bytes<'a> {
+    Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).strip_bom(true).build(bytes))
+}
+
+/// ASCII passes as it is, since a stream may run for gigabytes before it gives the detector anything to go by.
+struct DetectedText<'a> {
+    bytes: Bytes<'a>,
+    is_decoding: bool,
+}
+
+impl Read for DetectedText<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.bytes.read(buffer)?;
+        if self.is_decoding || buffer[..count].is_ascii() {
+            return Ok(count);
+        }
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&buffer[..count], false);
+        // A few stray signs are little evidence. A Western domain makes Windows-1252 the guess to beat.
+        let encoding = detector.guess(Some(b"uk"), Utf8Detection::Allow);
+        let rest = std::mem::replace(&mut self.bytes, Box::new(io::empty()));
+        self.bytes = as_utf8(Cursor::new(buffer[..count].to_vec()).chain(rest), encoding);
+        self.is_decoding = true;
+        self.bytes.read(buffer)
+    }
+}
+
+/// The members of a gzip file. Unlike `MultiGzDecoder`, it passes over the zeros with which a tape pads one.
+struct PaddedGzip<R>(Option<GzDecoder<R>>);
+
+impl<R: BufRead> Read for PaddedGzip<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            let count = member.read(buffer)?;
+            if count > 0 || buffer.is_empty() {
+                return Ok(count);
+            }
+            match member.get_mut().fill_buf()? {
+                [] => self.0 = None,
+                [0, ..] => member.get_mut().consume(1),
+                _ => self.0 = self.0.take().map(|member| GzDecoder::new(member.into_inner())),
+            }
+        }
+        Ok(0)
+    }
+}
+
+/// The first bytes, and the whole stream again. It waits for no more than a signature needs.
+fn with_head(mut bytes: Bytes<'_>) -> io::Result<(Vec<u8>, Bytes<'_>)> {
+    let (mut head, mut filled) = (vec![0; 1024], 0);
+    while filled < 4 {
+        match bytes.read(&mut head[filled..]) {
+            Ok(0) => return Ok((head[..filled].to_vec(), Box::new(Cursor::new(head).take(filled as u64)))),
+            Ok(count) => filled += count,
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+    head.truncate(filled);
+    Ok((head.clone(), Box::new(Cursor::new(head).chain(bytes))))
+}
+
+fn binary_kind(head: &[u8], encoding: Option<&Encoding>) -> Option<&'static str> {
+    let controls = head.iter().filter(|byte| matches!(byte, 0..=8 | 14..=25 | 28..=31)).count();
+    match head {
+        [b'P', b'K', 3, 4, ..] => Some("a zip archive or a spreadsheet: unpack it, or save it as CSV"),
+        [0xfd, b'7', b'z', b'X', ..] | [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => {
+            Some("compressed with xz or bzip2: unpack it, or use gzip or zstd")
+        }
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Some("UTF-32 text: save it as UTF-8"),
+        _ if controls * 32 > head.len() && encoding.is_none() => Some(
+            "a binary file, or UTF-16 with no byte-order mark, which needs --encoding utf-16le or utf-16be",
+        ),
+        _ => None,
+    }
+}

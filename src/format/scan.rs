@@ -1,0 +1,108 @@
+//! What every format's parser works with, and what it finds.
+
+use std::collections::VecDeque;
+use std::fmt::{Display, Write};
+
+use super::error::InputError;
+use super::lines::Lookahead;
+use super::options::ReadOptions;
+use super::text::{Line, is_comment, is_prose, quoted};
+use crate::puzzle::Puzzle;
+
+/// One puzzle of an input, sound or not.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Entry {
+    /// Where it starts, such as `levels.txt:17`. No two entries of one [`Reader`](super::Reader) share an id: the second
+    /// puzzle on a line is `levels.txt:17.2`, and an input's second reading gives `levels.txt:17#2`.
+    pub id: String,
+    /// The puzzle, or why it is invalid.
+    pub puzzle: Result<Puzzle, InputError>,
+    /// The number before the board in the line format. It is the least number of moves in some files and the
+    /// level's number in others, so trust it only when the user says so.
+    pub claimed_moves: Option<u32>,
+}
+
+/// What a [`Reader`](super::Reader) finds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Item {
+    /// A puzzle.
+    Entry(Entry),
+    /// Something for the user to know, with its file and line: skipped text, or a choice between readings.
+    Warning(String),
+}
+
+/// Reads one format.
+pub(crate) trait Parser: Send {
+    /// Reads on by a puzzle or a line, and reports what it finds. Returns `None` at the end.
+    fn step(&mut self, scan: &mut Scan<'_>) -> Option<()>;
+}
+
+/// What a parser works with.
+pub(crate) struct Scan<'a> {
+    pub lines: Lookahead<'a>,
+    pub options: ReadOptions,
+    /// Without its folders. It may give the board's size.
+    pub file_name: String,
+    pub found: FoundItems,
+}
+
+/// What a parser has found and the reader has not yet given out.
+#[derive(Default)]
+pub(crate) struct FoundItems {
+    pub name: String,
+    /// Ends each id when the same input was read before.
+    pub suffix: String,
+    pub items: VecDeque<Item>,
+    /// The line of the latest puzzle, and how many puzzles start on it.
+    pub latest: Option<(u64, usize)>,
+    pub faults_in_a_row: usize,
+    doubts: Vec<String>,
+    pub has_skipped_text: bool,
+}
+
+impl FoundItems {
+    /// A puzzle, sound or not, that starts on `line`.
+    pub fn puzzle(&mut self, line: u64, puzzle: Result<Puzzle, InputError>) {
+        self.claimed_puzzle(line, puzzle, None);
+    }
+
+    pub fn claimed_puzzle(&mut self, line: u64, puzzle: Result<Puzzle, InputError>, moves: Option<u32>) {
+        let on_line = self.latest.filter(|latest| latest.0 == line).map_or(1, |latest| latest.1 + 1);
+        self.latest = Some((line, on_line));
+        self.faults_in_a_row = if puzzle.is_ok() { 0 } else { self.faults_in_a_row + 1 };
+        let mut id = String::with_capacity(self.name.len() + 12);
+        id.push_str(&self.name);
+        let _ = if on_line == 1 { write!(id, ":{line}") } else { write!(id, ":{line}.{on_line}") };
+        id.push_str(&self.suffix);
+        let puzzle = puzzle.map_err(|error| error.on_line(line).in_file(&self.name));
+        self.items.push_back(Item::Entry(Entry { id, puzzle, claimed_moves: moves }));
+    }
+
+    pub fn warn(&mut self, line: u64, message: impl Display) {
+        self.faults_in_a_row += 1;
+        let warning = InputError::new(message).on_line(line).in_file(&self.name);
+        self.items.push_back(Item::Warning(warning.to_string()));
+    }
+
+    /// Warns of a choice between readings. A corpus makes the same choice on every line, so it is said once.
+    pub fn doubt(&mut self, line: u64, doubt: Option<String>) {
+        if let Some(doubt) = doubt.filter(|doubt| self.doubts.len() < 100 && !self.doubts.contains(doubt)) {
+            self.warn(line, &doubt);
+            self.doubts.push(doubt);
+        }
+    }
+
+    /// Passes over a line that is no puzzle: quietly only if it is a comment, or prose above the data.
+    pub fn skip(&mut self, line: &Line) {
+        self.has_skipped_text |= !is_comment(&line.text);
+        if !(is_comment(&line.text) || (self.is_empty() && is_prose(&line.text))) {
+            self.warn(line.number, format_args!("skipped {}, which is not a puzzle", quoted(&line.text)));
+        }
+    }
+
+    /// Whether no puzzle has been found yet.
+    pub fn is_empty(&self) -> bool {
+        self.latest.is_none()
+    }
+}
