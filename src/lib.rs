@@ -44,8 +44,8 @@ pub use lab::render;
 pub use lab::report;
 pub use puzzle::{Metric, Move, Puzzle};
 #[doc(inline)]
-pub use search::{Outcome, Verdict};
-pub use strategy::{Settings, Solver};
+pub use search::{Outcome, Settings, Verdict};
+pub use strategy::Solver;
 
 /// Replay on a plain grid, and solutions as people write them. It shares no code with the search, so it can check it.
 pub mod verify {

@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use criterion::{Criterion, Throughput};
 use redcar::Metric;
-use redcar::engine::space::{Job, Space, with_space};
+use redcar::engine::space::{Space, SpaceJob, with_space};
 
 const STATES: usize = 1024;
 
@@ -19,7 +19,7 @@ struct Successors<'c> {
     name: &'c str,
 }
 
-impl Job for Successors<'_> {
+impl SpaceJob for Successors<'_> {
     type Output = ();
 
     fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) {

@@ -2,7 +2,7 @@
 
 use criterion::{Criterion, Throughput};
 use redcar::engine::space::{SPARE_KEY_BITS, Slide};
-use redcar::engine::store::{Candidate, Phase, Store, StoreKind};
+use redcar::engine::store::{Candidate, SharedStore, StoreKind, VisitedSet};
 use redcar::search::{Control, Strategy, Task};
 use redcar::{Metric, Outcome, Settings, Solver, Verdict};
 
@@ -23,7 +23,7 @@ struct Fill(StoreKind);
 
 impl Strategy for Fill {
     fn search(&self, _: &Task<'_>, control: &Control<'_>) -> Outcome {
-        let (mut store, mut added) = (Store::<1>::new(self.0, 64, control).unwrap(), 0);
+        let (mut store, mut added) = (VisitedSet::<1>::new(self.0, 64, control).unwrap(), 0);
         for first in (0..KEYS).step_by(BATCH).cycle().take(2 * KEYS as usize / BATCH) {
             let mut batch: [_; BATCH] = std::array::from_fn(|index| Candidate {
                 key: [(first + index as u64) << SPARE_KEY_BITS],
@@ -31,7 +31,7 @@ impl Strategy for Fill {
                 slide: Slide::default(),
             });
             added += loop {
-                match store.insert_shared(&mut batch, Phase::of(0)) {
+                match store.insert_shared(&mut batch, 0) {
                     Some(added) => break added as u64,
                     None => store.grow(control).unwrap(),
                 }

@@ -4,10 +4,10 @@ use std::fmt::Write;
 
 use console::{Alignment, Style, measure_text_width, pad_str};
 
-use crate::Puzzle;
 use crate::lab::corpus::describe_result;
 use crate::lab::record::Record;
 use crate::lab::record::words::{counted, duration, grouped, printable};
+use crate::puzzle::Puzzle;
 use crate::puzzle::{Cell, Side};
 
 /// Light backgrounds of the 256-colour palette, none of them red.

@@ -13,6 +13,7 @@ use super::processes::{Participant, ProcessArgs};
 use super::progress::Meter;
 use super::watcher::{Watcher, gauge};
 use crate::engine::journal::{Existing, Parameters};
+use crate::engine::search::Settings;
 use crate::engine::search::Strategy;
 use crate::engine::transport::ProcessGroup;
 use crate::format::{self, ReadOptions};
@@ -22,9 +23,11 @@ use crate::lab::corpus::{
 };
 use crate::lab::record::words::{duration, grouped};
 use crate::lab::record::{PuzzleHash, Record, Status};
+use crate::puzzle::Metric;
+use crate::puzzle::Puzzle;
+use crate::strategy::Solver;
 use crate::strategy::Spec;
-use crate::strategy::dist::{Checkpoint, Team};
-use crate::{Metric, Puzzle, Settings, Solver};
+use crate::strategy::dist::{Checkpoint, DistributedBfs};
 
 #[derive(clap::Args)]
 pub struct CorpusArgs {
@@ -105,7 +108,7 @@ impl CorpusCommand {
     /// The strategy, if it spreads each search over the processes.
     fn team_spec(&self) -> Option<&Spec> {
         match &self.method {
-            Method::Search(spec) if Team::runs(spec) => Some(spec),
+            Method::Search(spec) if DistributedBfs::runs(spec) => Some(spec),
             _ => None,
         }
     }
@@ -187,7 +190,7 @@ fn plain_config(
 /// Works for rank 0 until the run is over. There is nothing to save, so signals are not deferred.
 fn follow(args: &CorpusArgs, command: CorpusCommand, settings: Settings, group: ProcessGroup) {
     if let Some(spec) = command.team_spec() {
-        let team = Team::new(spec, group, command.checkpoint.as_deref().map(Checkpoint::follow));
+        let team = DistributedBfs::new(spec, group, command.checkpoint.as_deref().map(Checkpoint::follow));
         return team.follow(settings.memory_limit, &settings.interrupt);
     }
     let strategy = command.method.build();
@@ -237,7 +240,7 @@ fn lead(
         (Some(group), Some(spec)) => {
             let open = |folder| open_checkpoint(args, (folder, spec), &feed, goal.as_ref());
             let checkpoint = command.checkpoint.as_deref().map_or(Ok(None), open)?;
-            (Box::new(Team::new(spec, group, checkpoint)), Distribution::InTurn)
+            (Box::new(DistributedBfs::new(spec, group, checkpoint)), Distribution::InTurn)
         }
         (Some(group), None) => {
             if feed.is_single() && group.threads().len() > 1 {

@@ -4,9 +4,9 @@ use std::any::TypeId;
 
 use clap::builder::RangedU64ValueParser;
 
-use crate::Metric;
 use crate::engine::journal::Existing;
 use crate::lab::{Limits, MemoryLimit, TimeLimit, parse_threads};
+use crate::puzzle::Metric;
 use crate::strategy::{Registry, Spec};
 
 pub fn between(least: usize, most: usize) -> RangedU64ValueParser<usize> {

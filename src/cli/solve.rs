@@ -12,7 +12,7 @@ use super::options::StrategyArgs;
 use super::paths::check_apart;
 use crate::lab::corpus::Method;
 use crate::strategy::Registry;
-use crate::strategy::dist::Team;
+use crate::strategy::dist::DistributedBfs;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -61,7 +61,7 @@ pub fn run(
             able.join(", ")
         )));
     }
-    if checkpoint.is_some() && !Team::runs(&strategy) {
+    if checkpoint.is_some() && !DistributedBfs::runs(&strategy) {
         return Err(Failure::usage("--checkpoint needs --strategy dist-bfs; a corpus is saved with --out"));
     }
     corpus::run(

@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::search::Interrupt;
+use crate::engine::search::Settings;
 use crate::lab::record::Record;
-use crate::strategy::Settings;
 
 pub const MAX_THREADS: usize = 1024;
 
@@ -120,6 +120,7 @@ impl Limits {
         let machine = Settings::default();
         let for_searches = |MemoryLimit(bytes)| bytes - PROCESS_ALLOWANCE.min(bytes / 4);
         Settings {
+            node_limit: None,
             threads: threads.unwrap_or(machine.threads),
             time_limit: self.time.map(TimeLimit::duration),
             memory_limit: self.memory.map_or(machine.memory_limit, for_searches),

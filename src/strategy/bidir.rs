@@ -1,25 +1,29 @@
-//! `bidir`: breadth-first search from the start and from every goal, until the two sides meet.
-//!
-//! Each side grows by whole layers, and every new state is looked up on the other side. Until one is found, no
-//! solution is as short as the two depths together; so the first meeting is a least solution.
+//! `bidir`: breadth-first search from the start and from every goal, until the two sides meet (Pohl, "Bi-directional
+//! search", 1971).
 
-use super::bfs::{Forward, LOOKAHEAD, SPLIT};
-use super::problem::{self, Problem, SpaceSearch, solved};
+use super::bfs::{LOOKAHEAD, SPLIT};
+use super::breadth_first::{BreadthFirst, SearchSide};
+use super::problem::{Algorithm, Problem, packed};
 use super::pruning::{Pruning, WithRule};
-use super::spec::{Entry, OptionInfo};
-use crate::engine::layers::{Plan, Rule, Watch, Wave};
-use crate::engine::search::{Control, Outcome, Stop, Strategy, Task, Verdict};
-use crate::engine::space::{Goals, reversed};
-use crate::engine::store::StoreKind;
+use super::spec::{Entry, OptionInfo, Values};
+use crate::engine::layers::{LayerOptions, LayerSearch, PruningRule};
+use crate::engine::search::{Counters, Outcome, Stop, Verdict};
+use crate::engine::space::Goals;
 
 pub(super) const BIDIR: Entry = Entry {
     name: "bidir",
     summary: "Bidirectional breadth-first search, from the start and from the whole goal set.",
-    options: &[PRUNE, LOOKAHEAD, SPLIT],
+    options: &[PRUNE, LOOKAHEAD, SPLIT, SIDE],
     optimal: true,
     build: |spec| {
-        let plan = Plan { store: StoreKind::Table, split_from: Some(spec.number(&SPLIT)) };
-        Box::new(Bidir { plan, pruning: Pruning::of(spec), lookahead: spec.number(&LOOKAHEAD) })
+        let options = LayerOptions { split_from: Some(spec.number(&SPLIT)), ..LayerOptions::PARALLEL };
+        let side = match spec.text(&SIDE) {
+            "alternate" => SideChoice::Alternate,
+            "forward" => SideChoice::Only(SearchSide::Forward),
+            "backward" => SideChoice::Only(SearchSide::Backward),
+            _ => SideChoice::Narrower,
+        };
+        packed(Bidir { options, pruning: Pruning::of(spec), lookahead: spec.number(&LOOKAHEAD), side })
     },
 };
 
@@ -28,25 +32,39 @@ const PRUNE: OptionInfo = OptionInfo {
     ..Pruning::ANY_ORDER
 };
 
+const SIDE: OptionInfo = OptionInfo {
+    name: "side",
+    default: "narrower",
+    help: "Which side grows next. `alternate` and `backward` list the whole goal set first, however large it is.",
+    values: Values::OneOf(&["narrower", "alternate", "forward", "backward"]),
+};
+
 /// Counting goals may take this many placements for each state of the forward frontier.
 const TRIES_PER_STATE: u64 = 8;
 /// The placements between checks of the limits.
 const TRIES_PER_CHECK: u64 = 1 << 16;
 
-#[derive(Clone, Copy)]
-struct Bidir {
-    plan: Plan,
-    pruning: Pruning,
-    lookahead: u32,
+#[derive(Clone, Copy, PartialEq)]
+enum SideChoice {
+    Narrower,
+    Alternate,
+    Only(SearchSide),
 }
 
-impl Strategy for Bidir {
-    fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome {
-        problem::search(self, task, control)
-    }
+#[derive(Clone, Copy)]
+struct Bidir {
+    options: LayerOptions,
+    pruning: Pruning,
+    lookahead: u32,
+    side: SideChoice,
+}
 
-    fn takes_goal(&self) -> bool {
-        true
+impl Algorithm for Bidir {
+    fn search<const N: usize, const K: usize>(&self, problem: &Problem<'_, N, K>) -> Result<Outcome, Stop> {
+        // A small board gains more from sleep sets than from threads.
+        let is_sequential = self.pruning == Pruning::On && problem.space.is_small();
+        let options = if is_sequential { LayerOptions::SEQUENTIAL } else { self.options };
+        self.pruning.apply(&Self { options, ..*self }, problem, options)
     }
 
     fn is_parallel(&self) -> bool {
@@ -54,119 +72,90 @@ impl Strategy for Bidir {
     }
 }
 
-impl SpaceSearch for Bidir {
-    fn search_space<const N: usize, const K: usize>(
-        &self,
-        problem: &Problem<'_, '_, N, K>,
-    ) -> Result<Outcome, Stop> {
-        // A small board gains more from sleep sets than from threads.
-        let in_order = self.pruning == Pruning::On && problem.is_small();
-        let plan = Plan { split_from: self.plan.split_from.filter(|_| !in_order), ..self.plan };
-        self.pruning.apply(&Self { plan, ..*self }, problem, plan)
-    }
-}
-
 impl WithRule for Bidir {
-    fn search_with<const N: usize, const K: usize, R: Rule<N, K>>(
+    fn search_with<const N: usize, const K: usize, R: PruningRule<N, K>>(
         &self,
-        problem: &Problem<'_, '_, N, K>,
+        problem: &Problem<'_, N, K>,
         rule: &R,
     ) -> Result<Outcome, Stop> {
-        let forward = Forward::new(problem, rule, self.plan, self.lookahead)?;
-        let mut sides = Sides { problem, forward, backward: None, listed: 0, lower_bound: 1 };
-        let verdict = sides.run(rule, self.plan).unwrap_or_else(Verdict::Stopped);
-
-        let (ahead, back) = (sides.forward.wave.counters(), sides.backward.as_ref().map(Wave::counters));
-        let mut counters = ahead;
-        counters += back.unwrap_or_default();
-        counters.generated += sides.listed;
-        let met = matches!(verdict, Verdict::Solved(_)) && back.is_some();
-        Ok(problem
-            .conclude(verdict, sides.lower_bound, counters)
-            .with_detail("expanded_forward", ahead.expanded)
-            .with_detail("expanded_backward", back.unwrap_or_default().expanded)
-            .with_detail(
-                "goal_states",
-                sides.backward.as_ref().and_then(|wave| wave.layers().first().copied()),
-            )
-            .with_detail("meeting_depth", met.then(|| sides.forward.wave.depth())))
+        let mut search = BreadthFirst::new(problem, rule, self.options, self.lookahead)?;
+        let ending = self.meet(&mut search, problem, rule);
+        let (forward, backward) = (&search.forward, search.backward.as_ref());
+        let has_met = matches!(ending, Ok(Verdict::Solved(_))) && backward.is_some();
+        let mut outcome = search.conclude(ending);
+        outcome.layers = None;
+        Ok(outcome
+            .with_detail("expanded_forward", forward.counters().expanded)
+            .with_detail("expanded_backward", backward.map_or(0, |side| side.counters().expanded))
+            .with_detail("goal_states", backward.and_then(|side| side.layers().first().copied()))
+            .with_detail("meeting_depth", has_met.then(|| forward.depth())))
     }
 }
 
-struct Sides<'p, 'a, const N: usize, const K: usize, R: Rule<N, K>> {
-    problem: &'p Problem<'p, 'a, N, K>,
-    forward: Forward<'p, 'a, N, K, R>,
-    backward: Option<Wave<'p, 'a, N, K, R>>,
-    /// The goals made, to count them or to seed the backward side.
-    listed: u64,
-    lower_bound: u32,
-}
-
-impl<'p, const N: usize, const K: usize, R: Rule<N, K>> Sides<'p, '_, N, K, R> {
-    fn run(&mut self, rule: &'p R, plan: Plan) -> Result<Verdict, Stop> {
-        let Problem { task, space, control, goal, .. } = self.problem;
-        if goal.is_none()
-            && let Some(verdict) = self.forward_while_cheaper()
+impl Bidir {
+    fn meet<const N: usize, const K: usize, R: PruningRule<N, K>>(
+        &self,
+        search: &mut BreadthFirst<'_, N, K, R>,
+        problem: &Problem<'_, N, K>,
+        rule: &R,
+    ) -> Result<Verdict, Stop> {
+        if self.side == SideChoice::Only(SearchSide::Forward) {
+            return search.run();
+        }
+        if self.side == SideChoice::Narrower
+            && problem.goal.is_none()
+            && let Some(verdict) = forward_while_narrower(search, problem)?
         {
             return Ok(verdict);
         }
-
-        let (forward, backward) =
-            (&mut self.forward.wave, self.backward.insert(Wave::new(space, rule, plan, control)?));
-        if let Some(goal) = goal {
-            backward.seed(&[rule.root(goal)])?;
-        } else {
-            let mut goals = Goals::new(space, task.puzzle());
-            while !goals.is_done() {
-                control.check()?;
-                let pause = goals.tries() + TRIES_PER_CHECK / 16;
-                let states: Vec<_> = std::iter::from_fn(|| goals.next_within(pause))
-                    .map(|goal| rule.goal_root(space, &goal))
-                    .collect();
-                self.listed += states.len() as u64;
-                backward.seed(&states)?;
-            }
-        }
-
-        while forward.width() > 0 && backward.width() > 0 {
-            self.lower_bound = self.lower_bound.max(forward.depth() + backward.depth() + 1);
-            control.progress().raise_bound(self.lower_bound);
-            let meeting = if forward.width() <= backward.width() {
-                forward.advance(Watch::Within(backward.store()))?
-            } else {
-                backward.advance(Watch::Within(forward.store()))?
+        search.open_backward(|backward| add_goals(backward, problem, rule))?;
+        let mut turns = [SearchSide::Forward, SearchSide::Backward];
+        loop {
+            let side = match self.side {
+                SideChoice::Narrower => search.narrower().0,
+                SideChoice::Alternate => turns[0],
+                SideChoice::Only(side) => side,
             };
-            if let Some(meeting) = meeting.map(|key| space.state_of(&key)) {
-                return Ok(solved(
-                    [reversed(forward.way_back(meeting)), backward.way_back(meeting)].concat(),
-                ));
+            if let Some(verdict) = search.advance(side)? {
+                return Ok(verdict);
             }
+            turns.reverse();
         }
-        Ok(Verdict::Unsolvable)
     }
+}
 
-    /// Searches forward alone until the goal set proves smaller than the frontier. Goals are counted only as far
-    /// as the frontier is wide, so a set too large to list never costs more than a small share of the search.
-    fn forward_while_cheaper(&mut self) -> Option<Verdict> {
-        let Problem { task, space, control, .. } = self.problem;
-        let mut goals = Goals::new(space, task.puzzle());
-        while !goals.is_done() {
-            if let Some(verdict) = self.forward.advance() {
-                return Some(verdict);
-            }
-            self.lower_bound = self.forward.lower_bound();
-            let width = self.forward.wave.width();
-            while self.listed < width
-                && goals.tries() < width * TRIES_PER_STATE
-                && !goals.is_done()
-                && control.check().is_ok()
-            {
-                let pause = (goals.tries() + TRIES_PER_CHECK).min(width * TRIES_PER_STATE);
-                while self.listed < width && goals.next_within(pause).is_some() {
-                    self.listed += 1;
-                }
+/// Searches forward alone until the goal set proves smaller than the frontier. Goals are counted only as far as the
+/// frontier is wide, so a set too large to list never costs more than a small share of the search.
+fn forward_while_narrower<const N: usize, const K: usize, R: PruningRule<N, K>>(
+    search: &mut BreadthFirst<'_, N, K, R>,
+    Problem { task, space, control, .. }: &Problem<'_, N, K>,
+) -> Result<Option<Verdict>, Stop> {
+    let (mut goals, mut counted) = (Goals::new(space, task.puzzle()), 0);
+    search.run_while(|search| {
+        let (width, before) = (search.forward.width(), counted);
+        let most_tries = width * TRIES_PER_STATE;
+        while counted < width && goals.tries() < most_tries && !goals.is_done() && control.check().is_ok() {
+            let pause = (goals.tries() + TRIES_PER_CHECK).min(most_tries);
+            while counted < width && goals.next_within(pause).is_some() {
+                counted += 1;
             }
         }
-        None
+        control.count(Counters { generated: counted - before, ..Counters::default() });
+        !goals.is_done()
+    })
+}
+
+fn add_goals<const N: usize, const K: usize, R: PruningRule<N, K>>(
+    backward: &mut LayerSearch<'_, '_, N, K, R>,
+    Problem { task, space, control, goal, .. }: &Problem<'_, N, K>,
+    rule: &R,
+) -> Result<(), Stop> {
+    if let Some(goal) = goal {
+        return backward.add(&[rule.root(goal)]);
     }
+    Goals::new(space, task.puzzle()).for_each_batch(|goals| {
+        control.check()?;
+        control.count(Counters { generated: goals.len() as u64, ..Counters::default() });
+        backward.add(&Vec::from_iter(goals.iter().map(|goal| rule.goal_root(space, goal))))
+    })
 }

@@ -5,20 +5,21 @@ mod auto;
 mod beam;
 mod bfs;
 mod bidir;
+mod breadth_first;
 #[cfg(feature = "cluster")]
 pub(crate) mod dist;
-mod guide;
+mod evaluator;
+mod explorer;
 mod ida;
 mod maxsat;
-mod own;
 mod problem;
 mod pruning;
 mod registry;
 mod solver;
 mod spec;
 
+pub use explorer::{Explorer, StateSpace, on_core};
 pub use maxsat::write_wcnf;
-pub use own::{Explorer, StateSpace, on_core};
 pub use registry::{Registry, registry};
-pub use solver::{Settings, Solver};
+pub use solver::Solver;
 pub use spec::{Entry, OptionInfo, Spec, SpecError};

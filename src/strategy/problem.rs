@@ -1,14 +1,16 @@
-//! The start that all state-space strategies share: build the space, and settle what needs no search.
+//! What all state-space strategies share: build the space, settle what needs no search, and conclude.
 
-use crate::engine::search::{Control, Counters, Outcome, Stop, Task, Verdict};
-use crate::engine::space::{Job, Reach, Space, State, joined, with_space};
+use crate::engine::layers::GoalTest;
+use crate::engine::search::{Control, Counters, Outcome, Stop, Strategy, Task, Verdict};
+use crate::engine::space::{Reach, Space, SpaceJob, State, joined, with_space};
 use crate::puzzle::Move;
 
 /// A task on the packed core.
-pub(super) struct Problem<'p, 'a, const N: usize, const K: usize> {
+#[derive(Clone, Copy)]
+pub(super) struct Problem<'p, const N: usize, const K: usize> {
     pub(super) task: &'p Task<'p>,
     pub(super) space: &'p Space<N, K>,
-    pub(super) control: &'p Control<'a>,
+    pub(super) control: &'p Control<'p>,
     /// Never a goal itself.
     pub(super) start: State<N, K>,
     /// The one arrangement to reach, if any with the target at the exit will not do.
@@ -16,36 +18,64 @@ pub(super) struct Problem<'p, 'a, const N: usize, const K: usize> {
 }
 
 /// A strategy that is written once, for a space of any width.
-pub(super) trait SpaceSearch {
+pub(super) trait Algorithm {
     /// Whether its outcomes have `layers`.
     const IN_LAYERS: bool = false;
 
-    /// An error is a stop before any state was expanded.
-    fn search_space<const N: usize, const K: usize>(
-        &self,
-        problem: &Problem<'_, '_, N, K>,
-    ) -> Result<Outcome, Stop>;
+    /// It reports its work and its bound to the problem's [`Control`], so an error loses neither.
+    fn search<const N: usize, const K: usize>(&self, problem: &Problem<'_, N, K>) -> Result<Outcome, Stop>;
+
+    /// See [`Strategy::is_parallel`].
+    fn is_parallel(&self) -> bool {
+        false
+    }
+
+    /// See [`Strategy::takes_goal`].
+    fn takes_goal(&self) -> bool {
+        true
+    }
 }
 
-pub(super) fn search<S: SpaceSearch>(strategy: &S, task: &Task<'_>, control: &Control<'_>) -> Outcome {
-    with_space(task.puzzle(), task.metric(), task.least_tier(), Start { strategy, task, control })
+/// Makes a [`Strategy`] of an algorithm.
+pub(super) fn packed(algorithm: impl Algorithm + Send + Sync + 'static) -> Box<dyn Strategy> {
+    Box::new(Packed(algorithm))
 }
+
+struct Packed<A>(A);
+
+impl<A: Algorithm + Send + Sync> Strategy for Packed<A> {
+    fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome {
+        solve(&self.0, task, control)
+    }
+
+    fn takes_goal(&self) -> bool {
+        self.0.takes_goal()
+    }
+
+    fn is_parallel(&self) -> bool {
+        self.0.is_parallel()
+    }
+}
+
+/// Runs an algorithm on the narrowest space that holds the task, with counters of its own.
+pub(super) fn solve<A: Algorithm>(algorithm: &A, task: &Task<'_>, control: &Control<'_>) -> Outcome {
+    let mut outcome = control.stage(|control| {
+        with_space(task.puzzle(), task.metric(), task.least_tier(), Solve { algorithm, task, control })
+    });
+    outcome.layers =
+        outcome.layers.or_else(|| (A::IN_LAYERS && is_unsearched(&outcome.counters)).then(|| vec![1]));
+    outcome
+}
+
+fn is_unsearched(counters: &Option<Counters>) -> bool {
+    *counters == Some(ONLY_THE_START)
+}
+
+const ONLY_THE_START: Counters = Counters { expanded: 0, generated: 0, stored: 1 };
 
 /// The verdict for a path, with the consecutive steps of one piece joined into one move.
 pub(super) fn solved(path: Vec<Move>) -> Verdict {
     Verdict::Solved(joined(path))
-}
-
-/// The outcome of a search whose solutions are least by construction.
-pub(super) fn conclude(
-    task: &Task<'_>,
-    verdict: Verdict,
-    bound_if_unsolved: u32,
-    counters: Counters,
-) -> Outcome {
-    let mut outcome = Outcome::new(verdict, bound_if_unsolved).with_counters(counters);
-    outcome.lower_bound = outcome.cost(task.metric()).unwrap_or(bound_if_unsolved);
-    outcome
 }
 
 /// Whether the pieces' ranges alone prove the task unsolvable.
@@ -57,43 +87,64 @@ fn goal_positions(task: &Task<'_>) -> Option<Vec<u8>> {
     task.goal().map(|goal| goal.iter().map(|&position| position as u8).collect())
 }
 
-struct Start<'p, 'a, S> {
-    strategy: &'p S,
+struct Solve<'p, A> {
+    algorithm: &'p A,
     task: &'p Task<'p>,
-    control: &'p Control<'a>,
+    control: &'p Control<'p>,
 }
 
-impl<S: SpaceSearch> Job for Start<'_, '_, S> {
+impl<A: Algorithm> SpaceJob for Solve<'_, A> {
     type Output = Outcome;
 
     fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Outcome {
-        let Self { strategy, task, control } = self;
-        let unsearched = |verdict: Verdict, lower_bound: u32| {
-            let mut outcome = Outcome::new(verdict, lower_bound)
-                .with_counters(Counters { stored: 1, ..Counters::default() });
-            outcome.layers = S::IN_LAYERS.then(|| vec![1]);
-            outcome
-        };
+        let Self { algorithm, task, control } = self;
         if is_ruled_out(task, space.reach()) {
-            return unsearched(Verdict::Unsolvable, 1).with_detail("proof", "static");
+            return Outcome::new(Verdict::Unsolvable, 1)
+                .with_counters(ONLY_THE_START)
+                .with_detail("proof", "static");
         }
         let (start, goal) = (space.start(), goal_positions(task).map(|goal| space.state_at(&goal)));
         if goal.map_or(task.puzzle().is_solved(), |goal| goal == start) {
-            return unsearched(Verdict::Solved(Vec::new()), 0);
+            return Outcome::new(Verdict::Solved(Vec::new()), 0).with_counters(ONLY_THE_START);
         }
-        let outcome = strategy.search_space(&Problem { task, space, control, start, goal });
-        outcome.unwrap_or_else(|stop| unsearched(Verdict::Stopped(stop), 1))
+        control.raise_bound(1);
+        algorithm.search(&Problem { task, space, control, start, goal }).unwrap_or_else(|stop| {
+            let outcome = control.conclude(Err(stop));
+            let counters = outcome.counters.unwrap_or(ONLY_THE_START);
+            outcome.with_counters(counters)
+        })
     }
 }
 
-impl<const N: usize, const K: usize> Problem<'_, '_, N, K> {
-    /// Whether the board is so small that its search fits the cache.
-    pub(super) fn is_small(&self) -> bool {
-        self.space.is_small()
+impl<const N: usize, const K: usize> Problem<'_, N, K> {
+    /// Whether a state solves the task.
+    #[inline(always)]
+    pub(super) fn is_goal(&self, state: &State<N, K>) -> bool {
+        self.goal.as_ref().map_or_else(|| self.space.is_at_exit(&state.board), |goal| goal.key == state.key)
     }
 
-    /// As [`conclude`], for this task.
-    pub(super) fn conclude(&self, verdict: Verdict, bound_if_unsolved: u32, counters: Counters) -> Outcome {
-        conclude(self.task, verdict, bound_if_unsolved, counters)
+    /// Looks for the goal board, or else for a state within `lookahead` of the exit.
+    pub(super) fn goal_test(&self, lookahead: u32) -> GoalTest<'_, '_, K> {
+        self.goal.as_ref().map_or(GoalTest::NearExit(lookahead), |goal| GoalTest::Exactly(&goal.key))
+    }
+
+    /// The moves to the exit from a state that the [goal test](Self::goal_test) picked out.
+    pub(super) fn last_moves(&self, state: &State<N, K>, lookahead: u32) -> Vec<Move> {
+        let slides = if self.goal.is_none() { self.space.finish(&state.board, lookahead) } else { None };
+        slides.into_iter().flatten().map(|slide| self.space.describe(slide)).collect()
+    }
+
+    /// The verdict for a path that the search has proved least.
+    pub(super) fn solved_optimally(&self, path: Vec<Move>) -> Verdict {
+        self.control.raise_bound(path.len() as u32);
+        solved(path)
+    }
+
+    /// Runs one stage of a search, with counters and a bound of its own.
+    pub(super) fn stage<T>(&self, search: impl FnOnce(&Problem<'_, N, K>) -> T) -> T {
+        self.control.stage(|control| {
+            control.raise_bound(1);
+            search(&Problem { control, ..*self })
+        })
     }
 }

@@ -2,12 +2,12 @@
 
 use super::problem::Problem;
 use super::spec::{OptionInfo, Spec, Values};
-use crate::engine::layers::{Plan, Rule, Sleep, TRAIL_LENGTH, Trails};
+use crate::engine::layers::{LayerOptions, PruningRule, Sleep, TRAIL_LENGTH, Trails};
 use crate::engine::search::{Outcome, Stop};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Pruning {
-    /// The fastest rule that is sound for the search.
+    /// Sleep sets on a small board that is searched in order, and otherwise a whole trail.
     On,
     Sleep,
     /// By this many moves of the trail.
@@ -16,9 +16,9 @@ pub(super) enum Pruning {
 
 /// A search that is written once, for any pruning rule.
 pub(super) trait WithRule {
-    fn search_with<const N: usize, const K: usize, R: Rule<N, K>>(
+    fn search_with<const N: usize, const K: usize, R: PruningRule<N, K>>(
         &self,
-        problem: &Problem<'_, '_, N, K>,
+        problem: &Problem<'_, N, K>,
         rule: &R,
     ) -> Result<Outcome, Stop>;
 }
@@ -59,13 +59,13 @@ impl Pruning {
     pub(super) fn apply<const N: usize, const K: usize>(
         self,
         search: &impl WithRule,
-        problem: &Problem<'_, '_, N, K>,
-        plan: Plan,
+        problem: &Problem<'_, N, K>,
+        options: LayerOptions,
     ) -> Result<Outcome, Stop> {
         // On wider boards the layers outgrow the cache, and sleep sets' large nodes cost more than they save.
-        let sleep = self == Self::Sleep || (self == Self::On && problem.is_small());
-        if sleep && plan.split_from.is_none() {
-            search.search_with(problem, &Sleep)
+        let sleep = self == Self::Sleep || (self == Self::On && problem.space.is_small());
+        if sleep && options.split_from.is_none() {
+            search.search_with(problem, &Sleep::default())
         } else {
             search.search_with(problem, &Trails::new(problem.space, self.trail_length()))
         }

@@ -4,11 +4,12 @@ use foldhash::{HashMap, HashMapExt};
 use num_bigint::BigUint;
 use serde_json::{Value, json};
 
-use super::cluster::{Cluster, IN_ORDER};
+use super::cluster::Cluster;
 use super::minimal::is_minimal;
-use crate::engine::layers::{Plan, Rule, Sleep, TRAIL_LENGTH, Trails, Wave};
+use crate::engine::layers::{LayerOptions, LayerSearch, PruningRule, Sleep, TRAIL_LENGTH, Trails};
 use crate::engine::search::{Control, Counters, Outcome, Stop, Strategy, Task, Verdict};
-use crate::engine::space::{Decoder, Job, Key, Space, joined, with_space};
+use crate::engine::space::{Decoder, Key, Space, SpaceJob, joined, with_space};
+use crate::engine::store::Store;
 use crate::format::board_text;
 use crate::puzzle::Move;
 use crate::strategy::Spec;
@@ -46,26 +47,33 @@ struct Analyse<'j, 'a> {
     control: &'j Control<'a>,
 }
 
-impl Job for Analyse<'_, '_> {
+impl SpaceJob for Analyse<'_, '_> {
     type Output = Result<Outcome, Stop>;
 
     fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Self::Output {
         let (puzzle, control) = (self.task.puzzle(), self.control);
         if space.is_small() {
-            analyse(&Cluster { puzzle, space, rule: &Sleep, plan: IN_ORDER, control })
+            analyse(&Cluster {
+                puzzle,
+                space,
+                rule: &Sleep::default(),
+                options: LayerOptions::SEQUENTIAL,
+                control,
+            })
         } else {
-            let plan = Plan { split_from: Some(Plan::WIDE), ..IN_ORDER };
-            analyse(&Cluster { puzzle, space, rule: &Trails::new(space, TRAIL_LENGTH), plan, control })
+            let options = LayerOptions::PARALLEL;
+            analyse(&Cluster { puzzle, space, rule: &Trails::new(space, TRAIL_LENGTH), options, control })
         }
     }
 }
 
-fn analyse<const N: usize, const K: usize, R: Rule<N, K>>(
+fn analyse<const N: usize, const K: usize, R: PruningRule<N, K>>(
     cluster: &Cluster<'_, '_, N, K, R>,
 ) -> Result<Outcome, Stop> {
-    let flood = cluster.flood(u64::MAX)?;
-    let (first, layers, cost) = (flood.counters(), flood.wave.layers().to_vec(), flood.nearest_goal);
-    let mut outcome = match cluster.distances(flood)?.zip(cost) {
+    let reachable = cluster.reachable(u64::MAX)?;
+    let (first, layers, cost) =
+        (reachable.counters(), reachable.search.layers().to_vec(), reachable.nearest_goal);
+    let mut outcome = match cluster.distances(reachable)?.zip(cost) {
         None => Outcome::new(Verdict::Unsolvable, 0)
             .with_counters(first)
             .with_detail("states", first.stored)
@@ -74,16 +82,16 @@ fn analyse<const N: usize, const K: usize, R: Rule<N, K>>(
             .with_detail("hardest_board", Value::Null)
             .with_detail("optimal_solutions", "0"),
         Some((distances, cost)) => {
-            let (wave, mut counters) = (&distances.wave, first);
-            counters += Counters { stored: 0, ..wave.counters() };
-            let solution: Vec<Move> = wave.way_back_from(cluster.space.start(), cost);
+            let (search, mut counters) = (&distances.search, first);
+            counters += Counters { stored: 0, ..search.counters() };
+            let solution: Vec<Move> = search.way_back_from(cluster.space.start(), cost);
             Outcome::new(Verdict::Solved(joined(solution)), cost)
                 .with_counters(counters)
                 .with_detail("states", first.stored)
-                .with_detail("by_distance", wave.layers())
-                .with_detail("hardest_cost", wave.layers().len() - 1)
+                .with_detail("by_distance", search.layers())
+                .with_detail("hardest_cost", search.layers().len() - 1)
                 .with_detail("hardest_board", board_text(&cluster.board(&distances.hardest)))
-                .with_detail("optimal_solutions", count_solutions(cluster, wave, cost)?.to_string())
+                .with_detail("optimal_solutions", count_solutions(cluster, search, cost)?.to_string())
         }
     };
     outcome.layers = Some(layers);
@@ -91,9 +99,9 @@ fn analyse<const N: usize, const K: usize, R: Rule<N, K>>(
 }
 
 /// Adds up the paths from the start, one layer at a time, through the states that are one nearer to a goal.
-fn count_solutions<const N: usize, const K: usize, R: Rule<N, K>>(
+fn count_solutions<const N: usize, const K: usize, R: PruningRule<N, K>>(
     cluster: &Cluster<'_, '_, N, K, R>,
-    wave: &Wave<'_, '_, N, K, R>,
+    search: &LayerSearch<'_, '_, N, K, R>,
     cost: u32,
 ) -> Result<BigUint, Stop> {
     let (space, decoder, mut lease) = (cluster.space, Decoder::new(cluster.space), cluster.control.lease(0)?);
@@ -109,7 +117,7 @@ fn count_solutions<const N: usize, const K: usize, R: Rule<N, K>>(
             }
             let neighbours = space.slides(decoder.state(key).board).map(|slide| space.key_after(key, slide));
             neighbours
-                .filter(|next| wave.is_above(next, distance))
+                .filter(|next| search.store().is_at(next, distance - 1))
                 .for_each(|next| *nearer.entry(next).or_default() += count);
         }
         paths = nearer;

@@ -1,24 +1,20 @@
 //! A cluster: every state that is reachable from one, through goals too.
 //!
-//! One wave from any state finds the cluster's goals, and a second from all of those finds every distance.
+//! One search from any state finds the cluster's goals, and a second from all of those finds every distance.
 
-use crate::engine::layers::{Plan, Rule, Watch, Wave};
+use crate::engine::layers::{LayerOptions, LayerSearch, PruningRule};
 use crate::engine::memory::Recycled;
 use crate::engine::search::{Control, Counters, Lease, Stop};
 use crate::engine::space::{Key, Positions, Space, State};
-use crate::engine::store::StoreKind;
 use crate::puzzle::{Axis, MAX_CELLS, Puzzle};
 
-/// The plan for a cluster that one thread explores.
-pub(super) const IN_ORDER: Plan = Plan { store: StoreKind::Table, split_from: None };
-
 /// A list that counts toward the memory limit, and whose first few thousand items need no allocation.
-struct List<'a, T: 'static> {
+struct LeasedList<'a, T: 'static> {
     items: Recycled<Vec<T>>,
     lease: Lease<'a>,
 }
 
-impl<'a, T> List<'a, T> {
+impl<'a, T> LeasedList<'a, T> {
     const KEPT_BYTES: usize = 1 << 20;
 
     fn new(control: &Control<'a>) -> Result<Self, Stop> {
@@ -31,50 +27,51 @@ impl<'a, T> List<'a, T> {
     }
 }
 
-impl<T> Drop for List<'_, T> {
+impl<T> Drop for LeasedList<'_, T> {
     fn drop(&mut self) {
         self.items.clear();
         self.items.shrink_to(Self::KEPT_BYTES / size_of::<T>());
     }
 }
 
-/// The first wave's findings.
-pub(super) struct Flood<'w, 'a, const N: usize, const K: usize, R: Rule<N, K>> {
-    pub(super) wave: Wave<'w, 'a, N, K, R>,
+/// The first search's findings.
+pub(super) struct Reachable<'w, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> {
+    pub(super) search: LayerSearch<'w, 'a, N, K, R>,
     /// The first state's distance from a goal.
     pub(super) nearest_goal: Option<u32>,
-    goals: List<'a, R::Node>,
+    goals: LeasedList<'a, R::Node>,
 }
 
-/// The second wave's findings.
-pub(super) struct Distances<'w, 'a, const N: usize, const K: usize, R: Rule<N, K>> {
+/// The second search's findings.
+pub(super) struct Distances<'w, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> {
     /// Its layers are the states by distance from a goal.
-    pub(super) wave: Wave<'w, 'a, N, K, R>,
+    pub(super) search: LayerSearch<'w, 'a, N, K, R>,
     /// The state farthest from any goal. Ties go to the smallest horizontal mask, then vertical mask.
     pub(super) hardest: State<N, K>,
 }
 
-/// What both waves work with.
+/// What both searches work with.
 pub(super) struct Cluster<'w, 'a, const N: usize, const K: usize, R> {
     pub(super) puzzle: &'w Puzzle,
     pub(super) space: &'w Space<N, K>,
     pub(super) rule: &'w R,
-    pub(super) plan: Plan,
+    pub(super) options: LayerOptions,
     pub(super) control: &'w Control<'a>,
 }
 
-impl<'w, 'a, const N: usize, const K: usize, R: Rule<N, K>> Cluster<'w, 'a, N, K, R> {
+impl<'w, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> Cluster<'w, 'a, N, K, R> {
     /// Visits every state. Past `most_states` it stops as for memory.
-    pub(super) fn flood(&self, most_states: u64) -> Result<Flood<'w, 'a, N, K, R>, Stop> {
-        let Self { puzzle, space, rule, plan, control } = *self;
-        let (mut wave, mut goals) = (Wave::new(space, rule, plan, control)?, List::new(control)?);
-        wave.seed(&[rule.root(&space.start())])?;
+    pub(super) fn reachable(&self, most_states: u64) -> Result<Reachable<'w, 'a, N, K, R>, Stop> {
+        let Self { puzzle, space, rule, options, control } = *self;
+        let (mut search, mut goals) =
+            (LayerSearch::new(space, rule, options, control)?, LeasedList::new(control)?);
+        search.start(&space.start())?;
         let (has_goals, mut nearest_goal) = (space.reach().allows_exit(puzzle), None);
-        while wave.width() > 0 {
-            if wave.counters().stored > most_states {
+        while search.width() > 0 {
+            if search.counters().stored > most_states {
                 return Err(Stop::Memory);
             }
-            for nodes in wave.frontier().filter(|_| has_goals).flat_map(|stretch| stretch.chunks(64)) {
+            for nodes in search.frontier().filter(|_| has_goals).flat_map(|stretch| stretch.chunks(64)) {
                 control.check()?;
                 let is_goal = |node| u64::from(space.is_at_exit(&rule.state_of(node).board));
                 let mut marks = nodes.iter().rev().fold(0, |marks, node| marks << 1 | is_goal(node));
@@ -85,40 +82,41 @@ impl<'w, 'a, const N: usize, const K: usize, R: Rule<N, K>> Cluster<'w, 'a, N, K
                     marks &= marks - 1;
                 }
             }
-            nearest_goal = nearest_goal.or((!goals.items.is_empty()).then(|| wave.depth()));
-            control.progress().raise_bound(wave.depth());
-            wave.advance(Watch::Nothing)?;
+            nearest_goal = nearest_goal.or((!goals.items.is_empty()).then(|| search.depth()));
+            control.progress().raise_bound(search.depth());
+            search.advance(&())?;
         }
-        Ok(Flood { wave, nearest_goal, goals })
+        Ok(Reachable { search, nearest_goal, goals })
     }
 
     /// Every state's distance from a goal. `None` if there is no goal.
     pub(super) fn distances(
         &self,
-        flood: Flood<'w, 'a, N, K, R>,
+        reachable: Reachable<'w, 'a, N, K, R>,
     ) -> Result<Option<Distances<'w, 'a, N, K, R>>, Stop> {
-        let (Self { space, rule, plan, control, .. }, Flood { wave, goals, .. }) = (self, flood);
-        drop(wave);
-        let mut wave = Wave::new(space, *rule, *plan, control)?;
+        let (Self { space, rule, options, control, .. }, Reachable { search, goals, .. }) = (self, reachable);
+        drop(search);
+        let mut search = LayerSearch::new(space, *rule, *options, control)?;
         for goals in goals.items.chunks(1 << 14) {
             control.check()?;
-            wave.seed(goals)?;
+            search.add(goals)?;
         }
+        search.finish_layer();
         drop(goals);
-        let mut farthest = List::<Key<K>>::new(control)?;
-        while wave.width() > 0 {
+        let mut farthest = LeasedList::<Key<K>>::new(control)?;
+        while search.width() > 0 {
             farthest.items.clear();
-            for stretch in wave.frontier() {
+            for stretch in search.frontier() {
                 farthest.reserve(stretch.len())?.extend(stretch.iter().map(|node| rule.key(node)));
             }
-            wave.advance(Watch::Nothing)?;
+            search.advance(&())?;
         }
         let mut states = farthest.items.iter().map(|key| space.state_of(key));
         let hardest = match farthest.items.len() {
             1 => states.next(),
             _ => states.min_by_key(|state| masks(self.puzzle, &space.positions(&state.board))),
         };
-        Ok(hardest.map(|hardest| Distances { wave, hardest }))
+        Ok(hardest.map(|hardest| Distances { search, hardest }))
     }
 
     /// The board of one of the cluster's states.
@@ -128,9 +126,9 @@ impl<'w, 'a, const N: usize, const K: usize, R: Rule<N, K>> Cluster<'w, 'a, N, K
     }
 }
 
-impl<const N: usize, const K: usize, R: Rule<N, K>> Flood<'_, '_, N, K, R> {
+impl<const N: usize, const K: usize, R: PruningRule<N, K>> Reachable<'_, '_, N, K, R> {
     pub(super) fn counters(&self) -> Counters {
-        self.wave.counters()
+        self.search.counters()
     }
 }
 

@@ -4,7 +4,10 @@ use std::fmt::Write;
 
 use foldhash::HashMap;
 
-use crate::engine::space::{Job, Space, with_space};
+use super::within;
+use crate::engine::layers::{LayerOptions, LayerSearch, Trails};
+use crate::engine::search::Settings;
+use crate::engine::space::{Space, SpaceJob, with_space};
 use crate::puzzle::{Metric, Puzzle};
 
 /// The graph in the DOT language, unless it has more than `most_states` states.
@@ -20,45 +23,45 @@ struct Dot<'d> {
     most_states: usize,
 }
 
-impl Job for Dot<'_> {
+impl SpaceJob for Dot<'_> {
     type Output = Option<String>;
 
     fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Option<String> {
+        // With no pruning, states are found in the order of their moves.
+        let rule = Trails::new(space, 0);
+        let states = within(&Settings::default(), |control| {
+            let mut search = LayerSearch::new(space, &rule, LayerOptions::SEQUENTIAL, control).ok()?;
+            search.start(&space.start()).ok()?;
+            let mut states = Vec::new();
+            while search.width() > 0 && search.counters().stored <= self.most_states as u64 {
+                states.extend(search.frontier().flatten().map(|(key, _)| (rule.state(key), search.depth())));
+                search.advance(&()).ok()?;
+            }
+            (search.width() == 0).then_some(states)
+        })?;
+
+        let numbers: HashMap<_, usize> = states.iter().map(|(state, _)| state.key).zip(0..).collect();
         let mut text = "graph states {\n  node [shape=circle, style=filled, fillcolor=white];\n".to_owned();
-        let mut states = vec![(space.start(), 0_u32)];
-        let mut numbers = HashMap::from_iter([(space.start().key, 0)]);
-        let mut number = 0;
-        while let Some(&(state, depth)) = states.get(number) {
+        for (number, (state, depth)) in states.iter().enumerate() {
             let is_goal = space.reach().allows_exit(self.puzzle) && space.is_at_exit(&state.board);
-            let colour = if number == 0 {
-                ", fillcolor=tomato"
-            } else if is_goal {
-                ", fillcolor=palegreen"
-            } else {
-                ""
+            let colour = match (number, is_goal) {
+                (0, _) => ", fillcolor=tomato",
+                (_, true) => ", fillcolor=palegreen",
+                (_, false) => "",
             };
             let _ = writeln!(text, "  {number} [label={depth}{colour}];");
             for slide in space.slides(state.board) {
-                let next = space.after(&state, slide);
-                let other = *numbers.entry(next.key).or_insert_with(|| {
-                    states.push((next, depth + 1));
-                    states.len() - 1
-                });
+                let other = numbers[&space.key_after(&state.key, slide)];
                 if other > number {
-                    let label = self
-                        .puzzle
-                        .notation(space.describe(slide))
-                        .replace('\\', r"\\")
-                        .replace('"', r#"\""#)
-                        .replace('&', "&amp;");
+                    let label = escaped(&self.puzzle.notation(space.describe(slide)));
                     let _ = writeln!(text, "  {number} -- {other} [label=\"{label}\"];");
                 }
             }
-            if states.len() > self.most_states {
-                return None;
-            }
-            number += 1;
         }
         Some(text + "}\n")
     }
+}
+
+fn escaped(label: &str) -> String {
+    label.replace('\\', r"\\").replace('"', r#"\""#).replace('&', "&amp;")
 }

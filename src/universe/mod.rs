@@ -17,10 +17,8 @@ pub use graph::dot;
 pub use in_order::in_order_on_ranks;
 pub use in_order::{Event, in_order};
 
-use crate::engine::memory::Budget;
-use crate::engine::search::{Control, Progress, Workers};
+use crate::engine::search::{Control, Driver, Settings};
 use crate::puzzle::Puzzle;
-use crate::strategy::Settings;
 
 /// A puzzle that enumeration or generation found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,8 +40,5 @@ fn label(index: usize) -> String {
 
 /// Runs `work` on the calling thread alone, within the memory limit and the interrupt of `settings`.
 fn within<T>(settings: &Settings, work: impl FnOnce(&Control<'_>) -> T) -> T {
-    let (workers, budget, progress) =
-        (Workers::new(1), Budget::new(settings.memory_limit), Progress::default());
-    let (interrupt, account) = (&settings.interrupt, &budget.account());
-    work(&Control { workers: &workers, deadline: None, interrupt, account, progress: &progress })
+    Driver::new(Settings { threads: 1, ..settings.clone() }).run(work)
 }

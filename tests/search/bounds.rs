@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use redcar::engine::space::{Job, Reach, Slide, Space, TIERS, with_space};
+use redcar::engine::space::{Reach, Slide, Space, SpaceJob, TIERS, with_space};
 use redcar::heuristic::{Closure, Estimator, Heuristic, Pdb};
 use redcar::search::{Control, Stop, Strategy, Task};
 use redcar::strategy::Spec;
@@ -51,7 +51,7 @@ fn closure_and_pdb_never_overestimate_and_are_far_from_zero() {
 
 struct CheckCore<'a>(&'a Case);
 
-impl Job for CheckCore<'_> {
+impl SpaceJob for CheckCore<'_> {
     type Output = ();
 
     fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) {

@@ -12,7 +12,7 @@ use crate::boards::piece;
 use crate::{run, solver, solver_with};
 
 /// Cars that each have a row of 12 cells to themselves, above a target that needs 10 steps.
-fn free_rows(cars: usize) -> Puzzle {
+pub fn free_rows(cars: usize) -> Puzzle {
     let pieces = (0..=cars).map(|row| piece(row, Axis::Horizontal, row, 0, 2)).collect();
     Puzzle::new(12, cars + 1, pieces, vec![], cars, Side::Right).unwrap()
 }
@@ -38,7 +38,7 @@ fn stores_grow_through_many_doublings_without_losing_a_state() {
 }
 
 /// Every strategy, made to search blindly where it has the choice.
-fn blind() -> impl Iterator<Item = String> {
+pub fn blind() -> impl Iterator<Item = String> {
     registry().iter().filter(|entry| !["auto", "maxsat"].contains(&entry.name)).map(|entry| {
         let has = |name| entry.options.iter().any(|option| option.name == name);
         let heuristic = if has("heuristic") { ":heuristic=zero" } else { "" };

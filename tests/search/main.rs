@@ -1,10 +1,12 @@
 //! The strategies, heuristics and limits, held against a naive search that shares no code with them.
 
 mod agreement;
+mod architecture;
 mod auto;
 mod boards;
 mod bounds;
 mod conformance;
+mod driver;
 mod goal;
 mod layers;
 mod limits;

@@ -1,7 +1,7 @@
 //! Boards at the limits: 256 cells, 64 pieces, and lines longer than a machine word.
 
 use fastrand::Rng;
-use redcar::engine::space::{Job, Reach, Slide, Space, TIERS, with_space};
+use redcar::engine::space::{Reach, Slide, Space, SpaceJob, TIERS, with_space};
 use redcar::puzzle::{Axis, Cell, PuzzleError, Side};
 use redcar::strategy::registry;
 use redcar::{Metric, Puzzle};
@@ -94,7 +94,7 @@ fn boards_past_the_limits_are_refused() {
 
 struct Blockers;
 
-impl Job for Blockers {
+impl SpaceJob for Blockers {
     type Output = u32;
 
     fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> u32 {

@@ -3,11 +3,11 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use crate::Puzzle;
 use crate::format;
 use crate::lab::corpus::Method;
 use crate::lab::record::Record;
 use crate::lab::record::words::{grouped, grouped_digits, printable};
+use crate::puzzle::Puzzle;
 use crate::universe::dot;
 use serde_json::Value;
 

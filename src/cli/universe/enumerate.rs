@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 
 use super::checkpoint::{EnumerationFile, EnumerationProgress, EnumerationRequest};
 use super::database_line;
-use crate::Settings;
 use crate::cli::exit::{Exit, Failure, tell};
 use crate::cli::interrupt::Signals;
 use crate::cli::options::{ExistingArgs, ThreadArgs, between};
@@ -15,6 +14,7 @@ use crate::cli::processes::{Participant, ProcessArgs};
 use crate::cli::progress::Meter;
 use crate::engine::error::RunError;
 use crate::engine::journal::Parameters;
+use crate::engine::search::Settings;
 use crate::engine::search::Stop;
 use crate::engine::transport::ProcessGroup;
 use crate::lab::Limits;

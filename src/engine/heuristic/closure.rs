@@ -4,6 +4,9 @@
 //! obliges others in turn. A *mover* is a piece with a direction. Branch and bound finds the cheapest movers that
 //! meet every obligation, where a cell once cleared stays clear, and no mover waits on its own future progress.
 //! Any real solution gives such a set at no more than its own cost, so the bound holds.
+//!
+//! It is a relaxation in the spirit of h+ (Hoffmann and Nebel, "The FF planning system", 2001), and carries to any
+//! depth the count of blockers and their blockers (Hauptman, Elyasaf, Sipper and Karmon, "GP-Rush", 2009).
 
 use super::{Estimator, Heuristic};
 use crate::engine::search::{Control, Stop, Task};
@@ -26,16 +29,16 @@ impl Heuristic for Closure {
     fn prepare<'a>(&self, task: &Task<'a>, _: &Control<'a>) -> Result<Box<dyn Estimator + 'a>, Stop> {
         // Each choice copies a record of every mover, so the records are no longer than they need be.
         Ok(match task.puzzle().pieces().len() {
-            ..=16 => Box::new(Pieces::<32>::new(task.puzzle(), task.metric())),
-            17..=32 => Box::new(Pieces::<64>::new(task.puzzle(), task.metric())),
-            _ => Box::new(Pieces::<128>::new(task.puzzle(), task.metric())),
+            ..=16 => Box::new(ClosureEstimator::<32>::new(task.puzzle(), task.metric())),
+            17..=32 => Box::new(ClosureEstimator::<64>::new(task.puzzle(), task.metric())),
+            _ => Box::new(ClosureEstimator::<128>::new(task.puzzle(), task.metric())),
         })
     }
 }
 
 /// What never changes about a mover. Mover `2p` is piece `p` going up or left, and `2p + 1` the other way.
 #[derive(Clone, Copy, Debug, Default)]
-struct Shape {
+struct Mover {
     /// The cell at position 0 of its line, and the distance between the line's cells.
     origin: i16,
     stride: i16,
@@ -49,22 +52,22 @@ struct Shape {
     ahead: u8,
 }
 
-struct Pieces<const M: usize> {
-    shapes: [Shape; M],
+struct ClosureEstimator<const M: usize> {
+    shapes: [Mover; M],
     metric: Metric,
     /// The target, going toward the exit.
     target: u8,
     exit: i16,
 }
 
-impl<const M: usize> Pieces<M> {
+impl<const M: usize> ClosureEstimator<M> {
     fn new(puzzle: &Puzzle, metric: Metric) -> Self {
-        let (reach, mut shapes) = (Reach::of(puzzle), [Shape::default(); M]);
+        let (reach, mut shapes) = (Reach::of(puzzle), [Mover::default(); M]);
         for (index, piece) in puzzle.pieces().iter().enumerate() {
             let (line, width) = (piece.line() as i16, puzzle.width() as i16);
             let (origin, stride) =
                 if piece.axis == Axis::Horizontal { (line * width, 1) } else { (line, width) };
-            let shape = Shape {
+            let shape = Mover {
                 origin,
                 stride,
                 line,
@@ -73,8 +76,8 @@ impl<const M: usize> Pieces<M> {
                 axis: piece.axis as u8,
                 ahead: NOBODY,
             };
-            shapes[2 * index] = Shape { limit: (*reach.range(index).start()).into(), ..shape };
-            shapes[2 * index + 1] = Shape { limit: (*reach.range(index).end()).into(), ..shape };
+            shapes[2 * index] = Mover { limit: (*reach.range(index).start()).into(), ..shape };
+            shapes[2 * index + 1] = Mover { limit: (*reach.range(index).end()).into(), ..shape };
         }
         for (before, after) in reach.order().zip(reach.order().skip(1)) {
             if reach.length_before(after).is_some() {
@@ -87,7 +90,7 @@ impl<const M: usize> Pieces<M> {
     }
 }
 
-impl<const M: usize> Estimator for Pieces<M> {
+impl<const M: usize> Estimator for ClosureEstimator<M> {
     fn estimate(&self, positions: &[u8]) -> Option<u32> {
         self.estimate_between(positions, 0, u32::MAX)
     }
@@ -97,11 +100,17 @@ impl<const M: usize> Estimator for Pieces<M> {
         if travel == 0 {
             return Some(0);
         }
-        let mut search = Search::new(self, positions);
+        let mut search = PlanSearch::new(self, positions);
         search.budget = known;
         while search.budget < enough {
             search.next_budget = u32::MAX;
-            let mut plan = Plan { movers: [Duty::default(); M], current: NOBODY, cost: 0, paid: 0, owing: 0 };
+            let mut plan = RelaxedPlan {
+                movers: [Obligation::default(); M],
+                current: NOBODY,
+                cost: 0,
+                paid: 0,
+                owing: 0,
+            };
             if search.oblige(&mut plan, self.target, travel as i16) && search.complete(&mut plan) {
                 break;
             }
@@ -113,7 +122,7 @@ impl<const M: usize> Estimator for Pieces<M> {
 
 /// How far a mover must go, and how much of that way is clear. It is at work while those differ.
 #[derive(Clone, Copy, Debug, Default)]
-struct Duty {
+struct Obligation {
     due: u8,
     cleared: u8,
     /// The mover that waits for it.
@@ -121,8 +130,8 @@ struct Duty {
 }
 
 #[derive(Clone)]
-struct Plan<const M: usize> {
-    movers: [Duty; M],
+struct RelaxedPlan<const M: usize> {
+    movers: [Obligation; M],
     current: u8,
     cost: u32,
     /// The pieces that move in the plan, and those that are known to be in some mover's way.
@@ -130,8 +139,8 @@ struct Plan<const M: usize> {
     owing: u64,
 }
 
-struct Search<'s, const M: usize> {
-    pieces: &'s Pieces<M>,
+struct PlanSearch<'s, const M: usize> {
+    pieces: &'s ClosureEstimator<M>,
     positions: &'s [u8],
     owners: [u8; MAX_CELLS],
     budget: u32,
@@ -140,8 +149,8 @@ struct Search<'s, const M: usize> {
     choices: u32,
 }
 
-impl<'s, const M: usize> Search<'s, M> {
-    fn new(pieces: &'s Pieces<M>, positions: &'s [u8]) -> Self {
+impl<'s, const M: usize> PlanSearch<'s, M> {
+    fn new(pieces: &'s ClosureEstimator<M>, positions: &'s [u8]) -> Self {
         let mut owners = [NOBODY; MAX_CELLS];
         for (piece, &position) in positions.iter().enumerate() {
             let shape = &pieces.shapes[2 * piece % M];
@@ -153,7 +162,7 @@ impl<'s, const M: usize> Search<'s, M> {
     }
 
     #[inline(always)]
-    fn shape(&self, mover: u8) -> &'s Shape {
+    fn shape(&self, mover: u8) -> &'s Mover {
         &self.pieces.shapes[usize::from(mover) % M]
     }
 
@@ -173,22 +182,22 @@ impl<'s, const M: usize> Search<'s, M> {
 
     /// Makes `mover` the current one, due to go `distance`. False if it cannot, or not within the budget.
     #[inline(always)]
-    fn oblige(&mut self, plan: &mut Plan<M>, mover: u8, distance: i16) -> bool {
-        let duty = plan.movers[usize::from(mover) % M];
+    fn oblige(&mut self, plan: &mut RelaxedPlan<M>, mover: u8, distance: i16) -> bool {
+        let obligation = plan.movers[usize::from(mover) % M];
         let room = (self.shape(mover).limit - i16::from(self.positions[usize::from(mover / 2)])).abs();
-        if duty.cleared < duty.due || distance > room {
+        if obligation.cleared < obligation.due || distance > room {
             return false;
         }
         plan.cost += match self.pieces.metric {
-            Metric::Moves => u32::from(duty.due == 0),
+            Metric::Moves => u32::from(obligation.due == 0),
             // A piece that goes both ways travels the shorter way twice.
             Metric::Steps => {
                 let (back, due) = (plan.movers[usize::from(mover ^ 1) % M].due, distance as u8);
-                u32::from(due - duty.due) + u32::from(due.min(back) - duty.due.min(back))
+                u32::from(due - obligation.due) + u32::from(due.min(back) - obligation.due.min(back))
             }
         };
         plan.paid |= 1 << (mover / 2);
-        for step in i16::from(duty.due) + 1..=distance {
+        for step in i16::from(obligation.due) + 1..=distance {
             plan.owing |= 1_u64.checked_shl(self.owner_ahead(mover, step).into()).unwrap_or(0);
         }
         let least = plan.cost + (plan.owing & !plan.paid).count_ones();
@@ -197,13 +206,13 @@ impl<'s, const M: usize> Search<'s, M> {
             return false;
         }
         plan.movers[usize::from(mover) % M] =
-            Duty { due: distance as u8, cleared: duty.cleared, waiter: plan.current };
+            Obligation { due: distance as u8, cleared: obligation.cleared, waiter: plan.current };
         plan.current = mover;
         true
     }
 
     /// Whether the plan can be finished within the budget. Out of choices, it says yes, which proves no more.
-    fn complete(&mut self, plan: &mut Plan<M>) -> bool {
+    fn complete(&mut self, plan: &mut RelaxedPlan<M>) -> bool {
         while plan.current != NOBODY {
             let (mover, cleared) =
                 (plan.current, |mover: u8| i16::from(plan.movers[usize::from(mover) % M].cleared));
@@ -244,10 +253,10 @@ impl<'s, const M: usize> Search<'s, M> {
                 }
             }
 
-            let duty = &mut plan.movers[usize::from(mover) % M];
-            duty.cleared += 1;
-            if duty.cleared == duty.due {
-                plan.current = duty.waiter;
+            let obligation = &mut plan.movers[usize::from(mover) % M];
+            obligation.cleared += 1;
+            if obligation.cleared == obligation.due {
+                plan.current = obligation.waiter;
             }
         }
         true

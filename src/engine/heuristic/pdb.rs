@@ -1,13 +1,14 @@
-//! The `pdb` bound: exact costs in smaller puzzles, each found by one backward search and kept in an array.
+//! The `pdb` bound: exact costs in smaller puzzles, each found by one backward search and kept in an array
+//! (Culberson and Schaeffer, "Pattern databases", 1998).
 //!
 //! A pattern's cost counts only its own pieces' moves, so each other piece in the exit lane adds 1.
 
 use super::patterns::{self, Pattern};
 use super::{Estimator, Heuristic};
-use crate::engine::cpu::accelerated;
-use crate::engine::layers::{BATCH, Batch, Trail, Trails};
+use crate::engine::layers::{LayerSearch, PruningRule, TRAIL_LENGTH, Trails};
 use crate::engine::search::{Control, Lease, Stop, Task};
-use crate::engine::space::{Goals, Job, SPARE_KEY_BITS, Space, with_space};
+use crate::engine::space::{Goals, Key, SPARE_KEY_BITS, Space, SpaceJob, with_space};
+use crate::engine::store::{Candidate, Store, keep_new};
 use crate::puzzle::{Puzzle, Side};
 
 const UNREACHED: u8 = u8::MAX;
@@ -31,10 +32,10 @@ impl Heuristic for Pdb {
         let mut jobs: Vec<_> =
             patterns::choose(puzzle, bits).into_iter().map(|pattern| (pattern, Err(Stop::Memory))).collect();
         let build = |(pattern, database): &mut (Pattern, _)| {
-            *database = with_space(&pattern.puzzle, task.metric(), 0, Build { pattern, control });
+            *database = with_space(&pattern.puzzle, task.metric(), 0, BuildDatabase { pattern, control });
         };
         if bits > 14 {
-            control.workers.for_each(&mut jobs, build)
+            control.for_each(&mut jobs, build)
         } else {
             jobs.iter_mut().for_each(build)
         }
@@ -86,12 +87,12 @@ impl Estimator for Databases<'_> {
     }
 }
 
-struct Build<'b, 'a> {
+struct BuildDatabase<'b, 'a> {
     pattern: &'b Pattern,
     control: &'b Control<'a>,
 }
 
-impl<'a> Job for Build<'_, 'a> {
+impl<'a> SpaceJob for BuildDatabase<'_, 'a> {
     type Output = Result<Database<'a>, Stop>;
 
     fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Self::Output {
@@ -99,7 +100,7 @@ impl<'a> Job for Build<'_, 'a> {
         let lease = self.control.lease(entries)?;
         let mut costs = vec![UNREACHED; entries];
         if space.reach().allows_exit(&self.pattern.puzzle) {
-            self.fill(space, &mut costs)?;
+            self.control.stage(|control| fill(&mut costs, space, &self.pattern.puzzle, control))?;
         }
         let weights_of = |(member, &piece): (usize, &usize)| {
             let mut weights = [0; 256];
@@ -119,46 +120,45 @@ impl<'a> Job for Build<'_, 'a> {
     }
 }
 
-impl Build<'_, '_> {
-    /// A breadth-first search from every goal, with the array as its visited set.
-    fn fill<const N: usize, const K: usize>(
-        &self,
-        space: &Space<N, K>,
-        costs: &mut [u8],
-    ) -> Result<(), Stop> {
-        let index = |key: &[u64; K]| (key[0] >> SPARE_KEY_BITS) as usize;
-        let (rule, mut batch, mut lease) = (Trails::new(space, 2), Batch::default(), self.control.lease(0)?);
-        let (mut layer, mut next) = (Vec::new(), Vec::new());
-        let mut goals = Goals::new(space, &self.pattern.puzzle);
-        while !goals.is_done() {
-            self.control.check()?;
-            let pause = goals.tries() + (1 << 16);
-            while let Some(goal) = goals.next_within(pause) {
-                costs[index(&goal.key)] = 0;
-                lease.reserve(&mut layer, 1)?;
-                layer.push((goal.key, Trail::default()));
-            }
-        }
-        let mut cost = 0;
-        while !layer.is_empty() {
-            // A cost too large for a byte is stored as the largest that fits, which is still a lower bound.
-            cost = (cost + 1).min(UNREACHED - 1);
-            for nodes in layer.chunks(BATCH) {
-                self.control.check()?;
-                accelerated(
-                    #[inline(always)]
-                    || batch.expand(space, &rule, nodes),
-                );
-                batch.retain(|_, child| {
-                    let entry = &mut costs[index(&child.key)];
-                    std::mem::replace(entry, cost.min(*entry)) == UNREACHED
-                });
-                lease.reserve(&mut next, batch.candidates().len())?;
-                next.extend(batch.candidates().iter().map(|child| batch.node(space, &rule, child)));
-            }
-            layer.clear();
-            std::mem::swap(&mut layer, &mut next);
-        }
-        Ok(())
+/// A breadth-first search from every goal.
+fn fill<const N: usize, const K: usize>(
+    costs: &mut [u8],
+    space: &Space<N, K>,
+    puzzle: &Puzzle,
+    control: &Control<'_>,
+) -> Result<(), Stop> {
+    let rule = Trails::new(space, TRAIL_LENGTH);
+    let mut search = LayerSearch::with_store(space, &rule, CostArray(costs), control)?;
+    Goals::new(space, puzzle).for_each_batch(|goals| {
+        control.check()?;
+        search.add(&Vec::from_iter(goals.iter().map(|goal| rule.root(goal))))
+    })?;
+    search.finish_layer();
+    while search.width() > 0 {
+        search.advance(&())?;
+    }
+    Ok(())
+}
+
+/// A pattern's keys are dense, so the database itself is the search's store.
+struct CostArray<'c>(&'c mut [u8]);
+
+impl<const K: usize> Store<K> for CostArray<'_> {
+    fn insert(
+        &mut self,
+        candidates: &mut [Candidate<K>],
+        depth: u32,
+        _: &Control<'_>,
+    ) -> Result<usize, Stop> {
+        // A cost too large for a byte is stored as the largest that fits, which is still a lower bound.
+        let cost = depth.min((UNREACHED - 1).into()) as u8;
+        Ok(keep_new(candidates, |candidates, index| {
+            let entry = &mut self.0[(candidates[index].key[0] >> SPARE_KEY_BITS) as usize];
+            std::mem::replace(entry, cost.min(*entry)) == UNREACHED
+        }))
+    }
+
+    fn is_at(&self, key: &Key<K>, depth: u32) -> bool {
+        u32::from(self.0[(key[0] >> SPARE_KEY_BITS) as usize]) == depth
     }
 }

@@ -5,8 +5,8 @@
 
 use std::hint::select_unpredictable;
 
-use super::Rule;
-use crate::engine::space::{Bits, Board, Slide, Space, State};
+use super::PruningRule;
+use crate::engine::space::{Bitboards, Key, Slide, Space, State};
 use crate::engine::store::Candidate;
 
 /// The most states in a batch: enough to hide the passes' overhead, few enough for the first-level cache.
@@ -14,7 +14,7 @@ pub const BATCH: usize = 128;
 
 /// The moves of one state that lie in one word of the bitboard.
 #[derive(Clone, Copy, Debug, Default)]
-struct Moves {
+struct MoveWord {
     bits: u64,
     parent: u32,
     first_slot: u32,
@@ -24,7 +24,7 @@ struct Moves {
 #[derive(Debug)]
 pub struct Batch<const N: usize, const K: usize, L> {
     parents: Box<[(State<N, K>, L); BATCH]>,
-    moves: Vec<Moves>,
+    moves: Vec<MoveWord>,
     /// Only the first `count` are in use. Passes write past that and then decide whether to count the entry.
     candidates: Vec<Candidate<K>>,
     count: usize,
@@ -32,35 +32,29 @@ pub struct Batch<const N: usize, const K: usize, L> {
 
 impl<const N: usize, const K: usize, L: Copy + Default> Default for Batch<N, K, L> {
     fn default() -> Self {
-        let parents = Box::new([(State { key: [0; K], board: Board::default() }, L::default()); BATCH]);
-        Self { parents, moves: vec![Moves::default(); BATCH * N + 1], candidates: Vec::new(), count: 0 }
+        let parents = Box::new([(State { key: [0; K], board: Bitboards::default() }, L::default()); BATCH]);
+        Self { parents, moves: vec![MoveWord::default(); BATCH * N + 1], candidates: Vec::new(), count: 0 }
     }
 }
 
 impl<const N: usize, const K: usize, L: Copy> Batch<N, K, L> {
     /// Makes the successors of at most [`BATCH`] nodes, in order.
     #[inline(always)]
-    pub fn expand<R: Rule<N, K, Legacy = L>>(&mut self, space: &Space<N, K>, rule: &R, nodes: &[R::Node]) {
-        self.expand_only(space, rule, nodes, !Bits::default());
-    }
-
-    /// As [`expand`](Self::expand), by the `allowed` moves alone.
-    #[inline(always)]
-    pub fn expand_only<R: Rule<N, K, Legacy = L>>(
+    pub fn expand<R: PruningRule<N, K, Inherited = L>>(
         &mut self,
         space: &Space<N, K>,
         rule: &R,
         nodes: &[R::Node],
-        allowed: Bits<N>,
     ) {
+        debug_assert!(nodes.len() <= BATCH);
         let (parents, moves) = (&mut *self.parents, &mut self.moves[..BATCH * N + 1]);
         let (mut words, mut count) = (0, 0);
         for (index, (node, parent)) in nodes.iter().zip(parents.iter_mut()).enumerate() {
-            let (state, awake, legacy) = rule.open(space, node);
-            *parent = (state, legacy);
+            let (state, awake, inherited) = rule.open(space, node);
+            *parent = (state, inherited);
             for word in 0..N {
-                let bits = awake.0[word] & allowed.0[word];
-                moves[words] = Moves { bits, parent: index as u32, first_slot: 64 * word as u32 };
+                let bits = awake.0[word];
+                moves[words] = MoveWord { bits, parent: index as u32, first_slot: 64 * word as u32 };
                 words += usize::from(bits != 0);
                 count += bits.count_ones() as usize;
             }
@@ -72,7 +66,7 @@ impl<const N: usize, const K: usize, L: Copy> Batch<N, K, L> {
         self.count = count;
         let (mut word, mut bits) = (0, moves[0].bits);
         for candidate in &mut self.candidates[..count] {
-            let (Moves { parent, first_slot, .. }, next) = (moves[word], moves[word + 1].bits);
+            let (MoveWord { parent, first_slot, .. }, next) = (moves[word], moves[word + 1].bits);
             let state = &parents[parent as usize % BATCH].0;
             let slide = space.slide(&state.board, first_slot as usize + bits.trailing_zeros() as usize % 64);
             *candidate = Candidate { key: space.key_after(&state.key, slide), parent, slide };
@@ -80,6 +74,23 @@ impl<const N: usize, const K: usize, L: Copy> Batch<N, K, L> {
             word += usize::from(bits == 0);
             bits = select_unpredictable(bits == 0, next, bits);
         }
+    }
+
+    /// Takes states that no move led to in place of successors. Each one's `parent` is its own index.
+    pub fn load(&mut self, keys: impl ExactSizeIterator<Item = Key<K>>) -> &mut [Candidate<K>] {
+        self.count = keys.len();
+        self.candidates.clear();
+        self.candidates.extend(keys.zip(0..).map(|(key, parent)| Candidate {
+            key,
+            parent,
+            slide: Slide::default(),
+        }));
+        &mut self.candidates
+    }
+
+    /// The least of the successors' keys.
+    pub fn least_key(&self) -> Option<Key<K>> {
+        self.candidates().iter().map(|child| child.key).min()
     }
 
     /// The successors.
@@ -121,13 +132,13 @@ impl<const N: usize, const K: usize, L: Copy> Batch<N, K, L> {
 
     /// The node of a successor.
     #[inline(always)]
-    pub fn node<R: Rule<N, K, Legacy = L>>(
+    pub fn node<R: PruningRule<N, K, Inherited = L>>(
         &self,
         space: &Space<N, K>,
         rule: &R,
         candidate: &Candidate<K>,
     ) -> R::Node {
-        let (parent, legacy) = self.parent(candidate);
-        rule.child(space, parent, legacy, candidate.slide, candidate.key)
+        let (parent, inherited) = self.parent(candidate);
+        rule.child(space, parent, inherited, candidate.slide, candidate.key)
     }
 }

@@ -14,7 +14,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-struct Stock<'a, T: 'static> {
+struct BlockPool<'a, T: 'static> {
     spare: Recycled<Vec<Vec<T>>>,
     /// The blocks that the lease covers, and how many of them are in use.
     leased: usize,
@@ -23,12 +23,17 @@ struct Stock<'a, T: 'static> {
 }
 
 /// The blocks of one search.
-pub struct Blocks<'a, T: 'static>(Mutex<Stock<'a, T>>);
+pub struct Blocks<'a, T: 'static>(Mutex<BlockPool<'a, T>>);
 
 impl<'a, T> Blocks<'a, T> {
     /// None yet.
     pub fn new(control: &Control<'a>) -> Result<Self, Stop> {
-        Ok(Self(Mutex::new(Stock { spare: Recycled::take(), leased: 0, lent: 0, lease: control.lease(0)? })))
+        Ok(Self(Mutex::new(BlockPool {
+            spare: Recycled::take(),
+            leased: 0,
+            lent: 0,
+            lease: control.lease(0)?,
+        })))
     }
 
     /// Appends `make` of each item to `layer`.
@@ -60,62 +65,68 @@ impl<'a, T> Blocks<'a, T> {
     /// Takes a block back.
     pub fn give_back(&self, mut block: Vec<T>) {
         block.clear();
-        let mut stock = lock(&self.0);
-        stock.lent -= 1;
-        stock.spare.push(block);
+        let mut pool = lock(&self.0);
+        pool.lent -= 1;
+        pool.spare.push(block);
     }
 
     fn lend(&self) -> Result<Vec<T>, Stop> {
-        let mut stock = lock(&self.0);
-        let leased = stock.leased.max(stock.lent + 1);
-        stock.lease.resize(leased * BLOCK_BYTES)?;
-        (stock.leased, stock.lent) = (leased, stock.lent + 1);
-        let mut block = stock.spare.pop().unwrap_or_default();
-        drop(stock);
+        let mut pool = lock(&self.0);
+        let leased = pool.leased.max(pool.lent + 1);
+        pool.lease.resize(leased * BLOCK_BYTES)?;
+        (pool.leased, pool.lent) = (leased, pool.lent + 1);
+        let mut block = pool.spare.pop().unwrap_or_default();
+        drop(pool);
         block.try_reserve_exact(BLOCK_BYTES / size_of::<T>()).map_err(|_| Stop::Memory)?;
         Ok(block)
     }
 }
 
-impl<T> Drop for Stock<'_, T> {
+impl<T> Drop for BlockPool<'_, T> {
     fn drop(&mut self) {
         self.spare.truncate(KEPT_BLOCKS);
     }
 }
 
-/// A layer that workers take shares of, in order.
-pub struct Queue<T>(Mutex<Cursor<T>>);
+/// A layer that workers take slices of, in order.
+pub struct Queue<T>(Mutex<QueueCursor<T>>);
 
-struct Cursor<T> {
+struct QueueCursor<T> {
     current: Option<Arc<Vec<T>>>,
     next: usize,
     rest: std::vec::IntoIter<Vec<T>>,
 }
 
 /// Some consecutive nodes of a layer.
-pub struct Share<T> {
+pub struct LayerSlice<T> {
     block: Arc<Vec<T>>,
     range: Range<usize>,
+}
+
+impl<T> Default for Queue<T> {
+    fn default() -> Self {
+        Self::new(Vec::new())
+    }
 }
 
 impl<T> Queue<T> {
     /// The whole layer, waiting.
     pub fn new(layer: Vec<Vec<T>>) -> Self {
-        Self(Mutex::new(Cursor { current: None, next: 0, rest: layer.into_iter() }))
+        Self(Mutex::new(QueueCursor { current: None, next: 0, rest: layer.into_iter() }))
     }
 
     /// The next `most` nodes or fewer, if any are left.
-    pub fn take(&self, most: usize) -> Option<Share<T>> {
+    pub fn take(&self, most: usize) -> Option<LayerSlice<T>> {
         let mut cursor = lock(&self.0);
         let block = cursor.current.take().or_else(|| cursor.rest.next().map(Arc::new))?;
-        let range = cursor.next..block.len().min(cursor.next + most);
+        let range = cursor.next..block.len().min(cursor.next.saturating_add(most));
         (cursor.current, cursor.next) =
             if range.end < block.len() { (Some(block.clone()), range.end) } else { (None, 0) };
-        Some(Share { block, range })
+        Some(LayerSlice { block, range })
     }
 }
 
-impl<T> Share<T> {
+impl<T> LayerSlice<T> {
     /// Removes the first `most` nodes or fewer, and lends them.
     pub fn advance(&mut self, most: usize) -> &[T] {
         let start = self.range.start;
@@ -123,7 +134,12 @@ impl<T> Share<T> {
         &self.block[start..self.range.start]
     }
 
-    /// Whoever finishes a block's last share gives it back.
+    /// Whether every node has been removed.
+    pub fn is_empty(&self) -> bool {
+        self.range.is_empty()
+    }
+
+    /// Whoever finishes a block's last slice gives it back.
     pub fn finish(self, blocks: &Blocks<'_, T>) {
         if let Some(block) = Arc::into_inner(self.block) {
             blocks.give_back(block);

@@ -1,6 +1,8 @@
 //! Move pruning. Most successors are repeats, because most moves commute; a rule picks one order for them.
 //!
-//! Every rule leaves each state reachable by some shortest path, so layers keep their exact sizes.
+//! Every rule leaves each state reachable by some shortest path, so layers keep their exact sizes. That must hold
+//! beside duplicate detection, which is where simpler rules fail (Holte and Burch, "Automatic move pruning for
+//! single-agent search", 2014).
 
 use std::fmt::Debug;
 use std::hint::select_unpredictable;
@@ -8,16 +10,16 @@ use std::hint::select_unpredictable;
 use crate::engine::space::{Bits, Decoder, Key, Slide, Space, State};
 
 /// What a search remembers of how it reached a state, and the moves that this lets it skip.
-pub trait Rule<const N: usize, const K: usize>: Sync {
+pub trait PruningRule<const N: usize, const K: usize>: Sync {
     /// A state that waits to be expanded.
     type Node: Copy + Debug + Send + Sync + 'static;
     /// What a state's successors inherit from.
-    type Legacy: Copy + Debug + Default + Send + 'static;
+    type Inherited: Copy + Debug + Default + Send + 'static;
 
     /// A state that no move led to.
     fn root(&self, state: &State<N, K>) -> Self::Node;
 
-    /// A root of a wave that starts from every goal of its cluster, where only the target's moves lead further.
+    /// A root of a search that starts from every goal of its cluster, where only the target's moves lead further.
     fn goal_root(&self, _: &Space<N, K>, state: &State<N, K>) -> Self::Node {
         self.root(state)
     }
@@ -29,26 +31,30 @@ pub trait Rule<const N: usize, const K: usize>: Sync {
     fn state_of(&self, node: &Self::Node) -> State<N, K>;
 
     /// The node's state, the moves to try from it, and what its successors inherit.
-    fn open(&self, space: &Space<N, K>, node: &Self::Node) -> (State<N, K>, Bits<N>, Self::Legacy);
+    fn open(&self, space: &Space<N, K>, node: &Self::Node) -> (State<N, K>, Bits<N>, Self::Inherited);
 
     /// The successor with this `key`, which `slide` reaches.
     fn child(
         &self,
         space: &Space<N, K>,
         parent: &State<N, K>,
-        legacy: &Self::Legacy,
+        inherited: &Self::Inherited,
         slide: Slide,
         key: Key<K>,
     ) -> Self::Node;
 }
 
-/// Sleep sets: a move that an ancestor tried first is skipped until a later move disturbs it.
+/// Sleep sets: a move that an ancestor tried first is skipped until a later move disturbs it (Godefroid,
+/// "Partial-order methods for the verification of concurrent systems", 1996).
 ///
 /// This prunes most, and never prunes the shortest path that sorts first. That path is the one that reaches a
 /// state first only if states are expanded first in, first out, so the rule is for one thread alone. Its nodes
 /// carry whole boards, which is fastest while layers fit the cache.
-#[derive(Clone, Copy, Debug)]
-pub struct Sleep;
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sleep<const N: usize> {
+    /// Moves that are never made.
+    pub barred: Bits<N>,
+}
 
 /// See [`Sleep`].
 #[derive(Clone, Copy, Debug)]
@@ -58,10 +64,10 @@ pub struct SleepNode<const N: usize, const K: usize> {
     last: Slide,
 }
 
-impl<const N: usize, const K: usize> Rule<N, K> for Sleep {
+impl<const N: usize, const K: usize> PruningRule<N, K> for Sleep<N> {
     type Node = SleepNode<N, K>;
     /// The legal moves, and those of them that are asleep.
-    type Legacy = (Bits<N>, Bits<N>);
+    type Inherited = (Bits<N>, Bits<N>);
 
     fn root(&self, state: &State<N, K>) -> Self::Node {
         SleepNode { state: *state, asleep: Bits::default(), last: Slide::default() }
@@ -83,11 +89,12 @@ impl<const N: usize, const K: usize> Rule<N, K> for Sleep {
     }
 
     #[inline(always)]
-    fn open(&self, space: &Space<N, K>, node: &Self::Node) -> (State<N, K>, Bits<N>, Self::Legacy) {
+    fn open(&self, space: &Space<N, K>, node: &Self::Node) -> (State<N, K>, Bits<N>, Self::Inherited) {
         let legal = space.moves(&node.state.board);
-        let wake = space.wake(node.last, legal);
-        let asleep = (node.asleep & legal & !wake.dependent) | wake.redundant;
-        (node.state, legal ^ asleep, (legal, asleep))
+        let dependence = space.dependence(node.last, legal);
+        let asleep = (node.asleep & legal & !dependence.dependent) | dependence.redundant;
+        debug_assert!((asleep & !legal).is_empty());
+        (node.state, (legal ^ asleep) & !self.barred, (legal, asleep))
     }
 
     #[inline(always)]
@@ -95,7 +102,7 @@ impl<const N: usize, const K: usize> Rule<N, K> for Sleep {
         &self,
         space: &Space<N, K>,
         parent: &State<N, K>,
-        &(legal, asleep): &Self::Legacy,
+        &(legal, asleep): &Self::Inherited,
         slide: Slide,
         key: Key<K>,
     ) -> Self::Node {
@@ -117,7 +124,7 @@ pub struct Trail([Slide; TRAIL_LENGTH]);
 
 /// A [`Trail`], with the moves that do not commute with each of its own.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct TrailLegacy<const N: usize> {
+pub struct TrailMasks<const N: usize> {
     trail: Trail,
     dependent: [Bits<N>; TRAIL_LENGTH],
 }
@@ -143,20 +150,22 @@ impl Trail {
         space: &Space<N, K>,
         legal: Bits<N>,
         length: usize,
-    ) -> (Bits<N>, TrailLegacy<N>) {
-        let (mut kept, mut legacy) = (legal, TrailLegacy { trail: self, ..Default::default() });
+    ) -> (Bits<N>, TrailMasks<N>) {
+        let (mut kept, mut inherited) = (legal, TrailMasks { trail: self, ..Default::default() });
         for index in 0..TRAIL_LENGTH {
             if index < length {
-                let wake = space.wake(self.0[index], legal);
-                kept = kept & (wake.dependent | !Bits::below(space.slot(self.0[index]))) & !wake.redundant;
-                legacy.dependent[index] = wake.dependent;
+                let dependence = space.dependence(self.0[index], legal);
+                kept = kept
+                    & (dependence.dependent | !Bits::below(space.slot(self.0[index])))
+                    & !dependence.redundant;
+                inherited.dependent[index] = dependence.dependent;
             }
         }
-        (kept, legacy)
+        (kept, inherited)
     }
 }
 
-impl<const N: usize> TrailLegacy<N> {
+impl<const N: usize> TrailMasks<N> {
     /// The trail after `slide`: itself, and the latest earlier move that commutes with it.
     #[inline(always)]
     pub fn after<const K: usize>(&self, space: &Space<N, K>, slide: Slide) -> Trail {
@@ -176,6 +185,7 @@ pub struct Trails<const N: usize> {
 impl<const N: usize> Trails<N> {
     /// Prunes by the first `length` moves of each trail. With 0, every legal move is tried.
     pub fn new<const K: usize>(space: &Space<N, K>, length: usize) -> Self {
+        debug_assert!(length <= TRAIL_LENGTH);
         Self { decoder: Decoder::new(space), length }
     }
 
@@ -186,9 +196,9 @@ impl<const N: usize> Trails<N> {
     }
 }
 
-impl<const N: usize, const K: usize> Rule<N, K> for Trails<N> {
+impl<const N: usize, const K: usize> PruningRule<N, K> for Trails<N> {
     type Node = (Key<K>, Trail);
-    type Legacy = TrailLegacy<N>;
+    type Inherited = TrailMasks<N>;
 
     fn root(&self, state: &State<N, K>) -> Self::Node {
         (state.key, Trail::default())
@@ -205,10 +215,14 @@ impl<const N: usize, const K: usize> Rule<N, K> for Trails<N> {
     }
 
     #[inline(always)]
-    fn open(&self, space: &Space<N, K>, (key, trail): &Self::Node) -> (State<N, K>, Bits<N>, Self::Legacy) {
+    fn open(
+        &self,
+        space: &Space<N, K>,
+        (key, trail): &Self::Node,
+    ) -> (State<N, K>, Bits<N>, Self::Inherited) {
         let state = self.decoder.state(key);
-        let (moves, legacy) = trail.filter(space, space.moves(&state.board), self.length);
-        (state, moves, legacy)
+        let (moves, inherited) = trail.filter(space, space.moves(&state.board), self.length);
+        (state, moves, inherited)
     }
 
     #[inline(always)]
@@ -216,10 +230,10 @@ impl<const N: usize, const K: usize> Rule<N, K> for Trails<N> {
         &self,
         space: &Space<N, K>,
         _: &State<N, K>,
-        legacy: &Self::Legacy,
+        inherited: &Self::Inherited,
         slide: Slide,
         key: Key<K>,
     ) -> Self::Node {
-        (key, legacy.after(space, slide))
+        (key, inherited.after(space, slide))
     }
 }

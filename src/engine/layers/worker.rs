@@ -1,23 +1,28 @@
 //! One thread's part in expanding a layer.
 
-use super::frontier::{Blocks, Queue, Share};
-use super::{BATCH, Batch, Rule, Watch};
+use std::time::Duration;
+
+use super::frontier::{Blocks, LayerSlice, Queue};
+use super::{BATCH, Batch, PruningRule, Visitor};
 use crate::engine::cpu::accelerated_on;
 use crate::engine::memory::Recycled;
 use crate::engine::search::{Control, Counters, Stop};
 use crate::engine::space::{Key, Space};
-use crate::engine::store::Candidate;
+use crate::engine::store::{Candidate, Store};
+
+/// The given nodes that go to the store at a time: enough to keep it loading ahead, few enough for the cache.
+const ADDED_AT_ONCE: usize = 512;
 
 /// What all the workers on one layer share.
-pub(super) struct Round<'r, 'a, const N: usize, const K: usize, R: Rule<N, K>> {
-    pub(super) space: &'r Space<N, K>,
-    pub(super) rule: &'r R,
-    pub(super) control: &'r Control<'a>,
-    pub(super) watch: Watch<'r, 'a, K>,
-    pub(super) blocks: &'r Blocks<'a, R::Node>,
-    pub(super) queue: Queue<R::Node>,
+pub(super) struct LayerWork<'w, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> {
+    pub(super) space: &'w Space<N, K>,
+    pub(super) rule: &'w R,
+    pub(super) control: &'w Control<'a>,
+    pub(super) visitor: &'w dyn Visitor<N, K, R::Inherited>,
+    pub(super) blocks: &'w Blocks<'a, R::Node>,
+    pub(super) queue: &'w Queue<R::Node>,
     /// The nodes that a worker takes at a time.
-    pub(super) share: usize,
+    pub(super) slice: usize,
 }
 
 /// Why a worker came back.
@@ -27,93 +32,155 @@ pub(super) enum Pause {
     StoreFull,
 }
 
+/// Moves the new candidates to the front and gives their number, or `None` if the store must grow first.
+type Insert<'i, const K: usize> = dyn FnMut(&mut [Candidate<K>]) -> Result<Option<usize>, Stop> + 'i;
+
 /// Aligned so that neighbouring workers' counters share no cache line.
 #[repr(align(128))]
-pub(super) struct Worker<const N: usize, const K: usize, R: Rule<N, K>> {
-    batch: Recycled<Batch<N, K, R::Legacy>>,
-    /// Whether the batch's successors have yet to be stored.
-    pending: bool,
-    share: Option<Share<R::Node>>,
+pub(super) struct LayerWorker<const N: usize, const K: usize, R: PruningRule<N, K>> {
+    batch: Recycled<Batch<N, K, R::Inherited>>,
+    /// The work on the batch, while its successors have yet to be stored.
+    pending: Option<Counters>,
+    slice: Option<LayerSlice<R::Node>>,
     pub(super) next_layer: Vec<Vec<R::Node>>,
+    /// Its states of the next layer. Those of a last layer are counted here, but are not in `next_layer`.
+    pub(super) width: u64,
+    pub(super) is_last_layer: bool,
     pub(super) counters: Counters,
-    /// The least key that the watch has picked out.
-    pub(super) sighted: Option<Key<K>>,
+    /// The least goal. That is the same however threads share a layer, where the first would not be.
+    pub(super) goal: Option<Key<K>>,
     pub(super) pause: Result<Pause, Stop>,
+    pub(super) busy: Duration,
 }
 
-impl<const N: usize, const K: usize, R: Rule<N, K>> Worker<N, K, R> {
+impl<const N: usize, const K: usize, R: PruningRule<N, K>> LayerWorker<N, K, R> {
     pub(super) fn new() -> Self {
         Self {
             batch: Recycled::take(),
-            pending: false,
-            share: None,
+            pending: None,
+            slice: None,
             next_layer: Vec::new(),
+            width: 0,
+            is_last_layer: false,
             counters: Counters::default(),
-            sighted: None,
+            goal: None,
             pause: Ok(Pause::LayerDone),
+            busy: Duration::ZERO,
         }
     }
 
     /// Works until the layer is used up, or `insert` has no room. It can be called again to carry on.
-    pub(super) fn work(
+    pub(super) fn run(
         &mut self,
-        round: &Round<'_, '_, N, K, R>,
-        mut insert: impl FnMut(&mut [Candidate<K>]) -> Result<Option<usize>, Stop>,
+        work: &LayerWork<'_, '_, N, K, R>,
+        insert: &mut Insert<'_, K>,
     ) -> Result<Pause, Stop> {
-        while self.pending || self.expand_next(round)? {
+        loop {
+            if self.pending.is_none() {
+                self.pending = self.expand(work, BATCH)?;
+                work.visitor.prune_successors(work.space, &mut self.batch)?;
+            }
+            let Some(expansion) = self.pending else { return Ok(Pause::LayerDone) };
             let Some(added) = insert(self.batch.candidates_mut())? else { return Ok(Pause::StoreFull) };
-            self.pending = false;
-            self.counters.stored += added as u64;
+            self.pending = None;
+            self.count(Counters { stored: added as u64, ..expansion }, work.control);
             self.batch.truncate(added);
-            self.settle(round)?;
+            self.queue_new_states(work)?;
         }
-        Ok(Pause::LayerDone)
     }
 
-    /// Expands one more batch, if the layer has one.
-    fn expand_next(&mut self, round: &Round<'_, '_, N, K, R>) -> Result<bool, Stop> {
-        round.control.check()?;
-        loop {
-            self.share = self.share.take().or_else(|| round.queue.take(round.share));
-            let Some(share) = &mut self.share else { return Ok(false) };
-            let (nodes, batch) = (share.advance(BATCH), &mut *self.batch);
-            if nodes.is_empty() {
-                self.share.take().into_iter().for_each(|share| share.finish(round.blocks));
-                continue;
+    /// See [`LayerSearch::export`](super::LayerSearch::export).
+    pub(super) fn export(
+        &mut self,
+        work: &LayerWork<'_, '_, N, K, R>,
+        mut most: usize,
+        export: &mut dyn FnMut(&mut Batch<N, K, R::Inherited>),
+    ) -> Result<(), Stop> {
+        while most > 0
+            && let Some(expansion) = self.expand(work, most.min(BATCH))?
+        {
+            most -= expansion.expanded as usize;
+            self.count(expansion, work.control);
+            export(&mut self.batch);
+        }
+        Ok(())
+    }
+
+    /// See [`LayerSearch::add`](super::LayerSearch::add).
+    pub(super) fn add(
+        &mut self,
+        nodes: &[R::Node],
+        rule: &R,
+        store: &mut dyn Store<K>,
+        depth: u32,
+        blocks: &Blocks<'_, R::Node>,
+        control: &Control<'_>,
+    ) -> Result<(), Stop> {
+        for nodes in nodes.chunks(ADDED_AT_ONCE) {
+            let candidates = self.batch.load(nodes.iter().map(|node| rule.key(node)));
+            let added = store.insert(candidates, depth, control)?;
+            if !self.is_last_layer {
+                blocks
+                    .append(&mut self.next_layer, &candidates[..added], |new| nodes[new.parent as usize])?;
             }
-            let (space, rule) = (round.space, round.rule);
+            self.width += added as u64;
+            self.count(Counters { stored: added as u64, ..Counters::default() }, control);
+        }
+        Ok(())
+    }
+
+    fn count(&mut self, work: Counters, control: &Control<'_>) {
+        self.counters += work;
+        control.count(work);
+    }
+
+    /// Fills the batch from up to `most` more nodes. If the layer has none, it is left empty.
+    fn expand(&mut self, work: &LayerWork<'_, '_, N, K, R>, most: usize) -> Result<Option<Counters>, Stop> {
+        work.control.check()?;
+        self.batch.truncate(0);
+        loop {
+            self.slice = self.slice.take().or_else(|| work.queue.take(work.slice));
+            let Some(slice) = &mut self.slice else { return Ok(None) };
+            let (nodes, batch, rule) = (slice.advance(most), &mut *self.batch, work.rule);
+            let expanded = nodes.len() as u64;
             accelerated_on(
-                space,
+                work.space,
                 #[inline(always)]
                 |space| batch.expand(space, rule, nodes),
             );
-            self.pending = true;
-            self.counters.expanded += nodes.len() as u64;
-            self.counters.generated += batch.candidates().len() as u64;
-            round.control.progress().add_states(nodes.len() as u64);
-            return Ok(true);
+            if let Some(used_up) = self.slice.take_if(|slice| slice.is_empty()) {
+                used_up.finish(work.blocks);
+            }
+            if expanded > 0 {
+                return Ok(Some(Counters {
+                    expanded,
+                    generated: batch.candidates().len() as u64,
+                    stored: 0,
+                }));
+            }
         }
     }
 
-    /// Queues the batch's new states, and shows them to the watch.
-    fn settle(&mut self, round: &Round<'_, '_, N, K, R>) -> Result<(), Stop> {
-        let (space, rule, batch) = (round.space, round.rule, &mut *self.batch);
-        accelerated_on(
-            space,
-            #[inline(always)]
-            |space| {
-                // After a sighting this layer is the last, and only has to be counted.
-                if self.sighted.is_none() {
-                    round.blocks.append(
+    fn queue_new_states(&mut self, work: &LayerWork<'_, '_, N, K, R>) -> Result<(), Stop> {
+        let (rule, batch) = (work.rule, &mut *self.batch);
+        self.width += batch.candidates().len() as u64;
+        if !self.is_last_layer {
+            accelerated_on(
+                work.space,
+                #[inline(always)]
+                |space| {
+                    work.blocks.append(
                         &mut self.next_layer,
                         batch.candidates(),
                         #[inline(always)]
                         |candidate| batch.node(space, rule, candidate),
-                    )?;
-                }
-                round.watch.inspect(space, batch, &mut self.sighted);
-                Ok(())
-            },
-        )
+                    )
+                },
+            )?;
+        }
+        work.visitor.keep_goals(work.space, batch);
+        self.goal = batch.least_key().into_iter().chain(self.goal).min();
+        self.is_last_layer = self.goal.is_some();
+        Ok(())
     }
 }

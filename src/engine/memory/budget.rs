@@ -7,7 +7,7 @@ use sysinfo::System;
 
 /// The memory could not be had.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Refusal;
+pub(crate) struct OutOfMemory;
 
 /// The bytes that all the searches of one solver may hold together.
 #[derive(Debug)]
@@ -39,7 +39,7 @@ pub(crate) struct Account<'a> {
 }
 
 impl Account<'_> {
-    pub(crate) fn lease(&self, bytes: usize) -> Result<Lease<'_>, Refusal> {
+    pub(crate) fn lease(&self, bytes: usize) -> Result<Lease<'_>, OutOfMemory> {
         let mut lease = Lease { account: self, bytes: 0 };
         lease.resize(bytes)?;
         Ok(lease)
@@ -50,11 +50,11 @@ impl Account<'_> {
         self.crowded.load(Relaxed)
     }
 
-    fn take(&self, bytes: usize) -> Result<(), Refusal> {
+    fn take(&self, bytes: usize) -> Result<(), OutOfMemory> {
         let fit = |held: usize| held.checked_add(bytes).filter(|&total| total <= self.budget.limit);
         if self.budget.held.fetch_update(Relaxed, Relaxed, fit).is_err() {
             self.crowded.fetch_or(fit(self.held.load(Relaxed)).is_some(), Relaxed);
-            return Err(Refusal);
+            return Err(OutOfMemory);
         }
         self.held.fetch_add(bytes, Relaxed);
         Ok(())
@@ -74,7 +74,7 @@ pub struct Lease<'a> {
 }
 
 impl Lease<'_> {
-    pub(crate) fn resize(&mut self, bytes: usize) -> Result<(), Refusal> {
+    pub(crate) fn resize(&mut self, bytes: usize) -> Result<(), OutOfMemory> {
         if bytes > self.bytes {
             self.account.take(bytes - self.bytes)?;
         } else if bytes < self.bytes {
@@ -84,13 +84,13 @@ impl Lease<'_> {
         Ok(())
     }
 
-    pub(crate) fn raise_to(&mut self, bytes: usize) -> Result<(), Refusal> {
+    pub(crate) fn raise_to(&mut self, bytes: usize) -> Result<(), OutOfMemory> {
         self.resize(self.bytes.max(bytes))
     }
 
     /// Makes room in `buffer` for `more` items, and adds what that allocates to the lease.
     #[inline(always)]
-    pub(crate) fn reserve<T>(&mut self, buffer: &mut Vec<T>, more: usize) -> Result<(), Refusal> {
+    pub(crate) fn reserve<T>(&mut self, buffer: &mut Vec<T>, more: usize) -> Result<(), OutOfMemory> {
         if buffer.capacity() - buffer.len() >= more { Ok(()) } else { self.enlarge(buffer, more) }
     }
 
@@ -100,10 +100,10 @@ impl Lease<'_> {
     }
 
     #[cold]
-    fn enlarge<T>(&mut self, buffer: &mut Vec<T>, more: usize) -> Result<(), Refusal> {
+    fn enlarge<T>(&mut self, buffer: &mut Vec<T>, more: usize) -> Result<(), OutOfMemory> {
         let capacity = (buffer.len() + more).max(buffer.capacity() * 2).max(64);
         self.resize(self.bytes + (capacity - buffer.capacity()) * size_of::<T>())?;
-        buffer.try_reserve_exact(capacity - buffer.len()).map_err(|_| Refusal)
+        buffer.try_reserve_exact(capacity - buffer.len()).map_err(|_| OutOfMemory)
     }
 }
 

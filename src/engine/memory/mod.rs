@@ -5,6 +5,6 @@ mod pages;
 mod recycled;
 
 pub use budget::Lease;
-pub(crate) use budget::{Account, Budget, Refusal, default_limit};
-pub(crate) use pages::{Pages, Words};
+pub(crate) use budget::{Account, Budget, OutOfMemory, default_limit};
+pub(crate) use pages::{Pages, ZeroedWords};
 pub(crate) use recycled::Recycled;

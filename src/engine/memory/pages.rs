@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicU64;
 
 use memmap2::{MmapMut, MmapRaw};
 
-use super::Refusal;
+use super::OutOfMemory;
 
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -19,10 +19,10 @@ pub(crate) struct Pages {
 }
 
 impl Pages {
-    pub(crate) fn new(words: usize) -> Result<Self, Refusal> {
+    pub(crate) fn new(words: usize) -> Result<Self, OutOfMemory> {
         // A huge page must be aligned. The spare one is never touched, so it costs no memory.
-        let bytes = words.checked_mul(8).and_then(|bytes| bytes.checked_add(HUGE_PAGE)).ok_or(Refusal)?;
-        let map = MmapRaw::from(MmapMut::map_anon(bytes).map_err(|_| Refusal)?);
+        let bytes = words.checked_mul(8).and_then(|bytes| bytes.checked_add(HUGE_PAGE)).ok_or(OutOfMemory)?;
+        let map = MmapRaw::from(MmapMut::map_anon(bytes).map_err(|_| OutOfMemory)?);
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
         Ok(Self { skipped: map.as_ptr().addr().wrapping_neg() % HUGE_PAGE, map, words })
@@ -42,13 +42,13 @@ impl Deref for Pages {
 
 /// Zeroed words of any number: from the allocator if they are few, since a mapping takes system calls.
 #[derive(Debug)]
-pub(crate) enum Words {
+pub(crate) enum ZeroedWords {
     Few(Box<[AtomicU64]>),
     Many(Pages),
 }
 
-impl Words {
-    pub(crate) fn new(words: usize) -> Result<Self, Refusal> {
+impl ZeroedWords {
+    pub(crate) fn new(words: usize) -> Result<Self, OutOfMemory> {
         if words < HUGE_PAGE / 8 {
             Ok(Self::Few((0..words).map(|_| AtomicU64::new(0)).collect()))
         } else {
@@ -57,7 +57,7 @@ impl Words {
     }
 }
 
-impl Deref for Words {
+impl Deref for ZeroedWords {
     type Target = [AtomicU64];
 
     #[inline(always)]

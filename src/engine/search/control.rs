@@ -1,13 +1,12 @@
-//! The limits and threads that a running search works within.
+//! A running search's view of the driver: its limits, its threads and its statistics.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Arc, OnceLock};
-use std::time::Instant;
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
-use super::{Lease, Progress, Stop};
+use super::statistics::{Allowance, Statistics};
+use super::workers::Workers;
+use super::{Counters, Lease, Outcome, Progress, Stop, Verdict};
 use crate::engine::memory::Account;
 
 /// A switch that stops searches from outside, as Ctrl-C does. Clones share it.
@@ -34,62 +33,16 @@ impl Interrupt {
     }
 }
 
-/// A rayon pool that starts on first use, so that small searches never pay for threads.
-#[derive(Debug)]
-pub(crate) struct Workers {
-    count: usize,
-    pool: OnceLock<Option<ThreadPool>>,
-    shares: AtomicUsize,
-}
-
-/// One search's claim on the workers, for work that more threads only duplicate when other searches want them.
-pub(crate) struct Share<'a>(&'a Workers);
-
-impl Drop for Share<'_> {
-    fn drop(&mut self) {
-        self.0.shares.fetch_sub(1, Relaxed);
-    }
-}
-
-impl Workers {
-    pub(crate) fn new(count: usize) -> Self {
-        Self { count: count.max(1), pool: OnceLock::new(), shares: AtomicUsize::new(0) }
-    }
-
-    pub(crate) fn count(&self) -> usize {
-        self.count
-    }
-
-    /// An equal part of the threads, among the searches that hold a [share](Self::share) now.
-    pub(crate) fn threads_per_share(&self) -> usize {
-        (self.count / self.shares.load(Relaxed).max(1)).max(1)
-    }
-
-    pub(crate) fn share(&self) -> Share<'_> {
-        self.shares.fetch_add(1, Relaxed);
-        Share(self)
-    }
-
-    /// Runs `job` on every item, side by side where there are threads, and one after another where the
-    /// system grants none.
-    pub(crate) fn for_each<T: Send>(&self, items: &mut [T], job: impl Fn(&mut T) + Sync) {
-        use rayon::prelude::*;
-        let start = || ThreadPoolBuilder::new().num_threads(self.count).build().ok();
-        match (self.count > 1 && items.len() > 1).then(|| self.pool.get_or_init(start)) {
-            Some(Some(pool)) => pool.install(|| items.par_iter_mut().with_max_len(1).for_each(&job)),
-            _ => items.iter_mut().for_each(job),
-        }
-    }
-}
-
-/// A strategy's view of its limits. It polls [`check`](Self::check), and takes a [`Lease`] before it allocates.
+/// A strategy's link to the driver. It polls [`check`](Self::check), takes a [`Lease`] before it allocates, and
+/// reports its work as it goes, so that the figures survive a stop.
 #[derive(Clone, Copy, Debug)]
 pub struct Control<'a> {
     pub(crate) workers: &'a Workers,
-    pub(crate) deadline: Option<Instant>,
     pub(crate) interrupt: &'a Interrupt,
-    pub(crate) account: &'a Account<'a>,
-    pub(crate) progress: &'a Progress,
+    pub(super) allowance: &'a Allowance,
+    pub(super) account: &'a Account<'a>,
+    pub(super) progress: &'a Progress,
+    pub(super) statistics: &'a Statistics,
 }
 
 impl<'a> Control<'a> {
@@ -98,15 +51,14 @@ impl<'a> Control<'a> {
         self.workers.count()
     }
 
+    /// Runs `job` on every item, side by side on the search's threads. No job may wait for another to start.
+    pub fn for_each<T: Send>(&self, items: &mut [T], job: impl Fn(&mut T) + Sync) {
+        self.note_threads(self.workers.for_each(items, job));
+    }
+
     /// Fails once the search must stop. Call it about every millisecond.
     pub fn check(&self) -> Result<(), Stop> {
-        if self.interrupt.is_raised() {
-            Err(Stop::Interrupted)
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            Err(Stop::Time)
-        } else {
-            Ok(())
-        }
+        if self.interrupt.is_raised() { Err(Stop::Interrupted) } else { self.allowance.check() }
     }
 
     /// Counts `bytes` toward the memory limit until the lease is dropped.
@@ -114,9 +66,83 @@ impl<'a> Control<'a> {
         Ok(self.account.lease(bytes)?)
     }
 
-    /// Where the search reports how far it is.
+    /// Where the search shows how far it is. The methods below write there too.
     pub fn progress(&self) -> &'a Progress {
         self.progress
+    }
+
+    /// Adds work to the search's counters, and its expansions toward the node limit. Threads share the counters,
+    /// so call it for a batch of states and not for each.
+    pub fn count(&self, work: Counters) {
+        self.statistics.add(work);
+        self.spend(work.expanded);
+    }
+
+    /// Notes that some [counted](Self::count) states are no longer stored.
+    pub fn forget(&self, states: u64) {
+        self.statistics.forget(states);
+    }
+
+    /// Notes that no solution costs less than `bound`.
+    pub fn raise_bound(&self, bound: u32) {
+        self.statistics.raise_bound(bound);
+        self.progress.raise_bound(bound);
+    }
+
+    /// Notes a solution that may yet be bettered. Each better one enters `details.solutions` with its time.
+    pub fn found(&self, cost: u32) {
+        self.allowance.note_solution(cost);
+        self.progress.found(cost);
+    }
+
+    /// The outcome of a search that ended so, with the counters and the bound that it has reported.
+    pub fn conclude(&self, ending: Result<Verdict, Stop>) -> Outcome {
+        self.statistics.outcome(ending.unwrap_or_else(Verdict::Stopped))
+    }
+
+    /// Counts toward the node limit some work that is in no counter.
+    pub(crate) fn spend(&self, nodes: u64) {
+        if nodes > 0 {
+            self.allowance.spend(nodes);
+            self.progress.add_states(nodes);
+        }
+    }
+
+    /// Notes that this many threads worked at once.
+    pub(crate) fn note_threads(&self, threads: usize) {
+        self.allowance.note_threads(threads);
+    }
+
+    /// The same limits, with counters and a bound of its own: for one stage of a larger search.
+    pub(crate) fn stage<T>(&self, search: impl FnOnce(&Control<'_>) -> T) -> T {
+        search(&Control { statistics: &Statistics::default(), ..*self })
+    }
+
+    /// The work that has been [counted](Self::count).
+    pub(crate) fn counters(&self) -> Counters {
+        self.statistics.counters()
+    }
+
+    /// The greatest bound that has been [raised](Self::raise_bound).
+    pub(crate) fn lower_bound(&self) -> u32 {
+        self.statistics.lower_bound.load(Relaxed)
+    }
+
+    /// Takes over the counters of a [stage](Self::stage) that has ended, and so holds no states.
+    pub(crate) fn adopt(&self, work: Counters) {
+        self.statistics.add(work);
+        self.statistics.forget(work.stored);
+    }
+
+    /// The same limits, on other threads.
+    #[cfg(feature = "cluster")]
+    pub(crate) fn on(&self, workers: &'a Workers) -> Self {
+        Self { workers, ..*self }
+    }
+
+    /// The same limits, under a [child](Interrupt::child) of its interrupt.
+    pub(crate) fn under(&self, interrupt: &'a Interrupt) -> Self {
+        Self { interrupt, ..*self }
     }
 }
 

@@ -1,30 +1,21 @@
 //! What every strategy is given and gives back: the task, the limits, progress and the outcome.
 
 mod control;
+mod driver;
 mod outcome;
 mod progress;
+mod statistics;
+mod strategy;
 mod task;
+mod workers;
 
 pub use control::{Control, Interrupt};
+pub use driver::Settings;
 pub use outcome::{Counters, Outcome, Stop, Verdict};
 pub use progress::{Progress, Snapshot};
+pub use strategy::Strategy;
 pub use task::{GoalError, Task};
 
 pub use crate::engine::memory::Lease;
-pub(crate) use control::Workers;
-
-/// A way to search. [`Solver`](crate::Solver) runs it, times it and replays its solution.
-pub trait Strategy: Send + Sync {
-    /// Searches until there is an answer, or until `control` says to stop.
-    fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome;
-
-    /// Whether it can search for [one exact arrangement](Task::with_goal).
-    fn takes_goal(&self) -> bool {
-        false
-    }
-
-    /// Whether it can use more than one thread on one puzzle.
-    fn is_parallel(&self) -> bool {
-        false
-    }
-}
+pub(crate) use driver::Driver;
+pub(crate) use workers::Workers;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::{Map, Value};
 use thiserror::Error;
 
-use crate::engine::memory::Refusal;
+use crate::engine::memory::OutOfMemory;
 use crate::puzzle::{Metric, Move};
 
 /// Why a search ended without an answer.
@@ -28,10 +28,13 @@ pub enum Stop {
     /// The strategy's solution failed its replay: a bug in the strategy.
     #[error("the strategy's solution is wrong: {0}")]
     WrongSolution(String),
+    /// The node limit was reached.
+    #[error("node limit")]
+    Nodes,
 }
 
-impl From<Refusal> for Stop {
-    fn from(_: Refusal) -> Self {
+impl From<OutOfMemory> for Stop {
+    fn from(_: OutOfMemory) -> Self {
         Self::Memory
     }
 }
@@ -82,13 +85,23 @@ pub struct Outcome {
     pub details: Map<String, Value>,
     /// The wall time. The solver fills it in.
     pub elapsed: Duration,
+    /// The most threads that worked at once. The solver counts those that its [`Control`](super::Control) lent.
+    pub threads_used: usize,
 }
 
 impl Outcome {
     /// An outcome with no counters.
     pub fn new(verdict: Verdict, lower_bound: u32) -> Self {
         let details = Map::new();
-        Self { verdict, lower_bound, counters: None, layers: None, details, elapsed: Duration::ZERO }
+        Self {
+            verdict,
+            lower_bound,
+            counters: None,
+            layers: None,
+            details,
+            elapsed: Duration::ZERO,
+            threads_used: 1,
+        }
     }
 
     /// Adds the counters.

@@ -62,6 +62,12 @@ impl<const N: usize> Bits<N> {
         self.0.iter().fold(0, |all, word| all | word) == 0
     }
 
+    /// The number of members.
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
     /// Removes the least member.
     #[inline(always)]
     pub fn pop_first(&mut self) -> Option<usize> {
@@ -88,8 +94,16 @@ impl<const N: usize> Bits<N> {
     }
 
     /// These slots, which must lie in `runs`, each with the rest of its unbroken run.
+    ///
+    /// ```text
+    /// runs      0 1 1 1 0 1 1 0
+    /// self      0 0 1 0 0 0 0 0
+    /// sum       0 1 0 0 1 1 1 0    the carry clears the run from the seed on
+    /// spread    0 0 1 1 0 0 0 0
+    /// ```
     #[inline(always)]
     pub(super) fn spread(mut self, runs: Self) -> Self {
+        debug_assert!((self & !runs).is_empty());
         let mut carry = false;
         for (seeds, runs) in self.0.iter_mut().zip(runs.0) {
             let (partial, first) = runs.overflowing_add(*seeds);
@@ -183,5 +197,35 @@ impl<const N: usize> Iterator for Slots<N> {
         let bit = self.rest.trailing_zeros() as usize;
         self.rest &= self.rest - 1;
         Some(self.word * 64 + bit)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn set<const N: usize>(slots: impl IntoIterator<Item = usize>) -> Bits<N> {
+        let mut bits = Bits::default();
+        slots.into_iter().for_each(|slot| bits.flip(slot));
+        bits
+    }
+
+    #[test]
+    fn a_seed_spreads_to_the_end_of_its_run_and_over_a_word_only_on_the_widest_tier() {
+        assert_eq!(set::<2>([2]).spread(set([1, 2, 3, 5, 6])), set([2, 3]));
+        assert_eq!(set::<2>([62]).spread(set(60..70)), set([62, 63]));
+        assert_eq!(set::<MOST_WORDS>([62]).spread(set(60..70)), set(62..70));
+    }
+
+    #[test]
+    fn below_is_every_earlier_slot_on_each_width() {
+        (0..128).for_each(|slot| assert_eq!(Bits::<2>::below(slot), set(0..slot)));
+        (0..384).for_each(|slot| assert_eq!(Bits::<6>::below(slot), set(0..slot)));
+    }
+
+    #[test]
+    fn the_last_member_below_a_slot_comes_with_its_number() {
+        assert_eq!(set::<2>([3, 9, 70, 80]).last_below(75, &[0, 2]), (70, 3));
+        assert_eq!(set::<MOST_WORDS>([3, 9, 80]).last_below(75, &[0; MOST_WORDS]), (9, 2));
     }
 }

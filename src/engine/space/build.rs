@@ -1,8 +1,8 @@
 //! Fills in the tables of a [`Space`].
 
 use super::exit::ExitLane;
-use super::layout::{Layout, Track};
-use super::{Bits, Board, Placement, Space};
+use super::layout::{Track, TrackLayout};
+use super::{Bitboards, Bits, Placement, Space};
 use crate::puzzle::{Cell, MAX_PIECES, Metric, Puzzle};
 
 /// For each cell, the slots by which a piece can enter it.
@@ -30,13 +30,13 @@ impl<const N: usize> Entrances<N> {
 }
 
 impl<const N: usize, const K: usize> Space<N, K> {
-    pub(super) fn new(puzzle: &Puzzle, metric: Metric, layout: &Layout, tracks: &[Track<'_>]) -> Self {
+    pub(super) fn new(puzzle: &Puzzle, metric: Metric, layout: &TrackLayout, tracks: &[Track<'_>]) -> Self {
         let entrances = Entrances::new(puzzle, tracks);
         let open = entrances.slots.iter().fold(Bits::default(), |all, &slots| all | slots);
         let blocked = puzzle.walls().iter().fold(!open, |all, &wall| all | entrances.of(wall));
         let positions: usize = layout.reach.order().map(|piece| layout.reach.range(piece).len()).sum();
         let nothing = Placement {
-            board: Board::default(),
+            board: Bitboards::default(),
             behind: Bits::default(),
             key: [0; K],
             slot: 0,
@@ -46,7 +46,7 @@ impl<const N: usize, const K: usize> Space<N, K> {
         let mut space = Self {
             metric,
             layout: layout.clone(),
-            empty: Board { heads: Bits::default(), blocked },
+            empty: Bitboards { heads: Bits::default(), blocked },
             placements: Vec::with_capacity(1 + 2 * positions),
             origins: [0; 256],
             heads_before: [0; N],
@@ -100,7 +100,7 @@ impl<const N: usize, const K: usize> Space<N, K> {
         for (&weight, position) in layout.ranking.weights(&layout.reach, index.into()).iter().zip(least..) {
             covered = covered | cell(position + length - 1);
             let slot = ahead.slot_of(position + length - 1);
-            let mut board = Board { heads: Bits::default(), blocked: covered ^ behind };
+            let mut board = Bitboards { heads: Bits::default(), blocked: covered ^ behind };
             board.heads.flip(slot);
             board.heads.flip(back.slot_of(position));
             let mut key = [0; K];

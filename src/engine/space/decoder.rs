@@ -1,6 +1,6 @@
 //! Keys back to boards, by table lookup.
 
-use super::{Board, Key, Space, State};
+use super::{Bitboards, Key, Space, State};
 
 #[derive(Debug)]
 struct Lookup {
@@ -12,12 +12,12 @@ struct Lookup {
 
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
-struct Aligned<const N: usize>(Board<N>);
+struct Aligned<const N: usize>(Bitboards<N>);
 
 /// Lets a search hold keys alone: one lookup for each field of a key rebuilds the board.
 #[derive(Debug)]
 pub struct Decoder<const N: usize> {
-    empty: Board<N>,
+    empty: Bitboards<N>,
     lookups: Vec<Lookup>,
     boards: Vec<Aligned<N>>,
 }
@@ -38,7 +38,7 @@ impl<const N: usize> Decoder<N> {
             });
             boards.extend((0..field.arrangements).map(|rank| {
                 let pieces = ranking.arrangement(space.reach(), field, rank);
-                Aligned(pieces.fold(Board::default(), |board, (piece, at)| {
+                Aligned(pieces.fold(Bitboards::default(), |board, (piece, at)| {
                     board.toggled(&space.placement(piece, at).board)
                 }))
             }));

@@ -5,7 +5,7 @@
 use std::hint::select_unpredictable;
 
 use super::layout::Track;
-use super::{Bits, Board, Slide, Space};
+use super::{Bitboards, Bits, Slide, Space};
 use crate::puzzle::{Metric, Puzzle};
 
 /// The part of the target's track that shares a word with its end. Only a track of the widest tier has more.
@@ -54,6 +54,12 @@ impl<const N: usize> ExitLane<N> {
     }
 
     /// The slots between the target, which is the last piece of its track, and the exit.
+    ///
+    /// ```text
+    /// lane     . A A . B .
+    /// heads    0 0 1 0 0 0    B crosses the lane, so its heads are on other tracks
+    /// ahead    0 0 0 1 1 1
+    /// ```
     #[inline(always)]
     fn ahead(&self, heads: u64) -> u64 {
         let heads = heads & self.slots;
@@ -64,7 +70,7 @@ impl<const N: usize> ExitLane<N> {
 impl<const N: usize, const K: usize> Space<N, K> {
     /// Whether the target touches the exit.
     #[inline(always)]
-    pub fn is_at_exit(&self, board: &Board<N>) -> bool {
+    pub fn is_at_exit(&self, board: &Bitboards<N>) -> bool {
         board.heads.contains(self.exit.last_slot)
     }
 
@@ -84,7 +90,7 @@ impl<const N: usize, const K: usize> Space<N, K> {
 
     /// A lower bound on the cost left after `slide`: the target's own travel, and 1 for each piece in its way.
     #[inline(always)]
-    pub fn blockers_after(&self, board: &Board<N>, slide: Slide) -> u32 {
+    pub fn blockers_after(&self, board: &Bitboards<N>, slide: Slide) -> u32 {
         let (word, (from, to)) = (self.exit.word % N, self.ends(slide));
         let ahead = self.exit.ahead(board.heads.0[word] ^ from.board.heads.0[word] ^ to.board.heads.0[word]);
         let blocked = board.blocked.0[word] ^ from.board.blocked.0[word] ^ to.board.blocked.0[word];
@@ -98,7 +104,7 @@ impl<const N: usize, const K: usize> Space<N, K> {
     /// Every move that takes the first piece in the lane out of it, and maybe others. If the lane is clear,
     /// every move.
     #[inline(always)]
-    pub fn lane_openers(&self, board: &Board<N>) -> Bits<N> {
+    pub fn lane_openers(&self, board: &Bitboards<N>) -> Bits<N> {
         let word = self.exit.word % N;
         let blockers = self.exit.ahead(board.heads.0[word]) & board.blocked.0[word];
         let from_last = (self.exit.last_slot % 64).wrapping_sub(blockers.trailing_zeros() as usize);
@@ -107,13 +113,13 @@ impl<const N: usize, const K: usize> Space<N, K> {
 
     /// Whether the exit can be reached at a cost of `most` or less, which may be 0, 1 or 2.
     #[inline(always)]
-    pub fn is_near_exit(&self, board: &Board<N>, most: u32) -> bool {
+    pub fn is_near_exit(&self, board: &Bitboards<N>, most: u32) -> bool {
         self.blockers_after(board, Slide::default()) <= most
             && (self.is_at_exit(board) || self.next_toward_exit(board, most).is_some())
     }
 
     /// The first of the shortest ways to the exit, if it [is that near](Self::is_near_exit).
-    pub fn finish(&self, board: &Board<N>, most: u32) -> Option<Vec<Slide>> {
+    pub fn finish(&self, board: &Bitboards<N>, most: u32) -> Option<Vec<Slide>> {
         let cost = (0..=most).find(|&cost| self.is_near_exit(board, cost))?;
         let mut board = *board;
         let step = |left| {
@@ -124,8 +130,9 @@ impl<const N: usize, const K: usize> Space<N, K> {
 
     /// A move after which the exit costs less than `left`, which may be 1 or 2.
     #[inline(always)]
-    fn next_toward_exit(&self, board: &Board<N>, left: u32) -> Option<Slide> {
-        let ends = |board: &Board<N>| self.slides(*board).any(|last| self.blockers_after(board, last) == 0);
+    fn next_toward_exit(&self, board: &Bitboards<N>, left: u32) -> Option<Slide> {
+        let ends =
+            |board: &Bitboards<N>| self.slides(*board).any(|last| self.blockers_after(board, last) == 0);
         self.lane_openers(board).into_iter().map(|slot| self.slide(board, slot)).find(|&slide| {
             let bound = self.blockers_after(board, slide);
             bound == 0 || (bound < left && ends(&self.board_after(board, slide)))

@@ -41,6 +41,22 @@ impl<'s, const N: usize, const K: usize> Goals<'s, N, K> {
         self.stack.is_empty()
     }
 
+    /// Hands over every goal, in batches that each take little time to find and may be empty.
+    pub fn for_each_batch<E>(
+        mut self,
+        mut take: impl FnMut(&[State<N, K>]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        const TRIES_PER_BATCH: u64 = 4096;
+        let mut batch = Vec::new();
+        while !self.is_done() {
+            let pause = self.tries + TRIES_PER_BATCH;
+            batch.clear();
+            batch.extend(std::iter::from_fn(|| self.next_within(pause)));
+            take(&batch)?;
+        }
+        Ok(())
+    }
+
     /// The next goal, unless there is none or [`tries`](Self::tries) reaches `most_tries` first.
     #[inline]
     pub fn next_within(&mut self, most_tries: u64) -> Option<State<N, K>> {

@@ -6,7 +6,7 @@ use super::ranking::Ranking;
 use crate::puzzle::{Axis, Puzzle, Side};
 
 #[derive(Clone, Debug)]
-pub(super) struct Layout {
+pub(super) struct TrackLayout {
     pub(super) reach: Reach,
     pub(super) ranking: Ranking,
 }
@@ -46,7 +46,7 @@ impl Track<'_> {
     }
 }
 
-impl Layout {
+impl TrackLayout {
     pub(super) fn of(reach: Reach) -> Self {
         Self { ranking: Ranking::of(&reach), reach }
     }

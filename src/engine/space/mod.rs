@@ -1,9 +1,20 @@
 //! Packed states, collision bitboards and move generation: the core that the strategies share.
 //!
 //! Each line that holds pieces is laid into a bitboard twice, as one *track* for each direction, so that every
-//! slide runs toward higher bits. A bit is a *slot*: one cell, entered in one direction. A [`Board`] marks the
-//! slot of each piece's leading cell and the slots that are blocked, and one addition then carries every piece
-//! as far as it can go. The result has one bit for each legal move.
+//! slide runs toward higher bits. A bit is a *slot*: one cell, entered in one direction. [`Bitboards`] mark the
+//! *head* (leading cell) of each piece and the slots that are blocked. Here is one rightward track, with bits
+//! from left to right:
+//!
+//! ```text
+//! line       A A . . B B .
+//! heads      0 1 0 0 0 1 0
+//! free       0 0 1 1 0 0 1
+//! steps      0 0 1 0 0 0 1    heads << 1 & free
+//! sum        0 0 0 0 1 0 0    free + steps: each carry runs through the free cells ahead of a piece
+//! moves      0 0 1 1 0 0 1    free & !sum
+//! ```
+//!
+//! So one addition finds every legal move of every piece, each as the slot where the piece's head would end.
 
 mod bits;
 mod build;
@@ -19,11 +30,11 @@ pub use bits::Bits;
 pub use decoder::Decoder;
 pub use goals::Goals;
 pub use reach::Reach;
-pub use tier::{Job, TIERS, key_bits, with_space, with_space_over};
+pub use tier::{SpaceJob, TIERS, key_bits, with_space, with_space_over};
 
 use crate::puzzle::{MAX_PIECES, Metric, Move};
 use exit::ExitLane;
-use layout::Layout;
+use layout::TrackLayout;
 
 /// An arrangement's exact number. The low [`SPARE_KEY_BITS`] of the first word are always 0.
 pub type Key<const K: usize> = [u64; K];
@@ -36,12 +47,12 @@ pub type Positions = [u8; MAX_PIECES];
 
 /// The collision bitboards of one arrangement.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Board<const N: usize> {
+pub struct Bitboards<const N: usize> {
     heads: Bits<N>,
     blocked: Bits<N>,
 }
 
-impl<const N: usize> Board<N> {
+impl<const N: usize> Bitboards<N> {
     /// Adds the pieces of `other`, or takes them away if they are already there.
     #[inline(always)]
     pub fn toggled(&self, other: &Self) -> Self {
@@ -55,7 +66,7 @@ pub struct State<const N: usize, const K: usize> {
     /// What is stored and compared.
     pub key: Key<K>,
     /// What moves are made from.
-    pub board: Board<N>,
+    pub board: Bitboards<N>,
 }
 
 /// A move, as the placements that it leaves and takes. The default is no move, and changes nothing.
@@ -98,7 +109,7 @@ pub fn joined(mut path: Vec<Move>) -> Vec<Move> {
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
 struct Placement<const N: usize, const K: usize> {
-    board: Board<N>,
+    board: Bitboards<N>,
     /// The cells of the piece's line that lie behind it.
     behind: Bits<N>,
     /// Keys are sums of these.
@@ -111,7 +122,7 @@ struct Placement<const N: usize, const K: usize> {
 
 /// How one move bears on the moves that are legal after it.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Wake<const N: usize> {
+pub struct Dependence<const N: usize> {
     /// The moves that do not commute with it.
     pub dependent: Bits<N>,
     /// The moves that only redo or undo it, and so are on no shortest path.
@@ -122,14 +133,16 @@ pub struct Wake<const N: usize> {
 #[derive(Debug)]
 pub struct Space<const N: usize, const K: usize> {
     metric: Metric,
-    layout: Layout,
+    layout: TrackLayout,
     /// The board with no pieces on it.
-    empty: Board<N>,
-    /// The first is a placement of nothing, for [`Slide::default`].
+    empty: Bitboards<N>,
+    /// Every piece at every position, in both directions. The first is of no piece, for [`Slide::default`].
     placements: Vec<Placement<N, K>>,
-    /// For the nth head on the board, from 1: what to add to a slot to get that piece's placement there.
+    /// Pieces never pass each other, so the nth head on the board always belongs to the same piece. That piece
+    /// with its head on some slot is placement number `origins[n] + slot`, with n counted from 1.
     origins: [u16; 256],
-    /// Pieces never leave their word, except on the widest tier, so these counts are fixed.
+    /// How many heads lie in the words before each word, which spares counting them. It is fixed, because a track
+    /// lies within one word, except on the widest tier, which does not use this.
     heads_before: [u8; N],
     /// Each piece's placement at position 0, facing right or down.
     forward: [u16; MAX_PIECES],
@@ -169,6 +182,7 @@ impl<const N: usize, const K: usize> Space<N, K> {
 
     /// The state with the pieces at `positions`, which must be [within reach](Reach::allows).
     pub fn state_at(&self, positions: &[u8]) -> State<N, K> {
+        debug_assert!(self.reach().allows(positions));
         let mut state = State { key: [0; K], board: self.empty };
         for (piece, &position) in positions[..self.reach().len()].iter().enumerate() {
             let placement = self.placement(piece, position);
@@ -184,9 +198,9 @@ impl<const N: usize, const K: usize> Space<N, K> {
     }
 
     /// The cells that a piece would newly cover by going from one position to another, as walls.
-    pub fn fence(&self, piece: usize, from: u8, to: u8) -> Board<N> {
+    pub fn fence(&self, piece: usize, from: u8, to: u8) -> Bitboards<N> {
         let [from, to] = [from, to].map(|position| self.placement(piece, position).board.blocked);
-        Board { heads: Bits::default(), blocked: to & !from }
+        Bitboards { heads: Bits::default(), blocked: to & !from }
     }
 
     /// What a piece at a position within its reach adds to a key.
@@ -196,7 +210,8 @@ impl<const N: usize, const K: usize> Space<N, K> {
 
     /// Where each piece is.
     #[inline(always)]
-    pub fn positions(&self, board: &Board<N>) -> Positions {
+    pub fn positions(&self, board: &Bitboards<N>) -> Positions {
+        debug_assert_eq!(board.heads.count(), 2 * self.pieces(), "each piece has a head on two tracks");
         let mut positions = [0; MAX_PIECES];
         for (slot, nth) in board.heads.into_iter().zip(1..=self.reach().len()) {
             let placement = &self.placements[usize::from(self.origins[nth].wrapping_add(slot as u16))];
@@ -207,7 +222,7 @@ impl<const N: usize, const K: usize> Space<N, K> {
 
     /// One slot for each legal move: the one that the piece's leading cell would end on.
     #[inline(always)]
-    pub fn moves(&self, board: &Board<N>) -> Bits<N> {
+    pub fn moves(&self, board: &Bitboards<N>) -> Bits<N> {
         let free = !board.blocked;
         let steps = board.heads.stepped() & free;
         match self.metric {
@@ -218,7 +233,8 @@ impl<const N: usize, const K: usize> Space<N, K> {
 
     /// The move of a slot that [`moves`](Self::moves) gave.
     #[inline(always)]
-    pub fn slide(&self, board: &Board<N>, slot: usize) -> Slide {
+    pub fn slide(&self, board: &Bitboards<N>, slot: usize) -> Slide {
+        debug_assert!(!board.blocked.contains(slot), "a move ends on a free cell");
         // The piece that moves is the nearest one behind the slot.
         let (head, nth) = board.heads.last_below(slot, &self.heads_before);
         let origin = self.origins[usize::from(nth)];
@@ -227,7 +243,7 @@ impl<const N: usize, const K: usize> Space<N, K> {
 
     /// Every legal move, in the order of their slots.
     #[inline(always)]
-    pub fn slides(&self, board: Board<N>) -> impl Iterator<Item = Slide> {
+    pub fn slides(&self, board: Bitboards<N>) -> impl Iterator<Item = Slide> {
         self.moves(&board).into_iter().map(move |slot| self.slide(&board, slot))
     }
 
@@ -235,6 +251,7 @@ impl<const N: usize, const K: usize> Space<N, K> {
     #[inline(always)]
     pub fn key_after(&self, key: &Key<K>, slide: Slide) -> Key<K> {
         let (from, to) = self.ends(slide);
+        debug_assert!(from.piece == to.piece && key[0].trailing_zeros() >= SPARE_KEY_BITS);
         let mut after = *key;
         (0..K).for_each(|word| after[word] = after[word] - from.key[word] + to.key[word]);
         after
@@ -242,7 +259,7 @@ impl<const N: usize, const K: usize> Space<N, K> {
 
     /// The board after a move. The same call unmakes the move.
     #[inline(always)]
-    pub fn board_after(&self, board: &Board<N>, slide: Slide) -> Board<N> {
+    pub fn board_after(&self, board: &Bitboards<N>, slide: Slide) -> Bitboards<N> {
         let (from, to) = self.ends(slide);
         board.toggled(&from.board).toggled(&to.board)
     }
@@ -272,9 +289,16 @@ impl<const N: usize, const K: usize> Space<N, K> {
         Slide { from: slide.to, to: slide.from }
     }
 
-    /// How `slide` bears on `legal`, the moves of a board on which it is the last move, or could have been.
+    /// Which of the `legal` moves of a board depend on `slide`, a move that leads to that board.
+    ///
+    /// ```text
+    /// before      after       C could not go down before. It can now, through a cell that A has vacated, so that
+    /// . C . .     . C . .     move depends on A's. So do A's own next moves. D's moves commute with it.
+    /// A A . .     . . A A
+    /// . . D D     . . D D
+    /// ```
     #[inline(always)]
-    pub fn wake(&self, slide: Slide, legal: Bits<N>) -> Wake<N> {
+    pub fn dependence(&self, slide: Slide, legal: Bits<N>) -> Dependence<N> {
         let (from, to) = self.ends(slide);
         let vacated = (from.behind ^ to.behind) & legal;
         let own = (to.board.heads.stepped() & legal).spread(legal);
@@ -282,7 +306,7 @@ impl<const N: usize, const K: usize> Space<N, K> {
             Metric::Moves => own,
             Metric::Steps => own & vacated,
         };
-        Wake { dependent: vacated.spread(legal) | own, redundant }
+        Dependence { dependent: vacated.spread(legal) | own, redundant }
     }
 
     /// A move in the puzzle's own terms.
@@ -304,6 +328,7 @@ impl<const N: usize, const K: usize> Space<N, K> {
             let leads_up = |slide| Some((slide, depth_above(&self.key_after(&state.key, slide), depth)?));
             let (slide, above) =
                 self.slides(state.board).find_map(leads_up).expect("every state has a parent");
+            debug_assert!(above < depth);
             moves.push(self.describe(slide));
             (state, depth) = (self.after(&state, slide), above);
         }

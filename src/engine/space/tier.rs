@@ -1,7 +1,7 @@
 //! The one place that picks the word widths for a puzzle.
 
 use super::bits::MOST_WORDS;
-use super::layout::Layout;
+use super::layout::TrackLayout;
 use super::{Reach, Space};
 use crate::puzzle::{Metric, Puzzle};
 
@@ -9,7 +9,7 @@ use crate::puzzle::{Metric, Puzzle};
 pub const TIERS: usize = 4;
 
 /// Work that is written once, for a [`Space`] of any width.
-pub trait Job {
+pub trait SpaceJob {
     /// What the work gives.
     type Output;
 
@@ -18,19 +18,19 @@ pub trait Job {
 }
 
 /// Runs `job` on the narrowest space that holds the puzzle, from tier `least_tier` up.
-pub fn with_space<J: Job>(puzzle: &Puzzle, metric: Metric, least_tier: usize, job: J) -> J::Output {
+pub fn with_space<J: SpaceJob>(puzzle: &Puzzle, metric: Metric, least_tier: usize, job: J) -> J::Output {
     with_space_over(puzzle, Reach::of(puzzle), metric, least_tier, job)
 }
 
 /// As [`with_space`], for every arrangement within `reach`.
-pub fn with_space_over<J: Job>(
+pub fn with_space_over<J: SpaceJob>(
     puzzle: &Puzzle,
     reach: Reach,
     metric: Metric,
     least_tier: usize,
     job: J,
 ) -> J::Output {
-    let layout = Layout::of(reach);
+    let layout = TrackLayout::of(reach);
     let tracks = layout.tracks(puzzle, false);
     let board_words = match tracks.last() {
         Some(last) if tracks.iter().all(|track| track.length <= 64) => last.end().div_ceil(64),
@@ -50,6 +50,6 @@ pub fn with_space_over<J: Job>(
 
 /// The bits that a puzzle's keys use, without the spare ones, if they fit one word.
 pub fn key_bits(puzzle: &Puzzle) -> Option<u32> {
-    let ranking = Layout::of(Reach::of(puzzle)).ranking;
+    let ranking = TrackLayout::of(Reach::of(puzzle)).ranking;
     (ranking.words() == 1).then(|| ranking.first_word_bits() - super::SPARE_KEY_BITS)
 }

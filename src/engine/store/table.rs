@@ -4,12 +4,11 @@
 //! cut into segments of one size, and doubles by splitting each in two: threads split them side by side, and
 //! the old table never stands whole beside the new one.
 
-use std::hint::{select_unpredictable, spin_loop};
 use std::sync::Mutex;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Candidate, Phase, Room, hash, keep_new};
+use super::interface::{Candidate, Occupancy, Phase, hash, keep_new};
+use super::slots::{PHASE_MASK, Slot, probe, put_alone, put_shared};
 use crate::engine::cpu::prefetch;
 use crate::engine::memory::{Pages, Recycled};
 use crate::engine::search::{Control, Lease, Stop};
@@ -22,9 +21,6 @@ const SEGMENT_SLOTS: usize = 1 << SEGMENT_BITS;
 const FIRST_BITS: u32 = 16;
 /// How many candidates ahead to load slots: about what a core can have in flight.
 const PREFETCH_AHEAD: usize = 16;
-const PHASE_MASK: u64 = (1 << SPARE_KEY_BITS) - 1;
-
-type Slot<const K: usize> = [AtomicU64; K];
 
 /// The memory of a table. Its first segment passes to the thread's next table.
 #[derive(Debug, Default)]
@@ -39,15 +35,15 @@ struct Segments<const K: usize> {
 }
 
 /// See the module's description.
-pub struct Table<'a, const K: usize> {
+pub struct VisitedTable<'a, const K: usize> {
     segments: Recycled<Segments<K>>,
     /// The table has two to this power slots.
     bits: u32,
-    room: Room,
+    occupancy: Occupancy,
     lease: Lease<'a>,
 }
 
-impl<'a, const K: usize> Table<'a, K> {
+impl<'a, const K: usize> VisitedTable<'a, K> {
     pub(super) fn new(first_word_bits: u32, control: &Control<'a>) -> Result<Self, Stop> {
         let lease = control.lease(size_of::<Slot<K>>() << FIRST_BITS)?;
         let mut segments = Recycled::<Segments<K>>::take();
@@ -55,13 +51,13 @@ impl<'a, const K: usize> Table<'a, K> {
             segments.pages.push(Pages::new(SEGMENT_SLOTS * K)?);
         }
         segments.clear(u64::MAX >> (64 - first_word_bits.max(SPARE_KEY_BITS + 1)), 1 << FIRST_BITS);
-        Ok(Self { segments, bits: FIRST_BITS, room: Room::new(capacity(FIRST_BITS)), lease })
+        Ok(Self { segments, bits: FIRST_BITS, occupancy: Occupancy::new(capacity(FIRST_BITS)), lease })
     }
 
     /// As [`insert_shared`](Self::insert_shared), with plain stores.
     pub(super) fn insert_alone(&mut self, candidates: &mut [Candidate<K>], phase: Phase) -> Option<usize> {
-        let held = *self.room.held.get_mut();
-        if held + candidates.len() > self.room.capacity {
+        let held = *self.occupancy.held.get_mut();
+        if held + candidates.len() > self.occupancy.capacity {
             return None;
         }
         let view = self.view();
@@ -70,13 +66,13 @@ impl<'a, const K: usize> Table<'a, K> {
         } else {
             view.insert_each(candidates, |slots, home, key| put_alone(slots, home, view.floor, key, phase))
         };
-        *self.room.held.get_mut() += added;
+        *self.occupancy.held.get_mut() += added;
         Some(added)
     }
 
     pub(super) fn insert_shared(&self, candidates: &mut [Candidate<K>], phase: Phase) -> Option<usize> {
         let view = self.view();
-        self.room.admit(candidates.len(), || {
+        self.occupancy.admit(candidates.len(), || {
             view.insert_each(candidates, |slots, home, key| put_shared(slots, home, view.floor, key, phase))
         })
     }
@@ -95,14 +91,14 @@ impl<'a, const K: usize> Table<'a, K> {
         prefetch(&slots[home]);
     }
 
-    pub(super) fn grow(&mut self, control: &Control<'a>) -> Result<(), Stop> {
+    pub(super) fn grow(&mut self, control: &Control<'_>) -> Result<(), Stop> {
         let bits = if self.bits < SEGMENT_BITS { (self.bits + 2).min(SEGMENT_BITS) } else { self.bits + 1 };
         let splitters = control.threads().min(self.segments.pages.len());
         let slots = (1 << bits) + splitters * SEGMENT_SLOTS.min(1 << self.bits);
         if self.lease.resize(slots * size_of::<Slot<K>>()).is_err() {
             // Slow probes are better than no answer.
             let brim = (1 << self.bits) / 10 * 9;
-            return if std::mem::replace(&mut self.room.capacity, brim) < brim {
+            return if std::mem::replace(&mut self.occupancy.capacity, brim) < brim {
                 Ok(())
             } else {
                 Err(Stop::Memory)
@@ -113,19 +109,20 @@ impl<'a, const K: usize> Table<'a, K> {
         } else {
             self.split_segments(splitters, control)?;
         }
-        (self.bits, self.room.capacity) = (bits, capacity(bits));
+        (self.bits, self.occupancy.capacity) = (bits, capacity(bits));
         Ok(self.lease.resize(size_of::<Slot<K>>() << bits)?)
     }
 
     fn widen_first_segment(&mut self, bits: u32) {
         let segments = &mut *self.segments;
-        let mut entries = Vec::with_capacity(*self.room.held.get_mut() + 1);
+        let mut entries = Vec::with_capacity(*self.occupancy.held.get_mut() + 1);
         gather::<K>(&as_slots(&segments.pages[0])[..1 << self.bits], segments.floor, &mut entries);
+        debug_assert_eq!(entries.len(), *self.occupancy.held.get_mut());
         segments.clear(segments.span, 1 << bits);
-        View::<K> { pages: &segments.pages, bits, floor: segments.floor }.put_back(&entries, 0);
+        TableView::<K> { pages: &segments.pages, bits, floor: segments.floor }.put_back(&entries, 0);
     }
 
-    fn split_segments(&mut self, splitters: usize, control: &Control<'a>) -> Result<(), Stop> {
+    fn split_segments(&mut self, splitters: usize, control: &Control<'_>) -> Result<(), Stop> {
         let (bits, floor) = (self.bits + 1, self.segments.floor);
         let fresh = self
             .segments
@@ -139,7 +136,7 @@ impl<'a, const K: usize> Table<'a, K> {
 
         let pairs = Mutex::new(self.segments.pages.chunks(2).enumerate());
         let mut results = vec![Ok(()); splitters];
-        control.workers.for_each(&mut results, |result| {
+        control.for_each(&mut results, |result| {
             let mut entries = Vec::new();
             while let Some((index, pages)) = pairs.lock().ok().and_then(|mut pairs| pairs.next()) {
                 *result = control.check();
@@ -148,19 +145,19 @@ impl<'a, const K: usize> Table<'a, K> {
                 }
                 gather::<K>(as_slots(&pages[0]), floor, &mut entries);
                 pages[0].iter().step_by(K).for_each(|first| first.store(0, Relaxed));
-                View::<K> { pages, bits, floor }.put_back(&entries, 2 * index);
+                TableView::<K> { pages, bits, floor }.put_back(&entries, 2 * index);
             }
         });
         results.into_iter().collect()
     }
 
     #[inline(always)]
-    fn view(&self) -> View<'_, K> {
-        View { pages: &self.segments.pages, bits: self.bits, floor: self.segments.floor }
+    fn view(&self) -> TableView<'_, K> {
+        TableView { pages: &self.segments.pages, bits: self.bits, floor: self.segments.floor }
     }
 }
 
-impl<const K: usize> Drop for Table<'_, K> {
+impl<const K: usize> Drop for VisitedTable<'_, K> {
     fn drop(&mut self) {
         self.segments.pages.truncate(1);
     }
@@ -185,13 +182,13 @@ fn capacity(bits: u32) -> usize {
 }
 
 #[derive(Clone, Copy)]
-struct View<'a, const K: usize> {
+struct TableView<'a, const K: usize> {
     pages: &'a [Pages],
     bits: u32,
     floor: u64,
 }
 
-impl<'a, const K: usize> View<'a, K> {
+impl<'a, const K: usize> TableView<'a, K> {
     /// High bits keep slots in order as the table doubles, so a split reads and writes memory in order.
     #[inline(always)]
     fn home(&self, key: &Key<K>) -> usize {
@@ -201,6 +198,7 @@ impl<'a, const K: usize> View<'a, K> {
     #[inline(always)]
     fn locate(&self, key: &Key<K>) -> (&'a [Slot<K>], usize) {
         let home = self.home(key);
+        debug_assert!(key[0].checked_add(self.floor).is_some(), "the floor leaves room for every key");
         let slots = as_slots(&self.pages[home >> SEGMENT_BITS]);
         (&slots[..1 << self.bits.min(SEGMENT_BITS)], home % SEGMENT_SLOTS)
     }
@@ -224,7 +222,8 @@ impl<'a, const K: usize> View<'a, K> {
         })
     }
 
-    /// For a table within one segment. Even from the second-level cache, a load is worth starting early.
+    /// For a table within one segment, which needs no lookup of the segment. Even from the second-level cache, a
+    /// load is worth starting early.
     #[inline(always)]
     fn insert_into_first(&self, candidates: &mut [Candidate<K>], phase: Phase) -> usize {
         let slots = &as_slots(&self.pages[0])[..1 << self.bits];
@@ -275,71 +274,5 @@ fn gather<const K: usize>(slots: &[Slot<K>], floor: u64, entries: &mut Vec<Key<K
             count += usize::from(is_live);
         }
         entries.extend_from_slice(&found[..count]);
-    }
-}
-
-#[inline(always)]
-fn rest_matches<const K: usize>(slot: &Slot<K>, key: &Key<K>) -> bool {
-    (1..K).all(|word| slot[word].load(Relaxed) == key[word])
-}
-
-/// The slot that holds `key`, or else the empty one where it belongs, with its first word.
-#[inline(always)]
-fn probe<'a, const K: usize>(
-    slots: &'a [Slot<K>],
-    mut index: usize,
-    floor: u64,
-    key: &Key<K>,
-) -> (&'a Slot<K>, u64) {
-    let wanted = key[0] + floor;
-    loop {
-        let slot = &slots[index];
-        let first = slot[0].load(Relaxed);
-        // Empty or equal is one test, because which of the two it is cannot be predicted.
-        let seen = select_unpredictable(first <= floor, wanted, first);
-        if seen ^ wanted <= PHASE_MASK && (K == 1 || first <= floor || rest_matches(slot, key)) {
-            return (slot, first);
-        }
-        index = (index + 1) & (slots.len() - 1);
-    }
-}
-
-#[inline(always)]
-fn put_alone<const K: usize>(slots: &[Slot<K>], home: usize, floor: u64, key: &Key<K>, phase: Phase) -> bool {
-    let (slot, first) = probe(slots, home, floor, key);
-    slot[0].store(select_unpredictable(first <= floor, key[0] + floor + u64::from(phase.0), first), Relaxed);
-    (1..K).for_each(|word| slot[word].store(key[word], Relaxed));
-    first <= floor
-}
-
-/// A key of several words is claimed with phase 0, and given its true first word once the rest is written.
-#[inline(always)]
-fn put_shared<const K: usize>(
-    slots: &[Slot<K>],
-    mut index: usize,
-    floor: u64,
-    key: &Key<K>,
-    phase: Phase,
-) -> bool {
-    let entry = key[0] + floor + u64::from(phase.0);
-    let claim = if K == 1 { entry } else { floor + PHASE_MASK + 1 };
-    loop {
-        let slot = &slots[index];
-        let first = slot[0].load(Acquire);
-        if first <= floor {
-            if slot[0].compare_exchange(first, claim, Relaxed, Relaxed).is_ok() {
-                if K > 1 {
-                    (1..K).for_each(|word| slot[word].store(key[word], Relaxed));
-                    slot[0].store(entry, Release);
-                }
-                return true;
-            }
-        } else if K > 1 && first & PHASE_MASK == 0 {
-            spin_loop();
-        } else if first ^ entry <= PHASE_MASK && rest_matches(slot, key) {
-            return false;
-        } else {
-            index = (index + 1) & (slots.len() - 1);
-        }
     }
 }

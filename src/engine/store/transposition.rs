@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::hash;
 use crate::engine::cpu::prefetch;
-use crate::engine::memory::Words;
+use crate::engine::memory::ZeroedWords;
 use crate::engine::search::{Control, Lease, Stop};
 use crate::engine::space::Key;
 
@@ -18,7 +18,7 @@ const PRESENT: u64 = 1 << 62;
 
 /// What is known of a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Note {
+pub struct Transposition {
     /// The least depth at which it has been reached.
     pub depth: u16,
     /// The last iteration that reached it at that depth.
@@ -29,7 +29,7 @@ pub struct Note {
     pub settled: bool,
 }
 
-impl Note {
+impl Transposition {
     #[inline(always)]
     fn pack(self) -> u64 {
         let Self { depth, iteration, estimate, settled } = self;
@@ -48,21 +48,21 @@ impl Note {
 }
 
 /// Notes by exact key. A full bucket forgets its deepest state, which has the least work below it.
-pub struct Transpositions<'a, const K: usize> {
+pub struct TranspositionTable<'a, const K: usize> {
     /// For each entry: its note, then its key.
-    words: Words,
+    words: ZeroedWords,
     buckets: usize,
     _lease: Lease<'a>,
 }
 
-impl<'a, const K: usize> Transpositions<'a, K> {
+impl<'a, const K: usize> TranspositionTable<'a, K> {
     const BUCKET_WORDS: usize = WAYS * (K + 1);
 
     /// An empty table of about this many entries.
     pub fn new(entries: usize, control: &Control<'a>) -> Result<Self, Stop> {
         let buckets = entries.div_ceil(WAYS);
         let lease = control.lease(buckets.saturating_mul(8 * Self::BUCKET_WORDS))?;
-        Ok(Self { words: Words::new(buckets * Self::BUCKET_WORDS)?, buckets, _lease: lease })
+        Ok(Self { words: ZeroedWords::new(buckets * Self::BUCKET_WORDS)?, buckets, _lease: lease })
     }
 
     /// The most states that it can hold.
@@ -77,7 +77,9 @@ impl<'a, const K: usize> Transpositions<'a, K> {
             control.check()?;
             for entry in stretch.chunks_exact(K + 1).filter(|entry| entry[0].load(Relaxed) != 0) {
                 let key = std::array::from_fn(|word| entry[word + 1].load(Relaxed));
-                held += u64::from(self.revise(&key, false, |_| Some(Note::unpack(entry[0].load(Relaxed)))));
+                held += u64::from(
+                    self.revise(&key, false, |_| Some(Transposition::unpack(entry[0].load(Relaxed)))),
+                );
             }
         }
         Ok(held)
@@ -96,7 +98,7 @@ impl<'a, const K: usize> Transpositions<'a, K> {
         &self,
         key: &Key<K>,
         shared: bool,
-        revise: impl FnOnce(Option<Note>) -> Option<Note>,
+        revise: impl FnOnce(Option<Transposition>) -> Option<Transposition>,
     ) -> bool {
         let Some(bucket) =
             self.words.get(self.first_word(key)..).and_then(|rest| rest.get(..Self::BUCKET_WORDS))
@@ -116,8 +118,8 @@ impl<'a, const K: usize> Transpositions<'a, K> {
             (0..WAYS).fold(0_u32, |ways, way| ways | u32::from(holds(way)) << way).trailing_zeros() as usize;
 
         let mut filled = false;
-        if let Some(revised) = revise((found < WAYS).then(|| Note::unpack(note(found)))) {
-            let cheapness = |&way: &usize| (note(way) == 0, Note::unpack(note(way)).depth);
+        if let Some(revised) = revise((found < WAYS).then(|| Transposition::unpack(note(found)))) {
+            let cheapness = |&way: &usize| (note(way) == 0, Transposition::unpack(note(way)).depth);
             let way = if found < WAYS { found } else { (0..WAYS).max_by_key(cheapness).unwrap_or(0) };
             filled = note(way) == 0;
             (0..K).for_each(|word| entry(way)[word + 1].store(key[word], Relaxed));

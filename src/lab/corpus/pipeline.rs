@@ -21,8 +21,8 @@ use super::tally::Tally;
 use super::worker::{CorpusConfig, CorpusWorker, RunningSearch, WorkerMessage};
 use super::writer::OrderedWriter;
 use crate::engine::error::RunError;
+use crate::engine::search::Settings;
 use crate::format::Entry;
-use crate::strategy::Settings;
 
 const PUZZLES_QUEUED: usize = 512;
 const RESULTS_QUEUED: usize = 2048;

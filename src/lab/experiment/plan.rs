@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::entrant::{ExternalSolver, PlannedEntrant};
+use crate::engine::search::Settings;
 use crate::format::ReadOptions;
 use crate::lab::record::words::printable;
 use crate::lab::record::{Record, RecordError, SCHEMA};
 use crate::lab::{Limits, MemoryLimit, RunError, TimeLimit, parse_threads};
 use crate::puzzle::Metric;
-use crate::strategy::{Registry, Settings, SpecError};
+use crate::strategy::{Registry, SpecError};
 
 const DEFAULT_STRATEGIES: [&str; 5] = ["bfs", "par-bfs", "bidir", "ida", "astar"];
 const MAX_REPEAT: u32 = 10_000;

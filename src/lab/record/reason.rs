@@ -73,6 +73,7 @@ impl From<&Stop> for Reason {
             Stop::Interrupted => Self::Interrupted,
             Stop::GaveUp(_) => Self::GaveUp,
             Stop::WrongSolution(_) => Self::WrongSolution,
+            Stop::Nodes => Self::NodeLimit,
         }
     }
 }

@@ -9,62 +9,62 @@ use crate::engine::search::{Control, Lease, Stop};
 const WEIGHT_UNIT: f64 = 1024.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Rank {
+pub(super) struct Bucket {
     /// Of equal priorities, the least estimate goes first: it is the nearest to a goal.
     pub(super) estimate: u32,
     pub(super) depth: u32,
 }
 
-pub(super) struct Open<'a, T> {
+pub(super) struct OpenList<'a, T> {
     /// By depth, then estimate.
     buckets: Vec<Vec<Vec<T>>>,
     /// The buckets that hold any node, by priority.
-    waiting: BinaryHeap<Reverse<(u64, Rank)>>,
+    waiting: BinaryHeap<Reverse<(u64, Bucket)>>,
     weight: u64,
     lease: Lease<'a>,
 }
 
-impl<'a, T: Copy> Open<'a, T> {
+impl<'a, T: Copy> OpenList<'a, T> {
     pub(super) fn new(weight: f64, control: &Control<'a>) -> Result<Self, Stop> {
         let weight = (weight * WEIGHT_UNIT) as u64;
         Ok(Self { buckets: Vec::new(), waiting: BinaryHeap::new(), weight, lease: control.lease(0)? })
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, rank: Rank, node: T) -> Result<(), Stop> {
-        let bucket =
-            self.buckets.get_mut(rank.depth as usize).and_then(|row| row.get_mut(rank.estimate as usize));
-        match bucket.filter(|bucket| bucket.len() < bucket.capacity()) {
-            Some(bucket) => {
-                bucket.push(node);
+    pub(super) fn push(&mut self, bucket: Bucket, node: T) -> Result<(), Stop> {
+        let stack =
+            self.buckets.get_mut(bucket.depth as usize).and_then(|row| row.get_mut(bucket.estimate as usize));
+        match stack.filter(|stack| stack.len() < stack.capacity()) {
+            Some(stack) => {
+                stack.push(node);
                 Ok(())
             }
-            None => self.enlarge_and_push(rank, node),
+            None => self.enlarge_and_push(bucket, node),
         }
     }
 
     /// Replaces `nodes` by up to `most` of the newest nodes of the first bucket.
-    pub(super) fn pop(&mut self, most: usize, nodes: &mut Vec<T>) -> Option<Rank> {
-        let &Reverse((_, rank)) = self.waiting.peek()?;
-        let bucket = &mut self.buckets[rank.depth as usize][rank.estimate as usize];
+    pub(super) fn pop(&mut self, most: usize, nodes: &mut Vec<T>) -> Option<Bucket> {
+        let &Reverse((_, bucket)) = self.waiting.peek()?;
+        let stack = &mut self.buckets[bucket.depth as usize][bucket.estimate as usize];
         nodes.clear();
-        nodes.extend(bucket.drain(bucket.len().saturating_sub(most)..));
-        if bucket.is_empty() {
-            self.lease.release(std::mem::take(bucket));
+        nodes.extend(stack.drain(stack.len().saturating_sub(most)..));
+        if stack.is_empty() {
+            self.lease.release(std::mem::take(stack));
             self.waiting.pop();
         }
-        Some(rank)
+        Some(bucket)
     }
 
     /// The least depth plus estimate of any node, whatever the weight.
     pub(super) fn least_total(&self) -> Option<u32> {
-        self.waiting.iter().map(|Reverse((_, rank))| rank.depth + rank.estimate).min()
+        self.waiting.iter().map(|Reverse((_, bucket))| bucket.depth + bucket.estimate).min()
     }
 
     /// An empty bucket has no capacity, so its first node always comes this way.
     #[cold]
-    fn enlarge_and_push(&mut self, rank: Rank, node: T) -> Result<(), Stop> {
-        let (depth, estimate) = (rank.depth as usize, rank.estimate as usize);
+    fn enlarge_and_push(&mut self, bucket: Bucket, node: T) -> Result<(), Stop> {
+        let (depth, estimate) = (bucket.depth as usize, bucket.estimate as usize);
         self.buckets.resize_with(self.buckets.len().max(depth + 1), Vec::new);
         let row = &mut self.buckets[depth];
         if row.len() <= estimate {
@@ -73,8 +73,8 @@ impl<'a, T: Copy> Open<'a, T> {
         self.lease.reserve(&mut row[estimate], 1)?;
         if row[estimate].is_empty() {
             let priority =
-                u64::from(rank.depth) * WEIGHT_UNIT as u64 + u64::from(rank.estimate) * self.weight;
-            self.waiting.push(Reverse((priority, rank)));
+                u64::from(bucket.depth) * WEIGHT_UNIT as u64 + u64::from(bucket.estimate) * self.weight;
+            self.waiting.push(Reverse((priority, bucket)));
         }
         row[estimate].push(node);
         Ok(())

@@ -1,14 +1,18 @@
-//! `auto`: a short breadth-first search, and if the board outgrows it, a race between search and MaxSAT.
+//! `auto`: a short breadth-first search, and if the board outgrows it, a portfolio of search and MaxSAT (Gomes and
+//! Selman, "Algorithm portfolios", 2001).
 
-mod probe;
-mod race;
-mod sweep;
+mod growth;
+mod portfolio;
 mod word;
 
+use super::breadth_first::{BreadthFirst, FULL_LOOKAHEAD};
 use super::maxsat::MaxSat;
-use super::problem::{self, Problem, SpaceSearch};
+use super::problem::{self, Algorithm, Problem};
+use super::pruning::{Pruning, WithRule};
 use super::spec::Entry;
+use crate::engine::layers::{LayerOptions, PruningRule};
 use crate::engine::search::{Control, Outcome, Stop, Strategy, Task, Verdict};
+use growth::outgrows;
 
 pub(super) const AUTO: Entry = Entry {
     name: "auto",
@@ -26,12 +30,10 @@ struct Auto {
 
 impl Strategy for Auto {
     fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome {
-        let outcome = word::search(task, control).unwrap_or_else(|| problem::search(self, task, control));
-        if outcome.details.contains_key(ANSWERED_BY) {
-            outcome
-        } else {
-            outcome.with_detail(ANSWERED_BY, "bfs")
-        }
+        let on_words = control.stage(|control| word::search(task, control));
+        let mut outcome = on_words.unwrap_or_else(|| problem::solve(self, task, control));
+        outcome.details.entry(ANSWERED_BY).or_insert_with(|| "bfs".into());
+        outcome
     }
 
     fn takes_goal(&self) -> bool {
@@ -43,22 +45,31 @@ impl Strategy for Auto {
     }
 }
 
-impl SpaceSearch for Auto {
+impl Algorithm for Auto {
     const IN_LAYERS: bool = true;
 
-    fn search_space<const N: usize, const K: usize>(
-        &self,
-        problem: &Problem<'_, '_, N, K>,
-    ) -> Result<Outcome, Stop> {
-        let probed = probe::search(problem);
-        let lower_bound = match &probed {
-            Ok(Outcome {
-                verdict: Verdict::Stopped(Stop::GaveUp(_) | Stop::Memory), lower_bound, ..
-            }) => *lower_bound,
-            Ok(_) => return probed,
+    fn search<const N: usize, const K: usize>(&self, problem: &Problem<'_, N, K>) -> Result<Outcome, Stop> {
+        let lower_bound = match Pruning::On.apply(&FirstStage, problem, LayerOptions::SEQUENTIAL) {
+            Ok(Outcome { verdict: Verdict::Stopped(Stop::Memory), lower_bound, .. }) => lower_bound,
+            Ok(outcome) => return Ok(outcome),
             Err(_) => 1,
         };
-        let (name, outcome) = race::run(problem, &self.maxsat, lower_bound);
+        let (name, outcome) = portfolio::run(problem, &self.maxsat, lower_bound);
         Ok(outcome.with_detail(ANSWERED_BY, name))
+    }
+}
+
+/// `bfs`, which stops as for memory before a layer that is likely to pass its budget of states.
+struct FirstStage;
+
+impl WithRule for FirstStage {
+    fn search_with<const N: usize, const K: usize, R: PruningRule<N, K>>(
+        &self,
+        problem: &Problem<'_, N, K>,
+        rule: &R,
+    ) -> Result<Outcome, Stop> {
+        let mut search = BreadthFirst::new(problem, rule, LayerOptions::SEQUENTIAL, FULL_LOOKAHEAD)?;
+        let verdict = search.run_while(|search| !outgrows(search.forward.layers(), problem.space.is_small()));
+        Ok(search.conclude(verdict.and_then(|verdict| verdict.ok_or(Stop::Memory))))
     }
 }

@@ -1,17 +1,18 @@
-//! `beam`: breadth-first search that keeps only the most promising states of each layer.
+//! `beam`: breadth-first search that keeps only the most promising states of each layer (Lowerre, "The
+//! HARPY speech recognition system", 1976).
 //!
 //! A least solution either stays in the beam or is dropped at some depth. So the least depth plus estimate of
 //! all that was dropped is a lower bound, and sometimes it proves the answer.
 
 mod novelty;
 
-use super::guide::{Choice, Guide, HEURISTIC, PDB_BITS};
-use super::problem::{self, Problem, SpaceSearch, solved};
+use super::evaluator::{Evaluator, HEURISTIC, HeuristicChoice, PDB_BITS};
+use super::problem::{Algorithm, Problem, packed, solved};
 use super::spec::{Entry, OptionInfo, Values};
 use crate::engine::cpu::accelerated;
-use crate::engine::search::{Control, Counters, Lease, Outcome, Stop, Strategy, Task, Verdict};
+use crate::engine::search::{Counters, Lease, Outcome, Stop, Verdict};
 use crate::engine::space::{Decoder, Key};
-use crate::engine::store::{Depths, hash};
+use crate::engine::store::{DepthMap, hash};
 use novelty::Novelty;
 
 pub(super) const BEAM: Entry = Entry {
@@ -19,7 +20,7 @@ pub(super) const BEAM: Entry = Entry {
     summary: "Beam search: a quick answer, seldom a proof.",
     options: &[WIDTH, HEURISTIC, PDB_BITS],
     optimal: false,
-    build: |spec| Box::new(Beam { heuristic: Choice::of(spec), width: spec.number(&WIDTH) }),
+    build: |spec| packed(Beam { heuristic: HeuristicChoice::of(spec), width: spec.number(&WIDTH) }),
 };
 
 const WIDTH: OptionInfo = OptionInfo {
@@ -36,74 +37,62 @@ const HOPELESS: u32 = u32::MAX;
 const MOST_STALE_LAYERS: u32 = 100;
 
 struct Beam {
-    heuristic: Choice,
+    heuristic: HeuristicChoice,
     width: usize,
 }
 
 /// A state with a lower bound on its distance from the exit.
 type Rated<const K: usize> = (u32, Key<K>);
 
-impl Strategy for Beam {
-    fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome {
-        problem::search(self, task, control)
+impl Algorithm for Beam {
+    fn takes_goal(&self) -> bool {
+        false
     }
 
     fn is_parallel(&self) -> bool {
         true
     }
-}
 
-impl SpaceSearch for Beam {
-    fn search_space<const N: usize, const K: usize>(
-        &self,
-        problem: &Problem<'_, '_, N, K>,
-    ) -> Result<Outcome, Stop> {
-        let mut search = Search {
+    fn search<const N: usize, const K: usize>(&self, problem: &Problem<'_, N, K>) -> Result<Outcome, Stop> {
+        let mut search = BeamSearch {
             problem,
-            guide: self.heuristic.prepare(problem)?,
+            evaluator: self.heuristic.prepare(problem)?,
             decoder: Decoder::new(problem.space),
             width: self.width,
-            kept: Depths::new(problem.control)?,
+            kept: DepthMap::new(problem.control)?,
             novelty: Novelty::new(problem.space.reach(), problem.space.pieces(), problem.control)?,
             stale_layers: 0,
             lease: problem.control.lease(0)?,
-            counters: Counters::default(),
             least_dropped: HOPELESS,
-            lower_bound: 1,
         };
-        let verdict = search.run().unwrap_or_else(Verdict::Stopped);
-        Ok(Outcome::new(verdict, search.lower_bound)
-            .with_counters(search.counters)
-            .with_detail("heuristic", search.guide.name))
+        Ok(problem.control.conclude(search.run()).with_detail("heuristic", search.evaluator.name))
     }
 }
 
-struct Search<'p, 'a, const N: usize, const K: usize> {
-    problem: &'p Problem<'p, 'a, N, K>,
-    guide: Guide<'p>,
+struct BeamSearch<'p, const N: usize, const K: usize> {
+    problem: &'p Problem<'p, N, K>,
+    evaluator: Evaluator<'p>,
     decoder: Decoder<N>,
     width: usize,
     /// Every state that has been in the beam.
-    kept: Depths<'a, K>,
-    novelty: Novelty<'a>,
+    kept: DepthMap<'p, K>,
+    novelty: Novelty<'p>,
     stale_layers: u32,
-    lease: Lease<'a>,
-    counters: Counters,
+    lease: Lease<'p>,
     least_dropped: u32,
-    lower_bound: u32,
 }
 
-impl<const N: usize, const K: usize> Search<'_, '_, N, K> {
+impl<const N: usize, const K: usize> BeamSearch<'_, N, K> {
     fn run(&mut self) -> Result<Verdict, Stop> {
         let Problem { space, control, start, .. } = self.problem;
         let (mut layer, mut next) = (Vec::new(), Vec::new());
         self.lease.reserve(&mut layer, 1)?;
         layer.push((1, start.key));
+        control.count(Counters { stored: 1, ..Counters::default() });
         for depth in 0.. {
             self.narrow(&mut layer, depth)?;
             let Some(nearest) = layer.iter().map(|&(estimate, _)| estimate).min() else { break };
-            self.lower_bound = self.lower_bound.max(self.least_dropped.min(depth + nearest.max(1)));
-            control.progress().raise_bound(self.lower_bound);
+            control.raise_bound(self.least_dropped.min(depth + nearest.max(1)));
             if let Some(goal) = self.expand(&layer, &mut next)? {
                 self.kept.reserve(1, control)?;
                 self.kept.lower(&goal, depth + 1);
@@ -123,17 +112,20 @@ impl<const N: usize, const K: usize> Search<'_, '_, N, K> {
     /// Fills `next` with the distinct successors that have never been in the beam, unless one is a goal.
     fn expand(&mut self, layer: &[Rated<K>], next: &mut Vec<Rated<K>>) -> Result<Option<Key<K>>, Stop> {
         let Problem { space, control, .. } = self.problem;
-        let mut seen = Depths::new(control)?;
+        let mut seen = DepthMap::new(control)?;
         next.clear();
+        let mut work = Counters::default();
         for (estimate, key) in layer {
-            if self.counters.expanded.is_multiple_of(CHUNK as u64) {
+            if work.expanded == CHUNK as u64 {
+                control.count(std::mem::take(&mut work));
                 control.check()?;
             }
-            self.counters.expanded += 1;
+            work.expanded += 1;
             let state = self.decoder.state(key);
             for child in space.slides(state.board).map(|slide| space.after(&state, slide)) {
-                self.counters.generated += 1;
+                work.generated += 1;
                 if space.is_at_exit(&child.board) {
+                    control.count(work);
                     return Ok(Some(child.key));
                 }
                 seen.reserve(1, control)?;
@@ -143,8 +135,7 @@ impl<const N: usize, const K: usize> Search<'_, '_, N, K> {
                 }
             }
         }
-        control.progress().add_states(layer.len() as u64);
-        self.counters.stored = self.counters.stored.max(self.kept.count() + next.len() as u64);
+        control.count(Counters { stored: next.len() as u64, ..work });
         Ok(None)
     }
 
@@ -153,7 +144,7 @@ impl<const N: usize, const K: usize> Search<'_, '_, N, K> {
     /// The least estimates are worked out first, and once the beam is full the rest need not be known exactly.
     fn narrow(&mut self, layer: &mut Vec<Rated<K>>, depth: u32) -> Result<(), Stop> {
         let Problem { space, control, .. } = self.problem;
-        let (mut chosen, mut rated) = (0, 0);
+        let (mut chosen, mut rated, candidates) = (0, 0, layer.len());
         while chosen < self.width {
             let count = self.rate_least(&mut layer[rated..])?;
             if count == 0 {
@@ -192,26 +183,27 @@ impl<const N: usize, const K: usize> Search<'_, '_, N, K> {
         for (_, key) in layer.iter() {
             self.kept.lower(key, depth);
         }
-        self.counters.stored = self.counters.stored.max(self.kept.count());
+        control.forget((candidates - layer.len()) as u64);
         Ok(())
     }
 
     /// Moves the states with the least true estimate to the front, and returns how many they are.
     fn rate_least(&self, states: &mut [Rated<K>]) -> Result<usize, Stop> {
-        let (Problem { space, control, .. }, guide, decoder) = (self.problem, &self.guide, &self.decoder);
+        let (Problem { space, control, .. }, evaluator, decoder) =
+            (self.problem, &self.evaluator, &self.decoder);
         let mut count = 0;
         while count == 0 {
             let estimates = states.iter().map(|&(estimate, _)| estimate);
             let Some(level) = estimates.min().filter(|&least| least != HOPELESS) else { break };
             let rate = |chunk: &mut &mut [Rated<K>]| {
                 for (estimate, key) in chunk.iter_mut().filter(|(estimate, _)| *estimate == level) {
-                    if guide.estimator.is_some() && control.check().is_err() {
+                    if evaluator.estimator.is_some() && control.check().is_err() {
                         return;
                     }
                     *estimate = accelerated(
                         #[inline(always)]
                         || {
-                            guide
+                            evaluator
                                 .estimate(space, &decoder.state(key).board, level, level + 1)
                                 .unwrap_or(HOPELESS)
                         },
@@ -219,8 +211,8 @@ impl<const N: usize, const K: usize> Search<'_, '_, N, K> {
                 }
             };
             let mut chunks: Vec<_> = states.chunks_mut(CHUNK).collect();
-            if guide.estimator.is_some() {
-                control.workers.for_each(&mut chunks, rate)
+            if evaluator.estimator.is_some() {
+                control.for_each(&mut chunks, rate)
             } else {
                 chunks.iter_mut().for_each(rate)
             }

@@ -1,4 +1,5 @@
-//! Whether a state shows anything new: two pieces in positions that they have not yet held together.
+//! Whether a state shows anything new: two pieces in positions that they have not yet held together
+//! (Lipovetzky and Geffner, "Best-first width search", 2017).
 //!
 //! On a large board, pieces that do not matter make endless states with one estimate. Few of those are novel,
 //! so a beam that prefers novelty gets off such a plateau.

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::part::Part;
+use super::part::Partition;
 use crate::engine::error::RunError;
 use crate::engine::journal::{self, Existing, Journal, Parameters};
 use crate::engine::search::Counters;
@@ -92,7 +92,7 @@ impl Checkpoint {
     }
 
     /// Gives every worker the manifest.
-    pub(super) fn share(&self, port: &mut Port, part: &dyn Part) -> Result<Manifest, Termination> {
+    pub(super) fn share(&self, port: &mut Port, part: &dyn Partition) -> Result<Manifest, Termination> {
         // A search that is run again carries on from what the first attempt saved.
         let stored = |(_, found): &(_, Manifest)| {
             journal::load(&self.folder.join(MANIFEST), SCHEMA).map(|now| now.unwrap_or_else(|| found.clone()))
@@ -112,7 +112,7 @@ impl Checkpoint {
         states: u64,
         work: Counters,
         port: &mut Port,
-        part: &dyn Part,
+        part: &dyn Partition,
     ) -> Result<(), Termination> {
         let (path, mut checksum) = (self.file(manifest.layers.len() as u32, port.index()), 0);
         let keys = |file: &mut dyn Write| {

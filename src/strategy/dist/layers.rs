@@ -1,4 +1,4 @@
-//! The search as each worker lives it: a layer in bounded rounds, then a census that all of them share.
+//! The search as each worker lives it: a layer in bounded rounds, then totals that all of them share.
 //!
 //! Workers decide only on what all of them have been sent, so they stay in step with no one in charge.
 
@@ -7,7 +7,7 @@ use std::mem;
 use serde::{Deserialize, Serialize};
 
 use super::checkpoint::{Checkpoint, Manifest};
-use super::part::Part;
+use super::part::Partition;
 use crate::engine::search::{Control, Counters, Lease, Outcome, Stop, Verdict};
 use crate::engine::space::reversed;
 use crate::engine::transport::{Payload, Port};
@@ -18,11 +18,11 @@ const AHEAD: usize = 4;
 
 /// A parcel's first word is one of these. The greatest of a round stands.
 const GOING_ON: u64 = 0;
-const SIGHTED: u64 = 1;
+const FOUND_GOAL: u64 = 1;
 const STOPPED: u64 = 2;
 
 /// The stops that can strike one worker alone. They travel as their place in this list.
-const STOPS: [Stop; 3] = [Stop::Interrupted, Stop::Time, Stop::Memory];
+const STOPS: [Stop; 4] = [Stop::Interrupted, Stop::Time, Stop::Memory, Stop::Nodes];
 
 /// Fails on every worker if any has a stop.
 pub(super) fn agree(port: &mut Port, own: Option<&Stop>) -> Result<(), Stop> {
@@ -32,18 +32,18 @@ pub(super) fn agree(port: &mut Port, own: Option<&Stop>) -> Result<(), Stop> {
 
 /// A worker's figures after a layer, or those of all together.
 #[derive(Default, Serialize, Deserialize)]
-struct Census {
+struct LayerTotals {
     expanded: u64,
     generated: u64,
     stored: u64,
     bytes_sent: u64,
     /// The most states that wait at one worker.
     widest: u64,
-    sighted: Option<Payload>,
+    goal_key: Option<Payload>,
     is_stopped: bool,
 }
 
-impl Census {
+impl LayerTotals {
     fn and(self, other: Self) -> Self {
         Self {
             expanded: self.expanded + other.expanded,
@@ -51,34 +51,34 @@ impl Census {
             stored: self.stored + other.stored,
             bytes_sent: self.bytes_sent + other.bytes_sent,
             widest: self.widest.max(other.widest),
-            sighted: self.sighted.into_iter().chain(other.sighted).min(),
+            goal_key: self.goal_key.into_iter().chain(other.goal_key).min(),
             is_stopped: self.is_stopped || other.is_stopped,
         }
     }
 }
 
 /// Fills the parcels of one round.
-type Fill<'f> = &'f mut dyn FnMut(&mut dyn Part, &mut [Payload]) -> Result<(), Stop>;
+type Fill<'f> = &'f mut dyn FnMut(&mut dyn Partition, &mut [Payload]) -> Result<(), Stop>;
 
-pub(super) struct Layers<'l, 'a> {
+pub(super) struct DistSearch<'l, 'a> {
     port: &'l mut Port,
-    part: &'l mut dyn Part,
+    part: &'l mut dyn Partition,
     control: &'l Control<'a>,
     round: usize,
     in_flight: Lease<'a>,
     largest_round: usize,
     /// The size of each completed layer.
     sizes: Vec<u64>,
-    census: Census,
+    totals: LayerTotals,
     sent_before: u64,
     /// The work of the runs that this one carries on, and the depth that they reached.
     earlier: Option<(Counters, u32)>,
 }
 
-impl<'l, 'a> Layers<'l, 'a> {
+impl<'l, 'a> DistSearch<'l, 'a> {
     pub(super) fn new(
         port: &'l mut Port,
-        part: &'l mut dyn Part,
+        part: &'l mut dyn Partition,
         control: &'l Control<'a>,
         round: usize,
     ) -> Result<Self, Stop> {
@@ -91,7 +91,7 @@ impl<'l, 'a> Layers<'l, 'a> {
             in_flight: control.lease(0)?,
             largest_round: 0,
             sizes: Vec::new(),
-            census: Census::default(),
+            totals: LayerTotals::default(),
             earlier: None,
         })
     }
@@ -113,7 +113,7 @@ impl<'l, 'a> Layers<'l, 'a> {
             })?;
         }
         loop {
-            if let Some(key) = self.census.sighted.take() {
+            if let Some(key) = self.totals.goal_key.take() {
                 return self.trace(key);
             }
             let Some(&size @ 1..) = self.sizes.last() else { return Ok(Verdict::Unsolvable) };
@@ -122,14 +122,14 @@ impl<'l, 'a> Layers<'l, 'a> {
             {
                 checkpoint.save(manifest, size, self.counters(), self.port, self.part)?;
             }
-            let (round, progress) = (self.round, self.control.progress());
-            progress.raise_bound(self.lower_bound(lookahead));
+            let (round, control) = (self.round, self.control);
+            control.raise_bound(self.lower_bound(lookahead));
             // Shares are even, so the workers of one process can speak for the others.
             let processes = self.port.processes() as u64;
-            self.add_layer(self.census.widest, &mut |part, parcels| {
+            self.add_layer(self.totals.widest, &mut |part, parcels| {
                 let before = part.counters().expanded;
                 part.expand(round, parcels)?;
-                progress.add_states((part.counters().expanded - before) * processes);
+                control.spend((part.counters().expanded - before) * (processes - 1));
                 Ok(())
             })?;
         }
@@ -141,19 +141,21 @@ impl<'l, 'a> Layers<'l, 'a> {
     }
 
     pub(super) fn counters(&self) -> Counters {
-        let Census { expanded, generated, stored, .. } = self.census;
+        let LayerTotals { expanded, generated, stored, .. } = self.totals;
         let mut counters = Counters { expanded, generated, stored };
         counters += self.earlier.map(|(work, _)| work).unwrap_or_default();
         counters
     }
 
-    pub(super) fn describe(mut self, mut outcome: Outcome) -> Outcome {
+    pub(super) fn conclude(mut self, verdict: Verdict, lower_bound: u32) -> Outcome {
+        let mut outcome = Outcome::new(verdict, lower_bound).with_counters(self.counters());
         self.sizes.pop_if(|size| *size == 0);
+        outcome.threads_used = self.port.workers();
         outcome.layers = Some(self.sizes);
         let outcome = outcome
             .with_detail("processes", self.port.processes())
             .with_detail("workers", self.port.workers())
-            .with_detail("bytes_sent", self.census.bytes_sent);
+            .with_detail("bytes_sent", self.totals.bytes_sent);
         self.earlier.into_iter().fold(outcome, |outcome, (_, depth)| outcome.with_detail("resumed_at", depth))
     }
 
@@ -175,7 +177,7 @@ impl<'l, 'a> Layers<'l, 'a> {
 
     /// Completes a layer, for which no worker has more than `most` states to work through.
     fn add_layer(&mut self, most: u64, fill: Fill<'_>) -> Result<(), Stop> {
-        let (mut rounds, depth) = (most.div_ceil(self.round as u64) as usize, self.sizes.len() as u32);
+        let mut rounds = most.div_ceil(self.round as u64) as usize;
         let (mut sent, mut heard, mut signal, mut own) = (0, 0, GOING_ON, Ok(()));
         while heard < rounds {
             if sent < rounds && sent < heard + AHEAD {
@@ -189,28 +191,29 @@ impl<'l, 'a> Layers<'l, 'a> {
             if signal == STOPPED {
                 rounds = sent;
             } else {
-                let mut absorb = |parcel: &Payload| self.part.absorb(&parcel[1..], depth, signal == SIGHTED);
+                let mut absorb = |parcel: &Payload| self.part.absorb(&parcel[1..], signal == FOUND_GOAL);
                 own = own.and_then(|()| parcels.iter().try_for_each(&mut absorb));
             }
         }
 
         let Counters { expanded, generated, stored } = self.part.counters();
-        let (widest, sighted, is_stopped) = (self.part.turn(), self.part.sighted(), own.is_err());
+        let (widest, goal_key, is_stopped) = (self.part.turn(), self.part.goal_key(), own.is_err());
         let bytes_sent = self.port.bytes_sent() - self.sent_before;
-        let all = self.port.gather(&Census {
+        let all = self.port.gather(&LayerTotals {
             expanded,
             generated,
             stored,
             bytes_sent,
             widest,
-            sighted,
+            goal_key,
             is_stopped,
         })?;
-        let before = mem::replace(&mut self.census, all.into_iter().fold(Census::default(), Census::and));
-        if self.census.is_stopped {
+        let before =
+            mem::replace(&mut self.totals, all.into_iter().fold(LayerTotals::default(), LayerTotals::and));
+        if self.totals.is_stopped {
             agree(self.port, own.as_ref().err())?;
         }
-        self.sizes.push(self.census.stored - before.stored);
+        self.sizes.push(self.totals.stored - before.stored);
         Ok(())
     }
 
@@ -225,7 +228,7 @@ impl<'l, 'a> Layers<'l, 'a> {
         });
         let signal = match own {
             Err(_) => STOPPED,
-            Ok(()) => self.part.sighted().map_or(GOING_ON, |_| SIGHTED),
+            Ok(()) => self.part.goal_key().map_or(GOING_ON, |_| FOUND_GOAL),
         };
         for (to, mut parcel) in parcels.into_iter().enumerate() {
             parcel[0] = signal;
@@ -237,7 +240,7 @@ impl<'l, 'a> Layers<'l, 'a> {
     /// Each step back is the first move that any worker knows to lead up, so the path is that of `bfs`.
     fn trace(&mut self, mut key: Payload) -> Result<Verdict, Stop> {
         let (ending, mut way_back) = (self.part.finish(&key), Vec::new());
-        // Until the path is whole, the layers prove only what they did before the sighting.
+        // Until the path is whole, the layers prove only what they did before the goal was found.
         let last = self.sizes.pop();
         for depth in (1..=self.sizes.len() as u32).rev() {
             let places = self.port.gather(&self.part.way_up(&key, depth))?;

@@ -1,5 +1,6 @@
 //! `dist-bfs`: breadth-first search with the states partitioned by hash over timely workers, which may be the
-//! threads of one process or of many.
+//! threads of one process or of many (Yoo and others, "A scalable distributed parallel breadth-first search algorithm
+//! on BlueGene/L", 2005).
 
 mod checkpoint;
 mod layers;
@@ -9,16 +10,17 @@ mod team;
 use std::cell::RefCell;
 
 pub use checkpoint::Checkpoint;
-pub use team::Team;
+pub use team::DistributedBfs;
 
 use super::bfs::LOOKAHEAD;
-use super::problem::{self, Problem, SpaceSearch};
+use super::problem::{self, Algorithm, Problem};
 use super::pruning::Pruning;
 use super::spec::{Entry, OptionInfo, Spec, Values};
+use crate::engine::layers::Trails;
 use crate::engine::search::{Control, Outcome, Stop, Strategy, Task, Verdict, Workers};
 use crate::engine::transport::{DataflowPool, Port, ProcessGroup};
-use layers::Layers;
-use part::Share;
+use layers::DistSearch;
+use part::PackedPartition;
 
 pub(super) const DIST_BFS: Entry = Entry {
     name: "dist-bfs",
@@ -56,8 +58,12 @@ impl DistBfs {
         task: &Task<'_>,
         control: &Control<'_>,
     ) -> Outcome {
-        let own_thread = Control { workers: &Workers::new(1), ..*control };
-        problem::search(&Member { options: self, port: RefCell::new(port), checkpoint }, task, &own_thread)
+        let own_thread = Workers::new(1);
+        problem::solve(
+            &DistWorker { options: self, port: RefCell::new(port), checkpoint },
+            task,
+            &control.on(&own_thread),
+        )
     }
 }
 
@@ -80,27 +86,28 @@ impl Strategy for DistBfs {
     }
 }
 
-struct Member<'m> {
+struct DistWorker<'m> {
     options: DistBfs,
     port: RefCell<&'m mut Port>,
     checkpoint: Option<&'m Checkpoint>,
 }
 
-impl SpaceSearch for Member<'_> {
+impl Algorithm for DistWorker<'_> {
     const IN_LAYERS: bool = true;
 
-    fn search_space<const N: usize, const K: usize>(
-        &self,
-        problem: &Problem<'_, '_, N, K>,
-    ) -> Result<Outcome, Stop> {
+    fn search<const N: usize, const K: usize>(&self, problem: &Problem<'_, N, K>) -> Result<Outcome, Stop> {
         let port = &mut **self.port.borrow_mut();
         let lookahead = if problem.goal.is_some() { 0 } else { self.options.lookahead };
-        let share = Share::new(problem, self.options.trail_length, lookahead);
-        layers::agree(port, share.as_ref().err())?;
-        let share = &mut share?;
-        let mut layers = Layers::new(port, share, problem.control, self.options.round)?;
-        let verdict = layers.search(self.checkpoint, lookahead).unwrap_or_else(Verdict::Stopped);
-        let outcome = problem.conclude(verdict, layers.lower_bound(lookahead), layers.counters());
-        Ok(layers.describe(outcome))
+        let rule = Trails::new(problem.space, self.options.trail_length);
+        let partition = PackedPartition::new(problem, &rule, lookahead);
+        layers::agree(port, partition.as_ref().err())?;
+        let partition = &mut partition?;
+        let mut search = DistSearch::new(port, partition, problem.control, self.options.round)?;
+        let verdict = search.search(self.checkpoint, lookahead).unwrap_or_else(Verdict::Stopped);
+        let lower_bound = match &verdict {
+            Verdict::Solved(moves) => problem.task.metric().cost(moves),
+            _ => search.lower_bound(lookahead),
+        };
+        Ok(search.conclude(verdict, lower_bound))
     }
 }

@@ -2,22 +2,17 @@
 //!
 //! A parcel holds states one after another: the words of the key, then one for the trail.
 
-use std::mem;
-
 use crate::engine::cpu::accelerated;
-use crate::engine::layers::{BATCH, Batch, Blocks, Trail, TrailLegacy, Trails, Watch};
+use crate::engine::layers::{LayerOptions, LayerSearch, Trail, Trails, Visitor};
 use crate::engine::search::{Counters, Stop};
-use crate::engine::space::{Key, SPARE_KEY_BITS, Slide};
-use crate::engine::store::{Candidate, Phase, Store, StoreKind, hash};
+use crate::engine::space::{Key, SPARE_KEY_BITS};
+use crate::engine::store::{Store, hash};
 use crate::engine::transport::Payload;
 use crate::puzzle::Move;
 use crate::strategy::problem::Problem;
 
-/// The states that go to the store at a time: enough to keep it loading ahead, few enough for the cache.
-const SIFTED_AT_ONCE: usize = 512;
-
-/// A [`Share`] of any width. Keys are slices of words.
-pub(super) trait Part {
+/// A [`PackedPartition`] of any width. Keys are slices of words.
+pub(super) trait Partition {
     fn start(&self) -> &[u64];
 
     /// A number that changes if the keys come to mean other arrangements.
@@ -30,7 +25,7 @@ pub(super) trait Part {
     fn expand(&mut self, most: usize, parcels: &mut [Payload]) -> Result<(), Stop>;
 
     /// Stores the new states of a parcel. Unless their layer `is_last`, they also wait to be expanded.
-    fn absorb(&mut self, parcel: &[u64], depth: u32, is_last: bool) -> Result<(), Stop>;
+    fn absorb(&mut self, parcel: &[u64], is_last: bool) -> Result<(), Stop>;
 
     /// Makes the absorbed states the last layer, and returns how many they are.
     fn turn(&mut self) -> u64;
@@ -39,7 +34,7 @@ pub(super) trait Part {
     fn frontier(&self) -> Box<dyn Iterator<Item = &[u64]> + '_>;
 
     /// The least key that this worker has made and that is near enough to the goal to end the search.
-    fn sighted(&self) -> Option<Payload>;
+    fn goal_key(&self) -> Option<Payload>;
 
     /// Of the moves from a state at `depth`, the place of the first that leads to one held here a layer above.
     fn way_up(&self, key: &[u64], depth: u32) -> Option<usize>;
@@ -47,7 +42,7 @@ pub(super) trait Part {
     /// The move in that place, and the key that it leads to.
     fn follow(&self, key: &[u64], place: usize) -> (Move, Payload);
 
-    /// The moves from a sighted state to the goal.
+    /// The moves from such a state to the goal.
     fn finish(&self, key: &[u64]) -> Vec<Move>;
 
     fn counters(&self) -> Counters;
@@ -55,40 +50,25 @@ pub(super) trait Part {
 
 type Node<const K: usize> = (Key<K>, Trail);
 
-pub(super) struct Share<'p, 'a, const N: usize, const K: usize> {
-    problem: &'p Problem<'p, 'a, N, K>,
-    rule: Trails<N>,
+/// A layer search whose successors go to their owners, and whose next layer is what the others send it.
+pub(super) struct PackedPartition<'p, const N: usize, const K: usize> {
+    problem: &'p Problem<'p, N, K>,
+    rule: &'p Trails<N>,
     lookahead: u32,
-    store: Store<'a, K>,
-    blocks: Blocks<'a, Node<K>>,
-    frontier: Vec<Vec<Node<K>>>,
-    next_layer: Vec<Vec<Node<K>>>,
-    batch: Batch<N, K, TrailLegacy<N>>,
-    candidates: Vec<Candidate<K>>,
-    sighted: Option<Key<K>>,
-    counters: Counters,
+    search: LayerSearch<'p, 'p, N, K, Trails<N>>,
+    goal_key: Option<Key<K>>,
 }
 
-impl<'p, 'a, const N: usize, const K: usize> Share<'p, 'a, N, K> {
+impl<'p, const N: usize, const K: usize> PackedPartition<'p, N, K> {
     pub(super) fn new(
-        problem: &'p Problem<'p, 'a, N, K>,
-        trail_length: usize,
+        problem: &'p Problem<'p, N, K>,
+        rule: &'p Trails<N>,
         lookahead: u32,
     ) -> Result<Self, Stop> {
         let Problem { space, control, start, goal, .. } = problem;
-        Ok(Self {
-            problem,
-            rule: Trails::new(space, trail_length),
-            lookahead,
-            store: Store::new(StoreKind::Table, space.first_word_bits(), control)?,
-            blocks: Blocks::new(control)?,
-            frontier: Vec::new(),
-            next_layer: Vec::new(),
-            batch: Batch::default(),
-            candidates: Vec::new(),
-            sighted: (goal.is_none() && space.is_near_exit(&start.board, lookahead)).then_some(start.key),
-            counters: Counters::default(),
-        })
+        let search = LayerSearch::new(space, rule, LayerOptions::SEQUENTIAL, control)?;
+        let goal_key = (goal.is_none() && space.is_near_exit(&start.board, lookahead)).then_some(start.key);
+        Ok(Self { problem, rule, lookahead, search, goal_key })
     }
 }
 
@@ -107,7 +87,7 @@ fn key_of<const K: usize>(words: &[u64]) -> Key<K> {
     std::array::from_fn(|word| words[word])
 }
 
-impl<const N: usize, const K: usize> Part for Share<'_, '_, N, K> {
+impl<const N: usize, const K: usize> Partition for PackedPartition<'_, N, K> {
     fn start(&self) -> &[u64] {
         &self.problem.start.key
     }
@@ -127,72 +107,48 @@ impl<const N: usize, const K: usize> Part for Share<'_, '_, N, K> {
         }
     }
 
-    fn expand(&mut self, mut most: usize, parcels: &mut [Payload]) -> Result<(), Stop> {
-        let Self { problem, rule, frontier, batch, sighted, counters, .. } = self;
-        let watch =
-            problem.goal.as_ref().map_or(Watch::NearExit(self.lookahead), |goal| Watch::Exactly(&goal.key));
-        while let Some(block) = frontier.last_mut().filter(|_| most > 0) {
-            problem.control.check()?;
-            let (space, count) = (problem.space, block.len().min(most).min(BATCH));
-            let nodes = &block[block.len() - count..];
+    fn expand(&mut self, most: usize, parcels: &mut [Payload]) -> Result<(), Stop> {
+        let (space, rule, goal_test) =
+            (self.problem.space, self.rule, self.problem.goal_test(self.lookahead));
+        self.search.export(most, &mut |batch| {
             accelerated(
                 #[inline(always)]
                 || {
-                    batch.expand(space, rule, nodes);
                     for candidate in batch.candidates() {
                         post(batch.node(space, rule, candidate), parcels);
                     }
-                    counters.generated += batch.candidates().len() as u64;
-                    // The sender has the boards at hand. A repeat is never sighted, or the search had ended.
-                    watch.inspect(space, batch, sighted);
                 },
             );
-            (most, counters.expanded) = (most - count, counters.expanded + count as u64);
-            block.truncate(block.len() - count);
-            frontier
-                .pop_if(|block| block.is_empty())
-                .into_iter()
-                .for_each(|spent| self.blocks.give_back(spent));
-        }
-        Ok(())
+            // The sender has the boards at hand. A repeat is never a goal, or the search had ended.
+            goal_test.keep_goals(space, batch);
+            self.goal_key = batch.least_key().into_iter().chain(self.goal_key).min();
+        })
     }
 
-    fn absorb(&mut self, parcel: &[u64], depth: u32, is_last: bool) -> Result<(), Stop> {
-        for states in parcel.chunks(SIFTED_AT_ONCE * (K + 1)) {
-            self.candidates.clear();
-            self.candidates.extend(states.chunks_exact(K + 1).enumerate().map(|(index, state)| Candidate {
-                key: key_of(state),
-                parent: index as u32,
-                slide: Slide::default(),
-            }));
-            let added = self.store.insert(&mut self.candidates, Phase::of(depth), self.problem.control)?;
-            self.counters.stored += added as u64;
-            if !is_last {
-                let trail = |new: &Candidate<K>| Trail::from_word(states[new.parent as usize * (K + 1) + K]);
-                self.blocks
-                    .append(&mut self.next_layer, &self.candidates[..added], |new| (new.key, trail(new)))?;
-            }
+    fn absorb(&mut self, parcel: &[u64], is_last: bool) -> Result<(), Stop> {
+        if is_last {
+            self.search.mark_last_layer();
         }
-        Ok(())
+        let node = |state: &[u64]| (key_of(state), Trail::from_word(state[K]));
+        self.search.add(&Vec::from_iter(parcel.chunks_exact(K + 1).map(node)))
     }
 
     fn turn(&mut self) -> u64 {
-        let unused = mem::replace(&mut self.frontier, mem::take(&mut self.next_layer));
-        unused.into_iter().for_each(|block| self.blocks.give_back(block));
-        self.frontier.iter().map(|block| block.len() as u64).sum()
+        self.search.finish_layer();
+        self.search.width()
     }
 
     fn frontier(&self) -> Box<dyn Iterator<Item = &[u64]> + '_> {
-        Box::new(self.frontier.iter().flatten().map(|(key, _)| key.as_slice()))
+        Box::new(self.search.frontier().flatten().map(|(key, _)| key.as_slice()))
     }
 
-    fn sighted(&self) -> Option<Payload> {
-        self.sighted.map(Vec::from)
+    fn goal_key(&self) -> Option<Payload> {
+        self.goal_key.map(Vec::from)
     }
 
     fn way_up(&self, key: &[u64], depth: u32) -> Option<usize> {
         let (space, key) = (self.problem.space, key_of(key));
-        let is_above = |slide| self.store.phase(&space.key_after(&key, slide)) == Some(Phase::of(depth - 1));
+        let is_above = |slide| self.search.store().is_at(&space.key_after(&key, slide), depth - 1);
         space.slides(space.state_of(&key).board).position(is_above)
     }
 
@@ -203,12 +159,10 @@ impl<const N: usize, const K: usize> Part for Share<'_, '_, N, K> {
     }
 
     fn finish(&self, key: &[u64]) -> Vec<Move> {
-        let Problem { space, goal, .. } = self.problem;
-        let rest = goal.is_none().then(|| space.finish(&space.state_of(&key_of(key)).board, self.lookahead));
-        rest.flatten().into_iter().flatten().map(|slide| space.describe(slide)).collect()
+        self.problem.last_moves(&self.problem.space.state_of(&key_of(key)), self.lookahead)
     }
 
     fn counters(&self) -> Counters {
-        self.counters
+        self.search.counters()
     }
 }

@@ -5,28 +5,27 @@ use std::sync::{Mutex, PoisonError};
 use serde::{Deserialize, Serialize};
 
 use super::{Checkpoint, DIST_BFS, DistBfs};
-use crate::engine::memory::Budget;
-use crate::engine::search::{Control, Interrupt, Outcome, Progress, Strategy, Task, Verdict, Workers};
+use crate::engine::search::{Control, Driver, Interrupt, Outcome, Settings, Strategy, Task, Verdict};
 use crate::engine::transport::{DataflowPool, ProcessGroup, Termination, WirePuzzle};
 use crate::puzzle::Metric;
 use crate::strategy::Spec;
 
 /// A task on its way to the other ranks.
 #[derive(Serialize, Deserialize)]
-struct Order {
+struct TaskMessage {
     puzzle: WirePuzzle,
     goal: Option<WirePuzzle>,
     metric: Metric,
 }
 
 /// One process's workers in a search that spans a cluster. It does one search at a time.
-pub struct Team {
+pub struct DistributedBfs {
     options: DistBfs,
     crew: Result<Mutex<DataflowPool>, Termination>,
     checkpoint: Option<Checkpoint>,
 }
 
-impl Team {
+impl DistributedBfs {
     /// Whether this strategy spreads one search over the processes.
     pub fn runs(spec: &Spec) -> bool {
         spec.entry().name == DIST_BFS.name
@@ -39,11 +38,8 @@ impl Team {
 
     /// On a rank other than 0: takes part until the run is over. Rank 0 keeps the time for all.
     pub fn follow(&self, memory_limit: u64, halt: &Interrupt) {
-        let (workers, budget, progress) = (Workers::new(1), Budget::new(memory_limit), Progress::default());
-        let account = &budget.account();
-        let control =
-            Control { workers: &workers, deadline: None, interrupt: halt, account, progress: &progress };
-        while self.join(None, &control).is_ok() {}
+        let settings = Settings { threads: 1, memory_limit, interrupt: halt.clone(), ..Settings::default() };
+        Driver::new(settings).run(|control| while self.join(None, control).is_ok() {});
     }
 
     /// Every worker searches what worker 0 was given.
@@ -51,7 +47,8 @@ impl Team {
         let crew =
             self.crew.as_ref().map_err(Termination::clone)?.lock().unwrap_or_else(PoisonError::into_inner);
         crew.each(|port| {
-            let Order { puzzle: WirePuzzle(puzzle), goal, metric } = port.of_leader(order.map(Order::of))?;
+            let TaskMessage { puzzle: WirePuzzle(puzzle), goal, metric } =
+                port.of_leader(order.map(TaskMessage::of))?;
             let mut task = Task::new(&puzzle, metric);
             if let Some(WirePuzzle(goal)) = &goal {
                 task = task.with_goal(goal).map_err(|error| port.fail(error))?;
@@ -61,7 +58,7 @@ impl Team {
     }
 }
 
-impl Order {
+impl TaskMessage {
     fn of(task: &Task<'_>) -> Self {
         let puzzle = task.puzzle();
         let board =
@@ -74,7 +71,7 @@ impl Order {
     }
 }
 
-impl Strategy for Team {
+impl Strategy for DistributedBfs {
     fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome {
         self.join(Some(task), control)
             .unwrap_or_else(|ending| Outcome::new(Verdict::Stopped(ending.into()), 0))

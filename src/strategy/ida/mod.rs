@@ -1,19 +1,20 @@
-//! `ida`: depth-first searches to a rising bound on depth plus estimate.
+//! `ida`: depth-first searches to a rising bound on depth plus estimate (Korf, "Depth-first iterative-deepening",
+//! 1985), with a transposition table (Reinefeld and Marsland, "Enhanced iterative-deepening search", 1994).
 
-mod diver;
-mod team;
+mod iteration;
+mod stealing;
 
 use serde_json::{Value, json};
 
-use super::bfs::Forward;
-use super::guide::{Choice, Guide, HEURISTIC, PDB_BITS};
-use super::problem::{self, Problem, SpaceSearch, solved};
+use super::breadth_first::BreadthFirst;
+use super::evaluator::{Evaluator, HEURISTIC, HeuristicChoice, PDB_BITS};
+use super::problem::{Algorithm, Problem, packed};
 use super::pruning::Pruning;
 use super::spec::{Entry, OptionInfo, Values};
-use crate::engine::layers::{Plan, TRAIL_LENGTH, Trails};
-use crate::engine::search::{Control, Counters, Outcome, Stop, Strategy, Task, Verdict};
-use crate::engine::store::{StoreKind, Transpositions};
-use diver::Iteration;
+use crate::engine::layers::{LayerOptions, TRAIL_LENGTH, Trails};
+use crate::engine::search::{Counters, Outcome, Stop, Verdict};
+use crate::engine::store::TranspositionTable;
+use iteration::Iteration;
 
 pub(super) const IDA: Entry = Entry {
     name: "ida",
@@ -22,7 +23,7 @@ pub(super) const IDA: Entry = Entry {
     optimal: true,
     build: |spec| {
         let (table, trail_length) = (spec.number_unless_auto(&TABLE), Pruning::of(spec).trail_length());
-        Box::new(Ida { heuristic: Choice::of(spec), table, trail_length })
+        packed(Ida { heuristic: HeuristicChoice::of(spec), table, trail_length })
     },
 };
 
@@ -39,102 +40,98 @@ const MOST_ENTRIES: usize = 1 << 25;
 /// An iteration is shared between threads once the one before it expanded this many states.
 const SHARE_FROM: u64 = 1000;
 /// After this many expansions, and each time that they grow by the factor, see whether the space is small.
-const FIRST_CENSUS: u64 = 1 << 20;
-const CENSUS_FACTOR: u64 = 16;
+const FIRST_EXHAUSTION: u64 = 1 << 20;
+const EXHAUSTION_FACTOR: u64 = 16;
 
 struct Ida {
-    heuristic: Choice,
+    heuristic: HeuristicChoice,
     /// `None` for a table that grows.
     table: Option<usize>,
     trail_length: usize,
 }
 
-impl Strategy for Ida {
-    fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome {
-        problem::search(self, task, control)
+impl Algorithm for Ida {
+    fn takes_goal(&self) -> bool {
+        false
     }
 
     fn is_parallel(&self) -> bool {
         true
     }
-}
 
-impl SpaceSearch for Ida {
-    fn search_space<const N: usize, const K: usize>(
-        &self,
-        problem: &Problem<'_, '_, N, K>,
-    ) -> Result<Outcome, Stop> {
-        let mut search = Search {
+    fn search<const N: usize, const K: usize>(&self, problem: &Problem<'_, N, K>) -> Result<Outcome, Stop> {
+        let mut search = IdaSearch {
             ida: self,
             problem,
-            guide: self.heuristic.prepare(problem)?,
-            table: Transpositions::new(self.table.unwrap_or(FIRST_ENTRIES), problem.control)?,
-            bound: 1,
-            counters: Counters::default(),
+            evaluator: self.heuristic.prepare(problem)?,
+            table: TranspositionTable::new(self.table.unwrap_or(FIRST_ENTRIES), problem.control)?,
+            held: 0,
             deepest: 0,
             iterations: Vec::new(),
-            next_census: FIRST_CENSUS,
+            next_exhaustion: FIRST_EXHAUSTION,
         };
-        let verdict = search.run().unwrap_or_else(Verdict::Stopped);
-        let counters = Counters { stored: search.counters.stored + search.deepest, ..search.counters };
+        let start_estimate = search.evaluator.estimate(problem.space, &problem.start.board, 1, u32::MAX);
+        let ending = start_estimate.map_or(Ok(Verdict::Unsolvable), |estimate| search.run(estimate));
+        problem.control.count(Counters { stored: search.held + search.deepest, ..Counters::default() });
         let iterations =
             search.iterations.iter().map(|(bound, expanded)| json!({ "bound": bound, "expanded": expanded }));
+        let before_last: u64 = search.iterations.iter().rev().skip(1).map(|(_, expanded)| expanded).sum();
         Ok(problem
-            .conclude(verdict, search.bound, counters)
-            .with_detail("heuristic", search.guide.name)
+            .control
+            .conclude(ending)
+            .with_detail("heuristic", search.evaluator.name)
             .with_detail("table_entries", search.table.entries())
-            .with_detail("iterations", iterations.collect::<Value>()))
+            .with_detail("iterations", iterations.collect::<Value>())
+            .with_detail("expanded_before_last_layer", before_last)
+            .with_detail("start_estimate", start_estimate))
     }
 }
 
-struct Search<'p, 'a, const N: usize, const K: usize> {
+struct IdaSearch<'p, const N: usize, const K: usize> {
     ida: &'p Ida,
-    problem: &'p Problem<'p, 'a, N, K>,
-    guide: Guide<'p>,
-    table: Transpositions<'a, K>,
-    /// No solution costs less.
-    bound: u32,
-    /// `stored` counts the table's entries.
-    counters: Counters,
+    problem: &'p Problem<'p, N, K>,
+    evaluator: Evaluator<'p>,
+    table: TranspositionTable<'p, K>,
+    /// The states in the table, and the most on the threads' paths.
+    held: u64,
     deepest: u64,
     /// Each one's bound and expansions.
     iterations: Vec<(u32, u64)>,
-    next_census: u64,
+    next_exhaustion: u64,
 }
 
-impl<const N: usize, const K: usize> Search<'_, '_, N, K> {
-    fn run(&mut self) -> Result<Verdict, Stop> {
-        let Problem { space, control, start, .. } = self.problem;
-        let Some(estimate) = self.guide.estimate(space, &start.board, 1, u32::MAX) else {
-            return Ok(Verdict::Unsolvable);
-        };
-        self.bound = estimate;
+impl<const N: usize, const K: usize> IdaSearch<'_, N, K> {
+    fn run(&mut self, estimate: u32) -> Result<Verdict, Stop> {
+        let Problem { space, control, .. } = self.problem;
+        let mut bound = estimate;
         loop {
-            control.progress().raise_bound(self.bound);
+            control.raise_bound(bound);
             let too_deep = |_| Stop::GaveUp(format!("ida searches no deeper than {}", u16::MAX));
             let iteration = Iteration {
                 problem: self.problem,
-                guide: &self.guide,
+                evaluator: &self.evaluator,
                 table: &self.table,
                 trail_length: self.ida.trail_length,
                 number: self.iterations.len() as u16,
-                bound: u16::try_from(self.bound).map_err(too_deep)?,
+                bound: u16::try_from(bound).map_err(too_deep)?,
             };
             let is_long = self.iterations.last().is_some_and(|&(_, expanded)| expanded >= SHARE_FROM);
-            let findings = iteration.run(estimate, if is_long { control.threads() } else { 1 });
-            self.counters += findings.counters;
-            self.deepest = self.deepest.max(findings.deepest);
-            self.iterations.push((self.bound, findings.counters.expanded));
+            let result = iteration.run(estimate, if is_long { control.threads() } else { 1 });
+            self.held += result.counters.stored;
+            self.deepest = self.deepest.max(result.deepest);
+            self.iterations.push((bound, result.counters.expanded));
 
-            match (findings.solution, findings.stop, findings.next_bound) {
+            match (result.solution, result.stop, result.next_bound) {
                 (Some(path), ..) => {
-                    return Ok(solved(path.into_iter().map(|slide| space.describe(slide)).collect()));
+                    return Ok(self
+                        .problem
+                        .solved_optimally(path.into_iter().map(|slide| space.describe(slide)).collect()));
                 }
                 (None, Some(stop), _) => return Err(stop),
                 (None, None, None) => return Ok(Verdict::Unsolvable),
-                (None, None, Some(bound)) => self.bound = bound,
+                (None, None, Some(next)) => bound = next,
             }
-            if self.census_finds_no_goal() {
+            if self.exhausts_space() {
                 return Ok(Verdict::Unsolvable);
             }
             self.enlarge_table();
@@ -144,36 +141,37 @@ impl<const N: usize, const K: usize> Search<'_, '_, N, K> {
     /// Keeps room for the next iteration. If memory is short, the search goes on with the table that it has.
     fn enlarge_table(&mut self) {
         let (control, entries) = (self.problem.control, self.table.entries());
-        if self.ida.table.is_none() && self.counters.stored as usize > entries / 6 {
+        if self.ida.table.is_none() && self.held as usize > entries / 6 {
             let sizes =
                 [4, 2].map(|factor| entries * factor).into_iter().filter(|&size| size <= MOST_ENTRIES);
-            if let Some(larger) = sizes.into_iter().find_map(|size| Transpositions::new(size, control).ok())
+            if let Some(larger) =
+                sizes.into_iter().find_map(|size| TranspositionTable::new(size, control).ok())
                 && let Ok(held) = larger.absorb(&self.table, control)
             {
-                (self.table, self.counters.stored) = (larger, held);
+                (self.table, self.held) = (larger, held);
             }
         }
     }
 
     /// Without a table that holds every state, iterations on an unsolvable board would never end. So now and
     /// then a breadth-first search, a small fraction of the work so far, tries to exhaust the space. Only a
-    /// proof that there is no solution is taken from it.
-    fn census_finds_no_goal(&mut self) -> bool {
-        if self.counters.expanded < self.next_census {
+    /// proof that there is no solution is taken from it, but its work is counted.
+    fn exhausts_space(&mut self) -> bool {
+        let expanded: u64 = self.iterations.iter().map(|(_, expanded)| expanded).sum();
+        if expanded < self.next_exhaustion {
             return false;
         }
-        self.next_census = self.counters.expanded.saturating_mul(CENSUS_FACTOR);
-        let (rule, plan) = (
-            Trails::new(self.problem.space, TRAIL_LENGTH),
-            Plan { store: StoreKind::Table, split_from: None },
-        );
-        let Ok(mut census) = Forward::new(self.problem, &rule, plan, 0) else { return false };
-        while census.wave.counters().stored < self.counters.expanded / 64 {
-            if let Some(verdict) = census.advance() {
-                self.next_census = u64::MAX;
-                return verdict == Verdict::Unsolvable;
-            }
-        }
-        false
+        let (ending, work) = self.problem.stage(|problem| {
+            let rule = Trails::new(problem.space, TRAIL_LENGTH);
+            let ending =
+                BreadthFirst::new(problem, &rule, LayerOptions::SEQUENTIAL, 0).and_then(|mut search| {
+                    search.run_while(|search| search.forward.counters().stored < expanded / 64)
+                });
+            (ending, problem.control.counters())
+        });
+        self.problem.control.adopt(Counters { stored: work.stored + self.held, ..work });
+        self.next_exhaustion =
+            if ending == Ok(None) { expanded.saturating_mul(EXHAUSTION_FACTOR) } else { u64::MAX };
+        ending == Ok(Some(Verdict::Unsolvable))
     }
 }

@@ -2,21 +2,22 @@
 
 use rustsat::types::Lit;
 
-use crate::engine::search::Stop;
-
 /// Variable 0, which every formula sets.
 pub(super) const TRUE: Lit = Lit::positive(0);
 pub(super) const FALSE: Lit = Lit::negative(0);
 
 pub(super) trait Clauses {
+    /// Why it takes no more.
+    type Error;
+
     /// A new variable. They are numbered from 1.
     fn fresh(&mut self) -> Lit;
 
     /// Takes a clause that holds no constant.
-    fn push(&mut self, clause: impl Iterator<Item = Lit>) -> Result<(), Stop>;
+    fn push(&mut self, clause: impl Iterator<Item = Lit>) -> Result<(), Self::Error>;
 
     /// Takes any clause.
-    fn add(&mut self, clause: &[Lit]) -> Result<(), Stop> {
+    fn add(&mut self, clause: &[Lit]) -> Result<(), Self::Error> {
         if clause.contains(&TRUE) {
             return Ok(());
         }

@@ -1,4 +1,5 @@
-//! Core-guided minimisation, by the OLL algorithm.
+//! Core-guided minimisation, by the OLL algorithm (Morgado, Dodaro and Marques-Silva, "Core-guided MaxSAT with soft
+//! cardinality constraints", 2014).
 //!
 //! It assumes that nothing is charged. Each core, a set of those assumptions that cannot all hold, raises the
 //! bound by 1, and is replaced by the assumption that no more than one of them fails.
@@ -8,8 +9,8 @@ use rustsat::instances::{BasicVarManager, Cnf, ManageVars};
 use rustsat::types::{Lit, Var};
 
 use super::clauses::Clauses;
-use super::sat::{Answer, Sat};
-use super::tally::Tally;
+use super::counter::UnaryCounter;
+use super::sat::{Sat, SatAnswer};
 use crate::engine::search::Stop;
 
 /// The conflicts of one call to the solver. It keeps what it has learnt, so the next call carries on.
@@ -30,11 +31,11 @@ pub(super) enum Finding {
 
 /// A sum whose next unit is assumed not to be spent.
 enum Sum {
-    Events(Tally),
+    Events(UnaryCounter),
     Failures { totalizer: Box<Totalizer>, allowed: usize },
 }
 
-pub(super) struct Descent {
+pub(super) struct Oll {
     assumed: Vec<(Lit, Sum)>,
     /// Sums that wait for their next assumption until the others have no core left, which keeps cores disjoint.
     waiting: Vec<Sum>,
@@ -42,19 +43,19 @@ pub(super) struct Descent {
     pub(super) bound: u32,
 }
 
-impl Descent {
+impl Oll {
     /// Nothing is assumed at first, so the first model is any solution.
-    pub(super) fn new(tallies: Vec<Tally>) -> Self {
-        Self { assumed: Vec::new(), waiting: tallies.into_iter().map(Sum::Events).collect(), bound: 0 }
+    pub(super) fn new(counters: Vec<UnaryCounter>) -> Self {
+        Self { assumed: Vec::new(), waiting: counters.into_iter().map(Sum::Events).collect(), bound: 0 }
     }
 
     /// After a model, call [`tighten`](Self::tighten) before this again.
     pub(super) fn step(&mut self, sat: &mut Sat<'_>) -> Result<Finding, Stop> {
         let assumptions: Vec<Lit> = self.assumed.iter().map(|&(literal, _)| literal).collect();
         let core = match sat.solve(&assumptions, SLICE_CONFLICTS)? {
-            Answer::Model => return Ok(Finding::Model),
-            Answer::Unknown => return Ok(Finding::Nothing),
-            Answer::Core(core) => shrink(core, sat)?,
+            SatAnswer::Model => return Ok(Finding::Model),
+            SatAnswer::Unknown => return Ok(Finding::Nothing),
+            SatAnswer::Core(core) => shrink(core, sat)?,
         };
         if core.is_empty() {
             self.bound = u32::MAX;
@@ -76,7 +77,7 @@ impl Descent {
     pub(super) fn tighten(&mut self, sat: &mut Sat<'_>) -> Result<(), Stop> {
         for mut sum in std::mem::take(&mut self.waiting) {
             let assumption = match &mut sum {
-                Sum::Events(tally) => tally.one_more(sat)?.map(|spent| !spent),
+                Sum::Events(counter) => counter.one_more(sat)?.map(|spent| !spent),
                 Sum::Failures { totalizer, allowed } => {
                     *allowed += 1;
                     at_most(totalizer, *allowed, sat)?
@@ -107,11 +108,11 @@ fn shrink(mut core: Vec<Lit>, sat: &mut Sat<'_>) -> Result<Vec<Lit>, Stop> {
         let mut rest = core.clone();
         rest.remove(needed);
         match sat.solve(&rest, SHRINK_CONFLICTS)? {
-            Answer::Core(smaller) => {
+            SatAnswer::Core(smaller) => {
                 needed = core[..needed].iter().filter(|literal| smaller.contains(literal)).count();
                 core.retain(|literal| smaller.contains(literal));
             }
-            Answer::Model | Answer::Unknown => needed += 1,
+            SatAnswer::Model | SatAnswer::Unknown => needed += 1,
         }
     }
     Ok(core)

@@ -5,21 +5,21 @@ use std::ops::Range;
 use rustsat::types::Lit;
 
 use super::clauses::{Clauses, FALSE, TRUE};
+use super::counter::UnaryCounter;
 use super::horizon::{destinations, turns};
-use super::tally::Tally;
-use crate::engine::search::{Stop, Task};
+use crate::engine::search::Task;
 use crate::engine::space::Reach;
 use crate::puzzle::{Axis, MAX_CELLS, Metric, Move, Piece, Puzzle};
 
 /// Where one piece is at one time.
 #[derive(Clone)]
-struct Place {
+struct PositionLiterals {
     least: i32,
     /// For each position from `least`, but the last: whether the piece is at or before it.
     ladder: Vec<Lit>,
 }
 
-impl Place {
+impl PositionLiterals {
     fn at_most(&self, position: i32) -> Lit {
         let rung = usize::try_from(position - self.least);
         rung.map_or(FALSE, |rung| self.ladder.get(rung).copied().unwrap_or(TRUE))
@@ -37,11 +37,11 @@ struct Course<'p> {
     /// The positions from which it may go one further. Walls need no clauses, because no range passes one.
     rungs: Range<i32>,
     /// At the start, and after each turn of its axis.
-    places: Vec<Place>,
+    places: Vec<PositionLiterals>,
 }
 
 impl Course<'_> {
-    fn now(&self) -> &Place {
+    fn now(&self) -> &PositionLiterals {
         &self.places[self.places.len() - 1]
     }
 
@@ -53,17 +53,17 @@ impl Course<'_> {
         })
     }
 
-    fn free_place(&self, clauses: &mut impl Clauses) -> Result<Place, Stop> {
+    fn free_place<C: Clauses>(&self, clauses: &mut C) -> Result<PositionLiterals, C::Error> {
         // The solver tries false first, which these signs make the starting position.
         let start = self.piece.position() as i32;
         let rung = |position| if position < start { clauses.fresh() } else { !clauses.fresh() };
         let ladder: Vec<Lit> = self.rungs.clone().map(rung).collect();
         ladder.windows(2).try_for_each(|pair| clauses.add(&[!pair[0], pair[1]]))?;
-        Ok(Place { least: self.rungs.start, ladder })
+        Ok(PositionLiterals { least: self.rungs.start, ladder })
     }
 
     /// Counts the turns in which it moves.
-    fn moves_tally(&self, clauses: &mut impl Clauses) -> Result<Tally, Stop> {
+    fn moves_counter<C: Clauses>(&self, clauses: &mut C) -> Result<UnaryCounter, C::Error> {
         let mut triggers = Vec::new();
         for pair in self.places.windows(2) {
             let moved = clauses.fresh();
@@ -74,14 +74,14 @@ impl Course<'_> {
             }
             triggers.push([moved; 2]);
         }
-        Ok(Tally::new(triggers))
+        Ok(UnaryCounter::new(triggers))
     }
 
     /// Counts the steps between `position` and the next, which go away from the start and back by turns.
-    fn steps_tally(&self, position: i32) -> Tally {
+    fn steps_tally(&self, position: i32) -> UnaryCounter {
         let starts_before = self.places[0].at_most(position) == TRUE;
         let sides = |before: Lit| if starts_before { [!before, before] } else { [before, !before] };
-        Tally::new(self.places[1..].iter().map(|place| sides(place.at_most(position))).collect())
+        UnaryCounter::new(self.places[1..].iter().map(|place| sides(place.at_most(position))).collect())
     }
 }
 
@@ -97,11 +97,15 @@ type Cover = [[Lit; MAX_CELLS]; 2];
 
 impl<'p> Formula<'p> {
     /// Adds clauses whose models are the solutions of up to `horizon` turns.
-    pub(super) fn encode(task: &Task<'p>, horizon: u32, clauses: &mut impl Clauses) -> Result<Self, Stop> {
+    pub(super) fn encode<C: Clauses>(
+        task: &Task<'p>,
+        horizon: u32,
+        clauses: &mut C,
+    ) -> Result<Self, C::Error> {
         let (puzzle, reach) = (task.puzzle(), Reach::of(task.puzzle()));
         let course = |index: usize| {
             let (piece, (least, most)) = (&puzzle.pieces()[index], reach.range(index).into_inner());
-            let start = Place { least: piece.position() as i32, ladder: Vec::new() };
+            let start = PositionLiterals { least: piece.position() as i32, ladder: Vec::new() };
             Course { index, piece, rungs: least.into()..most.into(), places: vec![start] }
         };
         let mut formula =
@@ -135,7 +139,7 @@ impl<'p> Formula<'p> {
     }
 
     /// Neighbours in a line end the turn apart. That is enough: one can follow the other within the turn.
-    fn keep_in_order(&self, axis: Axis, clauses: &mut impl Clauses) -> Result<(), Stop> {
+    fn keep_in_order<C: Clauses>(&self, axis: Axis, clauses: &mut C) -> Result<(), C::Error> {
         for (first, second) in self.courses.iter().zip(&self.courses[1..]) {
             if [first.piece.axis, second.piece.axis] == [axis; 2] && first.piece.line() == second.piece.line()
             {
@@ -149,14 +153,14 @@ impl<'p> Formula<'p> {
     }
 
     /// A piece stays wholly on one side of each cell that a piece of the other axis covers during the turn.
-    fn keep_off_crossers(
+    fn keep_off_crossers<C: Clauses>(
         &self,
         puzzle: &Puzzle,
         axis: Axis,
         is_crossing: &[bool; MAX_CELLS],
         cover: &mut Cover,
-        clauses: &mut impl Clauses,
-    ) -> Result<(), Stop> {
+        clauses: &mut C,
+    ) -> Result<(), C::Error> {
         let (own, other) = (axis as usize, 1 - axis as usize);
         for cell in (0..MAX_CELLS).filter(|&cell| is_crossing[cell]) {
             cover[own][cell] = clauses.fresh();
@@ -175,10 +179,14 @@ impl<'p> Formula<'p> {
     }
 
     /// Tallies whose sum is a model's cost.
-    pub(super) fn tallies(&self, metric: Metric, clauses: &mut impl Clauses) -> Result<Vec<Tally>, Stop> {
+    pub(super) fn counters<C: Clauses>(
+        &self,
+        metric: Metric,
+        clauses: &mut C,
+    ) -> Result<Vec<UnaryCounter>, C::Error> {
         let movable = self.courses.iter().filter(|course| !course.rungs.is_empty());
         match metric {
-            Metric::Moves => movable.map(|course| course.moves_tally(clauses)).collect(),
+            Metric::Moves => movable.map(|course| course.moves_counter(clauses)).collect(),
             Metric::Steps => Ok(movable
                 .flat_map(|course| course.rungs.clone().map(|position| course.steps_tally(position)))
                 .collect()),

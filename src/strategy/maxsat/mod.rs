@@ -1,17 +1,17 @@
 //! `maxsat`: asks a SAT solver for the cheapest solution within a horizon, and lengthens the horizon until that
-//! is a proof.
+//! is a proof (Kautz and Selman, "Planning as satisfiability", 1992).
 
+mod bounds;
 mod clauses;
 mod cores;
+mod counter;
 mod formula;
 mod horizon;
-mod knowledge;
-mod lane;
 mod sat;
 mod search;
 mod shorten;
-mod tally;
 mod wcnf;
+mod worker;
 
 pub use wcnf::write_wcnf;
 
@@ -19,8 +19,8 @@ use super::problem::is_ruled_out;
 use super::spec::{Entry, OptionInfo, Spec, Values};
 use crate::engine::search::{Control, Outcome, Strategy, Task, Verdict};
 use crate::engine::space::Reach;
-use knowledge::Horizons;
-pub(super) use search::Search;
+use bounds::Horizons;
+pub(super) use search::MaxSatSearch;
 
 pub(super) const MAXSAT: Entry = Entry {
     name: "maxsat",
@@ -54,8 +54,8 @@ impl MaxSat {
         Self(spec.number_unless_auto(&HORIZON).map_or(rising, Horizons::Only))
     }
 
-    pub(super) fn begin<'a>(&self, task: &'a Task<'a>, control: &'a Control<'a>) -> Search<'a> {
-        Search::new(task, control, self.0)
+    pub(super) fn begin<'a>(&self, task: &'a Task<'a>, control: &'a Control<'a>) -> MaxSatSearch<'a> {
+        MaxSatSearch::new(task, control, self.0)
     }
 }
 

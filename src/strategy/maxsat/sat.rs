@@ -19,7 +19,7 @@ const POLL_EVERY: u32 = 32;
 /// Adding a clause takes about as long as this many propagations.
 const CLAUSE_EFFORT: u64 = 2;
 
-pub(super) enum Answer {
+pub(super) enum SatAnswer {
     Model,
     /// Assumptions that cannot hold together. With none, the clauses alone cannot.
     Core(Vec<Lit>),
@@ -28,12 +28,12 @@ pub(super) enum Answer {
 }
 
 pub(super) struct Sat<'a> {
-    solver: Solver<Watchman<'a>>,
+    solver: Solver<LimitCallbacks<'a>>,
     clause: Vec<batsat::Lit>,
     added: u64,
 }
 
-struct Watchman<'a> {
+struct LimitCallbacks<'a> {
     control: &'a Control<'a>,
     lease: RefCell<Lease<'a>>,
     bytes: usize,
@@ -43,7 +43,7 @@ struct Watchman<'a> {
     stop: RefCell<Option<Stop>>,
 }
 
-impl Watchman<'_> {
+impl LimitCallbacks<'_> {
     fn poll(&self) -> Result<(), Stop> {
         if let Some(left) = self.until_poll.get().checked_sub(1) {
             self.until_poll.set(left);
@@ -59,7 +59,7 @@ impl Watchman<'_> {
     }
 }
 
-impl Callbacks for Watchman<'_> {
+impl Callbacks for LimitCallbacks<'_> {
     fn on_new_clause(&mut self, clause: &[batsat::Lit], _: ClauseKind) {
         self.bytes += CLAUSE_BYTES + LITERAL_BYTES * clause.len();
         self.conflicts_left = self.conflicts_left.saturating_sub(1);
@@ -80,7 +80,7 @@ impl Callbacks for Watchman<'_> {
 impl<'a> Sat<'a> {
     /// Solvers with different seeds search differently.
     pub(super) fn new(control: &'a Control<'a>, seed: u32) -> Result<Self, Stop> {
-        let watchman = Watchman {
+        let callbacks = LimitCallbacks {
             control,
             lease: RefCell::new(control.lease(0)?),
             bytes: 0,
@@ -93,23 +93,23 @@ impl<'a> Sat<'a> {
             random_seed: 91_648_253.0 + f64::from(seed),
             ..SolverOpts::default()
         };
-        let mut sat = Self { solver: Solver::new(options, watchman), clause: Vec::new(), added: 0 };
+        let mut sat = Self { solver: Solver::new(options, callbacks), clause: Vec::new(), added: 0 };
         sat.fresh();
         sat.push([TRUE].into_iter())?;
         Ok(sat)
     }
 
-    pub(super) fn solve(&mut self, assumptions: &[Lit], most_conflicts: u64) -> Result<Answer, Stop> {
+    pub(super) fn solve(&mut self, assumptions: &[Lit], most_conflicts: u64) -> Result<SatAnswer, Stop> {
         self.solver.cb_mut().conflicts_left = most_conflicts;
         let assumptions: Vec<_> = assumptions.iter().copied().map(inner).collect();
         let result = self.solver.solve_limited(&assumptions);
         if result == lbool::TRUE {
-            Ok(Answer::Model)
+            Ok(SatAnswer::Model)
         } else if result == lbool::FALSE {
             let assumed = |negated: &batsat::Lit| Lit::new(negated.var().idx(), negated.sign());
-            Ok(Answer::Core(self.solver.unsat_core().iter().map(assumed).collect()))
+            Ok(SatAnswer::Core(self.solver.unsat_core().iter().map(assumed).collect()))
         } else {
-            self.solver.cb().stop.take().map_or(Ok(Answer::Unknown), Err)
+            self.solver.cb().stop.take().map_or(Ok(SatAnswer::Unknown), Err)
         }
     }
 
@@ -133,6 +133,8 @@ impl<'a> Sat<'a> {
 }
 
 impl Clauses for Sat<'_> {
+    type Error = Stop;
+
     fn fresh(&mut self) -> Lit {
         self.solver.cb_mut().bytes += VARIABLE_BYTES;
         Lit::positive(self.solver.new_var_default().idx())

@@ -1,28 +1,28 @@
-//! A search that can be paused: lanes work side by side in rounds, and pool what they know after each.
+//! A search that can be paused: workers work side by side in rounds, and pool what they know after each.
 
-use super::knowledge::{Horizons, Knowledge};
-use super::lane::{Lane, Spent};
+use super::bounds::{Bounds, Horizons};
+use super::worker::{SatWorker, Spent};
 use crate::engine::search::{Control, Outcome, Stop, Task, Verdict};
 
-/// The effort of the first round, which most boards do not outlast. One lane makes it alone.
+/// The effort of the first round, which most boards do not outlast. One worker makes it alone.
 const FIRST_ROUND: u64 = 2_000_000;
-/// Further lanes would differ only in their seeds, and gain little.
-const MOST_LANES: usize = 8;
+/// Further workers would differ only in their seeds, and gain little.
+const MOST_WORKERS: usize = 8;
 
-pub(in crate::strategy) struct Search<'a> {
+pub(in crate::strategy) struct MaxSatSearch<'a> {
     task: &'a Task<'a>,
     control: &'a Control<'a>,
-    known: Knowledge,
-    lanes: Vec<Lane<'a>>,
-    most_lanes: usize,
-    /// The effort that the rounds so far have allowed a lane.
+    known: Bounds,
+    workers: Vec<SatWorker<'a>>,
+    most_workers: usize,
+    /// The effort that the rounds so far have allowed a worker.
     clock: u64,
 }
 
-impl<'a> Search<'a> {
+impl<'a> MaxSatSearch<'a> {
     pub(super) fn new(task: &'a Task<'a>, control: &'a Control<'a>, horizons: Horizons) -> Self {
-        let known = Knowledge::new(task, horizons);
-        Self { task, control, known, lanes: Vec::new(), most_lanes: MOST_LANES, clock: 0 }
+        let known = Bounds::new(task, horizons);
+        Self { task, control, known, workers: Vec::new(), most_workers: MOST_WORKERS, clock: 0 }
     }
 
     /// Goes on until it is [final](Self::is_final), or gives what stopped it.
@@ -35,40 +35,40 @@ impl<'a> Search<'a> {
         None
     }
 
-    /// Lets up to `threads` lanes each work for about `effort`. After an error it may be called again.
+    /// Lets up to `threads` workers each work for about `effort`. After an error it may be called again.
     pub(in crate::strategy) fn advance(&mut self, effort: u64, threads: usize) -> Result<(), Stop> {
         let end = self.clock.saturating_add(effort);
         while self.clock < end && !self.is_final() {
-            let lanes = if self.clock < FIRST_ROUND { 1 } else { threads.clamp(1, self.most_lanes) };
-            match self.round(lanes, self.next_round().min(end - self.clock)) {
-                Err(Stop::Memory) if lanes > 1 => self.most_lanes = 1,
+            let workers = if self.clock < FIRST_ROUND { 1 } else { threads.clamp(1, self.most_workers) };
+            match self.round(workers, self.next_round().min(end - self.clock)) {
+                Err(Stop::Memory) if workers > 1 => self.most_workers = 1,
                 result => result?,
             }
         }
         Ok(())
     }
 
-    /// The effort of the next round. Rounds grow, so that lanes seldom wait for each other.
+    /// The effort of the next round. Rounds grow, so that workers seldom wait for each other.
     fn next_round(&self) -> u64 {
         (self.clock / 4).max(FIRST_ROUND)
     }
 
-    fn round(&mut self, lanes: usize, effort: u64) -> Result<(), Stop> {
-        for number in self.lanes.len()..lanes {
-            self.lanes.push(Lane::new(self.task, self.control, number as u32, self.known.clone()));
+    fn round(&mut self, workers: usize, effort: u64) -> Result<(), Stop> {
+        for number in self.workers.len()..workers {
+            self.workers.push(SatWorker::new(self.task, self.control, number as u32, self.known.clone()));
         }
-        let (working, idle) = self.lanes.split_at_mut(lanes);
-        idle.iter_mut().for_each(Lane::rest);
-        working.iter_mut().for_each(|lane| lane.known.merge(&self.known));
-        self.control.workers.for_each(working, |lane| lane.work(effort));
-        working.iter().for_each(|lane| self.known.merge(&lane.known));
+        let (working, idle) = self.workers.split_at_mut(workers);
+        idle.iter_mut().for_each(SatWorker::rest);
+        working.iter_mut().for_each(|worker| worker.known.merge(&self.known));
+        self.control.for_each(working, |worker| worker.work(effort));
+        working.iter().for_each(|worker| self.known.merge(&worker.known));
         self.clock += effort;
-        working.iter().find_map(|lane| lane.stop.clone()).map_or(Ok(()), Err)
+        working.iter().find_map(|worker| worker.stop.clone()).map_or(Ok(()), Err)
     }
 
     /// Gives back its memory. It keeps its solution and its bounds.
     pub(in crate::strategy) fn free_solvers(&mut self) {
-        self.lanes.iter_mut().for_each(Lane::rest);
+        self.workers.iter_mut().for_each(SatWorker::rest);
     }
 
     /// Takes in that no solution costs less than `bound`.
@@ -102,7 +102,7 @@ impl<'a> Search<'a> {
             (None, Some(stop)) => Verdict::Stopped(stop),
             (None, None) => Verdict::Stopped(Stop::GaveUp(format!("no solution within {turns} turns"))),
         };
-        let each = |figure: fn(&Spent) -> u64| self.lanes.iter().map(move |lane| figure(&lane.spent));
+        let each = |figure: fn(&Spent) -> u64| self.workers.iter().map(move |worker| figure(&worker.spent));
         Outcome::new(verdict, self.known.lower_bound)
             .with_detail("conflicts", each(|spent| spent.conflicts).sum::<u64>())
             .with_detail("cores", each(|spent| spent.cores).sum::<u64>())

@@ -6,7 +6,7 @@ use crate::puzzle::{MAX_CELLS, Metric, Move, Puzzle};
 /// A solution that costs no more. If the search must stop, it is as short as it has got by then.
 pub(super) fn shorten(task: &Task<'_>, control: &Control<'_>, mut moves: Vec<Move>) -> Vec<Move> {
     loop {
-        let (cost, mut board) = (task.metric().cost(&moves), Board::new(task.puzzle()));
+        let (cost, mut board) = (task.metric().cost(&moves), PlayedBoard::new(task.puzzle()));
         for index in 0..moves.len() {
             while moves[index].cells != 0
                 && control.check().is_ok()
@@ -22,7 +22,7 @@ pub(super) fn shorten(task: &Task<'_>, control: &Control<'_>, mut moves: Vec<Mov
 }
 
 /// Tries to shift cells between the first move and its piece's next one, such that the two cost less.
-fn trim(task: &Task<'_>, board: &Board<'_>, moves: &mut [Move]) -> bool {
+fn trim(task: &Task<'_>, board: &PlayedBoard<'_>, moves: &mut [Move]) -> bool {
     let Move { piece, cells } = moves[0];
     let next = (1..moves.len()).find(|&index| moves[index].piece == piece && moves[index].cells != 0);
     if next.is_none() && (task.goal().is_some() || piece == task.puzzle().target()) {
@@ -50,13 +50,13 @@ fn trim(task: &Task<'_>, board: &Board<'_>, moves: &mut [Move]) -> bool {
 
 /// Walls and edges are left out: a piece only goes between positions that the solution already took.
 #[derive(Clone)]
-struct Board<'p> {
+struct PlayedBoard<'p> {
     puzzle: &'p Puzzle,
     positions: Vec<usize>,
     taken: [bool; MAX_CELLS],
 }
 
-impl<'p> Board<'p> {
+impl<'p> PlayedBoard<'p> {
     fn new(puzzle: &'p Puzzle) -> Self {
         let mut taken = [false; MAX_CELLS];
         for cell in puzzle.pieces().iter().flat_map(|piece| piece.cells()) {

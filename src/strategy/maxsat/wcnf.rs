@@ -7,7 +7,7 @@ use rustsat::types::Lit;
 use super::clauses::{Clauses, FALSE, TRUE};
 use super::formula::Formula;
 use super::horizon::Travel;
-use crate::engine::search::{Stop, Task};
+use crate::engine::search::Task;
 use crate::puzzle::{Metric, Puzzle};
 
 /// About 300 MB of text.
@@ -35,67 +35,68 @@ const LONGEST_HORIZON: u32 = super::LONGEST_HORIZON as u32;
 /// ```
 pub fn write_wcnf(puzzle: &Puzzle, metric: Metric, horizon: u32, out: impl Write) -> io::Result<()> {
     let task = Task::new(puzzle, metric);
-    let mut rehearsal = File::<io::Sink>::new(None);
-    if horizon > LONGEST_HORIZON || rehearsal.fill(&task, horizon).is_err() {
-        let message = format!(
-            "a horizon of {horizon} is too long: the limits are {LONGEST_HORIZON} turns and {MOST_CLAUSES} clauses"
-        );
-        return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
+    if horizon > LONGEST_HORIZON {
+        return Err(too_long(horizon));
     }
+    let mut rehearsal = WcnfWriter { out: None, horizon, variables: 1, clauses: 0 };
+    rehearsal.fill(&task)?;
 
     let (mut out, proves) = (BufWriter::new(out), Travel::of(&task).least_cost_beyond(horizon));
     writeln!(out, "c Rush Hour: the fewest {metric} in at most {horizon} turns, each along one axis.")?;
     writeln!(out, "c An optimum of {proves} or less is the least cost of any solution.")?;
     writeln!(out, "c {} variables, {} clauses.", rehearsal.variables, rehearsal.clauses)?;
-    let mut file = File::new(Some(&mut out));
-    file.fill(&task, horizon).map_err(|stop| file.error.unwrap_or_else(|| io::Error::other(stop)))?;
+    WcnfWriter { out: Some(&mut out), horizon, variables: 1, clauses: 0 }.fill(&task)?;
     out.flush()
 }
 
-struct File<W> {
-    /// `None` to count only.
-    out: Option<W>,
-    variables: u32,
-    clauses: u64,
-    error: Option<io::Error>,
+fn too_long(horizon: u32) -> io::Error {
+    let message = format!(
+        "a horizon of {horizon} is too long: the limits are {LONGEST_HORIZON} turns and {MOST_CLAUSES} clauses"
+    );
+    io::Error::new(io::ErrorKind::InvalidInput, message)
 }
 
-impl<W: Write> File<W> {
-    fn new(out: Option<W>) -> Self {
-        Self { out, variables: 1, clauses: 0, error: None }
-    }
+struct WcnfWriter<'w> {
+    /// `None` to count only.
+    out: Option<&'w mut dyn Write>,
+    horizon: u32,
+    variables: u32,
+    clauses: u64,
+}
 
-    fn fill(&mut self, task: &Task<'_>, horizon: u32) -> Result<(), Stop> {
+impl WcnfWriter<'_> {
+    fn fill(&mut self, task: &Task<'_>) -> io::Result<()> {
         self.push([TRUE].into_iter())?;
-        for mut tally in Formula::encode(task, horizon, self)?.tallies(task.metric(), self)? {
-            while let Some(spent) = tally.one_more(self)? {
+        for mut counter in Formula::encode(task, self.horizon, self)?.counters(task.metric(), self)? {
+            while let Some(spent) = counter.one_more(self)? {
                 self.line("1", [!spent].into_iter())?;
             }
         }
         Ok(())
     }
 
-    fn line(&mut self, weight: &str, mut clause: impl Iterator<Item = Lit>) -> Result<(), Stop> {
+    fn line(&mut self, weight: &str, mut clause: impl Iterator<Item = Lit>) -> io::Result<()> {
         self.clauses += 1;
-        if let Some(out) = &mut self.out {
-            // Some readers reject an empty clause.
-            let first = clause.next().unwrap_or(FALSE).to_ipasir();
-            self.error = write!(out, "{weight} {first}")
-                .and_then(|()| clause.try_for_each(|literal| write!(out, " {}", literal.to_ipasir())))
-                .and_then(|()| writeln!(out, " 0"))
-                .err();
+        if self.clauses > MOST_CLAUSES {
+            return Err(too_long(self.horizon));
         }
-        if self.clauses > MOST_CLAUSES || self.error.is_some() { Err(Stop::Interrupted) } else { Ok(()) }
+        let Some(out) = &mut self.out else { return Ok(()) };
+        // Some readers reject an empty clause.
+        write!(out, "{weight} {}", clause.next().unwrap_or(FALSE).to_ipasir())?;
+        clause.try_for_each(|literal| write!(out, " {}", literal.to_ipasir()))?;
+        writeln!(out, " 0")
     }
 }
 
-impl<W: Write> Clauses for File<W> {
+impl Clauses for WcnfWriter<'_> {
+    type Error = io::Error;
+
     fn fresh(&mut self) -> Lit {
         self.variables += 1;
         Lit::positive(self.variables - 1)
     }
 
-    fn push(&mut self, clause: impl Iterator<Item = Lit>) -> Result<(), Stop> {
+    fn push(&mut self, clause: impl Iterator<Item = Lit>) -> io::Result<()> {
         self.line("h", clause)
     }
 }

@@ -4,23 +4,23 @@
 //! numbered in a scattered order, so any run of chunks is a fair sample: shards are even, and the time taken so
 //! far predicts the time left.
 
-mod basins;
-mod claims;
+mod backward;
 mod lines;
 mod mirror;
 mod seeds;
 mod sieve;
+mod sources;
 
 use std::ops::RangeInclusive;
 
-use super::cluster::{Cluster, IN_ORDER};
+use super::cluster::Cluster;
 use super::minimal::is_minimal;
 use super::{Found, within};
-use crate::engine::layers::Sleep;
+use crate::engine::layers::{LayerOptions, Sleep};
+use crate::engine::search::Settings;
 use crate::engine::search::{Control, Stop, Strategy, Task};
-use crate::engine::space::{Job, Positions, Space, with_space};
+use crate::engine::space::{Positions, Space, SpaceJob, with_space};
 use crate::puzzle::{Metric, Puzzle};
-use crate::strategy::Settings;
 use crate::strategy::Spec;
 use mirror::{Images, mirrored};
 use seeds::Seeds;
@@ -90,21 +90,22 @@ struct Visit<'v, 'a> {
     control: &'v Control<'a>,
 }
 
-impl Job for Visit<'_, '_> {
+impl SpaceJob for Visit<'_, '_> {
     type Output = Result<Option<Found>, Stop>;
 
     fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Self::Output {
         let Self { puzzle, other_seeds, solver, control } = self;
-        let cluster = Cluster { puzzle, space, rule: &Sleep, plan: IN_ORDER, control };
-        let flood = cluster.flood(u64::MAX)?;
-        let states = flood.counters().stored;
+        let cluster =
+            Cluster { puzzle, space, rule: &Sleep::default(), options: LayerOptions::SEQUENTIAL, control };
+        let reachable = cluster.reachable(u64::MAX)?;
+        let states = reachable.counters().stored;
         other_seeds.retain(|seed| {
-            !space.reach().allows(seed) || flood.wave.store().phase(&space.state_at(seed).key).is_none()
+            !space.reach().allows(seed) || !reachable.search.store().contains(&space.state_at(seed).key)
         });
 
-        let Some(distances) = cluster.distances(flood)? else { return Ok(None) };
+        let Some(distances) = cluster.distances(reachable)? else { return Ok(None) };
         let (solution, puzzle) =
-            (distances.wave.way_back(distances.hardest), cluster.board(&distances.hardest));
+            (distances.search.way_back(distances.hardest), cluster.board(&distances.hardest));
         drop(distances);
         let keep = is_minimal(&Task::new(&puzzle, Metric::Moves), &solution, solver, control)?;
         Ok(keep.then_some(Found { puzzle, moves: solution.len() as u32, states: Some(states) }))

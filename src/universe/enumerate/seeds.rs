@@ -18,7 +18,7 @@ use crate::universe::label;
 type Masks = [u8; 7];
 
 /// Is handed some pieces, and all of their seeds.
-type Visitor<'v> = dyn FnMut(&Puzzle, &mut Vec<Positions>, Images) -> Result<(), Stop> + 'v;
+type TakePieceSet<'v> = dyn FnMut(&Puzzle, &mut Vec<Positions>, Images) -> Result<(), Stop> + 'v;
 
 pub(super) struct Seeds {
     size: usize,
@@ -62,7 +62,7 @@ impl Seeds {
         wall_sets * self.row_choices()
     }
 
-    pub(super) fn for_each_piece_set(&self, chunk: u64, visit: &mut Visitor<'_>) -> Result<(), Stop> {
+    pub(super) fn for_each_piece_set(&self, chunk: u64, visit: &mut TakePieceSet<'_>) -> Result<(), Stop> {
         let (walls, mut choice) = (self.walls(chunk / self.row_choices()), chunk % self.row_choices());
         let next_row = |row: usize| {
             let options = if row == self.target_row { 1 } else { self.sequences.len() as u64 };
@@ -148,7 +148,7 @@ impl Seeds {
         &'c self,
         chunk: &mut Chunk<'c>,
         partials: &[Partial],
-        visit: &mut Visitor<'_>,
+        visit: &mut TakePieceSet<'_>,
     ) -> Result<(), Stop> {
         let column = chunk.lines.len() - self.size;
         if column == self.size {

@@ -1,16 +1,16 @@
 //! Strikes off the seeds whose clusters cannot be minimal, at half the cost of exploring them one by one.
 //!
-//! A cluster's puzzle is the hardest state of one of its [groups](super::basins). So a group whose own hardest
+//! A cluster's puzzle is the hardest state of one of its [groups](super::backward). So a group whose own hardest
 //! state is not minimal has nothing to add, and a cluster that is kept always has a group that passes.
 
 use std::cmp::Reverse;
 
-use super::basins::{Basins, Peak};
-use super::claims::{KEY_BITS, MOST_SEEDS};
+use super::backward::{self, Farthest};
 use super::mirror::Images;
+use super::sources::{KEY_BITS, MOST_SEEDS, SourceTable};
 use crate::engine::memory::Recycled;
 use crate::engine::search::{Control, Stop, Strategy, Task};
-use crate::engine::space::{Job, Positions, Reach, Space, with_space_over};
+use crate::engine::space::{Key, Positions, Reach, Space, SpaceJob, with_space_over};
 use crate::puzzle::{Axis, Metric, Move, Puzzle};
 use crate::universe::minimal::is_minimal;
 
@@ -40,32 +40,37 @@ struct Sieve<'s, 'a> {
     control: &'s Control<'a>,
 }
 
-impl Job for Sieve<'_, '_> {
+impl SpaceJob for Sieve<'_, '_> {
     type Output = Result<(), Stop>;
 
     fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Result<(), Stop> {
         let Self { pieces, seeds, images, solver, control } = self;
-        if K > 1 || space.first_word_bits() > KEY_BITS || seeds.len() > MOST_SEEDS {
+        if const { K > 1 } {
             return Ok(());
         }
-        let mut basins = Recycled::<Basins<N, K>>::take();
-        if basins.fill(space, seeds).is_none() {
+        if space.first_word_bits() > KEY_BITS || seeds.len() > MOST_SEEDS {
             return Ok(());
         }
+        let mut table = Recycled::<SourceTable>::take();
+        let mut peaks = match backward::search(space, seeds, &mut table, control) {
+            Err(Stop::Memory) => return Ok(()),
+            found => found?,
+        };
 
-        let Basins { claims, peaks, .. } = &mut *basins;
-        peaks.sort_by_key(|peak| (claims.group(peak.seed), Reverse(peak.depth)));
-        let group = |peak: &Peak<N, K>| basins.claims.group(peak.seed);
-        let passes = |peak: &Peak<N, K>| {
+        let group = |peak: &Farthest<N, K>| table.group(peak.seed);
+        peaks.sort_by_key(|peak| (group(peak), Reverse(peak.depth)));
+        let passes = |peak: &Farthest<N, K>| {
             let positions = space.positions(&peak.state.board);
             let board = pieces.rearranged(positions.map(usize::from)).expect("every state is a legal board");
-            let mut solution = basins.way_to_last_move(space, peak);
+            // The table holds no goals, so the way down ends one move short.
+            let above = |key: &Key<K>, left| table.has_depth(key[0], left).then_some(left - 1);
+            let mut solution = space.descend(peak.state, peak.depth - 1, above);
             // Only the pieces that move and the number of moves matter.
             solution.push(Move { piece: pieces.target(), cells: 1 });
             is_minimal(&Task::new(&board, Metric::Moves), &solution, solver, control)
         };
         let (mut passed, mut ties) = (Vec::new(), Vec::new());
-        for peaks in basins.peaks.chunk_by(|first, second| group(first) == group(second)) {
+        for peaks in peaks.chunk_by(|first, second| group(first) == group(second)) {
             let farthest = peaks.iter().take_while(|peak| peak.depth == peaks[0].depth);
             ties.clear();
             ties.extend(farthest.map(|peak| masks(pieces, &space.positions(&peak.state.board))));

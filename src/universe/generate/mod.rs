@@ -9,14 +9,14 @@ mod draft;
 
 use fastrand::Rng;
 
-use super::cluster::{Cluster, IN_ORDER};
+use super::cluster::Cluster;
 use super::{Found, label, within};
 use crate::engine::heuristic::{Closure, Heuristic};
-use crate::engine::layers::Sleep;
+use crate::engine::layers::{LayerOptions, Sleep};
+use crate::engine::search::Settings;
 use crate::engine::search::{Control, Task};
-use crate::engine::space::{Job, Reach, Space, with_space};
+use crate::engine::space::{Reach, Space, SpaceJob, with_space};
 use crate::puzzle::{Axis, Cell, MAX_PIECES, Metric, Piece, Puzzle, PuzzleError, Side};
-use crate::strategy::Settings;
 use crate::strategy::Spec;
 use draft::Draft;
 
@@ -210,18 +210,23 @@ struct Hardest<'h, 'a> {
     control: &'h Control<'a>,
 }
 
-impl Job for Hardest<'_, '_> {
+impl SpaceJob for Hardest<'_, '_> {
     type Output = Option<Found>;
 
     fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Option<Found> {
-        let cluster =
-            Cluster { puzzle: self.puzzle, space, rule: &Sleep, plan: IN_ORDER, control: self.control };
-        let flood = cluster.flood(self.most_states).ok()?;
-        let states = Some(flood.counters().stored);
-        let distances = cluster.distances(flood).ok()??;
+        let cluster = Cluster {
+            puzzle: self.puzzle,
+            space,
+            rule: &Sleep::default(),
+            options: LayerOptions::SEQUENTIAL,
+            control: self.control,
+        };
+        let reachable = cluster.reachable(self.most_states).ok()?;
+        let states = Some(reachable.counters().stored);
+        let distances = cluster.distances(reachable).ok()??;
         Some(Found {
             puzzle: cluster.board(&distances.hardest),
-            moves: distances.wave.layers().len() as u32 - 1,
+            moves: distances.search.layers().len() as u32 - 1,
             states,
         })
     }

@@ -6,8 +6,8 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::board::{BITS, Board, State};
-use super::seen::Entry;
+use super::space::{BITS, WordSpace, WordState};
+use super::table::WordNode;
 use crate::engine::cpu::accelerated_on;
 
 /// As many states as a byte can number, so that an index needs no check.
@@ -18,7 +18,7 @@ pub(super) type Parents = [u8; (BLOCK + 1) * BITS];
 
 #[derive(Clone, Debug)]
 #[repr(align(64))]
-pub(super) struct Block {
+pub(super) struct WordBlock {
     key: [u64; BLOCK],
     open_forward: [u64; BLOCK],
     open_backward: [u64; BLOCK],
@@ -27,17 +27,17 @@ pub(super) struct Block {
     awake: [u64; BLOCK],
 }
 
-impl Default for Block {
+impl Default for WordBlock {
     fn default() -> Self {
         let empty = [0; BLOCK];
         Self { key: empty, open_forward: empty, open_backward: empty, legal: empty, awake: empty }
     }
 }
 
-impl Block {
+impl WordBlock {
     #[inline(always)]
-    pub(super) fn state(&self, index: usize) -> State {
-        State {
+    pub(super) fn state(&self, index: usize) -> WordState {
+        WordState {
             key: self.key[index],
             open_forward: self.open_forward[index],
             open_backward: self.open_backward[index],
@@ -45,13 +45,13 @@ impl Block {
     }
 
     #[inline(always)]
-    pub(super) fn set(&mut self, index: usize, state: State, asleep: u64) {
+    pub(super) fn set(&mut self, index: usize, state: WordState, asleep: u64) {
         (self.key[index], self.awake[index]) = (state.key, !asleep);
         (self.open_forward[index], self.open_backward[index]) = (state.open_forward, state.open_backward);
     }
 
     /// Finds the moves of the first `count` states, and returns whether any of them may be near the exit.
-    pub(super) fn open(&mut self, board: &Board, count: usize) -> bool {
+    pub(super) fn open(&mut self, board: &WordSpace, count: usize) -> bool {
         accelerated_on(
             board,
             #[inline(always)]
@@ -70,7 +70,7 @@ impl Block {
     }
 
     /// Those of the first `count` states that may be near the exit.
-    pub(super) fn near_exit(&self, board: &Board, count: usize) -> impl Iterator<Item = usize> {
+    pub(super) fn near_exit(&self, board: &WordSpace, count: usize) -> impl Iterator<Item = usize> {
         (0..count).filter(|&index| board.nearness(&self.state(index), self.legal[index]) != 0)
     }
 
@@ -100,10 +100,10 @@ impl Block {
     /// Makes an entry for each listed move. The block's first state is entry number `first`.
     pub(super) fn expand(
         &self,
-        board: &Board,
+        board: &WordSpace,
         first: u32,
         parents: &[u8],
-        successors: &mut [Entry],
+        successors: &mut [WordNode],
         home: impl Fn(u64) -> u32,
     ) {
         accelerated_on(
@@ -115,7 +115,7 @@ impl Block {
                     untried = select_unpredictable(untried == 0, self.awake[usize::from(parent)], untried);
                     let to = untried.trailing_zeros() as usize % BITS;
                     let key = board.key_after(self.key[usize::from(parent)], to);
-                    *successor = Entry::new(key, home(key), first + u32::from(parent), to);
+                    *successor = WordNode::new(key, home(key), first + u32::from(parent), to);
                     untried &= untried.wrapping_sub(1);
                 }
             },
@@ -125,9 +125,9 @@ impl Block {
     /// Fills these places with the states of `entries`, whose parents are in a block that starts at entry `first`.
     pub(super) fn fill(
         &mut self,
-        board: &Board,
+        board: &WordSpace,
         places: Range<usize>,
-        entries: &[Entry],
+        entries: &[WordNode],
         parents: &Self,
         first: u32,
     ) {

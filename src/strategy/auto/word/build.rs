@@ -1,6 +1,6 @@
-//! Numbers a puzzle's placements, and fills in the tables of its [`Board`].
+//! Numbers a puzzle's placements, and fills in the tables of its [`WordSpace`].
 
-use super::board::{BITS, Board, LONGEST_SLIDE, State};
+use super::space::{BITS, LONGEST_SLIDE, WordSpace, WordState};
 use crate::engine::space::Reach;
 use crate::puzzle::{Cell, Metric, Puzzle, Side};
 
@@ -16,7 +16,7 @@ struct Touching {
 
 /// A piece that can move. Its positions and the cells of its reach count forward, from 0.
 #[derive(Clone, Copy, Debug, Default)]
-struct Mover {
+struct WordPiece {
     piece: u8,
     length: u8,
     positions: u8,
@@ -26,7 +26,7 @@ struct Mover {
     stride: i8,
 }
 
-impl Board {
+impl WordSpace {
     /// `None` if the puzzle does not fit, or needs no search.
     ///
     /// Walls and fixed pieces have no bits: no other piece has their cells within its reach.
@@ -36,13 +36,13 @@ impl Board {
         }
         let reach = Some(Reach::of(puzzle)).filter(|reach| reach.allows_exit(puzzle))?;
         let rising = matches!(puzzle.exit(), Side::Right | Side::Bottom);
-        let (mut movers, mut count, mut bits) = ([Mover::default(); BITS / 2], 0, 0);
+        let (mut movers, mut count, mut bits) = ([WordPiece::default(); BITS / 2], 0, 0);
         for piece in in_bit_order(puzzle, &reach, rising).filter(|&piece| reach.range(piece).len() > 1) {
             let positions = reach.range(piece).len();
             if positions > LONGEST_SLIDE + 1 || bits + positions > BITS {
                 return None;
             }
-            movers[count] = Mover::of(puzzle, &reach, piece, bits, rising);
+            movers[count] = WordPiece::of(puzzle, &reach, piece, bits, rising);
             (count, bits) = (count + 1, bits + positions);
         }
 
@@ -51,7 +51,7 @@ impl Board {
         let lane =
             (target.length..target.cells()).fold(0, |all, along| all | cells[target.cell(along)].covering);
         let mut board = Self {
-            start: State::default(),
+            start: WordState::default(),
             siblings: [0; BITS],
             closes_forward: [0; BITS],
             closes_backward: [0; BITS],
@@ -67,7 +67,7 @@ impl Board {
         Some(board)
     }
 
-    fn add(&mut self, mover: &Mover, cells: &[Touching; MOST_CELLS]) {
+    fn add(&mut self, mover: &WordPiece, cells: &[Touching; MOST_CELLS]) {
         let (all, cell) = (mover.bits(), |along: u8| &cells[mover.cell(along)]);
         let (mut forward, mut backward, mut behind) = (0, 0, 0);
         for along in 0..mover.length - 1 {
@@ -105,12 +105,12 @@ fn lies_across(puzzle: &Puzzle, piece: usize) -> bool {
     puzzle.pieces()[piece].axis != puzzle.exit().axis()
 }
 
-fn movers_across(puzzle: &Puzzle, movers: &[Mover]) -> u64 {
+fn movers_across(puzzle: &Puzzle, movers: &[WordPiece]) -> u64 {
     let across = movers.iter().filter(|mover| lies_across(puzzle, mover.piece.into()));
     across.fold(0, |all, mover| all | mover.bits())
 }
 
-impl Mover {
+impl WordPiece {
     fn of(puzzle: &Puzzle, reach: &Reach, index: usize, first_bit: usize, rising: bool) -> Self {
         let (piece, range) = (&puzzle.pieces()[index], reach.range(index));
         let (least, most) = (usize::from(*range.start()), usize::from(*range.end()));

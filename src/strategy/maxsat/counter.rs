@@ -1,4 +1,4 @@
-//! A unary counter of events in time. A solution's cost is the sum of its tallies.
+//! A unary counter of events in time. A solution's cost is the sum of its counters.
 //!
 //! Charging "this happened at least n times", and not each event, keeps time out of the cores, which are then
 //! short.
@@ -6,9 +6,8 @@
 use rustsat::types::Lit;
 
 use super::clauses::{Clauses, FALSE, TRUE};
-use crate::engine::search::Stop;
 
-pub(super) struct Tally {
+pub(super) struct UnaryCounter {
     /// For each turn of the piece: what makes an odd-numbered event happen in it, and an even-numbered one.
     triggers: Vec<[Lit; 2]>,
     count: usize,
@@ -16,13 +15,13 @@ pub(super) struct Tally {
     reached: Vec<Lit>,
 }
 
-impl Tally {
+impl UnaryCounter {
     pub(super) fn new(triggers: Vec<[Lit; 2]>) -> Self {
         Self { reached: vec![TRUE; triggers.len()], triggers, count: 0 }
     }
 
     /// A literal that is true if there is one more event than the last call's, or `None` if there cannot be.
-    pub(super) fn one_more(&mut self, clauses: &mut impl Clauses) -> Result<Option<Lit>, Stop> {
+    pub(super) fn one_more<C: Clauses>(&mut self, clauses: &mut C) -> Result<Option<Lit>, C::Error> {
         let mut so_far = FALSE;
         for (reached, triggers) in self.reached.iter_mut().zip(&self.triggers) {
             let (ready, trigger) = (std::mem::replace(reached, so_far), triggers[self.count % 2]);

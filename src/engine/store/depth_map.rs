@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::hash;
 use crate::engine::cpu::prefetch;
-use crate::engine::memory::Words;
+use crate::engine::memory::ZeroedWords;
 use crate::engine::search::{Control, Lease, Stop};
 use crate::engine::space::{Key, Space, State, reversed};
 use crate::puzzle::Move;
@@ -21,7 +21,7 @@ const FLAG_BITS: u32 = 2;
 
 /// Where a queued state stands when its turn comes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum NodeStatus {
     /// It has never been expanded.
     Fresh,
     /// It was expanded before this shorter path to it was found.
@@ -31,15 +31,15 @@ pub enum Standing {
 }
 
 /// An open-addressing map from key to depth, for one thread.
-pub struct Depths<'a, const K: usize> {
+pub struct DepthMap<'a, const K: usize> {
     /// For each slot: the key, then its mark.
-    words: Words,
+    words: ZeroedWords,
     bits: u32,
     len: usize,
     lease: Lease<'a>,
 }
 
-impl<'a, const K: usize> Depths<'a, K> {
+impl<'a, const K: usize> DepthMap<'a, K> {
     /// An empty map.
     pub fn new(control: &Control<'a>) -> Result<Self, Stop> {
         Self::with_bits(FIRST_BITS, control)
@@ -79,13 +79,13 @@ impl<'a, const K: usize> Depths<'a, K> {
 
     /// Marks a state that was queued at `depth` as expanded, unless it is stale.
     #[inline(always)]
-    pub fn expand(&mut self, key: &Key<K>, depth: u32) -> Standing {
+    pub fn expand(&mut self, key: &Key<K>, depth: u32) -> NodeStatus {
         let place = &self.slot(key)[K];
         let old = place.load(Relaxed);
         let current = old & !EXPANDED_EVER == mark(depth);
         place.store(select_unpredictable(current, old | EXPANDED_NOW | EXPANDED_EVER, old), Relaxed);
-        let live = if old & EXPANDED_EVER == 0 { Standing::Fresh } else { Standing::Reopened };
-        select_unpredictable(current, live, Standing::Stale)
+        let live = if old & EXPANDED_EVER == 0 { NodeStatus::Fresh } else { NodeStatus::Reopened };
+        select_unpredictable(current, live, NodeStatus::Stale)
     }
 
     /// The moves from the state at depth 0 to one in the map.
@@ -104,7 +104,7 @@ impl<'a, const K: usize> Depths<'a, K> {
 
     fn with_bits(bits: u32, control: &Control<'a>) -> Result<Self, Stop> {
         let lease = control.lease((8 * (K + 1)) << bits)?;
-        Ok(Self { words: Words::new((K + 1) << bits)?, bits, len: 0, lease })
+        Ok(Self { words: ZeroedWords::new((K + 1) << bits)?, bits, len: 0, lease })
     }
 
     #[inline(never)]

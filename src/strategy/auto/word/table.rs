@@ -1,8 +1,8 @@
 //! The states that a search has reached, in order, and a table that finds the recent ones by key.
 
-use super::board::BITS;
+use super::space::BITS;
 use crate::engine::cpu::prefetch;
-use crate::engine::memory::Refusal;
+use crate::engine::memory::OutOfMemory;
 
 const FIRST_BITS: u32 = 15;
 /// The table has this many slots for each key, or more: a collision's mispredicted branch is its main cost.
@@ -11,7 +11,7 @@ const SPARSENESS: usize = 4;
 /// A state, and the move that first reached it.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(16))]
-pub(super) struct Entry {
+pub(super) struct WordNode {
     pub(super) key: u64,
     /// Where the table has it, or where to start looking.
     slot: u32,
@@ -19,7 +19,7 @@ pub(super) struct Entry {
     link: u32,
 }
 
-impl Entry {
+impl WordNode {
     #[inline(always)]
     pub(super) fn new(key: u64, home: u32, parent: u32, placement: usize) -> Self {
         Self { key, slot: home, link: parent * BITS as u32 + placement as u32 }
@@ -37,9 +37,9 @@ impl Entry {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Seen {
+pub(super) struct WordTable {
     /// The first `count` are states, and the rest is room for successors.
-    entries: Vec<Entry>,
+    entries: Vec<WordNode>,
     count: usize,
     /// The entries from this one on are in the table.
     oldest: usize,
@@ -48,8 +48,8 @@ pub(super) struct Seen {
     bits: u32,
 }
 
-impl Seen {
-    pub(super) fn entries(&self) -> &[Entry] {
+impl WordTable {
+    pub(super) fn entries(&self) -> &[WordNode] {
         &self.entries[..self.count]
     }
 
@@ -70,7 +70,7 @@ impl Seen {
 
     /// The bytes that it has allocated.
     pub(super) fn allocated(&self) -> usize {
-        self.entries.capacity() * size_of::<Entry>() + self.table.capacity() * size_of::<u64>()
+        self.entries.capacity() * size_of::<WordNode>() + self.table.capacity() * size_of::<u64>()
     }
 
     /// Makes room for `more` successors, once `afford` has granted the bytes that it will then need.
@@ -80,14 +80,14 @@ impl Seen {
         &mut self,
         more: usize,
         still_wanted: usize,
-        afford: impl FnOnce(usize) -> Result<(), Refusal>,
-    ) -> Result<(), Refusal> {
+        afford: impl FnOnce(usize) -> Result<(), OutOfMemory>,
+    ) -> Result<(), OutOfMemory> {
         let most = self.count + more;
         let is_full = (most - self.oldest) * SPARSENESS > 1 << self.bits;
         // With room to treble, so that refilling it stays a small part of the work.
         let needed = || (3 * SPARSENESS * (most - still_wanted)).next_power_of_two().ilog2();
         let bits = if is_full { self.bits.max(needed()) } else { self.bits };
-        afford(most.next_power_of_two() * size_of::<Entry>() + (size_of::<u64>() << bits))?;
+        afford(most.next_power_of_two() * size_of::<WordNode>() + (size_of::<u64>() << bits))?;
         lengthen(&mut self.entries, most.next_power_of_two())?;
         lengthen(&mut self.table, 1 << bits)?;
         if is_full {
@@ -101,7 +101,7 @@ impl Seen {
     }
 
     /// The room for `count` successors, and a function that gives a key's home in the table and starts to load it.
-    pub(super) fn room(&mut self, count: usize) -> (&mut [Entry], impl Fn(u64) -> u32) {
+    pub(super) fn room(&mut self, count: usize) -> (&mut [WordNode], impl Fn(u64) -> u32) {
         let (table, bits) = (self.table.as_slice(), self.bits);
         (
             &mut self.entries[self.count..][..count],
@@ -115,7 +115,7 @@ impl Seen {
     }
 
     /// Adds the new states among the `count` successors in the [`room`](Self::room), and returns them.
-    pub(super) fn admit(&mut self, count: usize) -> &[Entry] {
+    pub(super) fn admit(&mut self, count: usize) -> &[WordNode] {
         let successors = &mut self.entries[self.count..][..count];
         let added = keep_new(successors, &mut self.table[..1 << self.bits]);
         self.count += added;
@@ -130,9 +130,9 @@ impl Seen {
 
 /// Lengthens a buffer to at least `length`, without aborting if the system has no memory.
 #[inline(always)]
-pub(super) fn lengthen<T: Clone + Default>(buffer: &mut Vec<T>, length: usize) -> Result<(), Refusal> {
+pub(super) fn lengthen<T: Clone + Default>(buffer: &mut Vec<T>, length: usize) -> Result<(), OutOfMemory> {
     if buffer.len() < length {
-        buffer.try_reserve_exact(length - buffer.len()).map_err(|_| Refusal)?;
+        buffer.try_reserve_exact(length - buffer.len()).map_err(|_| OutOfMemory)?;
         buffer.resize(length, T::default());
     }
     Ok(())
@@ -145,7 +145,7 @@ fn home(key: u64, bits: u32) -> u32 {
 
 /// Puts the keys in the table, moves the new ones to the front in order, and returns how many they are.
 #[inline(never)]
-fn keep_new(entries: &mut [Entry], table: &mut [u64]) -> usize {
+fn keep_new(entries: &mut [WordNode], table: &mut [u64]) -> usize {
     let mut kept = 0;
     for index in 0..entries.len() {
         let mut entry = entries[index];

@@ -1,8 +1,8 @@
 //! One SAT solver's work: one horizon after another.
 
-use super::cores::{Descent, Finding};
+use super::bounds::Bounds;
+use super::cores::{Finding, Oll};
 use super::formula::Formula;
-use super::knowledge::Knowledge;
 use super::sat::Sat;
 use super::shorten::shorten;
 use crate::engine::search::{Control, Stop, Task};
@@ -17,12 +17,12 @@ pub(super) struct Spent {
     pub(super) horizon: u32,
 }
 
-pub(super) struct Lane<'a> {
+pub(super) struct SatWorker<'a> {
     task: &'a Task<'a>,
     control: &'a Control<'a>,
     number: u32,
     /// Its own copy, so that what it does never depends on how fast the others are.
-    pub(super) known: Knowledge,
+    pub(super) known: Bounds,
     pub(super) spent: Spent,
     /// The effort at which it pauses.
     allowance: u64,
@@ -34,13 +34,13 @@ struct Attempt<'a> {
     horizon: u32,
     sat: Sat<'a>,
     formula: Formula<'a>,
-    descent: Descent,
-    /// The solver's effort and conflicts that the lane has already counted.
+    oll: Oll,
+    /// The solver's effort and conflicts that the worker has already counted.
     counted: (u64, u64),
 }
 
-impl<'a> Lane<'a> {
-    pub(super) fn new(task: &'a Task<'a>, control: &'a Control<'a>, number: u32, known: Knowledge) -> Self {
+impl<'a> SatWorker<'a> {
+    pub(super) fn new(task: &'a Task<'a>, control: &'a Control<'a>, number: u32, known: Bounds) -> Self {
         Self {
             task,
             control,
@@ -59,7 +59,7 @@ impl<'a> Lane<'a> {
         self.stop = None;
         while self.stop.is_none() && self.spent.effort < self.allowance && !self.known.is_final() {
             self.stop = self.step().err();
-            self.known.report(self.control.progress());
+            self.known.report(self.control);
         }
         self.allowance = self.allowance.min(self.spent.effort);
     }
@@ -74,10 +74,11 @@ impl<'a> Lane<'a> {
         self.control.check()?;
         let unfinished = self.attempt.take().filter(|attempt| !self.known.has_exhausted(attempt.horizon));
         let mut attempt = unfinished.map_or_else(|| self.begin(), Ok)?;
-        let Attempt { horizon, sat, formula, descent, counted } = &mut attempt;
-        let finding = descent.step(sat);
+        let Attempt { horizon, sat, formula, oll, counted } = &mut attempt;
+        let finding = oll.step(sat);
         self.spent.effort += sat.effort() - counted.0;
         self.spent.conflicts += sat.conflicts() - counted.1;
+        self.control.spend(sat.conflicts() - counted.1);
         *counted = (sat.effort(), sat.conflicts());
 
         let finding = finding?;
@@ -89,9 +90,9 @@ impl<'a> Lane<'a> {
             Finding::Core => self.spent.cores += 1,
             Finding::Nothing => {}
         }
-        self.known.bound_within(*horizon, descent.bound);
+        self.known.bound_within(*horizon, oll.bound);
         if finding == Finding::Model && !self.known.has_exhausted(*horizon) {
-            descent.tighten(sat)?;
+            oll.tighten(sat)?;
         }
         self.attempt = Some(attempt);
         Ok(())
@@ -102,7 +103,7 @@ impl<'a> Lane<'a> {
         self.spent.horizon = self.spent.horizon.max(horizon);
         let mut sat = Sat::new(self.control, self.number)?;
         let formula = Formula::encode(self.task, horizon, &mut sat)?;
-        let descent = Descent::new(formula.tallies(self.task.metric(), &mut sat)?);
-        Ok(Attempt { horizon, sat, formula, descent, counted: (0, 0) })
+        let oll = Oll::new(formula.counters(self.task.metric(), &mut sat)?);
+        Ok(Attempt { horizon, sat, formula, oll, counted: (0, 0) })
     }
 }

@@ -1,17 +1,26 @@
 //! A board whose placements fit one word: one bit for each piece at each position that it can reach.
 //!
 //! An arrangement is the word of its pieces' placements, which is also its exact key, and a move is the placement
-//! that it takes. A piece's placements are consecutive bits, and *forward* is toward the higher ones.
+//! that it takes. A piece's placements are consecutive bits, and *forward* is toward the higher ones. Here bits run
+//! from left to right, and `c` is a piece that crosses the row:
+//!
+//! ```text
+//! row             A A . . c .
+//! placements      0 1 2 3 4       where A's first cell can be
+//! key             1 0 0 0 0
+//! open_forward    0 1 1 0 1       placement 3 would put A's leading cell on c
+//! legal           0 1 1 0 0       the unbroken run of open placements after the key's
+//! ```
 
 use crate::puzzle::Move;
 
 pub(super) const BITS: usize = 64;
-/// How far [`Board::legal`] follows a slide: all the room that a car has on a 6x6.
+/// How far [`WordSpace::legal`] follows a slide: all the room that a car has on a 6x6.
 pub(super) const LONGEST_SLIDE: usize = 4;
 
 /// An arrangement, ready to move from.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct State {
+pub(super) struct WordState {
     /// The placements that the pieces are in.
     pub(super) key: u64,
     /// The placements that a piece can enter going forward, because their leading cell is free.
@@ -22,11 +31,11 @@ pub(super) struct State {
 
 /// A puzzle's states and moves. Each array has an entry for each placement.
 #[derive(Debug)]
-pub(super) struct Board {
-    pub(super) start: State,
+pub(super) struct WordSpace {
+    pub(super) start: WordState,
     /// Every placement of the same piece.
     pub(super) siblings: [u64; BITS],
-    /// What it takes from [`State::open_forward`].
+    /// What it takes from [`WordState::open_forward`].
     pub(super) closes_forward: [u64; BITS],
     pub(super) closes_backward: [u64; BITS],
     /// The placements that cross its line behind it.
@@ -45,11 +54,11 @@ pub(super) struct Board {
     pub(super) crossing: u64,
 }
 
-impl Board {
+impl WordSpace {
     /// The placements that one move can take.
     #[inline(always)]
-    pub(super) fn legal(&self, state: &State) -> u64 {
-        let State { key, open_forward, open_backward } = *state;
+    pub(super) fn legal(&self, state: &WordState) -> u64 {
+        let WordState { key, open_forward, open_backward } = *state;
         let (step_forward, step_backward) = (key << 1 & open_forward, key >> 1 & open_backward);
         // An addition carries forward only, so backward slides double in length instead.
         let forward = open_forward & !open_forward.wrapping_add(step_forward);
@@ -66,9 +75,9 @@ impl Board {
 
     /// The state after the move `to`, which leads to `key`.
     #[inline(always)]
-    pub(super) fn after(&self, state: &State, to: usize, key: u64) -> State {
+    pub(super) fn after(&self, state: &WordState, to: usize, key: u64) -> WordState {
         let from = origin(state.key, key);
-        State {
+        WordState {
             key,
             open_forward: state.open_forward ^ self.closes_forward[from] ^ self.closes_forward[to],
             open_backward: state.open_backward ^ self.closes_backward[from] ^ self.closes_backward[to],
@@ -85,26 +94,31 @@ impl Board {
         (asleep & !passed_over) | (self.siblings[to] & (before | self.sliding))
     }
 
-    /// 0 only if the exit costs more than 2. It is all arithmetic, so that a loop over states vectorises.
+    /// A filter for [`finish`](Self::finish): if this is 0, the exit costs more than 2.
+    ///
+    /// It passes a state whose lane is clear, or has one blocker that can leave it in one move. Each condition is a
+    /// word that has bits above the target's only if it holds, so that a loop over states vectorises.
     #[inline(always)]
-    pub(super) fn nearness(&self, state: &State, legal: u64) -> u64 {
-        // Taking 1 from some of the target's placements sets the bits above them only if there were none.
+    pub(super) fn nearness(&self, state: &WordState, legal: u64) -> u64 {
+        // Subtracting 1 borrows through the high bits only from a word that is 0.
         let if_none = |placements: u64| placements.wrapping_sub(1);
+        // The target's placements ahead of it that some piece closes.
         let blocked = self.target & !state.open_forward & !(state.key ^ state.key.wrapping_sub(1));
         // A lone blocker is the crossing piece that is nearest the exit.
         let crossers = state.key & self.crossing;
         let leaving =
             self.lasts_of(crossers & crossers.wrapping_neg()) & self.lasts_of(legal & !self.crossing);
+        // `x & (x - 1)` drops the lowest bit, and so is 0 if there is one blocker at most.
         let clears = if_none(blocked) | (if_none(blocked & blocked.wrapping_sub(1)) & leaving);
         let three_steps_away = self.target >> 3 & !self.sliding;
         clears & if_none(state.key & three_steps_away) & !self.target
     }
 
     /// The keys on a shortest way to the exit, if that costs 1 or 2.
-    pub(super) fn finish(&self, state: &State) -> Option<Vec<u64>> {
+    pub(super) fn finish(&self, state: &WordState) -> Option<Vec<u64>> {
         let exit = self.target.ilog2() as usize;
         let arrive =
-            |state: &State| (self.legal(state) >> exit & 1 != 0).then(|| self.key_after(state.key, exit));
+            |state: &WordState| (self.legal(state) >> exit & 1 != 0).then(|| self.key_after(state.key, exit));
         if let Some(end) = arrive(state) {
             return Some(vec![end]);
         }
@@ -122,7 +136,8 @@ impl Board {
         Move { piece: self.piece[to].into(), cells: if self.rising { cells } else { -cells } }
     }
 
-    /// The last placement of each piece that has one of these.
+    /// The last placement of each piece that has one of these. Adding all of a piece's other placements carries
+    /// into its last one, unless it has none of them.
     #[inline(always)]
     fn lasts_of(&self, placements: u64) -> u64 {
         ((placements & !self.lasts).wrapping_add(!self.lasts) | placements) & self.lasts

@@ -2,8 +2,8 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::problem::{self, Problem, SpaceSearch};
-use crate::engine::search::{Control, Outcome, Stop, Strategy, Task};
+use super::problem::{Algorithm, Problem, packed};
+use crate::engine::search::{Control, Outcome, Stop, Strategy};
 use crate::engine::space::State;
 use crate::puzzle::Move;
 
@@ -27,33 +27,21 @@ pub trait StateSpace: Sync {
 
 /// A search that is written once, for a [`StateSpace`] of any width.
 pub trait Explorer: Send + Sync {
-    /// Searches until there is an answer. An error stops the puzzle with no counters and no bound.
+    /// Searches until there is an answer. An error stops the puzzle, with the counters and the bound that were
+    /// reported to `control`.
     fn explore(&self, space: &impl StateSpace, control: &Control<'_>) -> Result<Outcome, Stop>;
 }
 
 /// Makes a [`Strategy`] of an [`Explorer`]. Boards that start solved, or whose exit lane can never clear, are
 /// answered without it.
 pub fn on_core(explorer: impl Explorer + 'static) -> Box<dyn Strategy> {
-    Box::new(OnCore(explorer))
+    packed(OnCore(explorer))
 }
 
 struct OnCore<E>(E);
 
-impl<E: Explorer> Strategy for OnCore<E> {
-    fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome {
-        problem::search(self, task, control)
-    }
-
-    fn takes_goal(&self) -> bool {
-        true
-    }
-}
-
-impl<E: Explorer> SpaceSearch for OnCore<E> {
-    fn search_space<const N: usize, const K: usize>(
-        &self,
-        problem: &Problem<'_, '_, N, K>,
-    ) -> Result<Outcome, Stop> {
+impl<E: Explorer> Algorithm for OnCore<E> {
+    fn search<const N: usize, const K: usize>(&self, problem: &Problem<'_, N, K>) -> Result<Outcome, Stop> {
         self.0.explore(problem, problem.control)
     }
 }
@@ -81,7 +69,7 @@ impl AsRef<[u8]> for Prefix {
     }
 }
 
-impl<const N: usize, const K: usize> StateSpace for Problem<'_, '_, N, K> {
+impl<const N: usize, const K: usize> StateSpace for Problem<'_, N, K> {
     type State = ByKey<N, K>;
 
     fn start(&self) -> Self::State {
@@ -89,7 +77,7 @@ impl<const N: usize, const K: usize> StateSpace for Problem<'_, '_, N, K> {
     }
 
     fn is_goal(&self, ByKey(state): &Self::State) -> bool {
-        self.goal.map_or_else(|| self.space.is_at_exit(&state.board), |goal| goal.key == state.key)
+        Problem::is_goal(self, state)
     }
 
     fn successors(&self, ByKey(state): &Self::State) -> impl Iterator<Item = (Move, Self::State)> {

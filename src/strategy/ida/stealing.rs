@@ -1,4 +1,5 @@
-//! Work stealing. A thread that has work gives some away only while another has none.
+//! Work stealing (Rao and Kumar, "Parallel depth first search", 1987). A thread that has work gives
+//! some away only while another has none.
 
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
@@ -6,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use crossbeam::deque::{Stealer, Worker};
 use crossbeam::utils::Backoff;
 
-pub(super) struct Team<T> {
+pub(super) struct WorkStealing<T> {
     stealers: Vec<Stealer<T>>,
     /// The jobs that are queued or in hand. At 0 the work is over.
     unfinished: AtomicUsize,
@@ -14,8 +15,8 @@ pub(super) struct Team<T> {
     halted: AtomicBool,
 }
 
-impl<T> Team<T> {
-    /// A team and each member's own deque.
+impl<T> WorkStealing<T> {
+    /// The shared part, and each member's own deque.
     pub(super) fn new(members: usize) -> (Self, Vec<Worker<T>>) {
         let deques: Vec<_> = (0..members).map(|_| Worker::new_lifo()).collect();
         let stealers = deques.iter().map(Worker::stealer).collect();
@@ -44,6 +45,7 @@ impl<T> Team<T> {
 
     /// Does jobs, its own or stolen, until there are none anywhere.
     pub(super) fn serve(&self, own: &Worker<T>, mut work: impl FnMut(T)) {
+        let _guard = HaltOnPanic(self);
         while let Some(job) = own.pop().filter(|_| !self.is_halted()).or_else(|| self.steal()) {
             work(job);
             self.unfinished.fetch_sub(1, AcqRel);
@@ -59,5 +61,16 @@ impl<T> Team<T> {
         }
         self.idle.fetch_sub(1, Relaxed);
         job
+    }
+}
+
+/// A job that panics is never finished, so the others would wait for it for ever.
+struct HaltOnPanic<'s, T>(&'s WorkStealing<T>);
+
+impl<T> Drop for HaltOnPanic<'_, T> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.halt();
+        }
     }
 }

@@ -5,29 +5,29 @@
 
 use crossbeam::deque::Worker;
 
-use super::team::Team;
+use super::stealing::WorkStealing;
 use crate::engine::cpu::accelerated;
-use crate::engine::layers::{Trail, TrailLegacy};
+use crate::engine::layers::{Trail, TrailMasks};
 use crate::engine::search::{Counters, Stop};
 use crate::engine::space::{Bits, Slide, State};
-use crate::engine::store::{Note, Transpositions};
-use crate::strategy::guide::Guide;
+use crate::engine::store::{Transposition, TranspositionTable};
+use crate::strategy::evaluator::Evaluator;
 use crate::strategy::problem::Problem;
 
 /// The expansions between checks of the limits, without and with a slow heuristic.
-const CHECK_EVERY: [u64; 2] = [4096, 8];
+const CHECK_EVERY: [u64; 2] = [1024, 8];
 
-pub(super) struct Iteration<'i, 'p, 'a, const N: usize, const K: usize> {
-    pub(super) problem: &'i Problem<'p, 'a, N, K>,
-    pub(super) guide: &'i Guide<'p>,
-    pub(super) table: &'i Transpositions<'a, K>,
+pub(super) struct Iteration<'i, const N: usize, const K: usize> {
+    pub(super) problem: &'i Problem<'i, N, K>,
+    pub(super) evaluator: &'i Evaluator<'i>,
+    pub(super) table: &'i TranspositionTable<'i, K>,
     pub(super) trail_length: usize,
     pub(super) number: u16,
     pub(super) bound: u16,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Findings {
+pub(super) struct IterationResult {
     pub(super) solution: Option<Vec<Slide>>,
     pub(super) stop: Option<Stop>,
     /// The least depth plus estimate that was past the bound.
@@ -40,66 +40,72 @@ pub(super) struct Findings {
 
 /// A state on the current path, with the moves that are still to be tried from it.
 #[derive(Clone, Copy)]
-struct Frame<const N: usize> {
+struct StackFrame<const N: usize> {
     untried: Bits<N>,
-    legacy: TrailLegacy<N>,
+    inherited: TrailMasks<N>,
     estimate: u32,
 }
 
 /// Part of the tree: a frame, and the path to it.
-type Branch<const N: usize> = (Vec<Slide>, Frame<N>);
+type Branch<const N: usize> = (Vec<Slide>, StackFrame<N>);
 
-impl<const N: usize, const K: usize> Iteration<'_, '_, '_, N, K> {
-    pub(super) fn run(&self, start_estimate: u32, threads: usize) -> Findings {
-        let (team, deques) = Team::new(threads);
-        let diver = || Diver {
+impl<const N: usize, const K: usize> Iteration<'_, N, K> {
+    pub(super) fn run(&self, start_estimate: u32, threads: usize) -> IterationResult {
+        let (stealing, deques) = WorkStealing::new(threads);
+        let search = || DepthFirst {
             iteration: self,
-            team: &team,
+            stealing: &stealing,
             shared: threads > 1,
             next_bound: u32::MAX,
-            findings: Findings::default(),
+            reported: Counters::default(),
+            result: IterationResult::default(),
         };
-        let mut members: Vec<_> = deques.into_iter().map(|deque| (diver(), deque)).collect();
+        let mut members: Vec<_> = deques.into_iter().map(|deque| (search(), deque)).collect();
 
         let (first, deque) = &mut members[0];
         first.admit(&self.problem.start, 0, start_estimate);
-        team.offer(deque, (Vec::new(), first.open(&self.problem.start, Trail::default(), start_estimate)));
-        self.problem.control.workers.for_each(&mut members, |(diver, deque)| {
-            team.serve(deque, |branch| {
+        stealing
+            .offer(deque, (Vec::new(), first.open(&self.problem.start, Trail::default(), start_estimate)));
+        self.problem.control.for_each(&mut members, |(search, deque)| {
+            stealing.serve(deque, |branch| {
                 accelerated(
                     #[inline(always)]
-                    || diver.dive(branch, deque),
+                    || search.explore(branch, deque),
                 );
             });
         });
 
-        let mut all = Findings::default();
-        for (Diver { next_bound, findings, .. }, _) in members {
-            all.solution = all.solution.or(findings.solution);
-            all.stop = all.stop.or(findings.stop);
+        let mut all = IterationResult::default();
+        for (mut search, _) in members {
+            search.report();
+            let DepthFirst { next_bound, result, .. } = search;
+            all.solution = all.solution.or(result.solution);
+            all.stop = all.stop.or(result.stop);
             all.next_bound =
                 all.next_bound.into_iter().chain((next_bound != u32::MAX).then_some(next_bound)).min();
-            all.counters += findings.counters;
-            all.deepest += findings.deepest;
+            all.counters += result.counters;
+            all.deepest += result.deepest;
         }
         all
     }
 }
 
-/// Aligned so that neighbouring threads' counters share no cache line.
+/// One thread's depth-first search. It is aligned so that neighbouring threads' counters share no cache line.
 #[repr(align(128))]
-struct Diver<'d, 'i, 'p, 'a, const N: usize, const K: usize> {
-    iteration: &'d Iteration<'i, 'p, 'a, N, K>,
-    team: &'d Team<Branch<N>>,
+struct DepthFirst<'d, const N: usize, const K: usize> {
+    iteration: &'d Iteration<'d, N, K>,
+    stealing: &'d WorkStealing<Branch<N>>,
     shared: bool,
     next_bound: u32,
-    findings: Findings,
+    /// The part of its counters that the driver knows of.
+    reported: Counters,
+    result: IterationResult,
 }
 
-impl<const N: usize, const K: usize> Diver<'_, '_, '_, '_, N, K> {
+impl<const N: usize, const K: usize> DepthFirst<'_, N, K> {
     #[inline(always)]
-    fn dive(&mut self, (mut path, frame): Branch<N>, deque: &Worker<Branch<N>>) {
-        let Iteration { problem: Problem { space, start, .. }, guide, bound, .. } = *self.iteration;
+    fn explore(&mut self, (mut path, frame): Branch<N>, deque: &Worker<Branch<N>>) {
+        let Iteration { problem: Problem { space, start, .. }, evaluator, bound, .. } = *self.iteration;
         let mut state = path.iter().fold(*start, |state, &slide| space.after(&state, slide));
         let mut frames = Vec::with_capacity(usize::from(bound) + 1);
         frames.push(frame);
@@ -110,24 +116,25 @@ impl<const N: usize, const K: usize> Diver<'_, '_, '_, '_, N, K> {
                 continue;
             };
             let (slide, depth) = (space.slide(&state.board, slot), path.len() as u32 + 1);
-            self.findings.counters.generated += 1;
-            let known = guide.glance(space, &state.board, slide).max(frame.estimate.saturating_sub(1));
+            self.result.counters.generated += 1;
+            let known =
+                evaluator.cheap_estimate(space, &state.board, slide).max(frame.estimate.saturating_sub(1));
             let child = space.after(&state, slide);
             let Some(estimate) = self.admit(&child, depth, known) else { continue };
 
-            let trail = frame.legacy.after(space, slide);
+            let trail = frame.inherited.after(space, slide);
             path.push(slide);
             state = child;
             if estimate == 0 && space.is_at_exit(&state.board) {
-                self.findings.solution = Some(path);
-                return self.team.halt();
+                self.result.solution = Some(path);
+                return self.stealing.halt();
             }
             frames.push(self.open(&state, trail, estimate));
-            self.findings.deepest = self.findings.deepest.max(u64::from(depth) + 1);
+            self.result.deepest = self.result.deepest.max(u64::from(depth) + 1);
             if self.must_stop() {
                 return;
             }
-            if self.shared && self.team.wants_work(deque) {
+            if self.shared && self.stealing.wants_work(deque) {
                 self.give_away(&path, &mut frames, deque);
             }
         }
@@ -136,9 +143,9 @@ impl<const N: usize, const K: usize> Diver<'_, '_, '_, '_, N, K> {
     /// A state's estimate, if it is to be expanded at this depth.
     #[inline(always)]
     fn admit(&mut self, state: &State<N, K>, depth: u32, known: u32) -> Option<u32> {
-        let Iteration { problem, guide, table, number, bound, .. } = *self.iteration;
-        let (mut estimate, mut settled, mut is_first) = (known, guide.estimator.is_none(), true);
-        let note = |estimate: u32, settled: bool| Note {
+        let Iteration { problem, evaluator, table, number, bound, .. } = *self.iteration;
+        let (mut estimate, mut settled, mut is_first) = (known, evaluator.estimator.is_none(), true);
+        let note = |estimate: u32, settled: bool| Transposition {
             depth: depth.min(u16::MAX.into()) as u16,
             iteration: number,
             estimate: estimate.min(u16::MAX.into()) as u16,
@@ -151,16 +158,16 @@ impl<const N: usize, const K: usize> Diver<'_, '_, '_, '_, N, K> {
             }
             is_first.then(|| note(estimate, settled))
         });
-        self.findings.counters.stored += u64::from(filled);
+        self.result.counters.stored += u64::from(filled);
         if !is_first {
             return None;
         }
         let enough = (u32::from(bound) + 1).saturating_sub(depth);
         if !settled && estimate < enough {
-            estimate = guide.estimate(problem.space, &state.board, estimate, enough)?;
-            let Note { estimate: raised, settled, .. } = note(estimate, estimate < enough);
+            estimate = evaluator.estimate(problem.space, &state.board, estimate, enough)?;
+            let Transposition { estimate: raised, settled, .. } = note(estimate, estimate < enough);
             table.revise(&state.key, self.shared, |old| {
-                old.map(|old| Note { estimate: raised, settled, ..old })
+                old.map(|old| Transposition { estimate: raised, settled, ..old })
             });
         }
         if estimate >= enough {
@@ -171,45 +178,50 @@ impl<const N: usize, const K: usize> Diver<'_, '_, '_, '_, N, K> {
     }
 
     #[inline(always)]
-    fn open(&mut self, state: &State<N, K>, trail: Trail, estimate: u32) -> Frame<N> {
+    fn open(&mut self, state: &State<N, K>, trail: Trail, estimate: u32) -> StackFrame<N> {
         let Iteration { problem, table, trail_length, .. } = *self.iteration;
         let space = problem.space;
-        let (untried, legacy) = trail.filter(space, space.moves(&state.board), trail_length);
-        self.findings.counters.expanded += 1;
-        if !problem.is_small() {
+        let (untried, inherited) = trail.filter(space, space.moves(&state.board), trail_length);
+        self.result.counters.expanded += 1;
+        if !space.is_small() {
             for slot in untried {
                 table.prefetch(&space.key_after(&state.key, space.slide(&state.board, slot)));
             }
         }
-        Frame { untried, legacy, estimate }
+        StackFrame { untried, inherited, estimate }
     }
 
     #[inline(always)]
     fn must_stop(&mut self) -> bool {
         let (control, every) = (
             self.iteration.problem.control,
-            CHECK_EVERY[usize::from(self.iteration.guide.estimator.is_some())],
+            CHECK_EVERY[usize::from(self.iteration.evaluator.estimator.is_some())],
         );
-        if self.findings.counters.expanded & (every - 1) != 0 {
+        if self.result.counters.expanded & (every - 1) != 0 {
             return false;
         }
-        if self.findings.counters.expanded.is_multiple_of(CHECK_EVERY[0]) {
-            control.progress().add_states(CHECK_EVERY[0]);
-        }
+        self.report();
         if let Err(stop) = control.check() {
-            self.findings.stop = Some(stop);
-            self.team.halt();
+            self.result.stop = Some(stop);
+            self.stealing.halt();
         }
-        self.team.is_halted()
+        self.stealing.is_halted()
+    }
+
+    fn report(&mut self) {
+        let (now, before) =
+            (self.result.counters, std::mem::replace(&mut self.reported, self.result.counters));
+        let (expanded, generated) = (now.expanded - before.expanded, now.generated - before.generated);
+        self.iteration.problem.control.count(Counters { expanded, generated, stored: 0 });
     }
 
     /// Gives away the untried moves nearest the root, which have the most work below them.
-    fn give_away(&self, path: &[Slide], frames: &mut [Frame<N>], deque: &Worker<Branch<N>>) {
+    fn give_away(&self, path: &[Slide], frames: &mut [StackFrame<N>], deque: &Worker<Branch<N>>) {
         let (above, last) = (path.len() + 1 - frames.len(), frames.len() - 1);
         if let Some((index, frame)) =
             frames[..last].iter_mut().enumerate().find(|(_, frame)| !frame.untried.is_empty())
         {
-            self.team.offer(deque, (path[..above + index].to_vec(), *frame));
+            self.stealing.offer(deque, (path[..above + index].to_vec(), *frame));
             frame.untried = Bits::default();
         }
     }

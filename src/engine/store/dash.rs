@@ -3,33 +3,33 @@
 use dashmap::{DashMap, Entry};
 use foldhash::fast::FixedState;
 
-use super::{Candidate, Phase, Room, keep_new};
+use super::interface::{Candidate, Occupancy, Phase, keep_new};
 use crate::engine::search::{Control, Lease, Stop};
 use crate::engine::space::Key;
 
 /// A `DashMap`. It grows by itself; this leases the memory before it does.
-pub struct Sharded<'a, const K: usize> {
+pub struct DashStore<'a, const K: usize> {
     map: DashMap<Key<K>, Phase, FixedState>,
-    room: Room,
+    occupancy: Occupancy,
     buckets: usize,
     lease: Lease<'a>,
 }
 
-impl<'a, const K: usize> Sharded<'a, K> {
+impl<'a, const K: usize> DashStore<'a, K> {
     const FIRST_BUCKETS: usize = 1 << 14;
 
     pub(super) fn new(control: &Control<'a>) -> Result<Self, Stop> {
         let shards = (control.threads() * 8).next_power_of_two().clamp(64, 1024);
         Ok(Self {
             map: DashMap::with_hasher_and_shard_amount(FixedState::default(), shards),
-            room: Room::new(Self::capacity(Self::FIRST_BUCKETS)),
+            occupancy: Occupancy::new(Self::capacity(Self::FIRST_BUCKETS)),
             buckets: Self::FIRST_BUCKETS,
             lease: control.lease(Self::bytes(Self::FIRST_BUCKETS))?,
         })
     }
 
     pub(super) fn insert(&self, candidates: &mut [Candidate<K>], phase: Phase) -> Option<usize> {
-        self.room.admit(candidates.len(), || {
+        self.occupancy.admit(candidates.len(), || {
             keep_new(candidates, |candidates, index| match self.map.entry(candidates[index].key) {
                 Entry::Occupied(_) => false,
                 Entry::Vacant(place) => {
@@ -43,7 +43,7 @@ impl<'a, const K: usize> Sharded<'a, K> {
     pub(super) fn grow(&mut self) -> Result<(), Stop> {
         self.lease.resize(Self::bytes(self.buckets * 2))?;
         self.buckets *= 2;
-        self.room.capacity = Self::capacity(self.buckets);
+        self.occupancy.capacity = Self::capacity(self.buckets);
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! What is known of the least cost, and which horizon would tell more.
 
 use super::horizon::Travel;
-use crate::engine::search::{Progress, Task, Verdict};
+use crate::engine::search::{Control, Task, Verdict};
 use crate::puzzle::{Metric, Move};
 use crate::strategy::problem::solved;
 
@@ -18,7 +18,7 @@ pub(super) enum Horizons {
 }
 
 #[derive(Clone)]
-pub(super) struct Knowledge {
+pub(super) struct Bounds {
     metric: Metric,
     travel: Travel,
     horizons: Horizons,
@@ -30,7 +30,7 @@ pub(super) struct Knowledge {
     pub(super) exhausted: Option<u32>,
 }
 
-impl Knowledge {
+impl Bounds {
     pub(super) fn new(task: &Task<'_>, horizons: Horizons) -> Self {
         let (metric, travel) = (task.metric(), Travel::of(task));
         let best = (travel.least_cost() == 0).then(|| (0, Vec::new()));
@@ -66,9 +66,9 @@ impl Knowledge {
         self.exhausted = self.exhausted.max(other.exhausted);
     }
 
-    pub(super) fn report(&self, progress: &Progress) {
-        progress.raise_bound(self.lower_bound);
-        self.best.iter().for_each(|&(cost, _)| progress.found(cost));
+    pub(super) fn report(&self, control: &Control<'_>) {
+        control.progress().raise_bound(self.lower_bound);
+        self.best.iter().for_each(|&(cost, _)| control.found(cost));
     }
 
     pub(super) fn is_proved(&self) -> bool {
@@ -84,15 +84,15 @@ impl Knowledge {
         self.is_proved() || self.has_exhausted(self.last_horizon())
     }
 
-    /// Short horizons find good solutions soonest, but only long ones raise the bound far. So odd lanes look
+    /// Short horizons find good solutions soonest, but only long ones raise the bound far. So odd workers look
     /// twice as far ahead.
-    pub(super) fn next_horizon(&self, lane: u32) -> u32 {
+    pub(super) fn next_horizon(&self, worker: u32) -> u32 {
         if let Horizons::Only(horizon) = self.horizons {
             return horizon;
         }
         let growth = if self.best.is_some() { 4 } else { 2 };
         let next = self.exhausted.map_or(0, |horizon| horizon * growth).max(FIRST_HORIZON);
-        (next << (lane % 2)).min(self.last_horizon())
+        (next << (worker % 2)).min(self.last_horizon())
     }
 
     fn last_horizon(&self) -> u32 {

@@ -1,0 +1,119 @@
+//! The one driver. It owns the threads, the memory budget, the deadline and the counters of every search, so that
+//! a strategy is its algorithm and little else.
+
+use std::sync::{PoisonError, RwLock};
+use std::time::Duration;
+
+use super::statistics::{Allowance, Statistics};
+use super::{Control, Interrupt, Outcome, Progress, Stop, Strategy, Task, Verdict, Workers};
+use crate::engine::memory::{self, Account, Budget};
+
+/// The threads and limits of a [`Solver`](crate::Solver). Start from the default and set the fields that matter.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The threads that one search may use. The default is all cores.
+    pub threads: usize,
+    /// The longest that one search may take.
+    pub time_limit: Option<Duration>,
+    /// About the most states that one search may expand. A SAT solver counts its conflicts instead.
+    pub node_limit: Option<u64>,
+    /// The bytes that the solver's searches may hold together. The default is three quarters of what is free.
+    pub memory_limit: u64,
+    /// Stops every search when raised.
+    pub interrupt: Interrupt,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            threads: std::thread::available_parallelism().map_or(1, std::num::NonZero::get),
+            time_limit: None,
+            node_limit: None,
+            memory_limit: memory::default_limit(),
+            interrupt: Interrupt::default(),
+        }
+    }
+}
+
+/// Runs searches within [`Settings`]. Many may run at once, and then share its threads and its memory.
+pub(crate) struct Driver {
+    pub(crate) settings: Settings,
+    workers: Workers,
+    budget: Budget,
+    /// Searches hold this shared; one that needs the whole memory limit holds it alone.
+    turn: RwLock<()>,
+}
+
+impl Driver {
+    pub(crate) fn new(settings: Settings) -> Self {
+        let (workers, budget) = (Workers::new(settings.threads), Budget::new(settings.memory_limit));
+        Self { settings, workers, budget, turn: RwLock::new(()) }
+    }
+
+    pub(crate) fn memory_in_use(&self) -> u64 {
+        self.budget.held() as u64
+    }
+
+    /// Runs work that is not one search, so only the memory limit and the interrupt apply.
+    pub(crate) fn run<T>(&self, work: impl FnOnce(&Control<'_>) -> T) -> T {
+        let unlimited = Allowance::new(None, None, Duration::ZERO);
+        self.control(&unlimited, &self.budget.account(), &Progress::default(), work)
+    }
+
+    /// A search that the others crowd out of memory runs again alone, in what is left of its time.
+    pub(crate) fn search(&self, strategy: &dyn Strategy, task: &Task<'_>, progress: &Progress) -> Outcome {
+        let beside_others = self.turn.read().unwrap_or_else(PoisonError::into_inner);
+        let (first, was_crowded) = self.attempt(strategy, task, progress, Duration::ZERO);
+        drop(beside_others);
+        let is_proved = first.verdict == Verdict::Unsolvable || first.is_optimal(task.metric());
+        let has_time = self.settings.time_limit.is_none_or(|limit| first.elapsed < limit);
+        if !was_crowded || is_proved || !has_time || first.verdict == Verdict::Stopped(Stop::Interrupted) {
+            return first;
+        }
+
+        let _alone = self.turn.write().unwrap_or_else(PoisonError::into_inner);
+        let (mut second, _) = self.attempt(strategy, task, progress, first.elapsed);
+        // With less time, the second attempt may not get as far.
+        second.lower_bound = second.lower_bound.max(first.lower_bound);
+        let cost = |outcome: &Outcome| outcome.cost(task.metric()).unwrap_or(u32::MAX);
+        if cost(&first) < cost(&second) {
+            second.verdict = first.verdict;
+        }
+        second
+    }
+
+    /// The outcome, and whether it was refused memory that it would have had alone.
+    fn attempt(
+        &self,
+        strategy: &dyn Strategy,
+        task: &Task<'_>,
+        progress: &Progress,
+        spent: Duration,
+    ) -> (Outcome, bool) {
+        let allowance = Allowance::new(self.settings.time_limit, self.settings.node_limit, spent);
+        let account = self.budget.account();
+        let mut outcome =
+            self.control(&allowance, &account, progress, |control| strategy.search(task, control));
+        allowance.close(&mut outcome);
+        (outcome, account.was_crowded())
+    }
+
+    fn control<T>(
+        &self,
+        allowance: &Allowance,
+        account: &Account<'_>,
+        progress: &Progress,
+        work: impl FnOnce(&Control<'_>) -> T,
+    ) -> T {
+        let (workers, interrupt) = (&self.workers, &self.settings.interrupt);
+        work(&Control {
+            workers,
+            interrupt,
+            allowance,
+            account,
+            progress,
+            statistics: &Statistics::default(),
+        })
+    }
+}

@@ -1,0 +1,19 @@
+//! The interface of a search.
+
+use super::{Control, Outcome, Task};
+
+/// A way to search. [`Solver`](crate::Solver) runs it, times it and replays its solution.
+pub trait Strategy: Send + Sync {
+    /// Searches until there is an answer, or until `control` says to stop.
+    fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome;
+
+    /// Whether it can search for [one exact arrangement](Task::with_goal).
+    fn takes_goal(&self) -> bool {
+        false
+    }
+
+    /// Whether it can use more than one thread on one puzzle.
+    fn is_parallel(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,181 @@
+//! The second stage: MaxSAT and breadth-first search, in rounds, until either has a proof.
+//!
+//! A round is measured in work and not in time, so a run takes the same course on any machine. With one thread
+//! the two take turns, and with more they work side by side.
+
+use super::growth::forecast;
+use crate::engine::layers::{LayerOptions, PruningRule, TRAIL_LENGTH, Trails};
+use crate::engine::search::{Outcome, Stop, Verdict};
+use crate::strategy::breadth_first::{BreadthFirst, FULL_LOOKAHEAD};
+use crate::strategy::maxsat::{MaxSat, MaxSatSearch};
+use crate::strategy::problem::Problem;
+
+/// Narrow layers are taken together, in rounds of about this many states.
+const LEAST_ROUND: u64 = 100_000;
+/// While one of the two looks hopeless, the other has this many times its effort.
+const FAVOUR: u64 = 8;
+/// A board with no solution up to this cost is likely to be unsolvable or very deep, and so one for the search.
+const DEEP: u32 = 32;
+/// A round of up to this effort is finished even if the search has its proof, so that which of the two answers
+/// does not depend on timing.
+const LONGEST_WAIT: u64 = 2_000_000;
+/// More states than any machine holds.
+const OUT_OF_REACH: f64 = 1e11;
+
+/// The outcome, and the strategy that completed it. No solution costs less than `lower_bound`.
+pub(super) fn run<const N: usize, const K: usize>(
+    problem: &Problem<'_, N, K>,
+    maxsat: &MaxSat,
+    lower_bound: u32,
+) -> (&'static str, Outcome) {
+    let (_share, proved) = (problem.control.workers.share(), problem.control.interrupt.child());
+    let control = problem.control.under(&proved);
+    let problem = &Problem { control: &control, ..*problem };
+    let name = if problem.goal.is_some() { "bidir" } else { "par-bfs" };
+    let mut portfolio = Portfolio { maxsat: maxsat.begin(problem.task, &control), is_side_by_side: true };
+    portfolio.maxsat.raise_bound(lower_bound);
+
+    // Whichever runs out of memory leaves it to the other, and tries again alone if the other fails too.
+    let mut searched = problem.stage(|problem| portfolio.search(problem));
+    let mut stop = None;
+    if !is_proof(&searched.verdict) {
+        stop = portfolio.maxsat.finish();
+        if portfolio.is_side_by_side && !portfolio.maxsat.is_proved() && control.check().is_ok() {
+            portfolio.withdraw_maxsat();
+            searched = problem.stage(|problem| portfolio.search(problem));
+        }
+    }
+
+    let mut found = portfolio.maxsat.outcome(stop);
+    if portfolio.maxsat.is_proved() {
+        return ("maxsat", found);
+    }
+    if is_proof(&searched.verdict) {
+        return (name, searched);
+    }
+    if found.moves().is_none() {
+        // MaxSAT's giving up is not why there is no answer: the search would have gone on.
+        searched.verdict = Verdict::Stopped(control.check().err().unwrap_or(Stop::Memory));
+        if searched.lower_bound == found.lower_bound {
+            return (name, searched);
+        }
+        found.verdict = searched.verdict;
+    }
+    ("maxsat", found)
+}
+
+/// Whatever a breadth-first search finishes, it has proved.
+fn is_proof(verdict: &Verdict) -> bool {
+    !matches!(verdict, Verdict::Stopped(_))
+}
+
+struct Portfolio<'p> {
+    maxsat: MaxSatSearch<'p>,
+    /// Whether MaxSAT works, and holds memory, during the search.
+    is_side_by_side: bool,
+}
+
+impl Portfolio<'_> {
+    /// Searches until the search ends or MaxSAT's solution is proved: as `par-bfs`, or as `bidir` to a goal board.
+    fn search<const N: usize, const K: usize>(&mut self, problem: &Problem<'_, N, K>) -> Outcome {
+        let rule = Trails::new(problem.space, TRAIL_LENGTH);
+        let search = BreadthFirst::new(problem, &rule, LayerOptions::PARALLEL, FULL_LOOKAHEAD).and_then(
+            |mut search| {
+                if let Some(goal) = &problem.goal {
+                    search.open_backward(|backward| backward.add(&[rule.root(goal)]))?;
+                }
+                let ending = self.alternate(&mut search, problem);
+                Ok(search.conclude(ending))
+            },
+        );
+        search.unwrap_or_else(|stop| problem.control.conclude(Err(stop)))
+    }
+
+    fn alternate<const N: usize, const K: usize>(
+        &mut self,
+        search: &mut BreadthFirst<'_, N, K, Trails<N>>,
+        problem: &Problem<'_, N, K>,
+    ) -> Result<Verdict, Stop> {
+        while !self.maxsat.is_proved() {
+            let ending =
+                if self.is_side_by_side { self.round(search, problem) } else { search.run_while(|_| false) };
+            let lower_bound = problem.control.lower_bound();
+            if let Ok(Some(verdict)) = ending {
+                return Ok(verdict);
+            }
+            if !self.maxsat.is_proved() && self.maxsat.best_cost() == Some(lower_bound) {
+                // The proof is the search's, though it need not find a solution of its own.
+                return Ok(self.maxsat.outcome(None).verdict);
+            }
+            self.maxsat.raise_bound(lower_bound);
+            ending?;
+        }
+        Err(Stop::Interrupted)
+    }
+
+    fn withdraw_maxsat(&mut self) {
+        self.maxsat.free_solvers();
+        self.is_side_by_side = false;
+    }
+
+    /// One wide layer or several narrow ones, and as long a spell of MaxSAT. It gives how the search ended, if it did.
+    fn round<const N: usize, const K: usize>(
+        &mut self,
+        search: &mut BreadthFirst<'_, N, K, Trails<N>>,
+        Problem { control, .. }: &Problem<'_, N, K>,
+    ) -> Result<Option<Verdict>, Stop> {
+        let (threads, states) = (control.workers.threads_per_share(), next_work(search).max(LEAST_ROUND));
+        // A state and a unit of MaxSAT's effort take about equally long.
+        let even = states / threads.div_ceil(2) as u64;
+        let (sat_threads, effort) = if self.maxsat.best_cost().is_none() && self.maxsat.lower_bound() > DEEP {
+            (1, even / FAVOUR)
+        } else if is_hopeless(search, self.maxsat.lower_bound()) {
+            (threads, even * FAVOUR)
+        } else {
+            (threads / 2, even)
+        };
+
+        let (mut sat_stop, mut ending) = (None, Ok(None));
+        let mut solve = || {
+            sat_stop = self.maxsat.advance(effort, sat_threads).err();
+            if self.maxsat.is_proved() {
+                control.interrupt.raise();
+            }
+        };
+        let mut expand = || {
+            let mut planned = next_work(search);
+            ending = search.run_while(|search| {
+                planned += next_work(search);
+                planned <= states
+            });
+            if effort > LONGEST_WAIT && matches!(ending, Ok(Some(_))) {
+                control.interrupt.raise();
+            }
+        };
+        let mut both: [&mut (dyn FnMut() + Send); 2] = [&mut solve, &mut expand];
+        if threads > 1 {
+            control.for_each(&mut both, |job| job());
+        } else {
+            both.into_iter().for_each(|job| job());
+        }
+        if ending == Ok(None) && (sat_stop.is_some() || self.maxsat.is_final()) {
+            self.withdraw_maxsat();
+        }
+        ending
+    }
+}
+
+/// The states that the next layer is likely to expand and to add.
+fn next_work<const N: usize, const K: usize>(search: &BreadthFirst<'_, N, K, Trails<N>>) -> u64 {
+    let (_, side) = search.narrower();
+    side.width() + forecast(side.layers(), 1) as u64
+}
+
+/// Whether the layers, growing as they do now, would be far too wide before they came to `cost`.
+fn is_hopeless<const N: usize, const K: usize>(
+    search: &BreadthFirst<'_, N, K, Trails<N>>,
+    cost: u32,
+) -> bool {
+    let layers_left = cost.saturating_sub(search.lower_bound()) / (1 + u32::from(search.backward.is_some()));
+    forecast(search.narrower().1.layers(), layers_left) > OUT_OF_REACH
+}
