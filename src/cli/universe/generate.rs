@@ -28,7 +28,7 @@ Exit codes: 0 done, 2 bad usage, 3 the time limit came first, 130 interrupted.";
 /// Make seeded random puzzles of a chosen size and difficulty, each with its proved cost
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
+pub struct GenerateArgs {
     /// The board's side, or its width and height
     #[arg(long, value_name = "N|WxH", default_value = "6", value_parser = input::size)]
     size: (usize, usize),
@@ -60,8 +60,8 @@ pub struct Args {
     threads: ThreadArgs,
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
-    let Args { size, pieces, walls, min_moves, count, seed, wide, max_states, .. } = *args;
+pub fn run(args: &GenerateArgs) -> Result<Exit, Failure> {
+    let GenerateArgs { size, pieces, walls, min_moves, count, seed, wide, max_states, .. } = *args;
     let generator = Generator { size, pieces, walls, min_moves, wide, max_states, seed };
     generator.check().map_err(Failure::usage)?;
     let (signals, started, mut meter) = (Signals::catch(), Instant::now(), Meter::new());

@@ -15,7 +15,7 @@ use crate::universe::Found;
 pub enum UniverseCommand {
     Analyze(Box<analyze::AnalyzeArgs>),
     Enumerate(enumerate::EnumerateArgs),
-    Generate(generate::Args),
+    Generate(generate::GenerateArgs),
 }
 
 pub fn run(command: UniverseCommand) -> Result<Exit, Failure> {
