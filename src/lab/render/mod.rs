@@ -1,18 +1,16 @@
 //! Pictures of boards and solutions. Letters are drawn as outlines, so no system font is needed.
 
+mod error;
 mod lettering;
 mod raster;
 mod scene;
 mod svg;
 
-use thiserror::Error;
+pub use error::{MAX_MOVES, RenderError};
 
-use crate::puzzle::verify::{self, ReplayError};
+use crate::puzzle::verify;
 use crate::puzzle::{Move, Puzzle};
 use scene::Scene;
-
-/// The most moves that one picture shows.
-pub const MAX_MOVES: usize = 1000;
 
 /// What to draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,21 +34,6 @@ pub enum ImageFormat {
     Png,
     /// Pixels; may be animated.
     Gif,
-}
-
-/// Why a picture could not be made.
-#[derive(Clone, Debug, Error, PartialEq, Eq)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each message says what its variant and fields mean")]
-pub enum RenderError {
-    #[error("a PNG cannot be animated; use GIF or SVG, or a sheet of frames")]
-    StillFormat,
-    #[error("{count} moves are past the limit of {MAX_MOVES} for a picture")]
-    TooManyMoves { count: usize },
-    #[error(transparent)]
-    IllegalMove(#[from] ReplayError),
-    #[error("the picture could not be encoded: {0}")]
-    Encoding(String),
 }
 
 /// The bytes of a picture file.

@@ -6,8 +6,8 @@ use std::fmt::Display;
 use foldhash::HashMap;
 use tiny_skia::{Color, FillRule, Paint, Pixmap, Point, Transform};
 
-use super::RenderError;
-use super::scene::{CLOSING_PAUSE, Colour, Frame, OPENING_PAUSE, PAPER, PAUSE, SLIDE, Scene, Shape};
+use super::error::RenderError;
+use super::scene::{CLOSING_PAUSE, Colour, FilledPath, Keyframe, OPENING_PAUSE, PAPER, PAUSE, SLIDE, Scene};
 
 const PICTURES_IN_A_SLIDE: u16 = 6;
 /// A longer solution jumps from move to move, to keep the file small and quick to make.
@@ -19,7 +19,7 @@ pub fn png_sheet(scene: &Scene) -> Result<Vec<u8>, RenderError> {
 
 pub fn gif_sheet(scene: &Scene) -> Result<Vec<u8>, RenderError> {
     let sheet = sheet(scene)?;
-    let mut film = Film::new(&sheet)?;
+    let mut film = GifWriter::new(&sheet)?;
     film.add(&sheet, 0)?;
     film.encoder.into_inner().map_err(failed)
 }
@@ -40,7 +40,7 @@ pub fn animation(scene: &Scene) -> Result<Vec<u8>, RenderError> {
     let place = Transform::from_scale(scene.scale, scene.scale);
     let mut backdrop = paper(scene.width * scene.scale, scene.height * scene.scale)?;
     fill(&mut backdrop, &scene.backdrop, place);
-    let between = |before: &Frame, after: &Frame, share: f32| {
+    let between = |before: &Keyframe, after: &Keyframe, share: f32| {
         let eased = share * share * (3.0 - 2.0 * share);
         let offsets = before.offsets.iter().zip(&after.offsets).map(|(from, to)| {
             Point::from_xy(from.x + (to.x - from.x) * eased, from.y + (to.y - from.y) * eased)
@@ -51,7 +51,7 @@ pub fn animation(scene: &Scene) -> Result<Vec<u8>, RenderError> {
     };
 
     let first = between(&scene.frames[0], &scene.frames[0], 0.0);
-    let mut film = Film::new(&first)?;
+    let mut film = GifWriter::new(&first)?;
     film.encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
     film.add(&first, OPENING_PAUSE)?;
     let pictures = if scene.frames.len() > MOST_SMOOTH_MOVES { 1 } else { PICTURES_IN_A_SLIDE };
@@ -75,7 +75,7 @@ fn paper(width: f32, height: f32) -> Result<Pixmap, RenderError> {
 fn draw_pieces(
     pixels: &mut Pixmap,
     scene: &Scene,
-    frame: &Frame,
+    frame: &Keyframe,
     offsets: impl Iterator<Item = Point>,
     place: Transform,
 ) {
@@ -85,7 +85,7 @@ fn draw_pieces(
     fill(pixels, &frame.caption, place);
 }
 
-fn fill<'a>(pixels: &mut Pixmap, shapes: impl IntoIterator<Item = &'a Shape>, place: Transform) {
+fn fill<'a>(pixels: &mut Pixmap, shapes: impl IntoIterator<Item = &'a FilledPath>, place: Transform) {
     for shape in shapes {
         let mut paint = Paint::default();
         paint.set_color(colour(shape.colour));
@@ -103,7 +103,7 @@ fn failed(error: impl Display) -> RenderError {
 }
 
 /// A GIF in the making. One palette serves every picture, so nothing flickers, and only changes are stored.
-struct Film {
+struct GifWriter {
     encoder: gif::Encoder<Vec<u8>>,
     palette: Vec<[u8; 3]>,
     nearest: HashMap<[u8; 3], u8>,
@@ -111,7 +111,7 @@ struct Film {
     shown: Vec<u8>,
 }
 
-impl Film {
+impl GifWriter {
     const UNCHANGED: u8 = 255;
 
     /// The palette is the commonest colours of `first`: every flat colour, and most shades along edges.

@@ -31,7 +31,7 @@ pub const PAUSE: u16 = 20;
 pub const SLIDE: u16 = 30;
 pub const CLOSING_PAUSE: u16 = 200;
 
-pub struct Shape {
+pub struct FilledPath {
     pub path: Path,
     pub colour: Colour,
 }
@@ -39,16 +39,16 @@ pub struct Shape {
 /// A piece, drawn where it starts.
 pub struct Sprite {
     pub label: String,
-    pub shapes: Vec<Shape>,
+    pub shapes: Vec<FilledPath>,
 }
 
 /// The start, or the board after one move.
-pub struct Frame {
+pub struct Keyframe {
     /// How far each piece is from its start.
     pub offsets: Vec<Point>,
     /// On a sheet, the place that the moved piece came from.
-    pub trail: Option<Shape>,
-    pub caption: Option<Shape>,
+    pub trail: Option<FilledPath>,
+    pub caption: Option<FilledPath>,
 }
 
 pub struct Scene {
@@ -57,16 +57,16 @@ pub struct Scene {
     /// Pixels for each unit, less for a large board.
     pub scale: f32,
     pub description: String,
-    pub backdrop: Vec<Shape>,
+    pub backdrop: Vec<FilledPath>,
     pub sprites: Vec<Sprite>,
-    pub frames: Vec<Frame>,
+    pub frames: Vec<Keyframe>,
 }
 
 impl Scene {
     /// The moves must be legal. Without any, there is one frame and no caption.
     pub fn new(puzzle: &Puzzle, moves: Option<&[Move]>) -> Self {
         let room = |side: Side| MARGIN + RIM + if puzzle.exit() == side { ARROW_ROOM } else { 0.0 };
-        let plan = Plan { puzzle, origin: Point::from_xy(room(Side::Left), room(Side::Top)) };
+        let plan = BoardGeometry { puzzle, origin: Point::from_xy(room(Side::Left), room(Side::Top)) };
         let floor = plan.area(Cell { row: 0, column: 0 }, puzzle.width(), puzzle.height());
         let (width, bottom) = (floor.right + room(Side::Right), floor.bottom + room(Side::Bottom));
         let caption_size = 24.0 * (width.min(bottom) / 450.0).clamp(1.0, 2.0);
@@ -75,12 +75,12 @@ impl Scene {
             let centre = Point::from_xy(floor.centre().x, bottom + caption_room / 2.0 - 8.0);
             let path =
                 moves.and_then(|_| lettering::outline(&text, centre, caption_size, floor.right - floor.left));
-            path.map(|path| Shape { path, colour: INK })
+            path.map(|path| FilledPath { path, colour: INK })
         };
 
         let mut offsets = vec![Point::zero(); puzzle.pieces().len()];
         let mut frames =
-            vec![Frame { offsets: offsets.clone(), trail: None, caption: caption("Start".to_owned()) }];
+            vec![Keyframe { offsets: offsets.clone(), trail: None, caption: caption("Start".to_owned()) }];
         let moves = moves.unwrap_or_default();
         for (&slide, number) in moves.iter().zip(1..) {
             let piece = &puzzle.pieces()[slide.piece];
@@ -91,7 +91,7 @@ impl Scene {
             let swept = before.joined(plan.body(piece).moved(offsets[slide.piece]));
             let text = format!("{number}/{}   {}", moves.len(), puzzle.notation(slide));
             let trail = swept.rounded(12.0, halfway(plan.colour(slide.piece), TILE));
-            frames.push(Frame { offsets: offsets.clone(), trail, caption: caption(text) });
+            frames.push(Keyframe { offsets: offsets.clone(), trail, caption: caption(text) });
         }
         let target = &puzzle.pieces()[puzzle.target()].label;
         Self {
@@ -131,19 +131,19 @@ impl Scene {
 }
 
 /// Where a puzzle's parts lie.
-struct Plan<'a> {
+struct BoardGeometry<'a> {
     puzzle: &'a Puzzle,
     origin: Point,
 }
 
-impl Plan<'_> {
-    fn area(&self, corner: Cell, columns: usize, rows: usize) -> Area {
+impl BoardGeometry<'_> {
+    fn area(&self, corner: Cell, columns: usize, rows: usize) -> Rectangle {
         let (left, top) =
             (self.origin.x + corner.column as f32 * CELL, self.origin.y + corner.row as f32 * CELL);
-        Area { left, top, right: left + columns as f32 * CELL, bottom: top + rows as f32 * CELL }
+        Rectangle { left, top, right: left + columns as f32 * CELL, bottom: top + rows as f32 * CELL }
     }
 
-    fn body(&self, piece: &Piece) -> Area {
+    fn body(&self, piece: &Piece) -> Rectangle {
         let (columns, rows) =
             if piece.axis == Axis::Horizontal { (piece.length, 1) } else { (1, piece.length) };
         self.area(piece.corner, columns, rows).inset(5.0, 5.0)
@@ -153,7 +153,7 @@ impl Plan<'_> {
         if piece == self.puzzle.target() { RED } else { PIECE_COLOURS[piece % PIECE_COLOURS.len()] }
     }
 
-    fn backdrop(&self, floor: Area) -> Vec<Shape> {
+    fn backdrop(&self, floor: Rectangle) -> Vec<FilledPath> {
         let mut shapes = vec![floor.inset(-RIM, -RIM).rounded(RIM + 4.0, FRAME), floor.rounded(4.0, FLOOR)];
         for cell in (0..self.puzzle.height()).flat_map(|row| (0..self.puzzle.width()).map(move |c| (row, c)))
         {
@@ -174,7 +174,7 @@ impl Plan<'_> {
     }
 
     /// A gap in the frame, and an arrow that points out of it.
-    fn exit(&self, floor: Area) -> [Option<Shape>; 2] {
+    fn exit(&self, floor: Rectangle) -> [Option<FilledPath>; 2] {
         let lane = self.body(&self.puzzle.pieces()[self.puzzle.target()]).centre();
         let (edge, (out_x, out_y)) = match self.puzzle.exit() {
             Side::Left => (Point::from_xy(floor.left, lane.y), (-1.0, 0.0)),
@@ -203,20 +203,20 @@ impl Plan<'_> {
         }
         let room = body.right - body.left - if piece.length == 1 { 24.0 } else { 10.0 };
         let label = lettering::outline(&piece.label, body.centre(), 28.0, room);
-        shapes.push(label.map(|path| Shape { path, colour: ink }));
+        shapes.push(label.map(|path| FilledPath { path, colour: ink }));
         Sprite { label: piece.label.clone(), shapes: shapes.into_iter().flatten().collect() }
     }
 }
 
 #[derive(Clone, Copy)]
-struct Area {
+struct Rectangle {
     left: f32,
     top: f32,
     right: f32,
     bottom: f32,
 }
 
-impl Area {
+impl Rectangle {
     fn inset(self, x: f32, y: f32) -> Self {
         Self { left: self.left + x, top: self.top + y, right: self.right - x, bottom: self.bottom - y }
     }
@@ -239,7 +239,7 @@ impl Area {
         Point::from_xy((self.left + self.right) / 2.0, (self.top + self.bottom) / 2.0)
     }
 
-    fn rounded(self, radius: f32, colour: Colour) -> Option<Shape> {
+    fn rounded(self, radius: f32, colour: Colour) -> Option<FilledPath> {
         let Self { left, top, right, bottom } = self;
         let mut path = PathBuilder::new();
         path.move_to(left + radius, top);
@@ -252,16 +252,16 @@ impl Area {
         path.line_to(left, top + radius);
         path.quad_to(left, top, left + radius, top);
         path.close();
-        Some(Shape { path: path.finish()?, colour })
+        Some(FilledPath { path: path.finish()?, colour })
     }
 }
 
-fn polygon(origin: Point, corners: &[(f32, f32)], colour: Colour) -> Option<Shape> {
+fn polygon(origin: Point, corners: &[(f32, f32)], colour: Colour) -> Option<FilledPath> {
     let mut path = PathBuilder::new();
     path.move_to(origin.x + corners[0].0, origin.y + corners[0].1);
     corners[1..].iter().for_each(|(x, y)| path.line_to(origin.x + x, origin.y + y));
     path.close();
-    Some(Shape { path: path.finish()?, colour })
+    Some(FilledPath { path: path.finish()?, colour })
 }
 
 fn halfway(one: Colour, other: Colour) -> Colour {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use tiny_skia::{PathSegment, Point};
 
-use super::scene::{CLOSING_PAUSE, OPENING_PAUSE, PAPER, PAUSE, SLIDE, Scene, Shape};
+use super::scene::{CLOSING_PAUSE, FilledPath, OPENING_PAUSE, PAPER, PAUSE, SLIDE, Scene};
 
 /// Every frame side by side. A lone frame needs no ids, so several boards can share one page.
 pub fn sheet(scene: &Scene) -> String {
@@ -82,9 +82,9 @@ fn sprite(scene: &Scene, index: usize, attributes: &str, animation: &str) -> Str
     )
 }
 
-fn paths<'a>(shapes: impl IntoIterator<Item = &'a Shape>) -> String {
+fn paths<'a>(shapes: impl IntoIterator<Item = &'a FilledPath>) -> String {
     let mut svg = String::new();
-    for Shape { path, colour } in shapes {
+    for FilledPath { path, colour } in shapes {
         let _ = write!(svg, "<path fill=\"#{colour:06x}\" d=\"");
         for segment in path.segments() {
             let _ = match segment {
