@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::Report;
-use super::runs::{Ending, Run, Shard, Source};
+use super::runs::{RecordFile, RunResult, ShardCopies, StoredRun};
+use super::study::Study;
 use crate::lab::record::folder::{BuildInfo, Machine};
 use crate::lab::record::words::{counted, duration, grouped, printable, size};
 
@@ -49,13 +49,13 @@ fn limits(&(time, memory): &(Option<f64>, Option<u64>)) -> String {
 }
 
 /// A folder's own name says enough, and a whole path would say too much in a report that is passed on.
-fn name(source: &Source) -> String {
+fn name(source: &RecordFile) -> String {
     let path = source.path.canonicalize().unwrap_or(source.path.clone());
     let place = path.parent().filter(|_| path.ends_with(crate::lab::record::folder::RUNS)).unwrap_or(&path);
     place.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-pub(super) fn warnings(report: &Report) -> Vec<String> {
+pub(super) fn warnings(report: &Study) -> Vec<String> {
     let sources = &report.runs.sources;
     let environments =
         || sources.iter().filter_map(|source| source.provenance.as_ref()).flat_map(|it| &it.environments);
@@ -82,7 +82,7 @@ pub(super) fn warnings(report: &Report) -> Vec<String> {
     {
         text.push(format!("Some runs had {most_threads} threads on {}.", counted(cores as u64, "core")));
     }
-    let unknown: Vec<&Source> = sources.iter().filter(|source| source.provenance.is_none()).collect();
+    let unknown: Vec<&RecordFile> = sources.iter().filter(|source| source.provenance.is_none()).collect();
     if !unknown.is_empty() {
         let names = some_of(unknown.iter().map(|source| name(source)), unknown.len() as u64);
         text.push(format!("The machine and the conditions are not recorded for {names}."));
@@ -106,14 +106,15 @@ pub(super) fn warnings(report: &Report) -> Vec<String> {
     text.iter().map(|line| printable(line).into_owned()).collect()
 }
 
-fn shard_warnings(sources: &[Source]) -> Vec<String> {
+fn shard_warnings(sources: &[RecordFile]) -> Vec<String> {
     /// For each part: its copies, and its records if a file of `solve` holds it alone and once.
-    type Parts = BTreeMap<u64, (u32, Option<u64>)>;
-    let mut splits: BTreeMap<(&str, u64), Parts> = BTreeMap::new();
+    type ShardParts = BTreeMap<u64, (u32, Option<u64>)>;
+    let mut splits: BTreeMap<(&str, u64), ShardParts> = BTreeMap::new();
     for source in sources {
-        let is_alone = matches!(source.shards[..], [Shard { copies: 1, .. }]) && source.provenance.is_none();
+        let is_alone =
+            matches!(source.shards[..], [ShardCopies { copies: 1, .. }]) && source.provenance.is_none();
         let records = is_alone.then_some(source.runs + source.invalid);
-        for Shard { name: (entrant, shard), copies, .. } in &source.shards {
+        for ShardCopies { name: (entrant, shard), copies, .. } in &source.shards {
             let numbers = shard.split_once('/').and_then(|(part, of)| part.parse().ok().zip(of.parse().ok()));
             if let Some((part, of)) = numbers.filter(|(part, of)| (1..=*of).contains(part)) {
                 let (all_copies, most) = splits.entry((entrant, of)).or_default().entry(part).or_default();
@@ -146,15 +147,15 @@ fn shard_warnings(sources: &[Source]) -> Vec<String> {
     text
 }
 
-fn entrant_warnings(report: &Report) -> Vec<String> {
-    let Report { runs, summary, .. } = report;
-    let mut mishaps: BTreeMap<(usize, Ending), (u64, &Run)> = BTreeMap::new();
-    for run in runs.all.iter().filter(|run| (Ending::GaveUp..Ending::Wrong).contains(&run.ending)) {
+fn entrant_warnings(report: &Study) -> Vec<String> {
+    let Study { runs, summary, .. } = report;
+    let mut mishaps: BTreeMap<(usize, RunResult), (u64, &StoredRun)> = BTreeMap::new();
+    for run in runs.all.iter().filter(|run| (RunResult::GaveUp..RunResult::Wrong).contains(&run.ending)) {
         mishaps.entry((run.entrant, run.ending)).or_insert((0, run)).0 += 1;
     }
     let mut text = Vec::new();
     for ((entrant, ending), (count, first)) in mishaps {
-        let what = if ending == Ending::Unreadable { "printed no answer" } else { ending.name() };
+        let what = if ending == RunResult::Unreadable { "printed no answer" } else { ending.name() };
         let (who, count) = (runs.entrants[entrant].label(), counted(count, "run"));
         let (puzzle, reason) = (runs.puzzles[first.puzzle].name(), first.reason.as_deref().unwrap_or(what));
         text.push(format!("{who} {what} in {count}. On {puzzle}: {reason}"));
@@ -165,7 +166,7 @@ fn entrant_warnings(report: &Report) -> Vec<String> {
             let also = if index == summary.reference { ", and there are no speed-ups over it" } else { "" };
             text.push(format!("{} {why}, so it is left out of the means{also}.", entrant.label()));
         }
-        let is_bare = |run: &Run| run.entrant == index && run.ending.is_solved() && !run.has_moves;
+        let is_bare = |run: &StoredRun| run.entrant == index && run.ending.is_solved() && !run.has_moves;
         if entrant.is_external && score.solved > 0 {
             let bare =
                 runs.all.iter().any(is_bare).then_some(" Its answers without moves could not be replayed.");
@@ -177,7 +178,7 @@ fn entrant_warnings(report: &Report) -> Vec<String> {
 }
 
 /// Pairs of a heading and a fact.
-pub(super) fn provenance(report: &Report) -> Vec<(&'static str, String)> {
+pub(super) fn provenance(report: &Study) -> Vec<(&'static str, String)> {
     let sources = &report.runs.sources;
     let stored = || sources.iter().filter_map(|source| source.provenance.as_ref());
     let environments = || stored().flat_map(|it| &it.environments);

@@ -1,6 +1,6 @@
 //! The summary's measures, declared once for every table that shows them.
 
-use super::Report;
+use super::study::Study;
 use super::summary::{Means, Score};
 use crate::lab::record::words::{counted, duration, grouped, rounded, size};
 
@@ -12,7 +12,7 @@ enum Better {
     Neither,
 }
 
-pub(super) struct Measure {
+pub(super) struct SummaryColumn {
     /// Its name in `summary.csv`.
     pub(super) key: &'static str,
     title: &'static str,
@@ -37,17 +37,17 @@ const fn measure(
     better: Better,
     value: fn(&Score) -> Option<f64>,
     show: fn(f64) -> String,
-) -> Measure {
-    Measure { key, title, better, value, show, dull: |_| None }
+) -> SummaryColumn {
+    SummaryColumn { key, title, better, value, show, dull: |_| None }
 }
 
-const fn mishap(key: &'static str, title: &'static str, value: fn(&Score) -> Option<f64>) -> Measure {
-    Measure { key, title, better: Better::Neither, value, show: count, dull: |_| Some(0.0) }
+const fn mishap(key: &'static str, title: &'static str, value: fn(&Score) -> Option<f64>) -> SummaryColumn {
+    SummaryColumn { key, title, better: Better::Neither, value, show: count, dull: |_| Some(0.0) }
 }
 
-pub(super) const MEASURES: [Measure; 13] = [
+pub(super) const MEASURES: [SummaryColumn; 13] = [
     measure("solved", "Solved", Better::More, |score| Some(score.solved as f64), count),
-    Measure {
+    SummaryColumn {
         dull: |score| Some(score.solved as f64),
         ..measure("proved", "Proved", Better::More, |score| Some(score.proved as f64), count)
     },
@@ -84,7 +84,7 @@ pub(super) const MEASURES: [Measure; 13] = [
         |score| mean(score, |means| means.peak_memory),
         size,
     ),
-    Measure {
+    SummaryColumn {
         dull: |_| Some(1.0),
         ..measure(
             "geomean_cost_ratio",
@@ -97,25 +97,25 @@ pub(super) const MEASURES: [Measure; 13] = [
     measure("speedup", "Speed-up", Better::More, |score| Some(score.speed_up?.value), rounded),
 ];
 
-pub(super) struct Entry {
+pub(super) struct TableCell {
     pub(super) text: String,
     pub(super) is_best: bool,
 }
 
 /// The summary as people read it. The first column names the strategy; the others hold figures.
-pub(super) struct Table {
+pub(super) struct SummaryTable {
     pub(super) titles: Vec<&'static str>,
     /// For each entrant.
-    pub(super) rows: Vec<Vec<Entry>>,
+    pub(super) rows: Vec<Vec<TableCell>>,
     pub(super) caption: String,
 }
 
-impl Table {
-    pub(super) fn new(report: &Report) -> Self {
+impl SummaryTable {
+    pub(super) fn new(report: &Study) -> Self {
         let (entrants, scores) = (&report.runs.entrants, &report.summary.scores);
-        let plain = |text: String| Entry { text, is_best: false };
+        let plain = |text: String| TableCell { text, is_best: false };
         let mut titles = vec!["Strategy", "Threads"];
-        let mut rows: Vec<Vec<Entry>> = Vec::new();
+        let mut rows: Vec<Vec<TableCell>> = Vec::new();
         for entrant in entrants {
             let threads = if entrant.is_external { "n/a".to_owned() } else { entrant.threads.to_string() };
             rows.push(vec![
@@ -139,7 +139,7 @@ impl Table {
             titles.push(measure.title);
             for (row, value) in rows.iter_mut().zip(values) {
                 let text = value.map_or("n/a".to_owned(), measure.show);
-                row.push(Entry { is_best: has_best && text == best, text });
+                row.push(TableCell { is_best: has_best && text == best, text });
             }
         }
         let interval = |score: &Score| score.speed_up?.interval;
@@ -156,7 +156,7 @@ impl Table {
     }
 }
 
-fn caption(report: &Report, titles: &[&str]) -> String {
+fn caption(report: &Study, titles: &[&str]) -> String {
     let summary = &report.summary;
     let mut text = format!("Counts are out of {}.", counted(report.runs.puzzles.len() as u64, "puzzle"));
     if summary.common > 0 {

@@ -1,7 +1,7 @@
 //! What won, by how much, and how sure that is.
 
-use super::Report;
 use super::stats::Ratio;
+use super::study::Study;
 use super::summary::Means;
 use crate::lab::record::words::{counted, duration, grouped, rounded};
 
@@ -9,8 +9,8 @@ use crate::lab::record::words::{counted, duration, grouped, rounded};
 const FEW: usize = 10;
 
 /// The verdict, then its grounds.
-pub(super) fn sentences(report: &Report) -> Vec<String> {
-    let Report { runs, summary, grid, .. } = report;
+pub(super) fn sentences(report: &Study) -> Vec<String> {
+    let Study { runs, summary, grid, .. } = report;
     let Some(&winner) = summary.ranking.first() else { return vec!["No strategy solved any puzzle.".into()] };
     let name = |entrant: usize| runs.entrants[entrant].label();
     let means = |entrant: usize| summary.scores[entrant].means.as_ref();
@@ -65,8 +65,8 @@ pub(super) fn sentences(report: &Report) -> Vec<String> {
     text
 }
 
-fn verdict(report: &Report, winner: usize) -> String {
-    let Report { runs, summary, .. } = report;
+fn verdict(report: &Study, winner: usize) -> String {
+    let Study { runs, summary, .. } = report;
     let (first, name) = (&summary.scores[winner], runs.entrants[winner].label());
     let all = counted(runs.puzzles.len() as u64, "puzzle");
     let Some(second) = summary.runner_up else {
@@ -112,8 +112,8 @@ fn confidence(lead: Ratio, puzzles: usize) -> String {
 }
 
 /// The line above the wrong answers, if there are any.
-pub(super) fn alarm(report: &Report) -> Option<String> {
-    let (count, listed) = (report.findings.count, report.findings.listed.len() as u64);
+pub(super) fn alarm(report: &Study) -> Option<String> {
+    let (count, listed) = (report.wrong.count, report.wrong.listed.len() as u64);
     let rest = if listed < count { format!(" (the first {listed} are listed)") } else { String::new() };
     (count > 0).then(|| format!("{}{rest}", counted(count, "wrong answer")))
 }

@@ -3,29 +3,29 @@
 //! A solution that replays beats any claim that there is none so cheap. A built-in strategy's bound beats a
 //! bare cost. Two bare claims that conflict are both marked, since nothing decides between them.
 
-use super::runs::{Ending, Entrant, PuzzleFacts, Run, Runs};
+use super::runs::{Competitor, PuzzleFacts, RunResult, Runs, StoredRun};
 use crate::lab::record::words::printable;
 
 const MOST_LISTED: usize = 50;
 
 #[derive(Default)]
-pub(super) struct Findings {
+pub(super) struct WrongAnswers {
     /// Pairs of a puzzle and an entrant with a wrong answer.
     pub(super) count: u64,
     /// The first of them, in words.
     pub(super) listed: Vec<String>,
 }
 
-/// Changes the ending of each wrong run to [`Ending::Wrong`].
-pub(super) fn judge(runs: &mut Runs) -> Findings {
-    let mut findings = Findings::default();
+/// Changes the ending of each wrong run to [`RunResult::Wrong`].
+pub(super) fn judge(runs: &mut Runs) -> WrongAnswers {
+    let mut findings = WrongAnswers::default();
     for rivals in runs.all.chunk_by_mut(|a, b| a.puzzle == b.puzzle) {
-        let court = Court { puzzle: &runs.puzzles[rivals[0].puzzle], entrants: &runs.entrants };
+        let court = CrossCheck { puzzle: &runs.puzzles[rivals[0].puzzle], entrants: &runs.entrants };
         court.hold_against_evidence(rivals);
         court.hold_against_bounds(rivals, |witness| !court.entrants[witness.entrant].is_external);
         court.mark_disputes(rivals);
         for repeats in rivals.chunk_by(|a, b| a.entrant == b.entrant) {
-            let Some(wrong) = repeats.iter().find(|run| run.ending == Ending::Wrong) else { continue };
+            let Some(wrong) = repeats.iter().find(|run| run.ending == RunResult::Wrong) else { continue };
             findings.count += 1;
             if findings.listed.len() < MOST_LISTED {
                 let why = printable(wrong.reason.as_deref().unwrap_or("its solution is wrong"));
@@ -36,17 +36,17 @@ pub(super) fn judge(runs: &mut Runs) -> Findings {
     findings
 }
 
-struct Court<'a> {
+struct CrossCheck<'a> {
     puzzle: &'a PuzzleFacts,
-    entrants: &'a [Entrant],
+    entrants: &'a [Competitor],
 }
 
-impl Court<'_> {
-    fn name(&self, run: &Run) -> String {
+impl CrossCheck<'_> {
+    fn name(&self, run: &StoredRun) -> String {
         self.entrants[run.entrant].label()
     }
 
-    fn claim(&self, run: &Run) -> String {
+    fn claim(&self, run: &StoredRun) -> String {
         match run.cost.map(|cost| self.puzzle.in_units(cost)) {
             None if run.bound == u32::MAX => "there is no solution".into(),
             Some(cost) if run.cost == Some(run.bound) => format!("the optimum is {cost}"),
@@ -56,15 +56,15 @@ impl Court<'_> {
         }
     }
 
-    fn convict(&self, run: &mut Run, objection: &str) {
+    fn convict(&self, run: &mut StoredRun, objection: &str) {
         run.reason = Some(format!("it says {}, but {objection}", self.claim(run)).into());
-        run.ending = Ending::Wrong;
+        run.ending = RunResult::Wrong;
     }
 
-    fn hold_against_evidence(&self, runs: &mut [Run]) {
+    fn hold_against_evidence(&self, runs: &mut [StoredRun]) {
         let shown =
             runs.iter().filter(|run| run.has_moves).filter_map(|run| Some((run.cost?, run.entrant))).min();
-        for run in runs.iter_mut().filter(|run| run.ending != Ending::Wrong) {
+        for run in runs.iter_mut().filter(|run| run.ending != RunResult::Wrong) {
             let allowed = run.bound..=run.cost.unwrap_or(u32::MAX);
             if let Some(expected) = self.puzzle.expected.filter(|expected| !allowed.contains(expected)) {
                 let doubt =
@@ -78,24 +78,25 @@ impl Court<'_> {
     }
 
     /// Convicts every cost below the highest bound that a `trusted` run claims.
-    fn hold_against_bounds(&self, runs: &mut [Run], trusted: impl Fn(&Run) -> bool) {
-        let witnesses = runs.iter().filter(|run| run.ending != Ending::Wrong && trusted(run));
+    fn hold_against_bounds(&self, runs: &mut [StoredRun], trusted: impl Fn(&StoredRun) -> bool) {
+        let witnesses = runs.iter().filter(|run| run.ending != RunResult::Wrong && trusted(run));
         let Some(witness) = witnesses.max_by_key(|run| run.bound).cloned() else { return };
-        for run in runs.iter_mut().filter(|run| run.ending != Ending::Wrong) {
+        for run in runs.iter_mut().filter(|run| run.ending != RunResult::Wrong) {
             if run.cost.is_some_and(|cost| cost < witness.bound) {
                 self.convict(run, &format!("{} says {}", self.name(&witness), self.claim(&witness)));
             }
         }
     }
 
-    fn mark_disputes(&self, runs: &mut [Run]) {
-        let standing = runs.iter().filter(|run| run.ending != Ending::Wrong);
+    fn mark_disputes(&self, runs: &mut [StoredRun]) {
+        let standing = runs.iter().filter(|run| run.ending != RunResult::Wrong);
         let Some(lowest) = standing.filter(|run| run.cost.is_some()).min_by_key(|run| run.cost).cloned()
         else {
             return;
         };
         self.hold_against_bounds(runs, |_| true);
-        for run in runs.iter_mut().filter(|run| run.ending != Ending::Wrong && Some(run.bound) > lowest.cost)
+        for run in
+            runs.iter_mut().filter(|run| run.ending != RunResult::Wrong && Some(run.bound) > lowest.cost)
         {
             self.convict(run, &format!("{} says {}", self.name(&lowest), self.claim(&lowest)));
         }

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
-use super::ReportError;
-use super::runs::{Ending, Entrant, PuzzleFacts, Run, Runs, Shard, Source};
+use super::error::ReportError;
+use super::runs::{Competitor, PuzzleFacts, RecordFile, RunResult, Runs, ShardCopies, StoredRun};
 use crate::lab::record::folder::{PROVENANCE, Provenance, RUNS};
 use crate::lab::record::{MoveList, PuzzleHash, Record, RecordError, Status};
 use crate::puzzle::Metric;
@@ -17,10 +17,10 @@ use crate::strategy::registry;
 const LARGEST_KEPT: usize = 4;
 
 /// A board, its goal and its metric: what makes two runs comparable.
-type Question = (Option<PuzzleHash>, Option<PuzzleHash>, Metric);
+type PuzzleKey = (Option<PuzzleHash>, Option<PuzzleHash>, Metric);
 
 pub(super) fn load(sources: &[impl AsRef<Path>]) -> Result<Runs, ReportError> {
-    let (mut loader, mut seen) = (Loader::default(), HashSet::new());
+    let (mut loader, mut seen) = (RecordLoader::default(), HashSet::new());
     for source in sources.iter().map(AsRef::as_ref) {
         let path = if source.is_dir() { source.join(RUNS) } else { source.to_owned() };
         if seen.insert(path.canonicalize().unwrap_or(path.clone())) {
@@ -45,20 +45,20 @@ fn provenance_beside(runs: &Path) -> Result<Option<Provenance>, ReportError> {
 }
 
 #[derive(Default)]
-pub(super) struct Loader {
+pub(super) struct RecordLoader {
     runs: Runs,
-    by_id: HashMap<(String, Question), usize>,
-    first_asked: HashMap<Question, usize>,
+    by_id: HashMap<(String, PuzzleKey), usize>,
+    first_asked: HashMap<PuzzleKey, usize>,
     /// For each puzzle: the index of the last file that had a run of it.
     last_named_in: Vec<usize>,
     entrants: HashMap<(String, usize), usize>,
 }
 
-impl Loader {
+impl RecordLoader {
     fn read(&mut self, path: PathBuf) -> Result<(), ReportError> {
         let mut reader =
             BufReader::with_capacity(1 << 16, File::open(&path).map_err(ReportError::at(&path))?);
-        let mut source = Source { provenance: provenance_beside(&path)?, ..Source::default() };
+        let mut source = RecordFile { provenance: provenance_beside(&path)?, ..RecordFile::default() };
         let mut line = Vec::new();
         for number in 1.. {
             line.clear();
@@ -75,15 +75,15 @@ impl Loader {
                 Err(error) => return Err(refuse(error.to_string())),
             }
         }
-        self.end_source(Source { path, ..source });
+        self.end_source(RecordFile { path, ..source });
         Ok(())
     }
 
-    pub(super) fn end_source(&mut self, source: Source) {
+    pub(super) fn end_source(&mut self, source: RecordFile) {
         self.runs.sources.push(source);
     }
 
-    pub(super) fn add(&mut self, mut record: Record, source: &mut Source) -> Result<(), String> {
+    pub(super) fn add(&mut self, mut record: Record, source: &mut RecordFile) -> Result<(), String> {
         if record.status == Status::Invalid {
             source.invalid += 1;
             return Ok(());
@@ -102,23 +102,23 @@ impl Loader {
             let (name, run) = ((self.runs.entrants[entrant].label(), shard), (puzzle, record.repeat));
             match source.shards.iter_mut().rfind(|known| known.name == name) {
                 Some(known) => known.copies += u32::from(known.first == run),
-                None => source.shards.push(Shard { name, first: run, copies: 1 }),
+                None => source.shards.push(ShardCopies { name, first: run, copies: 1 }),
             }
         }
         if let Some(layers) = record.layers.take() {
             self.note_layers(puzzle, layers);
         }
 
-        let ending = Ending::of(&record);
+        let ending = RunResult::of(&record);
         let moves = record.moves.filter(|moves| cost_of(moves, record.metric) == record.cost);
-        let run = Run {
+        let run = StoredRun {
             puzzle,
             entrant,
             ending,
             cost: record.cost,
             bound: match ending {
-                Ending::Optimal => record.cost.unwrap_or_default(),
-                Ending::Unsolvable => u32::MAX,
+                RunResult::Optimal => record.cost.unwrap_or_default(),
+                RunResult::Unsolvable => u32::MAX,
                 _ => record.lower_bound.unwrap_or_default(),
             },
             has_moves: moves.is_some(),
@@ -126,7 +126,7 @@ impl Loader {
             cpu_seconds: record.cpu_seconds,
             peak_memory: record.peak_memory.map(|bytes| bytes as f64),
             expanded: record.expanded.map(|count| count as f64),
-            reason: record.reason.filter(|_| ending >= Ending::GaveUp).map(String::into_boxed_str),
+            reason: record.reason.filter(|_| ending >= RunResult::GaveUp).map(String::into_boxed_str),
         };
         self.runs.all.push(run);
         let facts = &mut self.runs.puzzles[puzzle];
@@ -163,7 +163,7 @@ impl Loader {
         let entrants = &mut self.runs.entrants;
         let key = (std::mem::take(&mut record.strategy), record.threads);
         *self.entrants.entry(key).or_insert_with_key(|(strategy, threads)| {
-            entrants.push(Entrant {
+            entrants.push(Competitor {
                 strategy: strategy.clone(),
                 threads: *threads,
                 is_external: record.external,
@@ -196,7 +196,7 @@ impl Loader {
             .filter_map(|name| name.as_str())
             .chain(registry().iter().map(|entry| entry.name))
             .collect();
-        let rank = |entrant: &Entrant| {
+        let rank = |entrant: &Competitor| {
             let place = listed.iter().position(|name| *name == entrant.strategy).unwrap_or(usize::MAX);
             (entrant.is_external, place, entrant.strategy.clone(), entrant.threads)
         };

@@ -9,6 +9,7 @@
 
 mod caveats;
 mod columns;
+mod error;
 mod grid;
 mod headline;
 mod judge;
@@ -18,50 +19,21 @@ mod plots;
 mod puzzle_table;
 mod runs;
 mod stats;
+mod study;
 mod summary;
 mod tables;
 #[cfg(test)]
 mod tests;
 
 use std::path::{Path, PathBuf};
-use std::{fmt, fs, io};
+use std::{fmt, fs};
 
-use thiserror::Error;
-
-use grid::Grid;
-use judge::Findings;
-use runs::Runs;
-use summary::Summary;
-
-/// Why a report could not be made.
-#[derive(Debug, Error)]
-#[non_exhaustive]
-pub enum ReportError {
-    /// A file could not be read or written.
-    #[error("{}: {error}", path.display())]
-    Io {
-        /// The file.
-        path: PathBuf,
-        /// The cause.
-        error: io::Error,
-    },
-    /// The records or the reference make no sense. The message names the place and the cause.
-    #[error("{0}")]
-    Invalid(String),
-}
-
-impl ReportError {
-    fn at(path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |error| Self::Io { path: path.to_owned(), error }
-    }
-}
+pub use error::ReportError;
+use study::Study;
 
 /// A comparison of strategies. It is displayed as its findings and its summary table, in plain text.
 pub struct Report {
-    runs: Runs,
-    findings: Findings,
-    grid: Grid,
-    summary: Summary,
+    study: Study,
 }
 
 impl Report {
@@ -72,29 +44,22 @@ impl Report {
     ///
     /// Speed-ups are relative to the strategy called `reference`, or else to the first experiment's choice.
     pub fn load(sources: &[impl AsRef<Path>], reference: Option<&str>) -> Result<Self, ReportError> {
-        Self::new(load::load(sources)?, reference)
-    }
-
-    fn new(mut runs: Runs, reference: Option<&str>) -> Result<Self, ReportError> {
-        let findings = judge::judge(&mut runs);
-        let grid = Grid::new(&runs);
-        let summary = Summary::new(&runs, &grid, reference).map_err(ReportError::Invalid)?;
-        Ok(Self { runs, findings, grid, summary })
+        Ok(Self { study: Study::new(load::load(sources)?, reference)? })
     }
 
     /// Whether a solution failed its replay, or answers contradict each other or the input's own.
     pub fn has_wrong_answers(&self) -> bool {
-        self.findings.count > 0
+        self.study.has_wrong_answers()
     }
 
     /// What a reader should know before trusting the figures, such as that the machines differ.
     pub fn warnings(&self) -> Vec<String> {
-        caveats::warnings(self)
+        caveats::warnings(&self.study)
     }
 
     /// Writes the report into `folder`, in place of any that is there.
     pub fn write(&self, folder: &Path) -> Result<(), ReportError> {
-        let (plots, plot_folder) = (plots::draw_all(self), folder.join("plots"));
+        let (plots, plot_folder) = (plots::draw_all(&self.study), folder.join("plots"));
         let write = |path: PathBuf, text: &str| fs::write(&path, text).map_err(ReportError::at(&path));
         fs::create_dir_all(&plot_folder).map_err(ReportError::at(&plot_folder))?;
         for old in fs::read_dir(&plot_folder).map_err(ReportError::at(&plot_folder))?.flatten() {
@@ -105,14 +70,14 @@ impl Report {
         for figure in plots.iter().flat_map(|plot| &plot.figures) {
             write(plot_folder.join(&figure.file), &figure.svg)?;
         }
-        let (html, markdown) = page::render(self, &plots)?;
-        let texts = [html, markdown, tables::csv(self), tables::latex(self)];
+        let (html, markdown) = page::render(&self.study, &plots)?;
+        let texts = [html, markdown, tables::csv(&self.study), tables::latex(&self.study)];
         Self::FILES.iter().zip(texts).try_for_each(|(name, text)| write(folder.join(name), &text))
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        tables::plain(self, out)
+        tables::plain(&self.study, out)
     }
 }

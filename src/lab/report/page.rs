@@ -4,20 +4,22 @@ use std::fmt;
 
 use askama::Template;
 
-use super::columns::Table;
+use super::columns::SummaryTable;
+use super::error::ReportError;
 use super::plots::{self, Plot};
 use super::puzzle_table::PuzzleTable;
 use super::stats::RESAMPLES;
-use super::{Report, ReportError, caveats, headline};
+use super::study::Study;
+use super::{caveats, headline};
 use crate::lab::record::words::grouped;
 
-struct Content<'a> {
+struct PageContent<'a> {
     alarm: Option<String>,
     findings: &'a [String],
     verdict: String,
     grounds: String,
     warnings: Vec<String>,
-    table: Table,
+    table: SummaryTable,
     plots: &'a [Plot],
     method: [String; 4],
     provenance: Vec<(&'static str, String)>,
@@ -26,7 +28,7 @@ struct Content<'a> {
 #[derive(Template)]
 #[template(path = "report.html")]
 struct Html<'a> {
-    page: &'a Content<'a>,
+    page: &'a PageContent<'a>,
     /// For each entrant.
     colours: Vec<String>,
     puzzles: PuzzleTable,
@@ -35,7 +37,7 @@ struct Html<'a> {
 #[derive(Template)]
 #[template(path = "report.md")]
 struct Markdown<'a> {
-    page: &'a Content<'a>,
+    page: &'a PageContent<'a>,
 }
 
 /// Keeps users' text from becoming markup or links. `askama.toml` applies it to every value in `report.md`.
@@ -85,15 +87,15 @@ fn method() -> [String; 4] {
 }
 
 /// The HTML and the Markdown.
-pub(super) fn render(report: &Report, plots: &[Plot]) -> Result<(String, String), ReportError> {
+pub(super) fn render(report: &Study, plots: &[Plot]) -> Result<(String, String), ReportError> {
     let mut sentences = headline::sentences(report);
-    let page = &Content {
+    let page = &PageContent {
         alarm: headline::alarm(report),
-        findings: &report.findings.listed,
+        findings: &report.wrong.listed,
         verdict: sentences.remove(0),
         grounds: sentences.join(" "),
-        warnings: report.warnings(),
-        table: Table::new(report),
+        warnings: caveats::warnings(report),
+        table: SummaryTable::new(report),
         plots,
         method: method(),
         provenance: caveats::provenance(report),

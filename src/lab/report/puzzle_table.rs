@@ -7,9 +7,11 @@ use std::io::{BufRead, BufReader, ErrorKind};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::grid::{Cell, best_cost, find};
-use super::runs::{Ending, PuzzleFacts};
-use super::{Report, ReportError, plots};
+use super::error::ReportError;
+use super::grid::{Measurement, best_cost, find};
+use super::plots;
+use super::runs::{PuzzleFacts, RunResult};
+use super::study::Study;
 use crate::lab::record::PuzzleHash;
 use crate::lab::record::folder::{PUZZLES, RUNS, StoredPuzzle};
 use crate::lab::record::words::{counted, grouped, printable};
@@ -27,7 +29,7 @@ pub(super) struct PuzzleTable {
 }
 
 impl PuzzleTable {
-    pub(super) fn new(report: &Report) -> Result<Self, ReportError> {
+    pub(super) fn new(report: &Study) -> Result<Self, ReportError> {
         let (runs, rows) = (&report.runs, report.grid.rows().collect::<Vec<_>>());
         let chosen = most_telling(&rows, MOST_ROWS);
         let boards = read_boards(report, chosen.iter().filter_map(|&puzzle| runs.puzzles[puzzle].hash))?;
@@ -68,20 +70,20 @@ fn for_script(value: &Value) -> String {
 }
 
 /// Up to `most` puzzles, in the order in which they deserve a place.
-fn most_telling(rows: &[&[Cell]], most: usize) -> Vec<usize> {
+fn most_telling(rows: &[&[Measurement]], most: usize) -> Vec<usize> {
     let mut drawn: Vec<usize> = (0..rows.len()).collect();
     fastrand::Rng::with_seed(1).shuffle(&mut drawn);
     let mut slowest = drawn.clone();
-    let longest = |puzzle: usize| rows[puzzle].iter().filter_map(Cell::time).fold(0.0, f64::max);
+    let longest = |puzzle: usize| rows[puzzle].iter().filter_map(Measurement::time).fold(0.0, f64::max);
     slowest.sort_by_cached_key(|&puzzle| std::cmp::Reverse(longest(puzzle).to_bits()));
-    let with = |test: fn(Ending) -> bool| {
+    let with = |test: fn(RunResult) -> bool| {
         drawn.iter().filter(move |&&it| rows[it].iter().any(|cell| test(cell.ending)))
     };
     let mut unsolved = with(|ending| !ending.is_solved());
     let in_turn = slowest.iter().zip(drawn.chunks(2).chain(std::iter::repeat(&[][..])));
     let in_turn = in_turn.flat_map(|(slow, two)| unsolved.next().into_iter().chain([slow]).chain(two));
     let mut is_taken = vec![false; rows.len()];
-    let wrong = with(|ending| ending == Ending::Wrong).take(most / 2);
+    let wrong = with(|ending| ending == RunResult::Wrong).take(most / 2);
     wrong
         .chain(in_turn)
         .copied()
@@ -91,11 +93,11 @@ fn most_telling(rows: &[&[Cell]], most: usize) -> Vec<usize> {
 }
 
 fn read_boards(
-    report: &Report,
+    report: &Study,
     wanted: impl Iterator<Item = PuzzleHash>,
 ) -> Result<HashMap<PuzzleHash, Option<Puzzle>>, ReportError> {
     #[derive(Deserialize)]
-    struct Key {
+    struct HashOnly {
         puzzle_hash: PuzzleHash,
     }
     let mut boards: HashMap<PuzzleHash, Option<Puzzle>> = wanted.map(|hash| (hash, None)).collect();
@@ -108,7 +110,7 @@ fn read_boards(
         for (line, number) in BufReader::new(file).lines().zip(1..) {
             let line = line.map_err(ReportError::at(&path))?;
             let refuse = |error| ReportError::Invalid(format!("{}:{number}: {error}", path.display()));
-            let key: Key = serde_json::from_str(&line).map_err(refuse)?;
+            let key: HashOnly = serde_json::from_str(&line).map_err(refuse)?;
             if let Some(place @ None) = boards.get_mut(&key.puzzle_hash) {
                 *place = Some(serde_json::from_str::<StoredPuzzle>(&line).map_err(refuse)?.puzzle);
             }
@@ -117,7 +119,7 @@ fn read_boards(
     Ok(boards)
 }
 
-fn row(facts: &PuzzleFacts, cells: &[Cell], entrants: usize, board: Option<&Puzzle>) -> Value {
+fn row(facts: &PuzzleFacts, cells: &[Measurement], entrants: usize, board: Option<&Puzzle>) -> Value {
     let cell = |entrant| {
         let cell = find(cells, entrant)?;
         let short = |value: f64| format!("{value:.3e}").parse::<f64>().ok();

@@ -9,7 +9,7 @@ use crate::puzzle::Metric;
 
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Ending {
+pub(super) enum RunResult {
     Optimal,
     Unsolvable,
     Unproved,
@@ -22,7 +22,7 @@ pub(super) enum Ending {
     Wrong,
 }
 
-impl Ending {
+impl RunResult {
     pub(super) fn of(record: &Record) -> Self {
         match (record.fault, record.status) {
             (Some(Fault::Crash), _) => Self::Crashed,
@@ -65,13 +65,13 @@ impl Ending {
 
 /// A strategy on a number of threads.
 #[derive(Clone, Debug)]
-pub(super) struct Entrant {
+pub(super) struct Competitor {
     pub(super) strategy: String,
     pub(super) threads: usize,
     pub(super) is_external: bool,
 }
 
-impl Entrant {
+impl Competitor {
     pub(super) fn label(&self) -> String {
         entrant_label(&self.strategy, self.threads)
     }
@@ -98,10 +98,10 @@ impl PuzzleFacts {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Run {
+pub(super) struct StoredRun {
     pub(super) puzzle: usize,
     pub(super) entrant: usize,
-    pub(super) ending: Ending,
+    pub(super) ending: RunResult,
     pub(super) cost: Option<u32>,
     /// The run claims that no solution costs less. [`u32::MAX`] claims that there is none.
     pub(super) bound: u32,
@@ -117,7 +117,7 @@ pub(super) struct Run {
 
 /// One file of records.
 #[derive(Default)]
-pub(super) struct Source {
+pub(super) struct RecordFile {
     pub(super) path: PathBuf,
     pub(super) provenance: Option<Provenance>,
     pub(super) runs: u64,
@@ -125,11 +125,11 @@ pub(super) struct Source {
     pub(super) is_torn: bool,
     /// Each distinct (time limit, memory limit) in it.
     pub(super) limits: Vec<(Option<f64>, Option<u64>)>,
-    pub(super) shards: Vec<Shard>,
+    pub(super) shards: Vec<ShardCopies>,
 }
 
 /// One entrant's records of one shard, in one file.
-pub(super) struct Shard {
+pub(super) struct ShardCopies {
     /// The entrant's label, and the shard as `I/N`.
     pub(super) name: (String, String),
     /// The puzzle and the repeat of the first record. Each later one of the same starts another copy.
@@ -139,12 +139,12 @@ pub(super) struct Shard {
 
 #[derive(Default)]
 pub(super) struct Runs {
-    pub(super) sources: Vec<Source>,
+    pub(super) sources: Vec<RecordFile>,
     /// Grouped by strategy, and by rising thread count within one.
-    pub(super) entrants: Vec<Entrant>,
+    pub(super) entrants: Vec<Competitor>,
     pub(super) puzzles: Vec<PuzzleFacts>,
     /// By puzzle, then by entrant.
-    pub(super) all: Vec<Run>,
+    pub(super) all: Vec<StoredRun>,
     /// The breadth-first layers of the few puzzles with the most states, most first.
     pub(super) largest: Vec<(usize, Vec<u64>)>,
 }

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use super::grid::{Cell, Grid, best_cost, find};
-use super::runs::{Ending, Runs};
+use super::grid::{Measurement, ResultGrid, best_cost, find};
+use super::runs::{RunResult, Runs};
 use super::stats::{Ratio, geometric_mean};
 
 /// Counts are of all puzzles.
@@ -39,9 +39,9 @@ pub(super) struct Means {
 }
 
 impl Means {
-    fn new(common: &[&[Cell]], entrant: usize) -> Option<Self> {
-        let cells: Vec<&Cell> = common.iter().map(|row| find(row, entrant)).collect::<Option<_>>()?;
-        let mean = |measure: fn(&Cell) -> Option<f64>| {
+    fn new(common: &[&[Measurement]], entrant: usize) -> Option<Self> {
+        let cells: Vec<&Measurement> = common.iter().map(|row| find(row, entrant)).collect::<Option<_>>()?;
+        let mean = |measure: fn(&Measurement) -> Option<f64>| {
             geometric_mean(cells.iter().map(|cell| measure(cell)).collect::<Option<Vec<f64>>>()?)
         };
         let costs = cells.iter().zip(common).filter_map(|(cell, row)| cell.cost.zip(best_cost(row)));
@@ -78,7 +78,7 @@ pub(super) struct Summary {
 }
 
 impl Summary {
-    pub(super) fn new(runs: &Runs, grid: &Grid, reference: Option<&str>) -> Result<Self, String> {
+    pub(super) fn new(runs: &Runs, grid: &ResultGrid, reference: Option<&str>) -> Result<Self, String> {
         let mut scores = coverage(runs, grid);
         // One broken entrant must not empty the common set and take everyone's means with it.
         let among =
@@ -87,9 +87,11 @@ impl Summary {
         if ranking.is_empty() {
             ranking = among(|score| score.solved > 0);
         }
-        let is_common =
-            |row: &&[Cell]| ranking.iter().all(|&entrant| find(row, entrant).and_then(Cell::time).is_some());
-        let common: Vec<&[Cell]> = grid.rows().filter(|_| !ranking.is_empty()).filter(is_common).collect();
+        let is_common = |row: &&[Measurement]| {
+            ranking.iter().all(|&entrant| find(row, entrant).and_then(Measurement::time).is_some())
+        };
+        let common: Vec<&[Measurement]> =
+            grid.rows().filter(|_| !ranking.is_empty()).filter(is_common).collect();
         for &entrant in &ranking {
             scores[entrant].means = Means::new(&common, entrant);
         }
@@ -119,7 +121,7 @@ impl Summary {
     }
 }
 
-fn coverage(runs: &Runs, grid: &Grid) -> Vec<Score> {
+fn coverage(runs: &Runs, grid: &ResultGrid) -> Vec<Score> {
     let mut scores =
         vec![Score { missing: runs.puzzles.len() as u64, ..Score::default() }; runs.entrants.len()];
     for cell in &grid.cells {
@@ -127,10 +129,10 @@ fn coverage(runs: &Runs, grid: &Grid) -> Vec<Score> {
         score.missing -= 1;
         score.proved += u64::from(cell.ending.is_proved());
         *match cell.ending {
-            Ending::Optimal | Ending::Unsolvable | Ending::Unproved => &mut score.solved,
-            Ending::OutOfTime | Ending::OutOfMemory | Ending::GaveUp => &mut score.stopped,
-            Ending::Hung | Ending::Crashed | Ending::Unreadable => &mut score.failed,
-            Ending::Wrong => &mut score.wrong,
+            RunResult::Optimal | RunResult::Unsolvable | RunResult::Unproved => &mut score.solved,
+            RunResult::OutOfTime | RunResult::OutOfMemory | RunResult::GaveUp => &mut score.stopped,
+            RunResult::Hung | RunResult::Crashed | RunResult::Unreadable => &mut score.failed,
+            RunResult::Wrong => &mut score.wrong,
         } += 1;
     }
     scores

@@ -4,24 +4,20 @@ use std::fmt;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::columns::{Entry, MEASURES, Table};
-use super::{Report, headline};
+use super::columns::{MEASURES, SummaryTable, TableCell};
+use super::headline;
+use super::study::Study;
 use crate::lab::record::words::inert;
 
 const TERMINAL_FINDINGS: usize = 10;
 
-pub(super) fn plain(report: &Report, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+pub(super) fn plain(report: &Study, out: &mut fmt::Formatter<'_>) -> fmt::Result {
     if report.has_wrong_answers() {
-        writeln!(out, "WRONG ANSWERS: {}", report.findings.count)?;
-        report
-            .findings
-            .listed
-            .iter()
-            .take(TERMINAL_FINDINGS)
-            .try_for_each(|line| writeln!(out, "  {line}"))?;
+        writeln!(out, "WRONG ANSWERS: {}", report.wrong.count)?;
+        report.wrong.listed.iter().take(TERMINAL_FINDINGS).try_for_each(|line| writeln!(out, "  {line}"))?;
         writeln!(out)?;
     }
-    let table = Table::new(report);
+    let table = SummaryTable::new(report);
     let body = table.rows.iter().map(|row| row.iter().map(|entry| entry.text.as_str()).collect());
     let lines: Vec<Vec<&str>> = std::iter::once(table.titles.clone()).chain(body).collect();
     let width = |column: usize| lines.iter().map(|line| line[column].width()).max().unwrap_or(0);
@@ -37,8 +33,8 @@ pub(super) fn plain(report: &Report, out: &mut fmt::Formatter<'_>) -> fmt::Resul
 }
 
 /// A row for each entrant, in seconds and bytes. A figure that does not apply is empty.
-pub(super) fn csv(report: &Report) -> String {
-    let Report { runs, summary, .. } = report;
+pub(super) fn csv(report: &Study) -> String {
+    let Study { runs, summary, .. } = report;
     let number = |value: Option<f64>| value.map(|value| value.to_string()).unwrap_or_default();
     let keys = ["strategy", "threads", "puzzles", "common_puzzles"]
         .into_iter()
@@ -64,10 +60,10 @@ pub(super) fn csv(report: &Report) -> String {
     String::from_utf8_lossy(&writer.into_inner().expect("memory can be written")).into_owned()
 }
 
-pub(super) fn latex(report: &Report) -> String {
-    let table = Table::new(report);
+pub(super) fn latex(report: &Study) -> String {
+    let table = SummaryTable::new(report);
     let line = |cells: Vec<String>| format!("    {} \\\\\n", cells.join(" & "));
-    let cell = |entry: &Entry| match entry.is_best {
+    let cell = |entry: &TableCell| match entry.is_best {
         true => format!("\\textbf{{{}}}", latex_text(&entry.text)),
         false => latex_text(&entry.text),
     };

@@ -2,10 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::load::Loader;
-use super::runs::Source;
+use super::load::RecordLoader;
+use super::runs::RecordFile;
+use super::study::Study;
 use super::summary::Score;
-use super::{Report, headline, plots, tables};
+use super::{Report, caveats, headline, plots, tables};
 
 fn run(strategy: &str, id: &str, fields: Value) -> Value {
     let mut record = json!({"schema": 1, "id": id, "status": "solved", "cost": 2, "moves": ["B+1", "A+2"],
@@ -32,19 +33,19 @@ fn bare_claim(strategy: &str, cost: u32) -> Value {
     run(strategy, "p", json!({"external": true, "cost": cost, "lower_bound": cost, "moves": null}))
 }
 
-fn merged(files: &[&[Value]]) -> Report {
-    let mut loader = Loader::default();
+fn merged(files: &[&[Value]]) -> Study {
+    let mut loader = RecordLoader::default();
     for records in files {
-        let mut source = Source::default();
+        let mut source = RecordFile::default();
         for record in *records {
             loader.add(serde_json::from_value(record.clone()).unwrap(), &mut source).unwrap();
         }
         loader.end_source(source);
     }
-    Report::new(loader.finish().unwrap(), None).unwrap()
+    Study::new(loader.finish().unwrap(), None).unwrap()
 }
 
-fn report(records: &[Value]) -> Report {
+fn report(records: &[Value]) -> Study {
     merged(&[records])
 }
 
@@ -63,7 +64,7 @@ fn assert_near(found: f64, expected: f64) {
 /// b    1    1    3         0.5, 1.5 = 1       1         1
 /// ```
 /// Both solved p1, p2 and p4. There a's mean is ∛(1·4·2) = 2, and b's is 1.
-fn worked_example() -> Report {
+fn worked_example() -> Study {
     let solved = [("p1", 1.0), ("p2", 4.0), ("p4", 1.0), ("p4", 2.0), ("p6", 1.0)];
     let mut records: Vec<Value> = solved.map(|(id, seconds)| timed("a", id, seconds)).into();
     records.extend(["p3", "p4", "p6", "p6"].map(|id| timeout("a", id)));
@@ -139,8 +140,8 @@ fn counts_that_a_strategy_lacks_are_not_zero() {
     let expanded = |entrant: usize| report.summary.scores[entrant].means.as_ref().unwrap().expanded;
     assert_near(expanded(0).unwrap(), 3.0);
     assert_eq!(expanded(1), None);
-    assert!(report.to_string().contains("n/a"));
     let csv = tables::csv(&report);
+    assert!(Report { study: report }.to_string().contains("n/a"));
     let column = csv.split(',').position(|name| name == "geomean_expanded").unwrap();
     assert_eq!(csv.lines().nth(2).unwrap().split(',').nth(column), Some(""));
 }
@@ -157,7 +158,7 @@ fn a_broken_entrant_does_not_take_the_others_means_with_it() {
 #[test]
 fn each_wrong_answer_is_laid_at_the_right_door() {
     let honest = || timed("bfs", "p", 1.0);
-    let blamed = |records: &[Value]| report(records).findings.listed;
+    let blamed = |records: &[Value]| report(records).wrong.listed;
     assert_eq!(blamed(&[honest(), bare_claim("x", 2), timeout("y", "p")]), [""; 0]);
     assert_eq!(
         blamed(&[honest(), bare_claim("high", 3), bare_claim("low", 1)]),
@@ -186,7 +187,7 @@ fn one_wrong_repeat_spoils_the_puzzle() {
     let report =
         report(&[timed("bfs", "p", 1.0), bare_claim("x", 2), bare_claim("x", 9), bare_claim("x", 2)]);
     assert_eq!(counts(&report.summary.scores[1]), [0, 0, 0, 0, 1, 0]);
-    assert!(report.to_string().starts_with("WRONG ANSWERS: 1"));
+    assert!(Report { study: report }.to_string().starts_with("WRONG ANSWERS: 1"));
 }
 
 #[test]
@@ -201,13 +202,14 @@ fn files_are_merged_by_board_and_not_by_name() {
 fn missing_and_doubled_shards_are_named() {
     let shard = |id, shard: &str| [run("a", id, json!({"shard": shard}))];
     let warnings =
-        merged(&[&shard("p", "1/4"), &shard("r", "3/4"), &shard("r", "3/4")]).warnings().join("\n");
+        caveats::warnings(&merged(&[&shard("p", "1/4"), &shard("r", "3/4"), &shard("r", "3/4")])).join("\n");
     assert!(warnings.contains("missing: 2/4, 4/4.") && warnings.contains("repeats: 3/4."), "{warnings}");
 }
 
 #[test]
 fn a_report_with_nothing_solved_still_builds() {
-    let (report, folder) = (report(&[timeout("a", "p"), timeout("b", "p")]), tempfile::tempdir().unwrap());
+    let (report, folder) =
+        (Report { study: report(&[timeout("a", "p"), timeout("b", "p")]) }, tempfile::tempdir().unwrap());
     report.write(folder.path()).unwrap();
     assert!(report.to_string().contains("No strategy solved any puzzle."));
     assert_eq!(std::fs::read_dir(folder.path().join("plots")).unwrap().count(), 0);
@@ -217,7 +219,7 @@ fn a_report_with_nothing_solved_still_builds() {
 fn a_shard_that_is_doubled_inside_one_file_is_named_and_repeats_are_not() {
     let record = |id, shard: &str, repeat: u32| run("a", id, json!({"shard": shard, "repeat": repeat}));
     let once = [record("p", "1/2", 1), record("p", "1/2", 2), record("q", "2/2", 1), record("s", "2/2", 1)];
-    assert!(!merged(&[&once]).warnings().join("\n").contains("Shards"));
-    let warnings = merged(&[&[&once[..], &once[2..]].concat()]).warnings().join("\n");
+    assert!(!caveats::warnings(&merged(&[&once])).join("\n").contains("Shards"));
+    let warnings = caveats::warnings(&merged(&[&[&once[..], &once[2..]].concat()])).join("\n");
     assert!(warnings.contains("doubled, and count as repeats: 2/2."), "{warnings}");
 }

@@ -9,14 +9,14 @@ use crate::lab::record::words::{duration, rounded};
 const MOST_TICKS: usize = 7;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Unit {
+pub(super) enum AxisUnit {
     Count,
     Seconds,
     Factor,
     Percent,
 }
 
-impl Unit {
+impl AxisUnit {
     fn label(self, value: f64) -> String {
         let short = |number: &str| match number.contains('.') {
             true => number.trim_end_matches('0').trim_end_matches('.').to_owned(),
@@ -38,7 +38,7 @@ impl Unit {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Axis {
+pub(super) struct PlotAxis {
     pub(super) title: String,
     pub(super) low: f64,
     pub(super) high: f64,
@@ -46,9 +46,9 @@ pub(super) struct Axis {
     ticks: Vec<(f64, String)>,
 }
 
-impl Axis {
+impl PlotAxis {
     /// From 0 to a round number, with whole ticks.
-    pub(super) fn linear(title: &str, unit: Unit, most: f64) -> Self {
+    pub(super) fn linear(title: &str, unit: AxisUnit, most: f64) -> Self {
         let steps = (0..).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
         let step = steps.into_iter().find(|step| most / step < MOST_TICKS as f64).unwrap_or(most);
         let ticks = (0..=(most / step).ceil().max(1.0) as u32).map(|index| f64::from(index) * step);
@@ -56,7 +56,7 @@ impl Axis {
     }
 
     /// Covers `values`, which are above 0, with the finest round ticks that are few enough.
-    pub(super) fn log(title: &str, unit: Unit, values: impl Iterator<Item = f64>) -> Self {
+    pub(super) fn log(title: &str, unit: AxisUnit, values: impl Iterator<Item = f64>) -> Self {
         let (least, most) =
             values.fold((f64::MAX, f64::MIN_POSITIVE), |(low, high), it| (low.min(it), high.max(it)));
         let least = least.min(most);
@@ -76,7 +76,7 @@ impl Axis {
     }
 
     /// `ticks` rise, and there are at least two.
-    pub(super) fn with_ticks(title: &str, unit: Unit, is_log: bool, ticks: Vec<f64>) -> Self {
+    pub(super) fn with_ticks(title: &str, unit: AxisUnit, is_log: bool, ticks: Vec<f64>) -> Self {
         let (low, high) = (ticks[0], ticks[ticks.len() - 1]);
         let ticks = ticks.into_iter().map(|tick| (tick, unit.label(tick))).collect();
         Self { title: title.to_owned(), low, high, is_log, ticks }
@@ -90,7 +90,7 @@ impl Axis {
     }
 }
 
-impl Ranged for Axis {
+impl Ranged for PlotAxis {
     type FormatOption = NoDefaultFormatting;
     type ValueType = f64;
 
@@ -109,7 +109,7 @@ impl Ranged for Axis {
     }
 }
 
-impl ValueFormatter<f64> for Axis {
+impl ValueFormatter<f64> for PlotAxis {
     fn format_ext(&self, value: &f64) -> String {
         self.ticks.iter().find(|(tick, _)| tick == value).map(|(_, label)| label.clone()).unwrap_or_default()
     }
@@ -119,16 +119,16 @@ impl ValueFormatter<f64> for Axis {
 mod tests {
     use super::*;
 
-    fn labels(axis: Axis) -> String {
+    fn labels(axis: PlotAxis) -> String {
         axis.ticks.into_iter().map(|(_, label)| label).collect::<Vec<_>>().join(", ")
     }
 
     #[test]
     fn ticks_are_round_and_cover_the_data() {
-        let times = |values: &[f64]| labels(Axis::log("", Unit::Seconds, values.iter().copied()));
+        let times = |values: &[f64]| labels(PlotAxis::log("", AxisUnit::Seconds, values.iter().copied()));
         assert_eq!(times(&[3e-5, 0.4]), "10 µs, 100 µs, 1 ms, 10 ms, 100 ms, 1 s");
         assert_eq!(times(&[0.001]), "1 ms, 2 ms");
-        assert_eq!(labels(Axis::linear("", Unit::Count, 18_068.0)), "0, 5,000, 10k, 15k, 20k");
-        assert_eq!(labels(Axis::linear("", Unit::Count, 0.0)), "0, 1");
+        assert_eq!(labels(PlotAxis::linear("", AxisUnit::Count, 18_068.0)), "0, 5,000, 10k, 15k, 20k");
+        assert_eq!(labels(PlotAxis::linear("", AxisUnit::Count, 0.0)), "0, 1");
     }
 }

@@ -6,7 +6,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use unicode_width::UnicodeWidthStr;
 
-use super::axis::Axis;
+use super::axis::PlotAxis;
 
 // Plotters rounds to whole units, so everything is drawn at twice the size that it is shown.
 const WIDTH: u32 = 1080;
@@ -27,13 +27,13 @@ const PALETTE: [u32; 10] =
 
 /// How a series is told from the others.
 #[derive(Clone, Copy)]
-pub(in crate::lab::report) struct Pen {
+pub(in crate::lab::report) struct SeriesStyle {
     pub(super) colour: RGBColor,
     /// Picks the dashes and the marker.
     pub(super) variant: usize,
 }
 
-impl Pen {
+impl SeriesStyle {
     /// One colour for each strategy. Its thread counts, and strategies past the palette, differ in variant.
     pub(super) fn new(strategy: usize, thread_rank: usize) -> Self {
         let [_, red, green, blue] = PALETTE[strategy % PALETTE.len()].to_be_bytes();
@@ -48,7 +48,7 @@ impl Pen {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Look {
+pub(super) enum SeriesKind {
     Line,
     Marks,
     MarkedLine,
@@ -57,15 +57,15 @@ pub(super) enum Look {
 
 pub(super) struct Series {
     pub(super) label: String,
-    pub(super) pen: Pen,
-    pub(super) look: Look,
+    pub(super) pen: SeriesStyle,
+    pub(super) look: SeriesKind,
     pub(super) points: Vec<(f64, f64)>,
 }
 
-type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
+type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+type DrawResult = Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
-pub(super) fn draw(x: &Axis, y: &Axis, series: &[Series]) -> String {
+pub(super) fn draw(x: &PlotAxis, y: &PlotAxis, series: &[Series]) -> String {
     let series: Vec<&Series> = series.iter().filter(|series| !series.points.is_empty()).collect();
     let places = legend_places(&series);
     let height = places.iter().map(|&(_, row)| row as u32 + LEGEND_ROW).max().unwrap_or(HEIGHT);
@@ -99,7 +99,7 @@ fn legend_places(series: &[&Series]) -> Vec<(i32, i32)> {
     (0..series.len() as u32).map(place).map(|(x, y)| (x as i32, y as i32)).collect()
 }
 
-fn paint(area: &Area, x: &Axis, y: &Axis, series: &[&Series], places: &[(i32, i32)]) -> Drawn {
+fn paint(area: &Canvas, x: &PlotAxis, y: &PlotAxis, series: &[&Series], places: &[(i32, i32)]) -> DrawResult {
     let font = FONT.into_font().color(&INK);
     area.fill(&PAPER)?;
     let mut frame = ChartBuilder::on(&area.split_vertically(HEIGHT).0)
@@ -123,7 +123,7 @@ fn paint(area: &Area, x: &Axis, y: &Axis, series: &[&Series], places: &[(i32, i3
         let points: Vec<(i32, i32)> = series.points.iter().map(|point| frame.backend_coord(point)).collect();
         let radius = if points.len() > 150 {
             4
-        } else if series.look == Look::MarkedLine && points.len() > 10 {
+        } else if series.look == SeriesKind::MarkedLine && points.len() > 10 {
             5
         } else {
             7
@@ -138,20 +138,20 @@ fn paint(area: &Area, x: &Axis, y: &Axis, series: &[&Series], places: &[(i32, i3
     area.present()
 }
 
-fn stroke(area: &Area, series: &Series, points: Vec<(i32, i32)>) -> Drawn {
+fn stroke(area: &Canvas, series: &Series, points: Vec<(i32, i32)>) -> DrawResult {
     let style = series.pen.colour.stroke_width(if series.pen.colour == GUIDE { 3 } else { 4 });
     match (series.look, series.pen.variant % 4) {
-        (Look::Marks | Look::Crosses, _) => Ok(()),
+        (SeriesKind::Marks | SeriesKind::Crosses, _) => Ok(()),
         (_, 0) => area.draw(&PathElement::new(points, style)),
         (_, variant) => area.draw(&DashedPathElement::new(points, [14, 5, 28][variant - 1], 7, style)),
     }
 }
 
-fn mark(area: &Area, series: &Series, point @ (x, y): (i32, i32), radius: i32) -> Drawn {
+fn mark(area: &Canvas, series: &Series, point @ (x, y): (i32, i32), radius: i32) -> DrawResult {
     let (solid, hollow) = (series.pen.colour.mix(0.75).filled(), series.pen.colour.stroke_width(3));
     match (series.look, series.pen.variant % 4) {
-        (Look::Line, _) if series.points.len() > 1 => Ok(()),
-        (Look::Crosses, _) => area.draw(&Cross::new(point, radius + 1, hollow)),
+        (SeriesKind::Line, _) if series.points.len() > 1 => Ok(()),
+        (SeriesKind::Crosses, _) => area.draw(&Cross::new(point, radius + 1, hollow)),
         (_, 0) => area.draw(&Circle::new(point, radius, solid)),
         (_, 1) => {
             let corners = [(0, -1), (1, 0), (0, 1), (-1, 0), (0, -1)]
