@@ -45,7 +45,7 @@ enum Command {
     Solve(Box<solve::SolveArgs>),
     #[cfg(unix)]
     Compare(compare::CompareArgs),
-    Report(report::Args),
+    Report(report::ReportArgs),
     #[command(flatten)]
     Universe(universe::UniverseCommand),
     #[command(flatten)]

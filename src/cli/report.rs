@@ -19,7 +19,7 @@ Exit codes: 0 done, 1 a wrong answer or a file failed, 2 bad usage or an invalid
 /// Rebuild or merge reports from stored runs
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
+pub struct ReportArgs {
     /// Folders made by `compare`, or JSON Lines files from `compare` or `solve`
     #[arg(required = true, value_name = "RUNS")]
     runs: Vec<PathBuf>,
@@ -34,7 +34,7 @@ pub struct Args {
     force: bool,
 }
 
-pub fn run(args: &Args) -> Result<Exit, Failure> {
+pub fn run(args: &ReportArgs) -> Result<Exit, Failure> {
     Signals::catch();
     let home = match &args.runs[..] {
         [only] if only.ends_with(RUNS) => Some(only.with_file_name(".")),
