@@ -5,8 +5,6 @@ use std::io;
 
 use thiserror::Error;
 
-use crate::strategy::SpecError;
-
 /// Why a run could not start or go on.
 #[derive(Debug, Error)]
 pub enum RunError {
@@ -24,11 +22,5 @@ impl RunError {
     /// For `map_err`: names the place where input or output failed.
     pub fn at(place: impl Display) -> impl FnOnce(io::Error) -> Self {
         move |error| Self::Io { place: place.to_string(), error }
-    }
-}
-
-impl From<SpecError> for RunError {
-    fn from(error: SpecError) -> Self {
-        Self::Refused(error.to_string())
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use thiserror::Error;
 
+use crate::engine::error::RunError;
 use crate::engine::heuristic::Heuristic;
 use crate::engine::search::Strategy;
 
@@ -93,6 +94,12 @@ impl OptionInfo {
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[error("{0}")]
 pub struct SpecError(pub(super) String);
+
+impl From<SpecError> for RunError {
+    fn from(error: SpecError) -> Self {
+        Self::Refused(error.to_string())
+    }
+}
 
 /// A built-in strategy with a checked value for each of its options.
 ///

@@ -14,8 +14,8 @@ use crate::cli::interrupt::Signals;
 use crate::cli::paths::check_apart;
 use crate::format::{self, Format, pddl};
 use crate::lab::record::words::counted;
+use crate::puzzle::{Metric, Puzzle};
 use crate::strategy::write_wcnf;
-use crate::{Metric, Puzzle};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -7,8 +7,10 @@ use rayon::prelude::*;
 use super::destination::OutputFile;
 use super::reading;
 use crate::cli::exit::{Exit, Failure, tell};
+use crate::engine::search::{Settings, Verdict};
 use crate::format::{self, Entry, Format, InputError, Item, ReadOptions};
-use crate::{Metric, Settings, Solver, Verdict};
+use crate::puzzle::Metric;
+use crate::strategy::Solver;
 
 const EXAMPLES: &str = "\
 Examples:

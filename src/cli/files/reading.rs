@@ -3,11 +3,11 @@
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 
-use crate::Puzzle;
 use crate::cli::exit::{Exit, Failure, tell};
 use crate::format::solution::{Solution, read_solutions};
 use crate::format::{self, Entry, Item, ReadError, ReadOptions};
 use crate::lab::record::words::printable;
+use crate::puzzle::Puzzle;
 
 /// Tells the user of a warning, a failed file or an invalid puzzle, and notes it in `exit`.
 pub fn entry_of(item: Result<Item, ReadError>, exit: &mut Exit) -> Option<Entry> {

@@ -9,8 +9,11 @@ use crate::cli::exit::{Exit, Failure, tell};
 use crate::cli::interrupt::Signals;
 use crate::cli::options::{LimitArgs, MetricArgs, StrategyArgs, ThreadArgs};
 use crate::cli::paths::check_apart;
+use crate::engine::search::Verdict;
+use crate::format;
 use crate::lab::render::{ImageFormat, Subject, render};
-use crate::{Move, Puzzle, Solver, Verdict, format};
+use crate::puzzle::{Move, Puzzle};
+use crate::strategy::Solver;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -12,7 +12,8 @@ use crate::cli::options::{LimitArgs, StrategyArgs, ThreadArgs};
 use crate::format::solution::{Accepted, Solution};
 use crate::format::{self, Entry, Reader};
 use crate::lab::record::words::{counted, printable};
-use crate::{Metric, Puzzle, Solver};
+use crate::puzzle::{Metric, Puzzle};
+use crate::strategy::Solver;
 
 const EXAMPLES: &str = "\
 Examples:

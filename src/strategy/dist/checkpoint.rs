@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::part::Partition;
+use super::part::{Partition, mix};
 use crate::engine::error::RunError;
 use crate::engine::journal::{self, Existing, Journal, Parameters};
 use crate::engine::search::Counters;
@@ -47,12 +47,6 @@ impl Manifest {
     pub(super) fn work(&self) -> Counters {
         Counters { expanded: self.expanded, generated: self.generated, stored: 0 }
     }
-}
-
-/// One step of the hash in checksums and in `key_layout`. Stored files depend on it, so it must never change.
-pub(super) fn mix(mixed: u64, word: u64) -> u64 {
-    let product = (mixed.rotate_left(23) ^ word).wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    product ^ product >> 29
 }
 
 fn add_key(checksum: u64, key: &[u64]) -> u64 {

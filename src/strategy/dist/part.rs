@@ -48,6 +48,12 @@ pub(super) trait Partition {
     fn counters(&self) -> Counters;
 }
 
+/// One step of the hash in checksums and in `key_layout`. Stored files depend on it, so it must never change.
+pub(super) fn mix(mixed: u64, word: u64) -> u64 {
+    let product = (mixed.rotate_left(23) ^ word).wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    product ^ product >> 29
+}
+
 type Node<const K: usize> = (Key<K>, Trail);
 
 /// A layer search whose successors go to their owners, and whose next layer is what the others send it.
@@ -95,7 +101,7 @@ impl<const N: usize, const K: usize> Partition for PackedPartition<'_, N, K> {
     fn key_layout(&self) -> u64 {
         let space = self.problem.space;
         let parts = |piece| space.reach().range(piece).flat_map(move |at| space.key_part(piece, at));
-        (0..space.pieces()).flat_map(parts).fold(0, super::checkpoint::mix)
+        (0..space.pieces()).flat_map(parts).fold(0, mix)
     }
 
     fn address(&self, keys: &[u64], parcels: &mut [Payload]) {
