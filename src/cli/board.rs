@@ -14,7 +14,8 @@ use crate::puzzle::{Cell, Side};
 const COLOURS: [u8; 12] = [117, 150, 222, 183, 116, 215, 147, 187, 110, 157, 229, 250];
 const LINE_WIDTH: usize = 78;
 
-/// The board in a frame, with an arrow at the exit. Styles apply only where `console` allows colour.
+/// The board in a frame, with an arrow at the exit and a legend for walls.
+/// Styles apply only where `console` allows colour.
 pub fn draw(puzzle: &Puzzle) -> String {
     let widest = puzzle.pieces().iter().map(|piece| measure_text_width(&piece.label)).max().unwrap_or(1);
     let padded = |text: &str| pad_str(text, widest + 2, Alignment::Center, None).into_owned();
@@ -40,7 +41,11 @@ pub fn draw(puzzle: &Puzzle) -> String {
         text.extend((0..puzzle.width()).map(|column| cell(Cell { row, column })));
         text.push_str(if is_exit(Side::Right, row) { ">\n" } else { "|\n" });
     }
-    text + &edge(Side::Bottom, "v")
+    text += &edge(Side::Bottom, "v");
+    if !puzzle.walls().is_empty() {
+        text += "# is a wall, which never moves\n";
+    }
+    text
 }
 
 /// The board, the verdict and the moves.

@@ -4,10 +4,11 @@ use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
+use super::drawn::line;
 use super::error::InputError;
 use super::options::ReadOptions;
 use super::scan::{Parser, Scan};
-use super::text::{Line, integer, plain, quoted};
+use super::text::{Line, integer, json_fault, plain, quoted};
 use crate::puzzle::{Axis, Cell, Piece, Puzzle, Side};
 
 const VERSION: u64 = 1;
@@ -168,12 +169,12 @@ impl Parser for JsonParser {
         }
         let (start, mut from) = (line.number, source(&line).len() - rest.len());
         let (mut text, mut nesting) = (String::new(), Nesting::default());
-        let puzzle = loop {
+        let value = loop {
             let end = nesting.end_in(&source(&line)[from..]).map(|length| from + length);
             text += &source(&line)[from..end.unwrap_or(source(&line).len())];
             if let Some(end) = end {
                 self.unfinished = Some((line, end));
-                break parse(&text, start, &scan.options);
+                break parse(&text, start);
             }
             let continues =
                 |next: &Line| !next.text.starts_with("{\"version\"") && text.len() < LONGEST_OBJECT;
@@ -183,7 +184,21 @@ impl Parser for JsonParser {
             text.extend((line.number..next.number).take(1000).map(|_| '\n'));
             (line, from) = (next, 0);
         };
+        let boards = value.as_ref().map_err(Clone::clone).and_then(|value| {
+            let puzzle = board_in(
+                value.get("board").filter(|_| value.get("pieces").is_none()).unwrap_or(value),
+                &scan.options,
+            )?;
+            let goal =
+                value.get("goal").filter(|goal| !goal.is_null()).map(|goal| board_in(goal, &scan.options));
+            Ok((puzzle, goal.transpose()?.map(Box::new)))
+        });
+        let (puzzle, goal) =
+            boards.map_or_else(|error| (Err(error), None), |(puzzle, goal)| (Ok(puzzle), goal));
         scan.found.puzzle(start, puzzle);
+        let (entry, value) = (scan.found.latest_entry()?, value.unwrap_or_default());
+        (entry.goal, entry.name) = (goal, text_of(&value["name"]));
+        entry.claimed_moves = value["optimum"].as_u64().and_then(|moves| moves.try_into().ok());
         Some(())
     }
 }
@@ -217,15 +232,20 @@ impl Nesting {
     }
 }
 
-fn parse(text: &str, start: u64, options: &ReadOptions) -> Result<Puzzle, InputError> {
-    let value =
-        serde_json::from_str(text).or_else(|_| serde_json::from_str(&plain(text))).map_err(|error| {
-            let cause = error.to_string();
-            let cause = cause.split(" at line ").next().unwrap_or_default();
-            InputError::new(format_args!("this is not JSON: {cause}"))
-                .on_line(start + error.line().max(1) as u64 - 1)
-        })?;
-    from_value(&value, options)
+fn parse(text: &str, start: u64) -> Result<Value, InputError> {
+    serde_json::from_str(text).or_else(|_| serde_json::from_str(&plain(text))).map_err(|error| {
+        InputError::new(format_args!("this is not JSON: {}", json_fault(&error)))
+            .on_line(start + error.line().max(1) as u64 - 1)
+    })
+}
+
+fn board_in(value: &Value, options: &ReadOptions) -> Result<Puzzle, InputError> {
+    match value.as_str() {
+        Some(text) => line::read(&Line::new(0, text.to_owned(), false), options)
+            .map(|reading| reading.0)
+            .map_err(|error| InputError::new(error.cause())),
+        None => from_value(value, options),
+    }
 }
 
 pub fn write(puzzle: &Puzzle) -> String {

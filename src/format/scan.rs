@@ -18,9 +18,19 @@ pub struct Entry {
     pub id: String,
     /// The puzzle, or why it is invalid.
     pub puzzle: Result<Puzzle, InputError>,
-    /// The number before the board in the line format. It is the least number of moves in some files and the
-    /// level's number in others, so trust it only when the user says so.
+    /// A JSON puzzle's `optimum`, or the number before the board in the line format. That is the least number of
+    /// moves in some files and the level's number in others, so trust it only when the user says so.
     pub claimed_moves: Option<u32>,
+    /// What the file calls it.
+    pub name: Option<String>,
+    /// The arrangement to reach, if the file gives one in place of the exit.
+    pub goal: Option<Box<Puzzle>>,
+}
+
+impl Entry {
+    pub(crate) fn new(id: String, puzzle: Result<Puzzle, InputError>) -> Self {
+        Self { id, puzzle, claimed_moves: None, name: None, goal: None }
+    }
 }
 
 /// What a [`Reader`](super::Reader) finds.
@@ -64,10 +74,6 @@ pub(crate) struct FoundItems {
 impl FoundItems {
     /// A puzzle, sound or not, that starts on `line`.
     pub fn puzzle(&mut self, line: u64, puzzle: Result<Puzzle, InputError>) {
-        self.claimed_puzzle(line, puzzle, None);
-    }
-
-    pub fn claimed_puzzle(&mut self, line: u64, puzzle: Result<Puzzle, InputError>, moves: Option<u32>) {
         let on_line = self.latest.filter(|latest| latest.0 == line).map_or(1, |latest| latest.1 + 1);
         self.latest = Some((line, on_line));
         self.faults_in_a_row = if puzzle.is_ok() { 0 } else { self.faults_in_a_row + 1 };
@@ -76,7 +82,15 @@ impl FoundItems {
         let _ = if on_line == 1 { write!(id, ":{line}") } else { write!(id, ":{line}.{on_line}") };
         id.push_str(&self.suffix);
         let puzzle = puzzle.map_err(|error| error.on_line(line).in_file(&self.name));
-        self.items.push_back(Item::Entry(Entry { id, puzzle, claimed_moves: moves }));
+        self.items.push_back(Item::Entry(Entry::new(id, puzzle)));
+    }
+
+    /// The puzzle just found, for adding what else the file says of it.
+    pub fn latest_entry(&mut self) -> Option<&mut Entry> {
+        match self.items.back_mut()? {
+            Item::Entry(entry) => Some(entry),
+            Item::Warning(_) => None,
+        }
     }
 
     pub fn warn(&mut self, line: u64, message: impl Display) {

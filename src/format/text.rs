@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+/// What may part the cells of a table, the likeliest first.
+pub(crate) const SEPARATORS: [char; 5] = [',', ';', '\t', '|', ' '];
+
 /// A line of an input, with no line end or trailing space.
 #[derive(Clone, Debug)]
 pub(crate) struct Line {
@@ -41,8 +44,7 @@ pub(crate) fn plain(text: &str) -> Cow<'_, str> {
             '“' | '”' => plain.push('"'),
             '‘' | '’' => plain.push('\''),
             '０'..='９' | '，' | '．' | '；' => plain.extend(char::from_u32(character as u32 - 0xfee0)),
-            '\t' => plain.push('\t'),
-            _ if character.is_whitespace() => plain.push(' '),
+            _ if character.is_whitespace() && !character.is_ascii() => plain.push(' '),
             _ => plain.push(character),
         }
     }
@@ -135,13 +137,29 @@ pub(crate) fn fields(text: &str, separator: char) -> Vec<Cow<'_, str>> {
         .collect()
 }
 
+/// Whether a spreadsheet would take the cell for a formula. A leading `'` guards against that.
+pub(crate) fn is_formula(cell: &str) -> bool {
+    cell.trim_start().starts_with(['=', '+', '-', '@'])
+}
+
 /// A label as one cell of a comma-separated table.
-pub(crate) fn as_field(label: &str) -> Cow<'_, str> {
+pub(crate) fn as_field(label: &str) -> String {
+    let guard = if is_formula(label.trim_start_matches('\'')) { "'" } else { "" };
     if label.contains([',', ';', '"', ' ']) {
-        format!("\"{}\"", label.replace('"', "\"\"")).into()
+        format!("\"{guard}{}\"", label.replace('"', "\"\""))
     } else {
-        label.into()
+        format!("{guard}{label}")
     }
+}
+
+/// A cell without the guard that [`as_field`] gave it.
+pub(crate) fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|_| is_formula(cell.trim_start_matches('\''))).unwrap_or(cell)
+}
+
+/// The cause alone: the parser counts lines from the start of the value, not of the file.
+pub(crate) fn json_fault(error: &serde_json::Error) -> String {
+    error.to_string().split(" at line ").next().unwrap_or_default().to_owned()
 }
 
 /// Whether the line starts as a comment does. Some formats also use `#` as a mark, and check that first.

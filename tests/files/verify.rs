@@ -1,7 +1,8 @@
 //! `redcar verify`
 
 use redcar::format::{self, Format};
-use redcar::verify::read_solutions;
+use redcar::verify::{Solution, SolutionFault, read_solutions};
+use serde_json::{Value, json};
 
 use crate::support::{Folder, assert_has, sample};
 
@@ -46,9 +47,10 @@ fn the_first_fault_is_named() {
         ("B+99999999999999999999999", "is blocked by C"),
         ("B+1", "the target X does not end at the exit"),
         ("", "there are no moves"),
-        ("B+1 E2 D-1", "s:1:5: `E2` is not a move"),
-        ("B+1\nE2\nD-1", "s:2: `E2` is not a move"),
-        ("car,move\nB,1\nE,up", "s:3: `E,up` is not a move"),
+        ("B+1 E-1.5 D-1", "s:1:5: `E-1.5` is not a move"),
+        ("B+1\nE+\nD-1", "s:2:1: `E+` is not a move"),
+        ("car,move\nB,1\nE,far", "s:3: `E,far` is not a move"),
+        ("(1,4)+1", "move 1 ((1,4)+1) names row 1, column 4, where no piece is"),
         ("B+1 E-2 D-1 F-2 G-1 H-3 C+3 X+5 B+1", "move 8 (X+5) runs off the board"),
         (&SOLUTIONS[9].replace(":8", ":7"), "the record says 7 moves, but it takes 8"),
         (&SOLUTIONS[9].replace("\"schema\":1", "\"schema\":2"), "needs a newer redcar"),
@@ -72,16 +74,23 @@ fn an_illegal_or_dearer_solution_gives_exit_code_1() {
 
 #[test]
 fn everything_that_solve_writes_is_accepted() {
+    let labels =
+        [("B", "#a"), ("C", "a b"), ("D", "=1+1"), ("E", "-1"), ("F", "'@"), ("G", "q,–"), ("H", "move")];
+    let odd = labels.iter().fold(sample(Format::Json).to_owned(), |text, (from, to)| text.replace(from, to));
     let folder = Folder::with(&[
         ("one.txt", sample(Format::Hdu)),
         ("zero.csv", &sample(Format::Csv).replace('X', "#")),
+        ("odd.json", &odd),
     ]);
-    for (file, output) in
-        ["one.txt", "zero.csv"].into_iter().flat_map(|f| ["text", "jsonl", "csv", "car-move"].map(|o| (f, o)))
+    for (file, output) in ["one.txt", "zero.csv", "odd.json"]
+        .into_iter()
+        .flat_map(|f| ["text", "jsonl", "csv", "car-move"].map(|o| (f, o)))
     {
         let solved = folder.run(&["solve", file, "--output", output]);
         let ran = folder.pipe(&solved.out, &["verify", file, "-", "--optimal"]);
         assert_eq!(ran.code, 0, "{}{}{}", solved.out, ran.out, ran.err);
+        let has_formula = solved.out.lines().any(|row| row.starts_with(['=', '+', '-', '@']));
+        assert!(output != "car-move" || !has_formula, "{}", solved.out);
     }
 }
 
@@ -98,4 +107,89 @@ fn records_find_their_own_puzzles_in_any_order() {
 
     assert_has(&folder.run(&["verify", "levels.txt", SOLUTIONS[0]]).err, "--puzzle N");
     assert_eq!(folder.run(&["verify", "levels.txt", SOLUTIONS[0], "--puzzle", "3"]).code, 0);
+}
+
+#[test]
+fn every_row_of_the_table_of_notations_holds() {
+    let folder = Folder::with(&[]);
+    for row in include_str!("cases/solutions.tsv").lines().skip(1) {
+        let [board, solution, verdict, cost] = row.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{row}")
+        };
+        let ran = folder.run(&["verify", board, solution, "--output", "jsonl"]);
+        let ruling: Value = serde_json::from_str(&ran.out).expect(row);
+        assert_eq!(
+            (ran.code, &ruling["valid"]),
+            (i32::from(verdict != "valid"), &json!(verdict == "valid")),
+            "{row}"
+        );
+        assert_eq!(ruling["cost"].as_u64(), cost.parse().ok(), "{row}");
+        assert_ne!(ruling["verdict"], "unreadable", "{row}");
+    }
+}
+
+/// B must go down 2, and then A right 2.
+fn grade(text: &str) -> Result<usize, SolutionFault> {
+    let puzzle = format::parse("..B./AAB./..../....").unwrap();
+    Solution::of_text(text).grade(&puzzle).map(|accepted| accepted.moves.len()).map_err(|error| error.fault)
+}
+
+#[test]
+fn words_mean_nothing_wherever_they_stand() {
+    let answers = [
+        "I think that B+2 frees the lane, so A+2 wins.",
+        "Here is a plan for level A.\nB down 2\nNow the lane is free, and I am nearly done.\nA right 2\nA fine puzzle!",
+        "Step 1: Move car B down by two cells.\nStep 2: Slide the car A 2 squares to the right (the exit).",
+        "Try A+2? No: A+1 is blocked.\n\n## Final answer\n- **B**: down 2\n- **A**: right 2",
+        "A+1 fails. <answer>A+1</answer> Rather: <ANSWER>\nB 2 → A 2\n</ANSWER> and not B-1",
+        "| Step | Car | Direction | Distance |\n|---|---|---|---|\n| 1 | B | down | 2 |\n| 2 | A | right | 2 |",
+        r#"{"reasoning": "A+2 is blocked", "moves": [{"car": "B", "direction": "down", "steps": 2}, ["A", "R", 2]]}"#,
+        ". . B .\nA A B .\nB+2\nA A . .\n. . B .\nA+2",
+        "# Plan – in two moves\nB+2\nA+2",
+        "B2D A2R",
+        "b2; a2",
+        "Moves [('B', 2), ('A', 2)] as found",
+    ];
+    for answer in answers {
+        assert_eq!(grade(answer), Ok(2), "{answer}");
+    }
+    assert_eq!(grade("1. b d 2. b d 3. a r 4. a r"), Ok(4));
+}
+
+#[test]
+fn each_kind_of_fault_has_its_type() {
+    use SolutionFault::{Illegal, Incomplete, Unreadable};
+    let cases = [
+        ("I give up, as a right move is hard to see.", Unreadable),
+        ("B+2 A+two", Unreadable),
+        ("B+1 A+2", Illegal { number: 2 }),
+        ("B+2, then Z up 1, then A+2", Illegal { number: 2 }),
+        ("B left 1", Illegal { number: 1 }),
+        ("B+2 A+1", Incomplete),
+        ("", Incomplete),
+    ];
+    for (text, fault) in cases {
+        assert_eq!(grade(text), Err(fault), "{text}");
+    }
+}
+
+#[test]
+fn a_record_of_another_puzzle_is_rejected_though_its_moves_work() {
+    let folder = Folder::with(&[]);
+    for output in ["jsonl", "csv"] {
+        let solved = folder.run(&["solve", "ooBoAABooooooooo", "--output", output]).out;
+        let ran = folder.pipe(&solved, &["verify", "CCBoAABooooooooo", "-"]);
+        assert_eq!(ran.code, 1);
+        assert_has(&ran.out, "the record is of another puzzle");
+    }
+    let solved = folder.run(&["solve", "ooBoAABooooooooo", "--output", "csv"]).out;
+    let resaved = format!("sep=;\r\n{}", solved.replace(',', ";"));
+    assert_eq!(folder.pipe(resaved, &["verify", "ooBoAABooooooooo", "-"]).code, 0);
+}
+
+#[test]
+fn a_board_with_walls_has_a_legend() {
+    let solve = |board| Folder::with(&[]).run(&["solve", board]).out;
+    assert_has(&solve("xoBoAABooooooooo"), "# is a wall");
+    assert!(!solve("ooBoAABooooooooo").contains("wall"));
 }

@@ -6,6 +6,7 @@ pub mod input;
 mod judge;
 mod reading;
 mod render;
+mod ruling;
 mod verify;
 
 use clap::Subcommand;

@@ -1,11 +1,15 @@
 //! The puzzles and solutions that a command is given.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor};
+use std::path::Path;
 
 use crate::cli::exit::{Exit, Failure, tell};
-use crate::format::solution::{Solution, read_solutions};
+use crate::format::decode::text_lines;
+use crate::format::solution::{Solution, solutions_in};
+use crate::format::text::quoted;
 use crate::format::{self, Entry, Item, ReadError, ReadOptions};
+use crate::lab::record::PuzzleHash;
 use crate::lab::record::words::printable;
 use crate::puzzle::Puzzle;
 
@@ -70,19 +74,37 @@ pub fn one_puzzle(
 }
 
 /// The solutions in a file, on standard input, or in the argument itself.
-pub fn solutions(argument: &str) -> Result<impl Iterator<Item = Result<Solution, Failure>>, Failure> {
-    let is_moves = || {
-        let first = read_solutions(argument.as_bytes(), "").next();
-        argument.trim().is_empty()
-            || argument.contains(['\n', '+'])
-            || first.is_some_and(|first| first.is_ok_and(|solution| solution.skipped_lines == 0))
-    };
-    let (bytes, name): (Box<dyn Read + Send>, _) = match File::open(argument) {
-        _ if argument == "-" => (Box::new(io::stdin()), "stdin".into()),
-        Ok(file) => (Box::new(file), printable(argument)),
-        Err(_) if is_moves() => (Box::new(Cursor::new(argument.to_owned())), "moves".into()),
-        Err(error) => return Err(Failure::io(printable(argument), &error)),
+pub fn solutions(
+    argument: &str,
+    encoding: Option<&str>,
+) -> Result<impl Iterator<Item = Result<Solution, Failure>> + use<>, Failure> {
+    let (text, name) = match File::open(argument) {
+        _ if argument == "-" => (text_lines(io::stdin(), encoding), "stdin".into()),
+        Ok(file) => (text_lines(file, encoding), printable(argument)),
+        Err(error) if is_path(argument) => return Err(Failure::io(printable(argument), &error)),
+        Err(_) => (text_lines(Cursor::new(argument.to_owned()), Some("utf-8")), "moves".into()),
     };
     let failed = |error| Failure::failed(format_args!("{error:#}"));
-    Ok(read_solutions(bytes, &name).map(move |solution| solution.map_err(failed)))
+    Ok(solutions_in(text, &name).map(move |solution| solution.map_err(failed)))
+}
+
+/// Whether an argument that names no file was meant to: it has an extension, or is one word that is no move.
+fn is_path(argument: &str) -> bool {
+    let extension = Path::new(argument).extension().and_then(|extension| extension.to_str());
+    let has_extension = extension.is_some_and(|it| it.len() > 1 && it.chars().all(char::is_alphabetic));
+    let is_one_word = !argument.contains([' ', '\t', ',', '+', '-', '<']);
+    !argument.contains('\n')
+        && (has_extension || (is_one_word && Solution::of_text(argument).skipped_lines > 0))
+}
+
+/// A record that was made for another puzzle says nothing about this one, even if its moves happen to work.
+pub fn check_hash(solution: &Solution, puzzle: &Puzzle) -> Result<(), String> {
+    let Some(claimed) = &solution.puzzle_hash else { return Ok(()) };
+    match PuzzleHash::of(puzzle) {
+        own if claimed.parse() == Ok(own) => Ok(()),
+        own => Err(format!(
+            "the record is of another puzzle: its puzzle_hash is {}, and this one's is {own}",
+            quoted(claimed)
+        )),
+    }
 }

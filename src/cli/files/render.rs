@@ -78,7 +78,7 @@ pub fn run(args: &RenderArgs) -> Result<Exit, Failure> {
     let (id, puzzle) = reading::one_puzzle(reader, args.puzzle)?;
 
     let moves = match &args.solution {
-        Some(solution) => Some(given_moves(solution, &id, &puzzle)?),
+        Some(solution) => Some(given_moves(solution, &args.input, &id, &puzzle)?),
         None if args.animate || args.sheet || image == ImageFormat::Gif => {
             let settings = args.limits.limits().settings(args.threads.threads, signals.interrupt());
             let solver = Solver::with_strategy(args.strategy.strategy.build(), settings);
@@ -111,12 +111,13 @@ pub fn run(args: &RenderArgs) -> Result<Exit, Failure> {
 }
 
 /// The only solution in the argument, or else the record for the same line as the puzzle.
-fn given_moves(argument: &str, id: &str, puzzle: &Puzzle) -> Result<Vec<Move>, Failure> {
-    let mut solutions = reading::solutions(argument)?.peekable();
+fn given_moves(argument: &str, input: &InputArgs, id: &str, puzzle: &Puzzle) -> Result<Vec<Move>, Failure> {
+    let mut solutions = reading::solutions(argument, input.options().encoding.as_deref())?.peekable();
     let mut is_first = true;
     while let Some(solution) = solutions.next().transpose()? {
         let is_own = solution.id.as_ref().is_some_and(|own| own.rsplit(':').next() == id.rsplit(':').next());
         if is_own || (std::mem::take(&mut is_first) && solutions.peek().is_none()) {
+            reading::check_hash(&solution, puzzle).map_err(Failure::failed)?;
             return solution.check(puzzle).map(|accepted| accepted.moves).map_err(Failure::failed);
         }
     }

@@ -6,10 +6,11 @@ use std::path::Path;
 use super::destination::OutputFile;
 use super::input::InputArgs;
 use super::reading;
+use super::ruling::Ruling;
 use crate::cli::exit::{Exit, Failure, finish, tell};
 use crate::cli::interrupt::Signals;
 use crate::cli::options::{LimitArgs, StrategyArgs, ThreadArgs};
-use crate::format::solution::{Accepted, Solution};
+use crate::format::solution::Solution;
 use crate::format::{self, Entry, Reader};
 use crate::lab::record::words::{counted, printable};
 use crate::puzzle::{Metric, Puzzle};
@@ -18,6 +19,7 @@ use crate::strategy::Solver;
 const EXAMPLES: &str = "\
 Examples:
   redcar verify ooBoooooBoooAABooooooooooooooooooooo 'B+3 A+4'
+  redcar verify board.txt '1. C left 2 2. A right 4' --output jsonl
   redcar verify board6x6.csv output.csv --optimal --metric steps
   redcar solve levels.txt --output jsonl | redcar verify levels.txt -
 
@@ -45,6 +47,9 @@ pub struct VerifyArgs {
     /// What --optimal counts [default: a record's own metric, or moves]
     #[arg(long, value_name = "moves|steps")]
     metric: Option<Metric>,
+    /// jsonl is one JSON object for each solution
+    #[arg(long, value_name = "FORMAT", default_value = "text", ignore_case = true)]
+    output: RulingFormat,
     #[command(flatten)]
     strategy: StrategyArgs,
     #[command(flatten)]
@@ -55,20 +60,33 @@ pub struct VerifyArgs {
     input: InputArgs,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum RulingFormat {
+    Text,
+    #[value(alias = "json")]
+    Jsonl,
+}
+
 pub fn run(args: &VerifyArgs) -> Result<Exit, Failure> {
     if args.source == "-" && args.solution == "-" {
         return Err(Failure::usage("only one of the puzzle and the solution can be standard input"));
     }
     let settings = args.limits.limits().settings(args.threads.threads, Signals::catch().interrupt());
     let solver = args.optimal.then(|| Solver::with_strategy(args.strategy.strategy.build(), settings));
-    let mut checker = Checker { solver, metric: args.metric, destination: OutputFile::open(None, false)? };
+    let mut checker = Checker {
+        solver,
+        metric: args.metric,
+        format: args.output,
+        destination: OutputFile::open(None, false)?,
+    };
     let reader = format::read(std::slice::from_ref(&args.source), &args.input.options());
-    let mut solutions = reading::solutions(&args.solution)?.peekable();
+    let mut solutions =
+        reading::solutions(&args.solution, args.input.options().encoding.as_deref())?.peekable();
 
     let first = solutions.next().unwrap_or_else(|| Err(Failure::failed("there are no records")));
     let exit = if solutions.peek().is_none() && !first.as_ref().is_ok_and(|first| first.id.is_some()) {
-        let (_, puzzle) = reading::one_puzzle(reader, args.puzzle)?;
-        checker.check(&puzzle, &first?, "")?
+        let (id, puzzle) = reading::one_puzzle(reader, args.puzzle)?;
+        checker.check(&puzzle, &first?, &id)?
     } else {
         let is_alone = solutions.peek().is_none();
         let is_folder = Path::new(&args.source).is_dir();
@@ -124,6 +142,7 @@ impl Puzzles {
 struct Checker {
     solver: Option<Solver>,
     metric: Option<Metric>,
+    format: RulingFormat,
     destination: OutputFile,
 }
 
@@ -146,11 +165,11 @@ impl Checker {
                 let (number, entry) = puzzles.find(&id, is_alone)?.ok_or_else(missing)?;
                 let puzzle = entry.puzzle.map_err(|error| Failure::usage(format_args!("{error:#}")))?;
                 let is_wanted = puzzles.wanted.is_none_or(|wanted| wanted == number);
-                Ok(is_wanted.then(|| (puzzle, format!("{id}: "), record.clone())))
+                Ok(is_wanted.then(|| (puzzle, id.into_owned(), record.clone())))
             });
             let verdict = match outcome {
                 Ok(None) => continue,
-                Ok(Some((puzzle, prefix, record))) => self.check(&puzzle, &record, &prefix)?,
+                Ok(Some((puzzle, id, record))) => self.check(&puzzle, &record, &id)?,
                 Err(failure) => {
                     finish(Err(failure));
                     Exit::Failed
@@ -174,44 +193,15 @@ impl Checker {
         Ok(exit)
     }
 
-    /// Prints the verdict on one solution.
-    fn check(&mut self, puzzle: &Puzzle, solution: &Solution, prefix: &str) -> Result<Exit, Failure> {
-        let (exit, verdict) = match solution.check(puzzle) {
-            Err(error) if solution.skipped_lines > 0 => {
-                let skipped = counted(solution.skipped_lines as u64, "line");
-                (Exit::Failed, format!("rejected: {error} ({skipped} held no moves such as B+2, BR2 or B,2)"))
-            }
-            Err(error) => (Exit::Failed, format!("rejected: {error}")),
-            Ok(accepted) => {
-                self.weigh(puzzle, &accepted, self.metric.or(solution.metric).unwrap_or_default())
-            }
+    /// Prints the ruling on one solution.
+    fn check(&mut self, puzzle: &Puzzle, solution: &Solution, id: &str) -> Result<Exit, Failure> {
+        let metric = self.metric.or(solution.metric).unwrap_or_default();
+        let ruling = Ruling::on(solution, id, puzzle, metric, self.solver.as_ref());
+        let line = match self.format {
+            RulingFormat::Jsonl => serde_json::to_string(&ruling).map_err(Failure::failed)?,
+            RulingFormat::Text if solution.id.is_some() => format!("{id}: {}", ruling.message),
+            RulingFormat::Text => ruling.message,
         };
-        self.destination.write(format!("{prefix}{verdict}\n")).map(|()| exit)
-    }
-
-    fn weigh(&self, puzzle: &Puzzle, accepted: &Accepted, metric: Metric) -> (Exit, String) {
-        let cost = |metric: Metric| metric.cost(&accepted.moves);
-        let mut costs =
-            counted(cost(Metric::Moves).into(), "move") + ", " + &counted(cost(Metric::Steps).into(), "step");
-        if accepted.drives_off {
-            costs += " (counted up to the exit, not off the board)";
-        }
-        let Some(solver) = &self.solver else { return (Exit::Done, format!("valid: {costs}")) };
-        let outcome = solver.solve(puzzle, metric);
-        let bound = outcome.lower_bound;
-        match outcome.cost(metric) {
-            _ if bound >= cost(metric) => (Exit::Done, format!("valid: {costs}; optimal in {metric}")),
-            Some(least) if least < cost(metric) => {
-                let proof = if least == bound { "the least is" } else { "another takes" };
-                (
-                    Exit::Failed,
-                    format!("rejected: legal, with {costs}, but not optimal: in {metric}, {proof} {least}"),
-                )
-            }
-            _ => (
-                Exit::Stopped,
-                format!("valid: {costs}; not proved optimal: in {metric}, the least is {bound} or more"),
-            ),
-        }
+        self.destination.write(line + "\n").map(|()| ruling.exit)
     }
 }

@@ -8,7 +8,7 @@ use crate::format::error::InputError;
 use crate::format::lines::Lookahead;
 use crate::format::scan::{Parser, Scan};
 use crate::format::text::{Line, as_field, integer, is_comment, quoted, size_in, words};
-use crate::puzzle::{Axis, MAX_PIECES, Move, Puzzle, PuzzleError};
+use crate::puzzle::{Axis, MAX_PIECES, Puzzle, PuzzleError};
 
 const HEADER: &str = "car,orientation,col,row,length";
 
@@ -140,15 +140,6 @@ pub fn write(puzzle: &Puzzle) -> String {
         let axis = if piece.axis == Axis::Horizontal { 'H' } else { 'V' };
         let (column, row) = (piece.corner.column + 1, piece.corner.row + 1);
         let _ = writeln!(text, "{},{axis},{column},{row},{}", as_field(&piece.label), piece.length);
-    }
-    text
-}
-
-/// A solution as the Amsterdam course wants it: a `car,move` table of signed cells.
-pub fn write_car_moves(puzzle: &Puzzle, moves: &[Move]) -> String {
-    let mut text = "car,move\n".to_owned();
-    for slide in moves {
-        let _ = writeln!(text, "{},{}", as_field(&puzzle.pieces()[slide.piece].label), slide.cells);
     }
     text
 }

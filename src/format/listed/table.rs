@@ -4,10 +4,8 @@ use std::borrow::Cow;
 
 use super::listing::axis_named;
 use crate::format::error::InputError;
-use crate::format::text::{Line, fields, integer, quoted, without_comment, words};
+use crate::format::text::{Line, SEPARATORS, fields, integer, quoted, without_comment, words};
 use crate::puzzle::Axis;
-
-const SEPARATORS: [char; 5] = [',', ';', '\t', '|', ' '];
 
 /// What the header calls the two coordinates.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -196,7 +194,7 @@ impl TableLayout {
         };
         Ok(Car {
             line: line.number,
-            label: label.to_string(),
+            label: crate::format::text::unguarded(label).to_owned(),
             axis,
             place,
             length: number(self.length, "length")?,

@@ -36,7 +36,7 @@ struct PuzzleJob {
 
 fn serve(mut worker: CorpusWorker<'_>) -> impl FnMut(PuzzleJob) -> Vec<WorkerMessage> {
     move |PuzzleJob { number, id, puzzle: WirePuzzle(puzzle) }| {
-        let (entry, mut messages) = (Entry { id, puzzle: Ok(puzzle), claimed_moves: None }, Vec::new());
+        let (entry, mut messages) = (Entry::new(id, Ok(puzzle)), Vec::new());
         worker.process(number, entry, |message| messages.push(message));
         messages
     }

@@ -1,6 +1,6 @@
 //! What an external solver printed.
 
-use crate::format::solution::read_solutions;
+use crate::format::solution::{SolutionFault, read_solutions};
 use crate::format::text::quoted;
 use crate::puzzle::{Metric, Move, Puzzle};
 
@@ -42,7 +42,7 @@ pub(super) fn read(output: &str, puzzle: &Puzzle, metric: Metric) -> Result<Prin
     if solution.status_without_moves.as_deref() == Some("unsolvable") {
         return Ok(PrintedAnswer::Unsolvable);
     }
-    match (solution.check(puzzle), claim) {
+    match (solution.grade(puzzle), claim) {
         (Ok(accepted), claim) if accepted.moves.is_empty() => {
             claim.ok_or(unreadable).or(Ok(PrintedAnswer::Moves(Vec::new())))
         }
@@ -55,9 +55,13 @@ pub(super) fn read(output: &str, puzzle: &Puzzle, metric: Metric) -> Result<Prin
             )))
         }
         (Ok(accepted), _) => Ok(PrintedAnswer::Moves(accepted.moves)),
-        // An error has a line exactly if there are moves.
-        (Err(error), _) if error.line().is_some() => Err(BadAnswer::Wrong(error.cause().to_owned())),
-        (Err(_), claim) => claim.ok_or(unreadable),
+        // Only a fault in the moves themselves has a line.
+        (Err(rejection), claim) if rejection.error.line().is_none() => claim.ok_or(unreadable),
+        (Err(rejection), _) => {
+            let cause = rejection.error.cause().to_owned();
+            let is_unreadable = rejection.fault == SolutionFault::Unreadable;
+            Err(if is_unreadable { BadAnswer::Unreadable(cause) } else { BadAnswer::Wrong(cause) })
+        }
     }
 }
 

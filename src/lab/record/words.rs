@@ -11,7 +11,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 /// `text` for a CSV cell: printable, and behind an apostrophe if a spreadsheet would take it for a formula.
 pub fn inert(text: &str) -> Cow<'_, str> {
     let text = printable(text);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}").into() } else { text }
+    if crate::format::text::is_formula(&text) { format!("'{text}").into() } else { text }
 }
 
 /// `bfs`, `par-bfs (2 threads)`.

@@ -1,0 +1,196 @@
+//! Cuts an input into solutions: one text, or any number of `solve` records.
+
+use std::io::Read;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::check::{Solution, SolutionText};
+use crate::format::decode::{TextError, TextLines, text_lines};
+use crate::format::error::InputError;
+use crate::format::lines::Lookahead;
+use crate::format::text::{Line, SEPARATORS, fields, integer, json_fault, plain, unguarded};
+use crate::puzzle::Metric;
+
+const RECORD_SCHEMA: u32 = 1;
+/// Of a record that is spread over lines.
+const LONGEST_RECORD: usize = 64 << 10;
+
+/// Streams the solutions in a text, which may be compressed. `name` is for messages.
+///
+/// The text is one solution, as moves (`B+2`, `BR2`, `B right 2`) or a `car,move` table, or else any number of
+/// `solve` records, as JSON Lines or CSV.
+pub fn read_solutions<'a, R: Read + Send + 'a>(
+    bytes: R,
+    name: &str,
+) -> impl Iterator<Item = Result<Solution, InputError>> + use<'a, R> {
+    solutions_in(text_lines(bytes, None), name)
+}
+
+pub(crate) fn solutions_in<'a>(
+    text: TextLines<'a>,
+    name: &str,
+) -> impl Iterator<Item = Result<Solution, InputError>> + use<'a> {
+    let (mut lines, name) = (Lookahead::new(text), name.to_owned());
+    let mut form = Some(SolutionForm::of(&mut lines));
+    std::iter::from_fn(move || {
+        lines.note_progress();
+        let solution = match form.as_ref()? {
+            SolutionForm::Text => form.take().map(|_| Ok(Solution::of_text(&joined(&mut lines)))),
+            SolutionForm::JsonRecords => json_record(&mut lines),
+            SolutionForm::CsvRecords(header, separator) => {
+                let row = lines.find(|line| line.text.contains(char::is_alphanumeric));
+                row.map(|line| csv_record(header, *separator, &line))
+            }
+        };
+        let solution = match lines.cut.take() {
+            Some(TextError::Failed(error)) => Err(InputError::new(error)),
+            Some(TextError::Refused(error)) => Err(error),
+            None => solution?,
+        };
+        let named = |solution| Solution { file: name.clone(), ..solution };
+        Some(solution.map(named).map_err(|error| error.in_file(&name)))
+    })
+}
+
+enum SolutionForm {
+    Text,
+    JsonRecords,
+    CsvRecords(Vec<String>, char),
+}
+
+impl SolutionForm {
+    fn of(lines: &mut Lookahead<'_>) -> Self {
+        let is_object = lines.peek(0).is_some_and(|line| line.text.trim_start().starts_with('{'));
+        let has_key =
+            |line: &Line| ["\"schema\"", "\"status\"", "\"id\""].iter().any(|key| line.text.contains(key));
+        let has_moves = |line: &Line| ["\"moves\"", "\"status\""].iter().any(|key| line.text.contains(key));
+        let mut any = |test: &dyn Fn(&Line) -> bool| (0..100).any(|skip| lines.peek(skip).is_some_and(test));
+        if is_object && any(&has_key) && any(&has_moves) {
+            return Self::JsonRecords;
+        }
+        // A spreadsheet may put a title, or `sep=;`, above the header.
+        for skip in 0..5 {
+            let Some(line) = lines.peek(skip) else { break };
+            for separator in &SEPARATORS[..3] {
+                let header: Vec<String> =
+                    fields(&line.text, *separator).iter().map(|n| n.to_lowercase()).collect();
+                if ["status", "moves"].iter().all(|name| header.iter().any(|column| column == name)) {
+                    lines.nth(skip);
+                    return Self::CsvRecords(header, *separator);
+                }
+            }
+        }
+        Self::Text
+    }
+}
+
+/// The lines as one text, each on its own line number.
+fn joined(lines: &mut Lookahead<'_>) -> String {
+    let (mut text, mut number) = (String::new(), 1);
+    for line in lines {
+        text.extend((number..line.number).map(|_| '\n'));
+        text += line.verbatim();
+        number = line.number;
+    }
+    text
+}
+
+impl Solution {
+    /// One solution in free text, such as a language model's answer.
+    pub fn of_text(text: &str) -> Self {
+        let as_json = serde_json::from_str(text).ok().map(|value: Value| spelt_out(&value));
+        Self::new(SolutionText::Prose(plain(as_json.as_deref().unwrap_or(text)).into_owned()), 1)
+    }
+}
+
+/// JSON as text for [`moves_in`](super::prose::moves_in), with each move on one line.
+fn spelt_out(value: &Value) -> String {
+    let all = |values: &mut dyn Iterator<Item = &Value>, between: &str| {
+        values.map(spelt_out).collect::<Vec<_>>().join(between)
+    };
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(values) => all(&mut values.iter(), ", "),
+        Value::Object(object) => {
+            let get = |keys: &[&str]| keys.iter().find_map(|&key| object.get(key));
+            let parts = [
+                get(&["car", "vehicle", "piece", "label", "car_id", "vehicle_id", "id"]),
+                get(&["direction", "dir"]),
+                get(&["distance", "steps", "cells", "amount", "move"]),
+            ];
+            match get(&["answer", "solution", "moves"]) {
+                Some(answer) => spelt_out(answer),
+                None if parts.iter().flatten().count() > 1 => all(&mut parts.into_iter().flatten(), " "),
+                None => all(&mut object.values(), "\n"),
+            }
+        }
+        other => other.to_string(),
+    }
+}
+
+/// The fields of a `solve` record that matter here.
+#[derive(Deserialize)]
+struct SolveRecord {
+    schema: Option<u32>,
+    id: Option<Value>,
+    puzzle_hash: Option<String>,
+    status: Option<String>,
+    cost: Option<u32>,
+    metric: Option<Metric>,
+    moves: Option<Value>,
+}
+
+fn json_record(lines: &mut Lookahead<'_>) -> Option<Result<Solution, InputError>> {
+    let first = lines.next()?;
+    let mut text = first.verbatim().to_owned();
+    let record = loop {
+        let record = serde_json::from_str::<SolveRecord>(&text);
+        let is_open = record.as_ref().is_err_and(serde_json::Error::is_eof) && text.len() < LONGEST_RECORD;
+        let Some(line) = lines.next_if(|line| is_open && !line.text.starts_with('{')) else { break record };
+        text += line.verbatim();
+    };
+    let record =
+        record.map_err(|error| InputError::new(format!("this is not a record: {}", json_fault(&error))));
+    Some(record.and_then(|record| from_record(record, first.number)).map_err(|error| error.at(&first)))
+}
+
+fn csv_record(header: &[String], separator: char, line: &Line) -> Result<Solution, InputError> {
+    let cells = fields(line.verbatim(), separator);
+    let cell = |name: &str| Some(unguarded(cells.get(header.iter().position(|column| column == name)?)?));
+    let number = |name: &str| cell(name).and_then(integer).and_then(|number| number.try_into().ok());
+    let record = SolveRecord {
+        schema: number("schema"),
+        id: cell("id").map(Value::from),
+        // A spreadsheet turns a hash of digits into a rounded number, which can no longer be checked.
+        puzzle_hash: cell("puzzle_hash").filter(|hash| hash.len() == 16).map(str::to_owned),
+        status: cell("status").map(str::to_lowercase),
+        cost: number("cost"),
+        metric: cell("metric").and_then(|metric| metric.to_lowercase().parse().ok()),
+        moves: cell("moves").map(Value::from),
+    };
+    from_record(record, line.number).map_err(|error| error.at(line))
+}
+
+fn from_record(record: SolveRecord, line: u64) -> Result<Solution, InputError> {
+    if let Some(schema) = record.schema.filter(|&schema| schema > RECORD_SCHEMA) {
+        let cause = format!("the record has schema {schema}, which needs a newer redcar");
+        return Err(InputError::new(cause));
+    }
+    let status_without_moves = record.status.filter(|status| status != "solved");
+    let text = |value: &Value| plain(&spelt_out(value)).into_owned();
+    let moves = match &record.moves {
+        Some(Value::Array(moves)) => moves.iter().map(text).collect(),
+        Some(moves) => vec![text(moves)],
+        None if status_without_moves.is_some() => Vec::new(),
+        None => return Err(InputError::new("the record has no `moves`")),
+    };
+    Ok(Solution {
+        id: record.id.as_ref().map(spelt_out),
+        puzzle_hash: record.puzzle_hash,
+        metric: record.metric,
+        claimed_cost: record.cost,
+        status_without_moves,
+        ..Solution::new(SolutionText::Moves(moves), line)
+    })
+}
