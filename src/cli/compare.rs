@@ -10,13 +10,14 @@ use super::interrupt::Signals;
 use super::options::{ExistingArgs, LimitArgs};
 use super::paths::check_apart;
 use super::progress::Meter;
-use super::report;
+use super::report::{self, BaselineArgs};
 use crate::engine::journal::Existing;
 use crate::format::ReadOptions;
 use crate::lab::experiment::{self, Cases, Experiment, ExperimentPlan, ExternalSolver, Launcher};
 use crate::lab::parse_threads;
 use crate::lab::record::folder::PLAN;
 use crate::lab::record::words::{counted, grouped};
+use crate::lab::report::Report;
 use crate::puzzle::Metric;
 use crate::strategy::Registry;
 
@@ -31,7 +32,8 @@ Examples:
   redcar compare --out stores --resume
   redcar compare --config stores/experiment.toml
 
-Exit codes: 0 done, 1 a wrong answer or a file failed, 2 bad usage or an invalid puzzle, 130 interrupted.";
+Exit codes: 0 done, 1 a wrong answer or a file failed, 2 bad usage or an invalid puzzle, 4 slower than the
+baseline, 130 interrupted.";
 
 /// Run strategies side by side and write the report
 #[derive(clap::Args)]
@@ -78,6 +80,8 @@ pub struct CompareArgs {
     /// The folder for the runs and the report [default: a new one in redcar-runs]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    baseline: BaselineArgs,
     #[command(flatten)]
     existing: ExistingArgs,
     #[command(flatten)]
@@ -134,6 +138,7 @@ pub fn run(args: CompareArgs, registry: &Registry) -> Result<Exit, Failure> {
     let here = std::env::current_dir().map_err(|error| Failure::io("the current directory", &error))?;
     let launcher = Launcher { program: own_program()?, argument: WORKER };
     let (out, existing) = (args.out.clone(), args.existing.existing());
+    let baseline = args.baseline.load()?;
     let mut plan = args.plan()?;
     plan.directory = enter_directory(&plan)?;
     let plan = plan.checked(registry)?;
@@ -166,7 +171,7 @@ pub fn run(args: CompareArgs, registry: &Registry) -> Result<Exit, Failure> {
         return Ok(Exit::Interrupted);
     }
     std::env::set_current_dir(&here).map_err(|error| Failure::io(here.display(), &error))?;
-    let exit = report::publish(&[&shown], None, &shown)?;
+    let exit = report::publish(Report::load(&[&shown], None)?, baseline, &shown)?;
     Ok(if has_invalid { exit.max(Exit::Invalid) } else { exit })
 }
 

@@ -12,6 +12,8 @@ pub enum Exit {
     Done,
     /// A puzzle was stopped.
     Stopped,
+    /// A strategy is slower than in the baseline.
+    Slower,
     /// Bad usage, or an invalid puzzle.
     Invalid,
     /// A file failed, or an answer was wrong.
@@ -73,6 +75,7 @@ pub fn finish(result: Result<Exit, Failure>) -> ExitCode {
         Exit::Failed => 1,
         Exit::Invalid => 2,
         Exit::Stopped => 3,
+        Exit::Slower => 4,
         Exit::Interrupted => 130,
     })
 }

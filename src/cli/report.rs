@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::exit::{Exit, Failure, tell};
 use super::interrupt::Signals;
+use crate::lab::record::GroupBy;
 use crate::lab::record::folder::RUNS;
 use crate::lab::report::{Report, ReportError};
 
@@ -12,9 +13,10 @@ const EXAMPLES: &str = "\
 Examples:
   redcar report redcar-runs/001 --reference astar
   redcar report laptop/ server/ --out both
+  redcar report new/ --baseline old/ --fail-if-slower 10
   redcar report part*.jsonl --out whole
 
-Exit codes: 0 done, 1 a wrong answer or a file failed, 2 bad usage or an invalid record.";
+Exit codes: 0 done, 1 a wrong answer or a file failed, 2 bad usage or an invalid record, 4 slower than the baseline.";
 
 /// Rebuild or merge reports from stored runs
 #[derive(clap::Args)]
@@ -29,9 +31,53 @@ pub struct ReportArgs {
     /// The strategy that speed-ups are relative to [default: as in the first experiment]
     #[arg(long, value_name = "NAME")]
     reference: Option<String>,
+    /// How puzzles are grouped [default: as in the records]
+    #[arg(long, value_name = "folder|file|size|length|none")]
+    group_by: Option<GroupBy>,
+    #[command(flatten)]
+    baseline: BaselineArgs,
     /// Overwrite a report in --out that may be of other runs
     #[arg(long)]
     force: bool,
+}
+
+#[derive(clap::Args)]
+pub struct BaselineArgs {
+    /// Hold each strategy against its own runs in this stored experiment
+    #[arg(long, value_name = "DIR")]
+    baseline: Option<PathBuf>,
+    /// Exit with 4 if one is slower than there by more than this, and beyond noise
+    #[arg(long, value_name = "PERCENT", requires = "baseline", value_parser = parse_percent)]
+    fail_if_slower: Option<f64>,
+}
+
+/// A stored experiment, and the slowdown that is too much.
+pub struct Baseline {
+    report: Report,
+    most_percent: Option<f64>,
+}
+
+impl BaselineArgs {
+    pub fn load(&self) -> Result<Option<Baseline>, Failure> {
+        let report = self.baseline.as_ref().map(|path| Report::load(&[path], None)).transpose()?;
+        Ok(report.map(|report| Baseline { report, most_percent: self.fail_if_slower }))
+    }
+}
+
+fn parse_percent(text: &str) -> Result<f64, &'static str> {
+    let percent = text.trim_end_matches('%').trim().parse().ok();
+    percent
+        .filter(|percent| (0.0..f64::INFINITY).contains(percent))
+        .ok_or("write a percentage, such as 10 or 7.5%")
+}
+
+impl From<ReportError> for Failure {
+    fn from(error: ReportError) -> Self {
+        match error {
+            ReportError::Invalid(message) => Self::usage(message),
+            other => Self::failed(other),
+        }
+    }
 }
 
 pub fn run(args: &ReportArgs) -> Result<Exit, Failure> {
@@ -53,22 +99,27 @@ pub fn run(args: &ReportArgs) -> Result<Exit, Failure> {
             path.display()
         )));
     }
-    publish(&args.runs, args.reference.as_deref(), out)
+    let report = Report::load_grouped(&args.runs, args.reference.as_deref(), args.group_by)?;
+    publish(report, args.baseline.load()?, out)
 }
 
 /// Writes the report, and prints its summary.
-pub fn publish(sources: &[impl AsRef<Path>], reference: Option<&str>, out: &Path) -> Result<Exit, Failure> {
-    let failure = |error| match error {
-        ReportError::Invalid(message) => Failure::usage(message),
-        other => Failure::failed(other),
-    };
-    let report = Report::load(sources, reference).map_err(failure)?;
-    report.write(out).map_err(failure)?;
+pub fn publish(mut report: Report, baseline: Option<Baseline>, out: &Path) -> Result<Exit, Failure> {
+    let most_percent = baseline.as_ref().and_then(|baseline| baseline.most_percent);
+    // A baseline that does not match is an error, but no reason to go without the report.
+    let matched = baseline.map_or(Ok(()), |baseline| report.set_baseline(baseline.report));
+    report.write(out)?;
     report.warnings().iter().for_each(|warning| tell(format_args!("warning: {warning}")));
     let printed =
         writeln!(io::stdout(), "{report}\nThe report is in {}", out.join(Report::FILES[0]).display());
     if report.has_wrong_answers() {
         return Err(Failure::failed("there are wrong answers; the report starts with them"));
+    }
+    matched?;
+    let slowdowns = most_percent.map(|percent| report.slowdowns(percent)).unwrap_or_default();
+    if !slowdowns.is_empty() {
+        tell(format_args!("error: slower than the baseline: {}", slowdowns.join("; ")));
+        return Ok(Exit::Slower);
     }
     printed.map(|()| Exit::Done).map_err(|error| Failure::io("standard output", &error))
 }

@@ -16,4 +16,5 @@ mod help;
 mod report;
 mod resume;
 mod solve;
+mod staged;
 mod universe;

@@ -1,6 +1,9 @@
 //! `report` on stored runs.
 
+use serde_json::{Value, json};
+
 use crate::common::{Folder, corpus};
+use crate::staged::{changed, lines, run, stopped, three_groups};
 
 const SAMPLE: [(&str, &str); 3] = [
     ("runs.jsonl", include_str!("samples/experiment-1/runs.jsonl")),
@@ -22,7 +25,9 @@ fn a_folder_of_schema_1_gives_the_same_report_each_time() {
     copy_sample(&folder, "x", &[]);
     folder.run("report x").exits(0).prints("out of 3 puzzles");
     folder.run("report x/runs.jsonl --out y").exits(0);
-    for file in ["report.html", "report.md", "summary.csv", "summary.tex", "plots/frontier.svg"] {
+    for file in
+        ["report.html", "report.md", "summary.csv", "summary.tex", "findings.json", "plots/frontier.svg"]
+    {
         assert!(!folder.read(&format!("x/{file}")).is_empty(), "{file}");
         assert_eq!(folder.read(&format!("x/{file}")), folder.read(&format!("y/{file}")), "{file}");
     }
@@ -105,29 +110,249 @@ fn names_stay_text_in_every_output() {
     for file in ["report.html", "report.md", "plots/cactus.svg", "plots/frontier.svg"] {
         assert!(!folder.read(&format!("x/{file}")).contains("<b>"), "{file}");
     }
-    assert!(folder.read("x/plots/cactus.svg").contains("=&lt;b&gt;&amp;[x]"));
+    assert!(folder.read("x/plots/cactus.svg").contains("=&#60;b&#62;&#38;[x]"));
     assert!(folder.read("x/report.md").contains(r"| =&lt;b&gt;&amp;\[x\](http\://y)\|\\input{z}%"));
-    assert!(
-        folder.read("x/summary.tex").contains(r"{[}x{]}(http://y)\textbar{}\textbackslash{}input\{z\}\%")
-    );
-    assert!(folder.read("x/summary.csv").contains("\n'=<b>"));
+    let latex = folder.read("x/summary.tex").replace(r"\allowbreak{}", "");
+    assert!(latex.is_ascii() && latex.contains(r"{[}x{]}(http://y)\textbar{}\textbackslash{}input\{z\}\%"));
+    for file in ["summary.csv", "groups.csv", "plots/cactus.csv"] {
+        assert!(folder.read(&format!("x/{file}")).contains("'=<b>"), "{file}");
+    }
 }
 
 #[test]
-fn a_large_report_says_what_it_sampled_and_keeps_the_wrong_answer() {
+fn a_large_report_says_what_it_sampled_and_keeps_the_failures_and_extremes() {
     let record = |line: u32, strategy: &str, cost: u32| {
         format!(
             r#"{{"schema":1,"id":"p:{line}","status":"solved","cost":{cost},"optimal":true,"strategy":"{strategy}","metric":"moves","threads":1,"seconds":{line}e-6}}"#
         ) + "\n"
     };
-    let pair = |line| record(line, "a", 5) + &record(line, "b", if line == 7 { 6 } else { 5 });
-    let folder = Folder::with(&[("big.jsonl", &(1..=12_000).map(pair).collect::<String>())]);
-    folder.run("report big.jsonl --out x").exits(1).prints("out of 12,000 puzzles");
+    let cost = |line| if line == 9000 { 60 } else { 5 };
+    let pair =
+        |line| record(line, "a", cost(line)) + &record(line, "b", cost(line) + u32::from(line % 1000 == 777));
+    let folder = Folder::with(&[("big.jsonl", &(1..=30_000).map(pair).collect::<String>())]);
+    folder.run("report big.jsonl --out x").exits(1).prints("out of 30,000 puzzles");
     let html = folder.read("x/report.html");
     assert!(
-        html.contains("A sample of 5,000 of the 12,000 puzzles")
+        html.contains("A sample of 20,000 of the 30,000 puzzles")
             && html.contains("samples at most 1,000 points")
     );
-    assert!(html.contains(r#"{"id":"p:7","#) && html.contains(r#"{"id":"p:12000","#));
-    assert!(html.len() < 2_000_000);
+    for line in [1, 9000, 30_000].into_iter().chain((777..30_000).step_by(1000)) {
+        assert!(html.contains(&format!(r#"{{"id":"p:{line}","#)), "{line}");
+    }
+    assert!(html.len() < 4_000_000);
+}
+
+/// The row of a CSV file that starts so, under its headings.
+fn csv_row(folder: &Folder, file: &str, start: &str) -> Value {
+    let text = folder.read(file);
+    let row =
+        text.lines().find(|line| line.starts_with(start)).unwrap_or_else(|| panic!("no {start} in {text}"));
+    let field =
+        |text: &str| text.parse::<f64>().map_or(json!(text), |number| json!((number * 1e4).round() / 1e4));
+    text.lines().next().unwrap().split(',').zip(row.split(',').map(field)).collect()
+}
+
+fn findings(folder: &Folder, report: &str, field: &str) -> Value {
+    let findings: Value = serde_json::from_str(&folder.read(&format!("{report}/findings.json"))).unwrap();
+    findings["groups"].as_array().unwrap().iter().map(|group| group[field].clone()).collect()
+}
+
+#[test]
+fn each_group_has_its_own_winner_figures_and_reasons() {
+    let folder = Folder::with(&[]);
+    three_groups(&folder);
+    folder.run("report lab").exits(0).says("outside crashed in 1 run");
+    assert_eq!(findings(&folder, "lab", "name"), json!(["all", "small", "large", "pairs"]));
+    assert_eq!(findings(&folder, "lab", "puzzles"), json!([31, 10, 11, 10]));
+    assert_eq!(findings(&folder, "lab", "winner"), json!([null, null, "guided", "meeting"]));
+    assert_eq!(findings(&folder, "lab", "tied")[1], json!(["layered", "layered (2 threads)"]));
+
+    let expect = |start: &str, figures: Value| {
+        let row = csv_row(&folder, "lab/groups.csv", start);
+        figures
+            .as_object()
+            .unwrap()
+            .iter()
+            .for_each(|(key, value)| assert_eq!(&row[key], value, "{key} of {start}"));
+    };
+    // PAR-2: ten times 0.5 s, and twice the limit of 10 s, over 11 puzzles.
+    expect(
+        "large,layered,2,",
+        json!({"self_speedup": 2.0, "efficiency": 1.0, "overhead": 0.25, "absolute_speedup": 0.2,
+        "states_per_second": 2.5e6, "bytes_per_state": 20.0, "barrier_idle_share": 0.1, "par2_seconds": 2.2727,
+        "work": 1e6, "span": 2.0, "speedup_bound_16": 16.0}),
+    );
+    expect(
+        "small,layered,2,",
+        json!({"self_speedup": 1.0, "span": 1000.0, "speedup_bound_64": 1.0, "bytes_per_state": ""}),
+    );
+    expect(
+        "large,guided,1,",
+        json!({"start_estimate_ratio": 0.5, "geomean_expanded_below_bound": 7.0, "self_speedup": ""}),
+    );
+    expect(
+        "pairs,guided,1,",
+        json!({"not_applicable": 10.0, "stopped": 0.0, "failed": 0.0, "par2_seconds": ""}),
+    );
+    expect("pairs,meeting,1,", json!({"backward_share": 0.5}));
+
+    let markdown = folder.read("lab/report.md");
+    for sentence in [
+        "guided wins: it is 5.00 times as fast as layered (2 threads).",
+        "A second thread buys no clear gain: layered 1.00×.",
+        "A second thread speeds up layered 2.00×.",
+        "The widest layer typically holds 500 states, and layered splits only those of 4,096 or more",
+        "guided expands 10,000 states where layered expands 1.00 million, but each costs 10.0 times as much.",
+        "meeting also searched backward on all 10 puzzles.",
+        "**guided.** The best on “large”.",
+        "It used one thread only on all 10 puzzles.",
+        "It searched forward only on all 10 puzzles.",
+        "It is not applicable to all 10 puzzles",
+        "[Its output](failures/1.txt)",
+        "(plots/quality-large.svg)",
+    ] {
+        assert!(markdown.contains(sentence), "no {sentence:?} in {markdown}");
+    }
+    assert_eq!(
+        folder.read("lab/plots/self-speedup-large.csv"),
+        "series,threads,speedup\nlayered,1,1\nlayered,2,2\n"
+    );
+
+    folder.write("lab/plots/cactus-mine.pdf", "mine");
+    folder.run("report lab --group-by none").exits(0);
+    assert_eq!(findings(&folder, "lab", "name"), json!(["all"]));
+    assert!(
+        !folder.path("lab/plots/cactus-large.pdf").exists()
+            && folder.path("lab/plots/cactus-mine.pdf").exists()
+    );
+    for (by, name) in
+        [("file", "set.txt"), ("folder", "private"), ("size", "6x6"), ("length", "length 0 to 9")]
+    {
+        folder.run(&format!("report lab --group-by {by}")).exits(0);
+        assert_eq!(findings(&folder, "lab", "name"), json!(["all", name]));
+    }
+}
+
+#[test]
+fn a_slowdown_fails_only_past_the_percentage_and_beyond_noise() {
+    let folder = Folder::with(&[]);
+    let experiment = |file: &str, time: &dyn Fn(u32) -> f64| {
+        let pair = |puzzle| {
+            [("a", time(puzzle)), ("b", 1.0)]
+                .map(|(name, it)| run(&format!("p:{puzzle}"), name, it, json!({})))
+        };
+        folder.write(file, &lines((0..10).flat_map(pair)));
+    };
+    experiment("old", &|_| 1.0);
+    experiment("slow", &|_| 1.3);
+    experiment("noisy", &|puzzle| [0.5, 3.0][puzzle as usize % 2]);
+    let gate = |new: &str, old: &str, percent: u32| {
+        folder.run(&format!("report {new} --baseline {old} --fail-if-slower {percent} --out x --force"))
+    };
+    gate("slow", "old", 20).exits(4).says("a is 1.30 times as slow overall");
+    assert_eq!(csv_row(&folder, "x/baseline.csv", "all,a,")["time_ratio"], 1.3);
+    assert_eq!(csv_row(&folder, "x/baseline.csv", "all,b,")["change"], "no clear change");
+    gate("slow", "old", 40).exits(0).prints("a is 1.30 times as slow");
+    gate("old", "slow", 0).exits(0).prints("a is 1.30 times as fast");
+    gate("noisy", "old", 10).exits(0).prints("nothing changed beyond noise");
+
+    let timeout = json!({"reason": "time limit"});
+    folder.write("lost", &lines([stopped(run("p:0", "a", 10.0, json!({})), timeout)]));
+    gate("lost", "old", 50).exits(4).says("a lost 1 puzzle");
+    folder.write("other", &lines([run("p:0", "c", 1.0, json!({}))]));
+    gate("other", "old", 10).exits(2).says("the baseline has no run of the same strategy");
+    folder.run("report old --fail-if-slower 5 --out y").exits(2).says("--baseline");
+}
+
+#[cfg(unix)]
+#[test]
+fn compare_checks_its_baseline_first_and_fails_on_a_slowdown() {
+    let folder = Folder::with(&[("in.txt", &corpus(2))]);
+    let compare = |pause: &str, more: &str| {
+        let solver = format!("--external 'x=sh -c \"sleep {pause}; echo 9\"' --inexact x");
+        folder.run(&format!("compare in.txt --strategies none {solver} {more}"))
+    };
+    compare("0", "--out new --baseline old").exits(1).says("old");
+    assert!(!folder.path("new").exists());
+    compare("0", "--out old").exits(0);
+    folder.run("report old").exits(0);
+    let quick: Vec<Value> = crate::common::records(&folder.read("old/runs.jsonl"));
+    folder.write("old/runs.jsonl", &lines(quick.into_iter().map(|it| changed(it, json!({"seconds": 1e-5})))));
+    compare("0.02", "--out new --baseline old --fail-if-slower 50").exits(4).says("times as slow");
+}
+
+#[test]
+fn two_versions_are_kept_apart_and_repeats_are_pooled_with_a_warning() {
+    let folder = Folder::with(&[]);
+    copy_sample(&folder, "old", &[]);
+    copy_sample(&folder, "again", &[]);
+    copy_sample(&folder, "new", &[("\"0.1.0\"", "\"0.2.0\"")]);
+    folder
+        .run("report old new --out x")
+        .exits(0)
+        .says("different versions of bfs")
+        .prints("bfs [old]")
+        .prints("bfs [new]");
+    let ran = folder.run("report old again --out y").exits(0).says("pooled as repeats");
+    assert!(!ran.out.contains("[old]"));
+}
+
+#[test]
+fn a_sweep_is_plotted_against_its_option() {
+    let weighted = |(weight, seconds): (&str, f64)| {
+        run(
+            "p",
+            &format!("a:weight={weight}"),
+            seconds,
+            json!({"options": {"weight": weight}, "swept": ["weight"]}),
+        )
+    };
+    let folder = Folder::with(&[("r.jsonl", &lines([("10", 0.25), ("2", 1.0)].map(weighted)))]);
+    folder.run("report r.jsonl --out x").exits(0);
+    assert_eq!(
+        folder.read("x/plots/sweep-weight-seconds.csv"),
+        "series,place,seconds,weight\na,0,1,2\na,1,0.25,10\n"
+    );
+}
+
+#[test]
+fn an_external_solvers_own_time_is_compared_and_its_word_is_marked() {
+    let fields = json!({"external": true, "search_seconds": 0.5, "self_reported": true, "unchecked": true, "expanded": 40, "busy": 0.6});
+    let folder = Folder::with(&[("r.jsonl", &lines([run("p", "x", 2.0, fields)]))]);
+    let ran =
+        folder.run("report r.jsonl --out x").exits(0).prints("500 ms*").prints("40*").prints("Process time");
+    ran.says("x has unchecked claims").says("The machine was busy");
+    let row = csv_row(&folder, "x/summary.csv", "x,");
+    assert_eq!([&row["geomean_seconds"], &row["geomean_process_seconds"]], [0.5, 2.0]);
+}
+
+#[test]
+fn records_saved_as_utf_16_open_and_an_endless_line_is_refused() {
+    let folder = Folder::with(&[("long.jsonl", &"x".repeat(2 << 20))]);
+    copy_sample(&folder, "x", &[]);
+    let expected = folder.run("report x").exits(0).out;
+    for (file, text) in SAMPLE {
+        let text = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        std::fs::write(folder.path(&format!("x/{file}")), bytes).unwrap();
+    }
+    assert_eq!(folder.run("report x").exits(0).out, expected);
+    folder.run("report long.jsonl --out y").exits(2).says("long.jsonl:1").says("1 MiB");
+}
+
+#[test]
+#[ignore = "needs pdflatex"]
+fn the_latex_table_compiles_alone_and_in_a_paper_and_fits_the_page() {
+    let paper = r"\documentclass{article}\usepackage{graphicx}\begin{document}\input{summary}\noindent\includegraphics{plots/cactus}\end{document}";
+    let folder = Folder::with(&[("lab/paper.tex", paper)]);
+    three_groups(&folder);
+    let long = "über_long:heuristic=pdb:pdb-bits=24:WITH_CAPITALS_AND_NO_PLACE_TO_BREAK";
+    folder.write("lab/runs.jsonl", &folder.read("lab/runs.jsonl").replace("guided", long));
+    folder.run("report lab").exits(0);
+    for file in ["summary", "paper"] {
+        let mut pdflatex = std::process::Command::new("pdflatex");
+        pdflatex.args(["-halt-on-error", "-interaction=nonstopmode", file]).current_dir(folder.path("lab"));
+        let log = crate::common::Ran::of(&mut pdflatex).exits(0).out;
+        assert!(!log.contains("Overfull") && !log.contains("too large"), "{log}");
+    }
 }

@@ -1,5 +1,6 @@
 //! Why a report could not be made.
 
+use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -23,6 +24,10 @@ pub enum ReportError {
 }
 
 impl ReportError {
+    pub(super) fn on_line(path: &Path, number: u64, cause: impl Display) -> Self {
+        Self::Invalid(format!("{}:{number}: {cause}", path.display()))
+    }
+
     pub(super) fn at(path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |error| Self::Io { path: path.to_owned(), error }
     }

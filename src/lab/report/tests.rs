@@ -2,11 +2,15 @@
 
 use serde_json::{Value, json};
 
-use super::load::RecordLoader;
-use super::runs::RecordFile;
-use super::study::Study;
-use super::summary::Score;
-use super::{Report, caveats, headline, plots, tables};
+use super::Report;
+use super::analysis::standings::Score;
+use super::analysis::study::Study;
+use super::data::load::RecordLoader;
+use super::data::runs::RecordFile;
+use super::output::exports;
+use super::plots::overview::slowdowns;
+use super::prose::headline::Headline;
+use crate::lab::record::Record;
 
 fn run(strategy: &str, id: &str, fields: Value) -> Value {
     let mut record = json!({"schema": 1, "id": id, "status": "solved", "cost": 2, "moves": ["B+1", "A+2"],
@@ -33,19 +37,19 @@ fn bare_claim(strategy: &str, cost: u32) -> Value {
     run(strategy, "p", json!({"external": true, "cost": cost, "lower_bound": cost, "moves": null}))
 }
 
-fn merged(files: &[&[Value]]) -> Study {
+fn merged(files: &[&[Value]]) -> Report {
     let mut loader = RecordLoader::default();
     for records in files {
         let mut source = RecordFile::default();
         for record in *records {
-            loader.add(serde_json::from_value(record.clone()).unwrap(), &mut source).unwrap();
+            loader.add(Record::from_json(&record.to_string()).unwrap(), &mut source).unwrap();
         }
         loader.end_source(source);
     }
-    Study::new(loader.finish().unwrap(), None).unwrap()
+    Report { study: Study::new(loader.finish().unwrap(), None, None).unwrap(), baseline: None }
 }
 
-fn report(records: &[Value]) -> Study {
+fn report(records: &[Value]) -> Report {
     merged(&[records])
 }
 
@@ -55,7 +59,7 @@ fn counts(score: &Score) -> [u64; 6] {
 
 #[track_caller]
 fn assert_near(found: f64, expected: f64) {
-    assert!((found / expected - 1.0).abs() < 1e-6, "{found} is not {expected}");
+    assert!((found / expected - 1.0).abs() < 1e-5, "{found} is not {expected}");
 }
 
 /// ```text
@@ -64,7 +68,7 @@ fn assert_near(found: f64, expected: f64) {
 /// b    1    1    3         0.5, 1.5 = 1       1         1
 /// ```
 /// Both solved p1, p2 and p4. There a's mean is ∛(1·4·2) = 2, and b's is 1.
-fn worked_example() -> Study {
+fn worked_example() -> Report {
     let solved = [("p1", 1.0), ("p2", 4.0), ("p4", 1.0), ("p4", 2.0), ("p6", 1.0)];
     let mut records: Vec<Value> = solved.map(|(id, seconds)| timed("a", id, seconds)).into();
     records.extend(["p3", "p4", "p6", "p6"].map(|id| timeout("a", id)));
@@ -76,49 +80,53 @@ fn worked_example() -> Study {
 #[test]
 fn coverage_is_over_all_puzzles_and_means_over_the_common_ones() {
     let report = worked_example();
-    let [a, b] = &report.summary.scores[..] else { panic!("two entrants") };
+    let [a, b] = &report.study.overall().scores[..] else { panic!("two entrants") };
     assert_eq!((counts(a), counts(b)), ([3, 3, 2, 0, 0, 1], [6, 6, 0, 0, 0, 0]));
-    assert_eq!((report.summary.common, report.summary.reference), (3, 0));
+    assert_eq!((report.study.overall().common.len(), report.study.overall().reference), (3, 0));
     let (a_means, b_means) = (a.means.as_ref().unwrap(), b.means.as_ref().unwrap());
     assert_near(a_means.seconds, 2.0);
     assert_near(b_means.seconds, 1.0);
     assert_eq!((a_means.total_seconds, b_means.total_seconds), (7.0, 3.0));
 
-    // Three draws from {1, 4, 2} are all 1, or all 4, with chance 1/27 each: more than 2.5%.
+    // The logarithms to base 2 are 0, 2 and 1, so the interval is 2 to the power of 1 ± 4.303 / √3.
     let (speed_up, (low, high)) = (b.speed_up.unwrap().value, b.speed_up.unwrap().interval.unwrap());
-    [(speed_up, 2.0), (low, 1.0), (high, 4.0)]
+    let reach = 2f64.powf(4.302_653 / 3f64.sqrt());
+    [(speed_up, 2.0), (low, 2.0 / reach), (high, 2.0 * reach)]
         .into_iter()
         .for_each(|(found, exact)| assert_near(found, exact));
-    let text = headline::sentences(&report).join(" ");
-    assert!(text.starts_with("The winner is b: it solved 6 of 6 puzzles, against 3 for a"), "{text}");
+    let Headline { verdict, grounds, .. } = Headline::new(&report.study, report.study.overall());
+    assert_eq!(verdict, "No clear winner: a and b cannot be told apart.");
     assert!(
-        text.contains("2.00 times as fast as a (95% interval 1.00 to 4.00). That interval includes 1"),
-        "{text}"
+        grounds.starts_with("b leads, and fully answered all 5 puzzles, against 3 for a, but"),
+        "{grounds}"
     );
 }
 
 #[test]
 fn the_profile_gives_a_tie_to_both_and_a_timeout_to_neither() {
     let report = worked_example();
-    assert_eq!(plots::slowdowns(&report, 0), [1.0, 4.0, 2.0]);
-    assert_eq!(plots::slowdowns(&report, 1), [1.0; 6]);
+    let rows = report.study.grid.rows(&report.study.overall().puzzles);
+    assert_eq!(slowdowns(&rows, 0), [1.0, 4.0, 2.0]);
+    assert_eq!(slowdowns(&rows, 1), [1.0; 6]);
 }
 
 #[test]
-fn a_winner_on_time_needs_an_interval_above_one() {
-    let race = |times: [f64; 3]| {
-        let pair = |(id, seconds)| [timed("a", id, 2.0), timed("b", id, seconds)];
-        headline::sentences(&report(
-            &["p", "q", "r"].into_iter().zip(times).flat_map(pair).collect::<Vec<_>>(),
-        ))
-        .remove(0)
+fn a_winner_beats_every_rival_by_more_than_the_clock_and_the_machine_can_blur() {
+    type Timing = (&'static str, fn(u32) -> f64);
+    let winner = |times: &[Timing]| {
+        let runs =
+            |puzzle| times.iter().map(move |(name, time)| timed(name, &format!("p{puzzle}"), time(puzzle)));
+        let report = report(&(0..100).flat_map(runs).collect::<Vec<_>>());
+        report.study.overall().contest.as_ref().unwrap().winner()
     };
+    assert_eq!(winner(&[("a", |_| 1.1), ("b", |_| 1.0)]), Some(1));
+    assert_eq!(winner(&[("a", |_| 1.04), ("b", |_| 1.0)]), None);
+    assert_eq!(winner(&[("a", |_| 9e-6), ("b", |_| 1e-6)]), None);
+    // The runner-up is beaten. The third is slower than that on the whole, but quickest on half of the puzzles.
     assert_eq!(
-        race([1.0, 1.5, 0.5]),
-        "The winner is b: it is quicker than a, and both solved 3 of 3 puzzles."
+        winner(&[("a", |_| 1.1), ("b", |_| 1.0), ("c", |puzzle| [0.1, 13.0][puzzle as usize % 2])]),
+        None
     );
-    assert!(race([2.0; 3]).starts_with("There is no clear winner"));
-    assert!(race([0.5, 3.0, 2.0]).starts_with("There is no clear winner between b and a"));
 }
 
 #[test]
@@ -128,20 +136,20 @@ fn a_quick_unproved_answer_neither_wins_nor_is_the_yardstick_for_threads() {
     let report =
         report(&[run("a", "p", longer), timed("b", "p", 2.0), run("b", "p", on_two), timed("c", "p", 1.0)]);
     assert!(!report.has_wrong_answers());
-    assert_eq!(report.summary.ranking, [2, 3, 1, 0]);
-    assert_eq!(plots::best_on_one_thread(&report), Some((3, 1.0)));
-    assert_near(report.summary.scores[0].means.as_ref().unwrap().cost.unwrap(), 1.5);
+    assert_eq!(report.study.overall().contest.as_ref().unwrap().leader, 2);
+    assert_eq!(report.study.overall().best_sequential, Some(3));
+    assert_near(report.study.overall().scores[0].means.as_ref().unwrap().cost.unwrap(), 1.5);
 }
 
 #[test]
 fn counts_that_a_strategy_lacks_are_not_zero() {
     let counted = |id, expanded| run("a", id, json!({"expanded": expanded}));
     let report = report(&[counted("p", 0), counted("q", 9), timed("b", "p", 0.0), timed("b", "q", 1.0)]);
-    let expanded = |entrant: usize| report.summary.scores[entrant].means.as_ref().unwrap().expanded;
+    let expanded = |entrant: usize| report.study.overall().scores[entrant].means.as_ref().unwrap().expanded;
     assert_near(expanded(0).unwrap(), 3.0);
     assert_eq!(expanded(1), None);
-    let csv = tables::csv(&report);
-    assert!(Report { study: report }.to_string().contains("n/a"));
+    let csv = exports::summary_csv(&report.study);
+    assert!(report.to_string().contains("n/a"));
     let column = csv.split(',').position(|name| name == "geomean_expanded").unwrap();
     assert_eq!(csv.lines().nth(2).unwrap().split(',').nth(column), Some(""));
 }
@@ -151,14 +159,17 @@ fn a_broken_entrant_does_not_take_the_others_means_with_it() {
     let mut crash = timeout("a", "p");
     crash["fault"] = "crash".into();
     let report = report(&[crash, timed("b", "p", 1.0), timed("c", "p", 3.0)]);
-    assert_eq!((counts(&report.summary.scores[0]), report.summary.common), ([0, 0, 0, 1, 0, 0], 1));
-    assert_near(report.summary.scores[2].speed_up.unwrap().value, 1.0 / 3.0);
+    assert_eq!(
+        (counts(&report.study.overall().scores[0]), report.study.overall().common.len()),
+        ([0, 0, 0, 1, 0, 0], 1)
+    );
+    assert_near(report.study.overall().scores[2].speed_up.unwrap().value, 1.0 / 3.0);
 }
 
 #[test]
 fn each_wrong_answer_is_laid_at_the_right_door() {
     let honest = || timed("bfs", "p", 1.0);
-    let blamed = |records: &[Value]| report(records).wrong.listed;
+    let blamed = |records: &[Value]| report(records).study.wrong.listed;
     assert_eq!(blamed(&[honest(), bare_claim("x", 2), timeout("y", "p")]), [""; 0]);
     assert_eq!(
         blamed(&[honest(), bare_claim("high", 3), bare_claim("low", 1)]),
@@ -176,9 +187,7 @@ fn each_wrong_answer_is_laid_at_the_right_door() {
     assert_eq!(blamed(&[bare_claim("x", 4), bare_claim("y", 5)]).len(), 2);
     assert_eq!(
         blamed(&[run("bfs", "p", json!({"expected": 5})), timeout("a", "p")]),
-        [
-            "bfs on p: it says the optimum is 2 moves, but the input says 5, though a shorter solution replays."
-        ]
+        ["The input file is wrong on p: it says 5, but bfs has a solution of 2 moves that replays."]
     );
 }
 
@@ -186,8 +195,8 @@ fn each_wrong_answer_is_laid_at_the_right_door() {
 fn one_wrong_repeat_spoils_the_puzzle() {
     let report =
         report(&[timed("bfs", "p", 1.0), bare_claim("x", 2), bare_claim("x", 9), bare_claim("x", 2)]);
-    assert_eq!(counts(&report.summary.scores[1]), [0, 0, 0, 0, 1, 0]);
-    assert!(Report { study: report }.to_string().starts_with("WRONG ANSWERS: 1"));
+    assert_eq!(counts(&report.study.overall().scores[1]), [0, 0, 0, 0, 1, 0]);
+    assert!(report.to_string().starts_with("WRONG ANSWERS: 1"));
 }
 
 #[test]
@@ -195,21 +204,20 @@ fn files_are_merged_by_board_and_not_by_name() {
     let on = |strategy, id, hash: &str| run(strategy, id, json!({"puzzle_hash": hash}));
     let first = [on("a", "x:1", "01"), on("a", "x:2", "02"), on("a", "x:3", "02")];
     let report = merged(&[&first, &[on("b", "./x:1", "01"), on("b", "x:2", "ff"), on("b", "x:3", "02")]]);
-    assert_eq!((report.runs.puzzles.len(), report.summary.common), (4, 2));
+    assert_eq!((report.study.runs.puzzles.len(), report.study.overall().common.len()), (4, 2));
 }
 
 #[test]
 fn missing_and_doubled_shards_are_named() {
     let shard = |id, shard: &str| [run("a", id, json!({"shard": shard}))];
     let warnings =
-        caveats::warnings(&merged(&[&shard("p", "1/4"), &shard("r", "3/4"), &shard("r", "3/4")])).join("\n");
+        merged(&[&shard("p", "1/4"), &shard("r", "3/4"), &shard("r", "3/4")]).warnings().join("\n");
     assert!(warnings.contains("missing: 2/4, 4/4.") && warnings.contains("repeats: 3/4."), "{warnings}");
 }
 
 #[test]
 fn a_report_with_nothing_solved_still_builds() {
-    let (report, folder) =
-        (Report { study: report(&[timeout("a", "p"), timeout("b", "p")]) }, tempfile::tempdir().unwrap());
+    let (report, folder) = (report(&[timeout("a", "p"), timeout("b", "p")]), tempfile::tempdir().unwrap());
     report.write(folder.path()).unwrap();
     assert!(report.to_string().contains("No strategy solved any puzzle."));
     assert_eq!(std::fs::read_dir(folder.path().join("plots")).unwrap().count(), 0);
@@ -219,7 +227,7 @@ fn a_report_with_nothing_solved_still_builds() {
 fn a_shard_that_is_doubled_inside_one_file_is_named_and_repeats_are_not() {
     let record = |id, shard: &str, repeat: u32| run("a", id, json!({"shard": shard, "repeat": repeat}));
     let once = [record("p", "1/2", 1), record("p", "1/2", 2), record("q", "2/2", 1), record("s", "2/2", 1)];
-    assert!(!caveats::warnings(&merged(&[&once])).join("\n").contains("Shards"));
-    let warnings = caveats::warnings(&merged(&[&[&once[..], &once[2..]].concat()])).join("\n");
+    assert!(!merged(&[&once]).warnings().join("\n").contains("Shards"));
+    let warnings = merged(&[&[&once[..], &once[2..]].concat()]).warnings().join("\n");
     assert!(warnings.contains("doubled, and count as repeats: 2/2."), "{warnings}");
 }

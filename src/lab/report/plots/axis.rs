@@ -1,15 +1,12 @@
 //! Axes with round ticks and units.
 
-use std::ops::Range;
-
-use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
-
 use crate::lab::record::words::{duration, rounded};
+use crate::lab::report::stats::thinned;
 
 const MOST_TICKS: usize = 7;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum AxisUnit {
+pub enum AxisUnit {
     Count,
     Seconds,
     Factor,
@@ -38,17 +35,17 @@ impl AxisUnit {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct PlotAxis {
-    pub(super) title: String,
-    pub(super) low: f64,
-    pub(super) high: f64,
+pub struct PlotAxis {
+    pub title: String,
+    pub low: f64,
+    pub high: f64,
     is_log: bool,
-    ticks: Vec<(f64, String)>,
+    pub ticks: Vec<(f64, String)>,
 }
 
 impl PlotAxis {
     /// From 0 to a round number, with whole ticks.
-    pub(super) fn linear(title: &str, unit: AxisUnit, most: f64) -> Self {
+    pub fn linear(title: &str, unit: AxisUnit, most: f64) -> Self {
         let steps = (0..).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
         let step = steps.into_iter().find(|step| most / step < MOST_TICKS as f64).unwrap_or(most);
         let ticks = (0..=(most / step).ceil().max(1.0) as u32).map(|index| f64::from(index) * step);
@@ -56,7 +53,7 @@ impl PlotAxis {
     }
 
     /// Covers `values`, which are above 0, with the finest round ticks that are few enough.
-    pub(super) fn log(title: &str, unit: AxisUnit, values: impl Iterator<Item = f64>) -> Self {
+    pub fn log(title: &str, unit: AxisUnit, values: impl Iterator<Item = f64>) -> Self {
         let (least, most) =
             values.fold((f64::MAX, f64::MIN_POSITIVE), |(low, high), it| (low.min(it), high.max(it)));
         let least = least.min(most);
@@ -68,7 +65,14 @@ impl PlotAxis {
             let first = all.iter().rposition(|&tick| tick <= least).unwrap_or(0);
             all[first..=all.iter().position(|&tick| tick >= most).unwrap_or(all.len() - 1)].to_vec()
         };
-        let choices = [(&[1.0, 2.0, 5.0][..], 1), (&[1.0, 3.0], 1), (&[1.0], 1), (&[1.0], 2), (&[1.0], 3)];
+        let choices = [
+            (&[1.0, 1.5, 2.0, 3.0, 5.0, 7.0][..], 1),
+            (&[1.0, 2.0, 5.0], 1),
+            (&[1.0, 3.0], 1),
+            (&[1.0], 1),
+            (&[1.0], 2),
+            (&[1.0], 3),
+        ];
         let mut choices = choices.into_iter().map(|(digits, stride)| covering(digits, stride));
         let ticks =
             choices.find(|ticks| ticks.len() <= MOST_TICKS + 1).unwrap_or_else(|| covering(&[1.0], 9));
@@ -76,42 +80,40 @@ impl PlotAxis {
     }
 
     /// `ticks` rise, and there are at least two.
-    pub(super) fn with_ticks(title: &str, unit: AxisUnit, is_log: bool, ticks: Vec<f64>) -> Self {
+    pub fn with_ticks(title: &str, unit: AxisUnit, is_log: bool, ticks: Vec<f64>) -> Self {
         let (low, high) = (ticks[0], ticks[ticks.len() - 1]);
         let ticks = ticks.into_iter().map(|tick| (tick, unit.label(tick))).collect();
         Self { title: title.to_owned(), low, high, is_log, ticks }
     }
 
     /// Adds one more tick past the end of a logarithmic axis, for what has no value.
-    pub(super) fn with_border(mut self, label: &str) -> Self {
+    pub fn with_border(mut self, label: &str) -> Self {
         self.high *= (self.high / self.low).powf(0.2);
         self.ticks.push((self.high, label.to_owned()));
         self
     }
-}
 
-impl Ranged for PlotAxis {
-    type FormatOption = NoDefaultFormatting;
-    type ValueType = f64;
+    /// Leaves a little room beyond both ends of a logarithmic axis.
+    pub fn padded(self) -> Self {
+        let room = (self.high / self.low).powf(0.06);
+        Self { low: self.low / room, high: self.high * room, ..self }
+    }
 
-    fn map(&self, value: &f64, (start, end): (i32, i32)) -> i32 {
+    pub fn titled(self, title: String) -> Self {
+        Self { title, ..self }
+    }
+
+    /// Evenly spaced places, from 0, for values that are words or that a user chose.
+    pub fn of_choices(title: &str, choices: &[String]) -> Self {
+        let ticks = (0..).map(f64::from).zip(choices.iter().cloned()).collect::<Vec<_>>();
+        let (title, high) = (title.to_owned(), choices.len() as f64 - 0.5);
+        Self { title, low: -0.5, high, is_log: false, ticks: thinned(&ticks, MOST_TICKS + 1) }
+    }
+
+    /// How far along the axis `value` lies, from 0 to 1.
+    pub fn fraction(&self, value: f64) -> f64 {
         let place = |value: f64| if self.is_log { value.ln() } else { value };
-        let fraction = (place(*value) - place(self.low)) / (place(self.high) - place(self.low));
-        start + (fraction.clamp(0.0, 1.0) * f64::from(end - start)).round() as i32
-    }
-
-    fn key_points<Hint: KeyPointHint>(&self, _: Hint) -> Vec<f64> {
-        self.ticks.iter().map(|(tick, _)| *tick).collect()
-    }
-
-    fn range(&self) -> Range<f64> {
-        self.low..self.high
-    }
-}
-
-impl ValueFormatter<f64> for PlotAxis {
-    fn format_ext(&self, value: &f64) -> String {
-        self.ticks.iter().find(|(tick, _)| tick == value).map(|(_, label)| label.clone()).unwrap_or_default()
+        ((place(value) - place(self.low)) / (place(self.high) - place(self.low))).clamp(0.0, 1.0)
     }
 }
 
@@ -127,7 +129,7 @@ mod tests {
     fn ticks_are_round_and_cover_the_data() {
         let times = |values: &[f64]| labels(PlotAxis::log("", AxisUnit::Seconds, values.iter().copied()));
         assert_eq!(times(&[3e-5, 0.4]), "10 µs, 100 µs, 1 ms, 10 ms, 100 ms, 1 s");
-        assert_eq!(times(&[0.001]), "1 ms, 2 ms");
+        assert_eq!(times(&[0.001]), "1 ms, 1.5 ms");
         assert_eq!(labels(PlotAxis::linear("", AxisUnit::Count, 18_068.0)), "0, 5,000, 10k, 15k, 20k");
         assert_eq!(labels(PlotAxis::linear("", AxisUnit::Count, 0.0)), "0, 1");
     }

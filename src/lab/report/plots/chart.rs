@@ -1,164 +1,231 @@
-//! Draws series on two axes as SVG, with the legend below.
-
-use plotters::coord::Shift;
-use plotters::element::DashedPathElement;
-use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
-use unicode_width::UnicodeWidthStr;
+//! Series on two axes, with the legend below: as a picture, and as the numbers behind it.
 
 use super::axis::PlotAxis;
+use super::drawing::{Brush, INK, RULE, Spot, TextAnchor, VectorImage, text_width};
+use super::style::SeriesStyle;
+use crate::format::text::shortened;
+use crate::lab::record::words::inert;
 
-// Plotters rounds to whole units, so everything is drawn at twice the size that it is shown.
-const WIDTH: u32 = 1080;
-const HEIGHT: u32 = 720;
-const LEGEND_ROW: u32 = 40;
-const FONT: (&str, f64) = ("sans-serif", 34.0);
-
-// The page's style sheet finds these three by value, to restyle them for a dark screen.
-pub(super) const INK: RGBColor = RGBColor(0x22, 0x22, 0x22);
-const GRID: RGBColor = RGBColor(0xE2, 0xE2, 0xE2);
-const PAPER: RGBColor = RGBColor(0xFF, 0xFF, 0xFF);
-const GUIDE: RGBColor = RGBColor(0x88, 0x88, 0x88);
-
-/// Okabe and Ito's palette for colour-blind readers, then some of Paul Tol's in place of its yellow and black,
-/// which vanish on one background or the other.
-const PALETTE: [u32; 10] =
-    [0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0xD55E00, 0x56B4E9, 0x999933, 0x8C8C8C, 0xAA4499, 0x44AA99];
-
-/// How a series is told from the others.
-#[derive(Clone, Copy)]
-pub(in crate::lab::report) struct SeriesStyle {
-    pub(super) colour: RGBColor,
-    /// Picks the dashes and the marker.
-    pub(super) variant: usize,
-}
-
-impl SeriesStyle {
-    /// One colour for each strategy. Its thread counts, and strategies past the palette, differ in variant.
-    pub(super) fn new(strategy: usize, thread_rank: usize) -> Self {
-        let [_, red, green, blue] = PALETTE[strategy % PALETTE.len()].to_be_bytes();
-        Self { colour: RGBColor(red, green, blue), variant: thread_rank + 2 * (strategy / PALETTE.len()) }
-    }
-
-    pub(super) const GUIDE: Self = Self { colour: GUIDE, variant: 2 };
-
-    pub(in crate::lab::report) fn css(self) -> String {
-        format!("#{:02X}{:02X}{:02X}", self.colour.0, self.colour.1, self.colour.2)
-    }
-}
+const WIDTH: f32 = 540.0;
+const LEFT: f32 = 92.0;
+const RIGHT: f32 = WIDTH - 36.0;
+const TOP: f32 = 12.0;
+const BOTTOM: f32 = 300.0;
+const LEGEND_TOP: f32 = BOTTOM + 68.0;
+const LEGEND_MARGIN: f32 = 10.0;
+const LEGEND_ROW: f32 = 19.0;
+/// The room for a legend's sample of a line.
+const SAMPLE: f32 = 40.0;
+/// The reader's font may be this much wider than Helvetica.
+const FONT_SLACK: f32 = 1.16;
+const LONGEST_LABEL: usize = 400;
+const MARKERS_ON_A_CURVE: usize = 5;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum SeriesKind {
-    Line,
-    Marks,
+pub enum SeriesKind {
+    /// A line to compare with, which is no data.
+    Guide,
+    /// A line with a few markers, at other places than its neighbours', so that none hides another.
+    Curve,
+    /// A line with a marker on each point, moved aside a little for the same reason.
     MarkedLine,
-    Crosses,
+    Marks,
 }
 
-pub(super) struct Series {
-    pub(super) label: String,
-    pub(super) pen: SeriesStyle,
-    pub(super) look: SeriesKind,
-    pub(super) points: Vec<(f64, f64)>,
+pub struct Series {
+    pub label: String,
+    pub style: SeriesStyle,
+    pub kind: SeriesKind,
+    pub points: Vec<(f64, f64)>,
+    /// What each point stands for, if anything.
+    pub names: Vec<String>,
 }
 
-type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
-type DrawResult = Result<(), DrawingAreaErrorKind<std::io::Error>>;
+impl Series {
+    pub fn new(label: String, style: SeriesStyle, kind: SeriesKind, points: Vec<(f64, f64)>) -> Self {
+        Self { label, style, kind, points, names: Vec::new() }
+    }
 
-pub(super) fn draw(x: &PlotAxis, y: &PlotAxis, series: &[Series]) -> String {
-    let series: Vec<&Series> = series.iter().filter(|series| !series.points.is_empty()).collect();
-    let places = legend_places(&series);
-    let height = places.iter().map(|&(_, row)| row as u32 + LEGEND_ROW).max().unwrap_or(HEIGHT);
-    let mut svg = String::new();
-    let area = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
-    paint(&area, x, y, &series, &places).expect("a string can be written");
-    drop(area);
-    let size = |width: u32, height: u32| format!("width=\"{width}\" height=\"{height}\"");
-    svg.replacen(&size(WIDTH, height), &size(WIDTH / 2, height / 2), 1)
-}
-
-fn legend_text(series: &Series) -> String {
-    // The end of a path says most.
-    let excess = series.label.chars().count().saturating_sub(58);
-    if excess == 0 {
-        series.label.clone()
-    } else {
-        "…".chars().chain(series.label.chars().skip(excess)).collect()
+    pub fn guide(label: &str, points: Vec<(f64, f64)>) -> Self {
+        Self::new(label.into(), SeriesStyle::GUIDE, SeriesKind::Guide, points)
     }
 }
 
-/// Entries stand in columns as wide as the longest needs.
-fn legend_places(series: &[&Series]) -> Vec<(i32, i32)> {
-    // The font is the reader's, so widths are a guess. Capitals and a few other signs are half as wide again.
-    let is_broad = |sign: &char| sign.is_uppercase() || "@%mw".contains(*sign);
-    let width = |text: String| (text.width() + text.chars().filter(is_broad).count().div_ceil(2)) as u32;
-    let widest = series.iter().map(|series| width(legend_text(series))).max().unwrap_or(0);
-    let pitch = 84 + 14 * widest;
-    let rows = (series.len() as u32).div_ceil(((WIDTH - 20) / pitch).max(1));
-    let place = |index: u32| (20 + index / rows * pitch, HEIGHT + LEGEND_ROW / 2 + index % rows * LEGEND_ROW);
-    (0..series.len() as u32).map(place).map(|(x, y)| (x as i32, y as i32)).collect()
+pub struct Chart {
+    /// Its files are named after this.
+    pub name: String,
+    pub title: String,
+    pub x: PlotAxis,
+    pub y: PlotAxis,
+    /// The headings of its CSV file: of x, of y, and of the points' names if they have any.
+    pub columns: Vec<String>,
+    pub series: Vec<Series>,
+    /// Lines under the legend.
+    pub notes: Vec<String>,
 }
 
-fn paint(area: &Canvas, x: &PlotAxis, y: &PlotAxis, series: &[&Series], places: &[(i32, i32)]) -> DrawResult {
-    let font = FONT.into_font().color(&INK);
-    area.fill(&PAPER)?;
-    let mut frame = ChartBuilder::on(&area.split_vertically(HEIGHT).0)
-        .margin(10)
-        .margin_top(26)
-        .margin_right(66)
-        .x_label_area_size(88)
-        .y_label_area_size(166)
-        .build_cartesian_2d(x.clone(), y.clone())?;
-    frame
-        .configure_mesh()
-        .set_all_tick_mark_size(8)
-        .light_line_style(TRANSPARENT)
-        .bold_line_style(GRID.stroke_width(2))
-        .axis_style(INK.stroke_width(2))
-        .label_style(font.clone())
-        .x_desc(&x.title)
-        .y_desc(&y.title)
-        .draw()?;
-    for (series, &(left, middle)) in series.iter().zip(places) {
-        let points: Vec<(i32, i32)> = series.points.iter().map(|point| frame.backend_coord(point)).collect();
-        let radius = if points.len() > 150 {
-            4
-        } else if series.look == SeriesKind::MarkedLine && points.len() > 10 {
-            5
-        } else {
-            7
-        };
-        stroke(area, series, points.clone())?;
-        points.into_iter().try_for_each(|point| mark(area, series, point, radius))?;
-        stroke(area, series, vec![(left, middle), (left + 56, middle)])?;
-        mark(area, series, (left + 28, middle), 7)?;
-        let style = font.pos(Pos::new(HPos::Left, VPos::Center));
-        area.draw_text(&legend_text(series), &style, (left + 68, middle))?;
-    }
-    area.present()
+/// Charts that share a caption. A plot with none says why.
+pub struct Plot {
+    pub title: String,
+    pub caption: String,
+    pub charts: Vec<Chart>,
 }
 
-fn stroke(area: &Canvas, series: &Series, points: Vec<(i32, i32)>) -> DrawResult {
-    let style = series.pen.colour.stroke_width(if series.pen.colour == GUIDE { 3 } else { 4 });
-    match (series.look, series.pen.variant % 4) {
-        (SeriesKind::Marks | SeriesKind::Crosses, _) => Ok(()),
-        (_, 0) => area.draw(&PathElement::new(points, style)),
-        (_, variant) => area.draw(&DashedPathElement::new(points, [14, 5, 28][variant - 1], 7, style)),
+impl Plot {
+    pub fn of(chart: Chart, caption: String) -> Self {
+        Self { title: chart.title.clone(), caption, charts: vec![chart] }
     }
 }
 
-fn mark(area: &Canvas, series: &Series, point @ (x, y): (i32, i32), radius: i32) -> DrawResult {
-    let (solid, hollow) = (series.pen.colour.mix(0.75).filled(), series.pen.colour.stroke_width(3));
-    match (series.look, series.pen.variant % 4) {
-        (SeriesKind::Line, _) if series.points.len() > 1 => Ok(()),
-        (SeriesKind::Crosses, _) => area.draw(&Cross::new(point, radius + 1, hollow)),
-        (_, 0) => area.draw(&Circle::new(point, radius, solid)),
-        (_, 1) => {
-            let corners = [(0, -1), (1, 0), (0, 1), (-1, 0), (0, -1)]
-                .map(|(across, down)| (x + across * (radius + 2), y + down * (radius + 2)));
-            area.draw(&PathElement::new(corners, hollow))
+impl Chart {
+    pub fn new(name: &str, title: &str, axes: [(PlotAxis, &str); 2], mut series: Vec<Series>) -> Self {
+        series.retain(|series| !series.points.is_empty());
+        let columns = axes.iter().map(|(_, column)| (*column).to_owned()).collect();
+        let [(x, _), (y, _)] = axes;
+        Self { name: name.into(), title: title.into(), x, y, columns, series, notes: Vec::new() }
+    }
+
+    /// A heading, and a row for each point. The time of what was not solved is `inf`.
+    pub fn rows(&self) -> Vec<Vec<String>> {
+        let headings = self.columns.iter().map(|column| inert(column).into_owned());
+        let mut rows = vec![std::iter::once("series".to_owned()).chain(headings).collect()];
+        for series in self.series.iter().filter(|series| series.kind != SeriesKind::Guide) {
+            for (index, (x, y)) in series.points.iter().enumerate() {
+                let name = series.names.get(index).map(|name| inert(name).into_owned());
+                rows.push(
+                    [inert(&series.label).into_owned(), x.to_string(), y.to_string()]
+                        .into_iter()
+                        .chain(name)
+                        .collect(),
+                );
+            }
         }
-        (_, 2) => area.draw(&TriangleMarker::new(point, radius + 2, solid)),
-        _ => area.draw(&Circle::new(point, radius, hollow)),
+        rows
     }
+
+    pub fn draw(&self) -> VectorImage {
+        let mut image = VectorImage { width: WIDTH, height: 0.0, paths: Vec::new(), texts: Vec::new() };
+        self.draw_axes(&mut image);
+        for (index, series) in self.series.iter().enumerate() {
+            self.draw_series(series, (index as f32 + 0.5) / self.series.len() as f32, &mut image);
+        }
+        self.draw_legend(&mut image);
+        image
+    }
+
+    fn spot(&self, (x, y): (f64, f64)) -> Spot {
+        (
+            LEFT + (RIGHT - LEFT) * self.x.fraction(x) as f32,
+            BOTTOM - (BOTTOM - TOP) * self.y.fraction(y) as f32,
+        )
+    }
+
+    fn draw_axes(&self, image: &mut VectorImage) {
+        let (mut grid, mut labelled_to) = (Vec::new(), 0.0);
+        for (value, label) in &self.x.ticks {
+            let (x, label) = (self.spot((*value, self.y.low)).0, shortened(label, 12).to_string());
+            grid.push(vec![(x, TOP), (x, BOTTOM + 4.0)]);
+            let half = text_width(&label) / 2.0;
+            if x - half > labelled_to + 2.0 {
+                image.texts.push((label, (x, BOTTOM + 20.0), TextAnchor::Middle));
+                labelled_to = x + half;
+            }
+        }
+        for (value, label) in &self.y.ticks {
+            let y = self.spot((self.x.low, *value)).1;
+            grid.push(vec![(LEFT - 4.0, y), (RIGHT, y)]);
+            image.texts.push((label.clone(), (LEFT - 7.0, y + 5.0), TextAnchor::End));
+        }
+        image.paths.push((Brush::line(RULE, 1.0), grid));
+        image.paths.push((Brush::line(INK, 1.0), vec![vec![(LEFT, TOP), (LEFT, BOTTOM), (RIGHT, BOTTOM)]]));
+        image.texts.push((self.x.title.clone(), ((LEFT + RIGHT) / 2.0, BOTTOM + 42.0), TextAnchor::Middle));
+        image.texts.push((self.y.title.clone(), (15.0, (TOP + BOTTOM) / 2.0), TextAnchor::Upward));
+    }
+
+    /// `phase`, from 0 to 1, is the series' own.
+    fn draw_series(&self, series: &Series, phase: f32, image: &mut VectorImage) {
+        let room = (4.0 * self.series.len() as f32).min(20.0);
+        let aside = if series.kind == SeriesKind::MarkedLine { (phase - 0.5) * room } else { 0.0 };
+        let spots: Vec<Spot> =
+            series.points.iter().map(|&point| self.spot(point)).map(|(x, y)| (x + aside, y)).collect();
+        let marked = match series.kind {
+            SeriesKind::Guide => Vec::new(),
+            SeriesKind::Curve => {
+                let share = |marker: usize| (marker as f32 + phase) / MARKERS_ON_A_CURVE as f32;
+                (0..MARKERS_ON_A_CURVE).map(|marker| along(&spots, share(marker))).collect()
+            }
+            SeriesKind::MarkedLine | SeriesKind::Marks => spots.clone(),
+        };
+        let radius = if marked.len() > 150 { 2.5 } else { 5.0 };
+        draw_marked(series, spots, &marked, radius, image);
+    }
+
+    /// Entries stand in columns as wide as the longest needs, and wrap if even one column is too narrow.
+    fn draw_legend(&self, image: &mut VectorImage) {
+        let room = WIDTH - 2.0 * LEGEND_MARGIN;
+        let entries: Vec<Vec<String>> =
+            (0..self.series.len()).map(|index| wrapped(&self.legend_text(index), room - SAMPLE)).collect();
+        let pitch =
+            SAMPLE + FONT_SLACK * entries.iter().flatten().map(|line| text_width(line)).fold(0.0, f32::max);
+        let rows = entries.len().div_ceil(((room / pitch) as usize).max(1));
+        let (mut y, mut bottom) = (LEGEND_TOP, LEGEND_TOP);
+        for (index, (series, lines)) in self.series.iter().zip(entries).enumerate() {
+            let x = LEGEND_MARGIN + (index / rows) as f32 * pitch;
+            if index % rows == 0 {
+                y = LEGEND_TOP;
+            }
+            let marker = (series.kind != SeriesKind::Guide).then_some((x + 19.0, y - 5.0));
+            draw_marked(series, vec![(x + 4.0, y - 5.0), (x + 34.0, y - 5.0)], marker.as_slice(), 5.0, image);
+            for line in lines {
+                image.texts.push((line, (x + SAMPLE, y), TextAnchor::Start));
+                y += LEGEND_ROW;
+            }
+            bottom = bottom.max(y);
+        }
+        for line in self.notes.iter().flat_map(|note| wrapped(note, room)) {
+            image.texts.push((line, (LEGEND_MARGIN + 4.0, bottom), TextAnchor::Start));
+            bottom += LEGEND_ROW;
+        }
+        image.height = bottom - 10.0;
+    }
+
+    fn legend_text(&self, index: usize) -> String {
+        let series = &self.series[index];
+        match self.series[..index].iter().find(|earlier| earlier.points == series.points) {
+            Some(twin) if series.kind != SeriesKind::Guide => format!("{} = {}", series.label, twin.label),
+            _ => series.label.clone(),
+        }
+    }
+}
+
+fn draw_marked(series: &Series, line: Vec<Spot>, marked: &[Spot], radius: f32, image: &mut VectorImage) {
+    if series.kind != SeriesKind::Marks {
+        image.paths.push((series.style.line_brush(), vec![line]));
+    }
+    if !marked.is_empty() {
+        let markers = marked.iter().map(|&spot| series.style.marker_at(spot, radius)).collect();
+        image.paths.push((series.style.marker_brush(), markers));
+    }
+}
+
+/// The spot of a line, which runs rightward, at this share of its width.
+fn along(line: &[Spot], share: f32) -> Spot {
+    let (first, last) = (line[0], line[line.len() - 1]);
+    let x = first.0 + share * (last.0 - first.0);
+    match line.windows(2).find(|ends| ends[0].0 <= x && x < ends[1].0) {
+        Some(&[from, to]) => (x, from.1 + (to.1 - from.1) * (x - from.0) / (to.0 - from.0)),
+        _ => last,
+    }
+}
+
+fn wrapped(text: &str, room: f32) -> Vec<String> {
+    let (mut lines, mut line) = (Vec::new(), String::new());
+    for sign in shortened(text, LONGEST_LABEL).chars() {
+        if FONT_SLACK * text_width(&format!("{line}{sign}")) > room {
+            lines.push(std::mem::take(&mut line));
+        }
+        line.push(sign);
+    }
+    lines.push(line);
+    lines
 }

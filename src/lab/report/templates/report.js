@@ -1,4 +1,4 @@
-// The table of puzzles and the player. Users' text only ever goes into text nodes.
+// The table of puzzles, the player, and saving plots. Users' text only ever goes into text nodes.
 "use strict";
 (() => {
   const PAGE = 25;
@@ -8,8 +8,8 @@
   for (const [index, row] of rows.entries()) {
     row.index = index;
     row.runs = row.runs.map((run) => {
-      const [ending, time, cost, expanded, memory] = run ?? ["not run"];
-      return { ending, time, cost, expanded, memory };
+      const [ending, time, cost, expanded, memory, reason, output] = run ?? ["not run"];
+      return { ending, time, cost, expanded, memory, reason, output };
     });
   }
 
@@ -35,13 +35,39 @@
     html("small", {}, threads > 1 ? ` ${threads}\u00a0threads` : ""),
   ];
   const isSolved = (run) => run.time != null;
-  const styleOf = (run) => (run.ending === "wrong" ? "wrong" : isSolved(run) ? "" : "unsolved");
+  const isUnproved = (run) => isSolved(run) && run.cost != null && run.ending !== "optimal";
+  const styleOf = (run) => (run.ending === "wrong" ? "wrong" : isUnproved(run) ? "unproved" : isSolved(run) ? "" : "unsolved");
+  const atMost = (cost) => `≤\u00a0${cost}`;
+
+  // Saving plots
+
+  const asFile = {
+    SVG: (chart) => new XMLSerializer().serializeToString(chart.querySelector("svg")),
+    PDF: (chart) => Uint8Array.from(chart.dataset.pdf.match(/../g), (byte) => parseInt(byte, 16)),
+    CSV: (chart) => chart.dataset.csv,
+  };
+  for (const chart of document.querySelectorAll(".chart")) {
+    const buttons = Object.entries(asFile).map(([format, content]) => {
+      const button = html("button", {}, `Save ${format}`);
+      button.onclick = () => {
+        const href = URL.createObjectURL(new Blob([content(chart)], { type: "application/octet-stream" }));
+        html("a", { href, download: `${chart.dataset.name}.${format.toLowerCase()}` }).click();
+      };
+      return button;
+    });
+    chart.append(html("div", { class: "controls" }, ...buttons));
+  }
 
   // The table
 
   const hasBoards = rows.some((row) => row.board);
   const metrics = new Set(rows.map((row) => row.metric));
-  const noCost = (row) => (row.runs.some((run) => run.ending === "unsolvable") ? "unsolvable" : "unknown");
+  const noCost = (row) => row.runs.map((run) => run.ending).filter((ending) => ending.startsWith("unsolvable")).sort()[0] ?? "unknown";
+  const costCell = (row) => {
+    if (row.cost == null) return html("td", {}, noCost(row));
+    const cost = metrics.size > 1 ? `${row.cost} ${row.metric}` : row.cost;
+    return row.proved ? html("td", {}, cost) : html("td", { class: "unproved", title: "Not proved optimal" }, atMost(cost));
+  };
   // A folder that every puzzle shares only takes room.
   let folder = rows[0]?.id.replace(/[^/]*$/, "") ?? "";
   while (folder && !rows.every((row) => row.id.startsWith(folder))) folder = folder.replace(/[^/]*\/$/, "");
@@ -49,7 +75,7 @@
     {
       title: ["Puzzle"],
       key: (row) => row.index,
-      cell: (row) => html("th", { scope: "row" }, html("button", {}, row.id.slice(folder.length))),
+      cell: (row) => html("th", { scope: "row" }, html("button", {}, row.id.slice(folder.length)), html("small", {}, row.title ? ` ${row.title}` : "")),
     },
     hasBoards && {
       title: ["Size"],
@@ -59,29 +85,33 @@
     {
       title: [metrics.size > 1 ? "Cost" : metrics.has("steps") ? "Steps" : "Moves"],
       key: (row) => row.cost,
-      cell: (row) => html("td", {}, row.cost == null ? noCost(row) : metrics.size > 1 ? `${row.cost} ${row.metric}` : row.cost),
+      cell: costCell,
     },
     ...entrants.map((entrant, index) => ({
       title: named(entrant),
       key: (row) => row.runs[index].time,
       cell: ({ runs }) => {
         const run = runs[index];
-        const isFastest = isSolved(run) && runs.length > 1 && runs.filter(isSolved).every((other) => other.time >= run.time);
-        return html("td", { class: isFastest ? "best" : styleOf(run) }, isSolved(run) ? duration(run.time) : run.ending);
+        const proofs = runs.filter((other) => isSolved(other) && !isUnproved(other));
+        const isFastest = proofs.includes(run) && runs.length > 1 && proofs.every((other) => other.time >= run.time);
+        const text = !isSolved(run) ? run.ending : duration(run.time) + (isUnproved(run) ? ` (${atMost(run.cost)})` : "");
+        return html("td", { class: isFastest ? "best" : styleOf(run), title: run.reason ?? run.ending }, text);
       },
     })),
   ].filter(Boolean);
+  const isCommon = (row) => (byId("group").value ? row.commonInGroup : row.common);
   const filters = {
     all: () => true,
-    common: (row) => row.runs.every(isSolved),
-    unsolved: (row) => !row.runs.every(isSolved),
+    common: isCommon,
+    unsolved: (row) => !isCommon(row),
     wrong: (row) => row.runs.some((run) => run.ending === "wrong"),
   };
   const view = { column: columns[0], sign: 1, first: 0 };
 
   function showRows(first) {
-    const text = byId("search").value.toLowerCase();
-    const found = rows.filter((row) => filters[byId("show").value](row) && row.id.toLowerCase().includes(text));
+    const [text, group] = [byId("search").value.trim().toLowerCase(), byId("group").value];
+    const isNamed = (row) => `${row.id} ${row.title ?? ""}`.toLowerCase().includes(text);
+    const found = rows.filter((row) => (!group || row.group === group) && filters[byId("show").value](row) && isNamed(row));
     // What has no value sorts as the largest: an unsolved run is the slowest.
     const key = (row) => view.column.key(row) ?? Number.MAX_VALUE;
     found.sort((a, b) => view.sign * (key(a) - key(b)));
@@ -111,16 +141,20 @@
     };
     byId("headings").append(column.heading);
   }
-  byId("search").oninput = byId("show").onchange = () => showRows(0);
-  byId("earlier").onclick = () => showRows(view.first - PAGE);
-  byId("later").onclick = () => showRows(view.first + PAGE);
+  byId("search").oninput = byId("group").onchange = byId("show").onchange = () => showRows(0);
+  function turnPage(by) {
+    showRows(view.first + by * PAGE);
+    if (byId("listing").getBoundingClientRect().top < 0) byId("listing").scrollIntoView();
+  }
+  byId("earlier").onclick = () => turnPage(-1);
+  byId("later").onclick = () => turnPage(1);
   showRows(0);
 
   // The player
 
   let player = { moves: [], shapes: [], done: 0 };
 
-  function drawBoard({ width, height, exit, target, pieces, walls }) {
+  function drawBoard({ width, height, exit, target, pieces, walls }, hasGoal) {
     const box = (x, y, across, down, inset, more) =>
       svg("rect", { x: x * CELL + inset, y: y * CELL + inset, width: across * CELL - 2 * inset, height: down * CELL - 2 * inset, rx: 5, ...more });
     const shapes = pieces.map(([label, vertical, x, y, length], index) => {
@@ -135,7 +169,7 @@
     byId("board").setAttribute("viewBox", `-18 -18 ${width * CELL + 36} ${height * CELL + 36}`);
     byId("board").replaceChildren(
       box(0, 0, width, height, -1, { class: "floor" }),
-      svg("path", { class: "exit", d: "M5 -10 L16 0 L5 10 Z", transform: `translate(${atX * CELL} ${atY * CELL}) rotate(${turn})` }),
+      svg("path", { class: "exit", visibility: hasGoal ? "hidden" : "visible", d: "M5 -10 L16 0 L5 10 Z", transform: `translate(${atX * CELL} ${atY * CELL}) rotate(${turn})` }),
       ...walls.map(([x, y]) => box(x, y, 1, 1, 3, { class: "wall" })),
       ...shapes,
     );
@@ -154,7 +188,7 @@
     for (const [index, button] of [...byId("moves").children].entries()) button.ariaCurrent = index === done - 1 ? "step" : null;
     byId("position").textContent = !row.moves
       ? noCost(row) === "unsolvable" ? "This puzzle has no solution." : "No solution is stored."
-      : moves.length ? `Move ${done} of ${moves.length}` : "The board starts solved.";
+      : moves.length ? `Move ${done} of ${moves.length}${row.hasGoal ? ", toward a goal board" : ""}${row.proved ? "" : " (not proved optimal)"}` : "The board starts solved.";
   }
 
   function pause() {
@@ -176,10 +210,24 @@
     else seek(0);
   }
 
+  function resultRows(run, index) {
+    const figure = (value, show) => html("td", {}, value == null ? "n/a" : show(value));
+    const link = run.output ? html("a", { href: run.output }, "Its output") : "";
+    const remark = html("tr", { class: "remarks" }, html("td", { colspan: 6 }, html("div", {}, run.reason ?? "", " ", link)));
+    return html("tbody", {},
+      html("tr", {},
+        html("th", { scope: "row" }, ...named(entrants[index])),
+        html("td", { class: styleOf(run) }, run.ending),
+        figure(run.cost, isUnproved(run) ? atMost : count), figure(run.time, duration), figure(run.expanded, count), figure(run.memory, size),
+      ),
+      run.reason || run.output ? remark : "",
+    );
+  }
+
   function open(row) {
     const moves = row.moves ?? [];
-    player = { row, moves, shapes: row.board ? drawBoard(row.board) : [], done: 0 };
-    byId("name").textContent = row.id;
+    player = { row, moves, shapes: row.board ? drawBoard(row.board, row.hasGoal) : [], done: 0 };
+    byId("name").textContent = row.title ? `${row.id} (${row.title})` : row.id;
     byId("player").hidden = !row.board;
     byId("no-board").hidden = Boolean(row.board);
     byId("buttons").hidden = !moves.length;
@@ -188,12 +236,7 @@
       button.onclick = () => jump(index + 1);
       return button;
     }));
-    const figure = (value, show) => html("td", {}, value == null ? "n/a" : show(value));
-    byId("results").replaceChildren(...row.runs.map((run, index) => html("tr", {},
-      html("th", { scope: "row" }, ...named(entrants[index])),
-      html("td", { class: styleOf(run) }, run.ending),
-      figure(run.cost, count), figure(run.time, duration), figure(run.expanded, count), figure(run.memory, size),
-    )));
+    byId("results").replaceChildren(byId("results").tHead, ...row.runs.map(resultRows));
     seek(0);
     byId("viewer").showModal();
   }

@@ -9,31 +9,39 @@ use crate::lab::record::words::printable;
 const MOST_LISTED: usize = 50;
 
 #[derive(Default)]
-pub(super) struct WrongAnswers {
-    /// Pairs of a puzzle and an entrant with a wrong answer.
-    pub(super) count: u64,
+pub struct WrongAnswers {
+    /// Pairs of a puzzle and an entrant, or an input file, with a wrong answer.
+    pub count: u64,
     /// The first of them, in words.
-    pub(super) listed: Vec<String>,
+    pub listed: Vec<String>,
+}
+
+impl WrongAnswers {
+    fn add(&mut self, words: impl FnOnce() -> String) {
+        self.count += 1;
+        if self.listed.len() < MOST_LISTED {
+            self.listed.push(words());
+        }
+    }
 }
 
 /// Changes the ending of each wrong run to [`RunResult::Wrong`].
-pub(super) fn judge(runs: &mut Runs) -> WrongAnswers {
-    let mut findings = WrongAnswers::default();
+pub fn judge(runs: &mut Runs) -> WrongAnswers {
+    let mut wrong_answers = WrongAnswers::default();
     for rivals in runs.all.chunk_by_mut(|a, b| a.puzzle == b.puzzle) {
-        let court = CrossCheck { puzzle: &runs.puzzles[rivals[0].puzzle], entrants: &runs.entrants };
-        court.hold_against_evidence(rivals);
-        court.hold_against_bounds(rivals, |witness| !court.entrants[witness.entrant].is_external);
-        court.mark_disputes(rivals);
+        let check = CrossCheck { puzzle: &runs.puzzles[rivals[0].puzzle], entrants: &runs.entrants };
+        if let Some(objection) = check.hold_against_evidence(rivals) {
+            wrong_answers.add(|| format!("The input file is wrong on {}: {objection}.", check.puzzle.name()));
+        }
+        check.hold_against_bounds(rivals, |witness| !check.entrants[witness.entrant].is_external);
+        check.mark_disputes(rivals);
         for repeats in rivals.chunk_by(|a, b| a.entrant == b.entrant) {
             let Some(wrong) = repeats.iter().find(|run| run.ending == RunResult::Wrong) else { continue };
-            findings.count += 1;
-            if findings.listed.len() < MOST_LISTED {
-                let why = printable(wrong.reason.as_deref().unwrap_or("its solution is wrong"));
-                findings.listed.push(format!("{} on {}: {why}.", court.name(wrong), court.puzzle.name()));
-            }
+            let why = printable(wrong.reason.as_deref().unwrap_or("its solution is wrong"));
+            wrong_answers.add(|| format!("{} on {}: {why}.", check.name(wrong), check.puzzle.name()));
         }
     }
-    findings
+    wrong_answers
 }
 
 struct CrossCheck<'a> {
@@ -61,20 +69,26 @@ impl CrossCheck<'_> {
         run.ending = RunResult::Wrong;
     }
 
-    fn hold_against_evidence(&self, runs: &mut [StoredRun]) {
+    /// If a solution replays that is cheaper than the input's own answer, the input is to blame, and this says so.
+    fn hold_against_evidence(&self, runs: &mut [StoredRun]) -> Option<String> {
         let shown =
             runs.iter().filter(|run| run.has_moves).filter_map(|run| Some((run.cost?, run.entrant))).min();
+        let below = |bound: u32| {
+            let (cost, finder) = shown.filter(|&(cost, _)| cost < bound)?;
+            let (finder, cost) = (self.entrants[finder].label(), self.puzzle.in_units(cost));
+            Some(format!("{finder} has a solution of {cost} that replays"))
+        };
+        let expected = self.puzzle.expected;
+        let refutation = expected.and_then(|cost| Some(format!("it says {cost}, but {}", below(cost)?)));
         for run in runs.iter_mut().filter(|run| run.ending != RunResult::Wrong) {
             let allowed = run.bound..=run.cost.unwrap_or(u32::MAX);
-            if let Some(expected) = self.puzzle.expected.filter(|expected| !allowed.contains(expected)) {
-                let doubt =
-                    shown.filter(|&(cost, _)| cost < expected).map(|_| ", though a shorter solution replays");
-                self.convict(run, &format!("the input says {expected}{}", doubt.unwrap_or_default()));
-            } else if let Some((cost, finder)) = shown.filter(|&(cost, _)| cost < run.bound) {
-                let (finder, cost) = (self.entrants[finder].label(), self.puzzle.in_units(cost));
-                self.convict(run, &format!("{finder} has a solution of {cost} that replays"));
+            if let Some(expected) = expected.filter(|cost| refutation.is_none() && !allowed.contains(cost)) {
+                self.convict(run, &format!("the input says {expected}"));
+            } else if let Some(objection) = below(run.bound) {
+                self.convict(run, &objection);
             }
         }
+        refutation
     }
 
     /// Convicts every cost below the highest bound that a `trusted` run claims.

@@ -1,0 +1,8 @@
+//! What the measurements show: figures and tests, with no words yet.
+
+pub mod baseline;
+pub mod contest;
+pub mod effort;
+pub mod paired;
+pub mod standings;
+pub mod study;

@@ -1,0 +1,70 @@
+//! Keeps two versions of a solver from being pooled as repeats of one.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
+use serde_json::{Value, json};
+
+use super::runs::{Competitor, RecordFile, RepeatedStrategy, Runs};
+
+/// Where a strategy ran one puzzle in two files that hold different versions of it, each version becomes an
+/// entrant of its own, named after its file. Files that only share out the puzzles stay merged.
+pub fn keep_apart(runs: &mut Runs) {
+    if runs.sources.len() < 2 {
+        return;
+    }
+    let mut first_seen: HashMap<(usize, usize), usize> = HashMap::default();
+    let mut overlaps = BTreeSet::new();
+    for run in &runs.all {
+        let first = *first_seen.entry((run.puzzle, run.entrant)).or_insert(run.source);
+        if first != run.source {
+            overlaps.insert((run.entrant, first, run.source));
+        }
+    }
+    let mut repeated: BTreeMap<String, RepeatedStrategy> = BTreeMap::new();
+    for (entrant, first, second) in overlaps {
+        let entrant = &runs.entrants[entrant];
+        let [old, new] = [first, second].map(|source| version(&runs.sources[source], entrant));
+        let is_kept_apart = old.is_some() && new.is_some() && old != new;
+        let strategy = entrant.strategy.clone();
+        if repeated.get(&strategy).is_none_or(|known| is_kept_apart && !known.is_kept_apart) {
+            repeated.insert(
+                strategy.clone(),
+                RepeatedStrategy { strategy, sources: (first, second), is_kept_apart },
+            );
+        }
+    }
+
+    let pooled = std::mem::take(&mut runs.entrants);
+    // Both map to the new entrant: from a pooled one and a file, and from a pooled one and its version.
+    let (mut by_source, mut by_version) = (BTreeMap::new(), BTreeMap::new());
+    for run in &mut runs.all {
+        run.entrant = *by_source.entry((run.entrant, run.source)).or_insert_with(|| {
+            let (mut entrant, source) = (pooled[run.entrant].clone(), &runs.sources[run.source]);
+            if repeated.get(&entrant.strategy).is_some_and(|it| it.is_kept_apart) {
+                let own = version(source, &entrant);
+                let first = runs.sources.iter().find(|other| version(other, &entrant) == own);
+                entrant.strategy += &format!(" [{}]", first.unwrap_or(source).name);
+            }
+            *by_version.entry((run.entrant, entrant.strategy.clone())).or_insert_with(|| {
+                runs.entrants.push(entrant);
+                runs.entrants.len() - 1
+            })
+        });
+    }
+    runs.repeated = repeated.into_values().collect();
+}
+
+/// All that a file's provenance says of the program behind an entrant.
+fn version(source: &RecordFile, entrant: &Competitor) -> Option<Value> {
+    let provenance = source.provenance.as_ref()?;
+    let listed = |key: &str| provenance.options[key].as_array().into_iter().flatten();
+    if entrant.is_external {
+        let solver = listed("external").find(|solver| solver["name"] == entrant.entered_as.as_str());
+        return Some(json!([solver, provenance.programs]));
+    }
+    let own_name = format!("{}=", entrant.entered_as);
+    let spec = listed("strategies").filter_map(Value::as_str).find(|spec| spec.starts_with(&own_name));
+    let builds: Vec<_> = provenance.environments.iter().map(|environment| &environment.build).collect();
+    Some(json!([spec, builds]))
+}
