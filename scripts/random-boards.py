@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
-"""Prints random 10x10 to 12x12 boards of 30 to 45 pieces, one a line: random-boards.py SEED COUNT.
+"""Prints random boards, one a line: random-boards.py SEED COUNT [SIDE PIECES].
 
+Without SIDE and PIECES, they are 10x10 to 12x12, with 30 to 45 pieces.
 `redcar generate` keeps only what `astar` can prove. These boards are not chosen by any solver, so they show
 what share of a size can be proved. Many are easy or unsolvable.
 """
@@ -9,13 +10,13 @@ import random
 import string
 import sys
 
-LABELS = [label for label in string.ascii_letters if label not in "AXox"]
+LABELS = [label for label in string.ascii_uppercase + string.ascii_lowercase if label not in "AXox"]
 PLACEMENTS = 2000
 
 
-def board(rng: random.Random) -> str | None:
+def board(rng: random.Random, side: int, pieces: int) -> str | None:
     """The board's cells, or None if its pieces found no room."""
-    side, labels = rng.randint(10, 12), LABELS[: rng.randint(30, 45) - 1]
+    labels = LABELS[: pieces - 1]
     cells, exit_row = ["o"] * side**2, (side - 1) // 2
     target = exit_row * side + rng.randrange(3)
     cells[target : target + 2] = "AA"
@@ -33,11 +34,13 @@ def board(rng: random.Random) -> str | None:
 
 
 def main() -> None:
-    if len(sys.argv) != 3 or not all(word.isdecimal() for word in sys.argv[1:]):
+    if len(sys.argv) not in (3, 5) or not all(word.isdecimal() for word in sys.argv[1:]):
         sys.exit(__doc__)
-    rng, count = random.Random(int(sys.argv[1])), int(sys.argv[2])
+    seed, count, *shape = map(int, sys.argv[1:])
+    rng = random.Random(seed)
     while count:
-        if cells := board(rng):
+        side, pieces = shape or (rng.randint(10, 12), rng.randint(30, 45))
+        if cells := board(rng, side, pieces):
             print(cells)
             count -= 1
 

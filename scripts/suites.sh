@@ -38,3 +38,16 @@ generate --size 12 --pieces 42 --wide --min-moves 20 --count 8 | suite 12x12 "Op
     generate --size 7 --pieces 15 --wide --min-moves 14 --count 4
     generate --size 8 --pieces 20 --wide --min-moves 16 --count 4
 } | suite compare "From easy 6x6 boards to 8x8 ones where threads and heuristics matter"
+
+# The default comparison: the first random boards that need at least 10 moves, and have from LEAST to MOST states
+# within that many moves of the start. Both are facts about a puzzle, so no strategy's speed picks or drops a board.
+first_random() {
+    local seed=$1 side=$2 pieces=$3 count=$4 least=$5 most=$6
+    REDCAR=$redcar scripts/pick-boards.py "$count" 10 "$least" "$most" \
+        < <(scripts/random-boards.py "$seed" 5000 "$side" "$pieces")
+}
+
+first_random 1 6 12 20 1000 10000 | suite small "Random 6x6 boards with thousands of states, as in a corpus"
+first_random 2 8 21 12 3000000 6000000 | suite large "Random 8x8 boards with millions of states"
+first_random 3 8 21 12 300000 1500000 | "$redcar" convert - --to json --with-goal --strategy bfs |
+    suite board-to-board "Random 8x8 boards, each with the end of an optimal solution as its goal board"

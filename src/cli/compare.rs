@@ -13,10 +13,13 @@ use super::progress::Meter;
 use super::report::{self, BaselineArgs};
 use crate::engine::journal::Existing;
 use crate::format::ReadOptions;
-use crate::lab::experiment::{self, Cases, Experiment, ExperimentPlan, ExternalSolver, Launcher};
+use crate::lab::experiment::{
+    self, Cases, Experiment, ExperimentPlan, ExternalSolver, Launcher, split_strategies,
+};
 use crate::lab::parse_threads;
+use crate::lab::record::GroupBy;
 use crate::lab::record::folder::PLAN;
-use crate::lab::record::words::{counted, grouped};
+use crate::lab::record::words::{counted, grouped, printable};
 use crate::lab::report::Report;
 use crate::puzzle::Metric;
 use crate::strategy::Registry;
@@ -28,22 +31,24 @@ const EXAMPLES: &str = "\
 Examples:
   redcar compare
   redcar compare levels.txt --strategies par-bfs,par-bfs:store=dashmap --threads 1,2,4 --out stores
+  redcar compare @large --strategies 'bfs,astar:weight={1,1.5,2},plain=bfs:prune=off' --node-limit 1000000
   redcar compare rush.txt --expect --strategies bfs --external 'mine=python3 solve.py {}'
   redcar compare --out stores --resume
   redcar compare --config stores/experiment.toml
 
-Exit codes: 0 done, 1 a wrong answer or a file failed, 2 bad usage or an invalid puzzle, 4 slower than the
-baseline, 130 interrupted.";
+Exit codes: 0 done, 1 a wrong answer or a file failed, 2 bad usage, an invalid puzzle or a missing
+program, 4 slower than the baseline, 130 interrupted.";
 
 /// Run strategies side by side and write the report
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_arg("time_limit", |arg| arg.help("Stop a run after this long [default: 60]")))]
 pub struct CompareArgs {
-    /// Files, folders, boards, suites, or - for standard input [default: @compare]
+    /// Files, folders, boards, suites, or - for standard input [default: @small @large @board-to-board]
     #[arg(value_name = "INPUT")]
     inputs: Vec<String>,
-    /// Strategies with their options, or `none` [default: bfs,par-bfs,bidir,ida,astar]
-    #[arg(long, alias = "strategy", value_name = "A,B,...", value_delimiter = ',')]
+    /// Strategies with their options, or `none`. NAME=SPEC names one, and KEY={A,B} sweeps an option
+    /// [default: bfs,par-bfs,bidir,ida,astar]
+    #[arg(long, alias = "strategy", value_name = "A,B,...")]
     strategies: Option<Vec<String>>,
     /// Thread counts, for the strategies that can use them [default: 1 and all cores]
     #[arg(long, value_name = "N,M,...", value_delimiter = ',', value_parser = parse_threads)]
@@ -59,6 +64,9 @@ pub struct CompareArgs {
     metric: Option<Metric>,
     #[command(flatten)]
     limits: LimitArgs,
+    /// What the puzzles of a group have in common [default: none, but each default suite is a group]
+    #[arg(long, value_name = "folder|file|size|length|none")]
+    group_by: Option<GroupBy>,
     /// Check every answer against the number that stands before its board in the input
     #[arg(long)]
     expect: bool,
@@ -68,7 +76,8 @@ pub struct CompareArgs {
     /// Enter another solver. It gets a puzzle file in place of {}, and prints a cost or moves. No shell runs
     #[arg(long, value_name = "NAME=COMMAND {}")]
     external: Vec<ExternalSolver>,
-    /// The format of external solvers' puzzle files [default: line]
+    /// The format of external solvers' puzzle files, or pddl for planners, whose commands have {domain},
+    /// {problem} and perhaps {plan} [default: line]
     #[arg(long, value_name = "FORMAT")]
     external_format: Option<String>,
     /// This external solver does not claim that its costs are least
@@ -96,10 +105,17 @@ impl CompareArgs {
         }
         let resumed =
             self.out.filter(|_| self.existing.existing() == Existing::Resume).map(|out| out.join(PLAN));
-        let stored = self.config.or(resumed.filter(|path| path.exists()));
+        let stored =
+            self.config.or(resumed.clone().filter(|path| path.metadata().is_ok_and(|file| file.len() > 0)));
+        if let Some(missing) = resumed.filter(|_| stored.is_none() && self.inputs.is_empty()) {
+            return Err(Failure::usage(format!(
+                "there is no experiment to resume, since {} is missing; give its inputs or --config to start it",
+                missing.display()
+            )));
+        }
         let mut plan = stored.as_deref().map(ExperimentPlan::load).transpose()?.unwrap_or_default();
         if !self.inputs.is_empty() {
-            (plan.inputs, plan.directory) = (self.inputs, None);
+            (plan.inputs, plan.directory, plan.puzzles_sha256) = (self.inputs, None, None);
         }
         if !self.external.is_empty() {
             plan.external = self.external;
@@ -117,7 +133,10 @@ impl CompareArgs {
             plan.read = self.input.options();
         }
         let limits = self.limits.limits();
-        let named = |names: Vec<String>| names.into_iter().filter(|name| name != "none").collect();
+        let named = |lists: Vec<String>| {
+            let names = lists.iter().flat_map(|list| split_strategies(list));
+            names.filter(|&name| name != "none").map(str::to_owned).collect()
+        };
         Ok(ExperimentPlan {
             strategies: self.strategies.map_or(plan.strategies, named),
             threads: self.threads.unwrap_or(plan.threads),
@@ -126,6 +145,8 @@ impl CompareArgs {
             metric: self.metric.unwrap_or(plan.metric),
             time_limit: limits.time.unwrap_or(plan.time_limit),
             memory_limit: limits.memory.or(plan.memory_limit),
+            node_limit: limits.nodes.or(plan.node_limit),
+            group_by: self.group_by.or(plan.group_by),
             expect: self.expect || plan.expect,
             reference: self.reference.or(plan.reference),
             ..plan
@@ -141,20 +162,29 @@ pub fn run(args: CompareArgs, registry: &Registry) -> Result<Exit, Failure> {
     let baseline = args.baseline.load()?;
     let mut plan = args.plan()?;
     plan.directory = enter_directory(&plan)?;
-    let plan = plan.checked(registry)?;
+    let mut plan = plan.checked(registry)?;
+    let can_run_all = check_external_solvers(&plan);
     check_apart(&here.join(out.as_deref().unwrap_or(DEFAULT_PARENT.as_ref())), plan.inputs.iter())?;
     let cases = Cases::read(&plan, tell)?;
-    let has_invalid = cases.has_invalid();
+    let is_sound = can_run_all && !cases.has_invalid();
+    let sha256 = cases.sha256();
+    if plan.puzzles_sha256.replace(sha256.clone()).is_some_and(|stored| stored != sha256) {
+        tell(format_args!(
+            "warning: the input has changed since these options were stored: {} now holds other puzzles",
+            printable(&plan.inputs.join(", "))
+        ));
+    }
 
     let shown = out.map_or_else(|| new_folder(&here), Ok)?;
-    let experiment = Experiment::prepare(plan, registry, cases, &here.join(&shown), existing)?;
+    let experiment =
+        Experiment::prepare(plan, registry, &launcher, cases, &here.join(&shown), existing, tell)?;
     let (planned, stored) = experiment.size();
     let stored =
         if stored > 0 { format!(" ({} are already stored)", grouped(stored)) } else { String::new() };
     tell(format_args!("making {}{stored} in {}", counted(planned, "run"), shown.display()));
     signals.defer();
     let mut meter = Meter::new();
-    experiment.run(&launcher, &signals.interrupt(), |step| {
+    experiment.run(&signals.interrupt(), |step| {
         meter.update(|| {
             let headline = format!("run {} of {}", grouped(step.done + 1), grouped(step.planned));
             (
@@ -172,7 +202,24 @@ pub fn run(args: CompareArgs, registry: &Registry) -> Result<Exit, Failure> {
     }
     std::env::set_current_dir(&here).map_err(|error| Failure::io(here.display(), &error))?;
     let exit = report::publish(Report::load(&[&shown], None)?, baseline, &shown)?;
-    Ok(if has_invalid { exit.max(Exit::Invalid) } else { exit })
+    Ok(if is_sound { exit } else { exit.max(Exit::Invalid) })
+}
+
+/// Says at once what is amiss with them, and gives whether all can be started.
+fn check_external_solvers(plan: &ExperimentPlan) -> bool {
+    for solver in &plan.external {
+        if let Some(word) = solver.shell_syntax() {
+            tell(format_args!(
+                "warning: no shell is involved, so {} gets {word:?} as an argument; for a shell, write: sh -c '...'",
+                solver.name
+            ));
+        }
+    }
+    let missing = plan.missing_programs();
+    missing
+        .iter()
+        .for_each(|why| tell(format_args!("error: {why}; the others run, and --resume can add it")));
+    missing.is_empty()
 }
 
 /// On Linux this is still the running program after a rebuild has replaced its file.

@@ -180,7 +180,7 @@ fn plain_config(
             OutputKind::Text if args.out.is_some() => Encoding::StoredText,
             OutputKind::Text | OutputKind::CarMove => Encoding::Text,
             OutputKind::Jsonl => Encoding::JsonLines,
-            OutputKind::Csv => Encoding::Csv,
+            OutputKind::Csv => Encoding::CSV,
         },
         render: None,
         watched: false,

@@ -3,6 +3,9 @@
 /// `scripts/suites.sh` makes the files.
 const SUITES: &[Suite] = &[
     Suite { name: "quick", text: include_str!("suites/quick.txt") },
+    Suite { name: "small", text: include_str!("suites/small.txt") },
+    Suite { name: "large", text: include_str!("suites/large.txt") },
+    Suite { name: "board-to-board", text: include_str!("suites/board-to-board.txt") },
     Suite { name: "compare", text: include_str!("suites/compare.txt") },
     Suite { name: "5x5", text: include_str!("suites/5x5.txt") },
     Suite { name: "8x8", text: include_str!("suites/8x8.txt") },
@@ -14,7 +17,7 @@ const SUITES: &[Suite] = &[
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Suite {
     name: &'static str,
-    /// A `# summary` line, then puzzles in the line format.
+    /// A `# summary` line, then a puzzle a line.
     pub(super) text: &'static str,
 }
 

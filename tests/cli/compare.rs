@@ -1,11 +1,13 @@
 //! `compare` with built-in strategies.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use rustix::process::Signal;
 use serde_json::Value;
 
-use crate::common::{BENT, EASY, Folder, HARDER, Running, corpus, endless, field, records, wait_until};
+use crate::common::{
+    BENT, EASY, Folder, HARDER, Running, WALLED, corpus, endless, fence, field, records, wait_until,
+};
 
 fn slots(runs: &[Value]) -> Vec<String> {
     runs.iter()
@@ -64,6 +66,11 @@ fn the_stored_options_repeat_the_experiment_from_anywhere() {
     let [first, second] =
         ["x", "elsewhere/y"].map(|name| records(&folder.read(&format!("{name}/runs.jsonl"))));
     assert_eq!((slots(&first), field(&first, "cost")), (slots(&second), field(&second, "cost")));
+
+    let config = "compare --config x/experiment.toml --repeat 1 --strategies bfs";
+    assert!(!folder.run(config).exits(0).err.contains("has changed"));
+    folder.write("in.txt", &corpus(2));
+    folder.run(config).exits(0).says("the input has changed");
 }
 
 #[test]
@@ -139,6 +146,7 @@ fn a_senseless_experiment_is_refused_before_anything_is_written() {
         ("new.toml", "schema = 2\nx = 1"),
     ];
     let folder = Folder::with(&files);
+    folder.write("long.toml", &"#".repeat(2 << 20));
     for (options, why) in [
         ("--threads 1,0", "--threads"),
         ("--repeat 0", "repeat is a whole number"),
@@ -147,7 +155,14 @@ fn a_senseless_experiment_is_refused_before_anything_is_written() {
         ("--strategies bsf", "no strategy"),
         ("--strategies bfs --reference ida", "not one of: bfs"),
         ("--external mine", "NAME=COMMAND"),
-        ("--external 'mine=./no-such-solver {}'", "no program"),
+        ("--strategies none --external 'mine=./no-such-solver {}'", "no program"),
+        ("--external mine=true --external-format pddl", "needs {domain} and {problem}"),
+        ("--strategies a=bfs,a=ida", "a is entered twice"),
+        ("--strategies =bfs", "is empty"),
+        ("--strategies astar:weight={1,2", "write a sweep as"),
+        ("--group-by colour", "folder, file, size, length or none"),
+        ("--node-limit 0", "--node-limit"),
+        ("--config long.toml", "long.toml: "),
         ("--external mine=true --external-format png", "not a format"),
         ("--inexact mine", "names no external solver"),
         ("--config typo.toml", "typo.toml: line 2: unknown field `strategy`"),
@@ -165,4 +180,83 @@ fn an_experiment_file_of_schema_1_still_runs() {
     let folder = Folder::with(&[("old.toml", include_str!("samples/experiment-1/experiment.toml"))]);
     folder.run(&format!("compare {EASY} --config old.toml --out x")).exits(0);
     assert_eq!(records(&folder.read("x/runs.jsonl")).len(), 3);
+}
+
+#[test]
+fn resume_starts_an_experiment_only_when_told_which() {
+    let folder = Folder::with(&[("in.txt", EASY), ("early/runs.jsonl", "")]);
+    for out in ["gone", "early"] {
+        folder.run(&format!("compare --out {out} --resume")).exits(2).says("no experiment to resume");
+    }
+    assert!(!folder.path("gone").exists());
+    folder.run("compare in.txt --strategies bfs --repeat 1 --out early --resume").exits(0);
+    folder.run("compare --config early/experiment.toml --out gone --resume").exits(0);
+}
+
+/// The distinct values that these fields take together, sorted.
+fn distinct(folder: &Folder, names: &[&str]) -> Vec<String> {
+    let runs = records(&folder.read("x/runs.jsonl"));
+    let row = |run| {
+        names.iter().flat_map(|name| field(std::slice::from_ref(run), name)).collect::<Vec<_>>().join(" ")
+    };
+    runs.iter().map(row).collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+#[test]
+fn sweeps_and_own_names_enter_strategies_and_resume() {
+    let folder = Folder::with(&[("in.txt", HARDER)]);
+    let strategies = "--strategies 'astar:weight={1,2},again=astar' --reference again";
+    folder.run(&format!("compare in.txt {strategies} --repeat 1 --out x")).exits(0).prints("again");
+    let expected = ["again astar null", r#"astar null ["weight"]"#, r#"astar:weight=2 null ["weight"]"#];
+    assert_eq!(distinct(&folder, &["strategy", "spec", "swept"]), expected);
+    folder.run("compare --out x --resume").exits(0).says("3 are already stored");
+}
+
+#[test]
+fn records_name_their_puzzles_groups() {
+    let folder = Folder::with(&[("a/1.txt", EASY), ("a/2.txt", &fence(2)), ("b/1.txt", WALLED)]);
+    for (by, groups) in [
+        ("folder", &["a", "b"][..]),
+        ("file", &["a/1.txt", "a/2.txt", "b/1.txt"]),
+        ("size", &["16x16", "6x6"]),
+        ("length", &["length 0 to 9", "no known optimum"]),
+        ("none", &["null"]),
+    ] {
+        folder
+            .run(&format!("compare a b --strategies bfs --repeat 1 --group-by {by} --out x --force"))
+            .exits(0);
+        assert_eq!(distinct(&folder, &["group"]), groups);
+    }
+}
+
+#[test]
+fn the_default_suite_has_three_groups_and_a_goal_board_is_no_failure() {
+    let folder = Folder::with(&[]);
+    folder
+        .run("compare --strategies bidir,astar --threads 1 --repeat 1 --expect --node-limit 20000 --out x")
+        .exits(0);
+    assert_eq!(
+        distinct(&folder, &["group", "node_limit"]),
+        ["board-to-board 20000", "large 20000", "small 20000"]
+    );
+    let endings = distinct(&folder, &["group", "strategy", "stop"]);
+    for ending in ["board-to-board astar not_applicable", "large bidir node_limit", "small astar null"] {
+        assert!(endings.contains(&ending.to_owned()), "{endings:?}");
+    }
+    let runs = records(&folder.read("x/runs.jsonl"));
+    let searched_backward =
+        |run: &&Value| run["goal"].is_string() && run["details"]["expanded_backward"].as_u64() > Some(0);
+    assert!(runs.iter().filter(searched_backward).count() >= 6);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_rival_for_the_core_shows_in_the_records_and_is_warned_of() {
+    let folder = Folder::with(&[("in.txt", &endless())]);
+    let script = r#"core=$(taskset -cp $$ | sed 's/.*[ ,-]//')
+        taskset -c $core sh -c 'while :; do :; done' & rival=$!
+        taskset -c $core "$0" compare in.txt --strategies bfs --repeat 1 --node-limit 300000 --out x
+        kill $rival"#;
+    crate::common::Ran::of(&mut folder.shell(script)).says("busy");
+    assert!(records(&folder.read("x/runs.jsonl"))[0]["busy"].as_f64() > Some(0.2));
 }

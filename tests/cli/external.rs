@@ -3,7 +3,7 @@
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
-use crate::common::{EASY, Folder, Ran, Running, endless, records, wait_until};
+use crate::common::{EASY, Folder, Ran, Running, endless, field, records, wait_until};
 
 /// Enters `script` as the solver `mine`, and gives its record.
 fn enter(folder: &Folder, script: &str, options: &str) -> (Ran, Value) {
@@ -43,8 +43,8 @@ fn moves_are_replayed_and_stored_under_the_users_own_labels() {
 fn a_wrong_answer_stands_first_in_the_report_and_fails_the_command() {
     let folder = easy();
     for (script, why) in [
-        ("echo 9", "it says the optimum is 9 moves, but bfs has a solution of 2 moves"),
-        ("echo 1", "it says the optimum is 1 move, but bfs says the optimum is 2 moves"),
+        ("echo 9", "it says the optimum is 9 moves, but auto has a solution of 2 moves"),
+        ("echo 1", "it says the optimum is 1 move, but auto proves that it takes at least 2 moves"),
         ("echo unsolvable", "it says there is no solution"),
         ("echo A+4", "move 1 (A+4) is blocked by B"),
     ] {
@@ -70,6 +70,9 @@ fn a_broken_solver_is_a_result_and_the_experiment_goes_on() {
         let (ran, run) = enter(&folder, script, "");
         ran.exits(0).says(why).prints("Failed");
         assert_eq!([&run["status"], &run["fault"]], ["stopped", fault]);
+        let kept = folder.read(&format!("x/{}", run["output"].as_str().unwrap()));
+        assert!(kept.contains(why) && kept.len() < 1_100_000);
+        assert_eq!(kept.ends_with("2\n\n\n==== standard error ====\nout of luck\n"), script.contains("luck"));
     }
 }
 
@@ -89,8 +92,9 @@ fn limits_end_a_solver_and_all_that_it_started() {
 fn no_shell_reads_the_command() {
     let folder = easy();
     folder
-        .run("compare in.txt --strategies none --repeat 1 --external 'mine=echo 2 ; touch hit $(touch hit)'")
-        .exits(0);
+        .run("compare in.txt --strategies none --repeat 1 --external 'mine=echo 2 | touch hit $(touch hit)'")
+        .exits(0)
+        .says("no shell is involved");
     assert!(!folder.path("hit").exists());
     let ran = folder.run("compare in.txt --strategies none --repeat 1 --external 'mine=cp /dev/stdin seen'");
     ran.exits(0).says("it printed nothing");
@@ -120,7 +124,7 @@ fn a_solver_dies_even_if_its_worker_is_killed_while_the_experiment_cannot_act() 
     let pids = folder.read("pids");
     let (solver, worker) = pids.trim().split_once(' ').unwrap();
     running.signal(Signal::STOP);
-    kill_process(Pid::from_raw(worker.parse().unwrap()).unwrap(), Signal::KILL).unwrap();
+    signal(worker, Signal::KILL);
     wait_until("the solver is gone", || !is_alive(solver));
 }
 
@@ -156,7 +160,7 @@ fn a_built_in_worker_that_dies_is_recorded_and_one_that_is_orphaned_ends() {
     let folder = Folder::with(&[("in.txt", &endless())]);
     let running = Running::start(&mut folder.command("compare in.txt --strategies bfs --repeat 2 --out x"));
     let first = busy_worker(&running);
-    kill_process(Pid::from_raw(first.parse().unwrap()).unwrap(), Signal::KILL).unwrap();
+    signal(&first, Signal::KILL);
     wait_until("the crash is stored", || folder.read("x/runs.jsonl").ends_with('\n'));
     assert_eq!(records(&folder.read("x/runs.jsonl"))[0]["fault"], "crash");
     let second = busy_worker(&running);
@@ -170,4 +174,140 @@ fn a_worker_that_hangs_is_killed_and_recorded() {
     let (ran, run) = enter(&easy(), "kill -STOP $PPID", "--time-limit 0.5");
     ran.exits(0).says("mine hung in 1 run");
     assert_eq!(run["fault"], "hang");
+}
+
+#[test]
+fn an_answer_amid_a_long_log_is_read_with_the_solvers_own_figures() {
+    let log = "yes 'still thinking, please wait' | head -n 50000";
+    let json = r#"echo '{"expanded": 31, "seconds": 0.0002}'"#;
+    let folder = easy();
+    let (ran, run) = enter(&folder, &format!("{log}; echo B+1 A+4; {log}; {json}"), "");
+    ran.exits(0);
+    assert!(run["cost"] == 2 && run["optimal"] == true && run["unchecked"].is_null(), "{run}");
+    assert!(
+        run["expanded"] == 31 && run["search_seconds"] == 0.0002 && run["self_reported"] == true,
+        "{run}"
+    );
+    assert!(run["seconds"].as_f64() > Some(0.0002));
+
+    let provenance: Value = serde_json::from_str(&folder.read("x/provenance.json")).unwrap();
+    let programs = provenance["programs"].as_array().unwrap();
+    assert!(field(programs, "name")[0].ends_with("/sh") && programs[1]["name"] == "mine.sh");
+    assert!(field(programs, "sha256").iter().all(|hash| hash.len() == 64));
+}
+
+#[test]
+fn a_lone_solvers_claims_are_checked_or_marked_as_unchecked() {
+    let alone = |folder: &Folder, answer: &str, options: &str| {
+        let solver = format!("--strategies none --repeat 1 --external 'mine=echo {answer}' {options}");
+        let ran = folder.run(&format!("compare in.txt {solver} --out x --force"));
+        (ran, records(&folder.read("x/runs.jsonl")).remove(0))
+    };
+    for lie in ["1", "3", "B-1 B-1 A+4", "unsolvable"] {
+        assert_eq!(alone(&easy(), lie, "").0.code, Some(1), "{lie}");
+    }
+    // The built-in solver cannot settle this board in the time.
+    let hard = Folder::with(&[(
+        "in.txt",
+        include_str!("../../src/format/suites/12x12.txt").lines().nth(1).unwrap(),
+    )]);
+    let (ran, run) = alone(&hard, "9999", "--metric steps --time-limit 0.2");
+    assert!(run["unchecked"] == true, "{run} {ran:?}");
+}
+
+#[test]
+fn a_missing_program_is_named_at_once_and_its_runs_can_be_added_later() {
+    let folder = easy();
+    let ran = folder.run("compare in.txt --strategies bfs --repeat 1 --external 'mine=./solver' --out x");
+    assert!(
+        ran.exits(2)
+            .prints("bfs")
+            .err
+            .starts_with("error: the external solver \"mine\": there is no program")
+    );
+    assert_eq!(field(&records(&folder.read("x/runs.jsonl")), "strategy"), ["bfs"]);
+    Ran::of(&mut folder.shell("printf '#!/bin/sh\\necho 2' > solver; chmod +x solver")).exits(0);
+    folder.run("compare --out x --resume").exits(0);
+    assert_eq!(field(&records(&folder.read("x/runs.jsonl")), "strategy"), ["bfs", "mine"]);
+}
+
+#[test]
+fn pages_that_forked_processes_share_count_once() {
+    // The shell holds 30 MB, and so does each of its five subshells.
+    let script = "big=$(head -c 30000000 /dev/zero | tr '\\0' a)
+        for fork in 1 2 3 4 5; do (sleep 0.7; true) & done; wait; echo 2";
+    let (_, run) = enter(&easy(), script, "--memory-limit 150MB");
+    assert!(run["status"] == "solved" && run["peak_memory"].as_u64() > Some(30_000_000), "{run}");
+}
+
+#[test]
+fn what_an_anytime_solver_prints_by_the_time_limit_counts_as_not_proved() {
+    let folder = easy();
+    let (ran, run) = enter(&folder, "trap 'echo B-1 B-1 A+4; exit' TERM; sleep 600 & wait", "--time-limit 1");
+    ran.exits(0);
+    assert!(run["cost"] == 3 && run["optimal"] == false, "{run}");
+    // Its depth so far is no wrong answer.
+    let (ran, run) = enter(&folder, "trap '' TERM; echo 1; sleep 600", "--time-limit 0.3");
+    ran.exits(0);
+    assert_eq!(run["stop"], "time_limit");
+}
+
+#[test]
+fn a_solver_gets_a_goal_board_in_json_and_is_not_applicable_in_other_formats() {
+    let goal = EASY.replace("AAoB", "oAAB");
+    let folder = Folder::with(&[("in.txt", &format!(r#"{{"board": "{EASY}", "goal": "{goal}"}}"#))]);
+    let script = format!("'{}' solve \"$1\" --output jsonl", env!("CARGO_BIN_EXE_redcar"));
+    assert_eq!(enter(&folder, &script, "--external-format json").1["moves"].to_string(), r#"["A+1"]"#);
+    enter(&folder, "echo B+1 A+4", "--external-format json")
+        .0
+        .exits(1)
+        .prints("do not end on the goal board");
+    assert_eq!(enter(&folder, &script, "").1["stop"], "not_applicable");
+}
+
+fn signal(pid: &str, signal: Signal) {
+    kill_process(Pid::from_raw(pid.trim().parse().unwrap()).unwrap(), signal).unwrap();
+}
+
+/// An experiment whose solver waits in its first run, and answers at once in later ones. Also gives the ids of that
+/// solver and its worker.
+fn waiting_job(folder: &Folder, options: &str) -> (Running, String) {
+    folder.write(
+        "mine.sh",
+        "[ -e pids ] && exec echo 2; echo $$ $PPID > pids.new; mv pids.new pids; exec sleep 600",
+    );
+    let solver = "--strategies none --repeat 1 --external 'mine=sh mine.sh' --out x";
+    let running = Running::start(&mut folder.command(&format!("compare in.txt {solver} {options}")));
+    wait_until("the solver runs", || folder.path("pids").exists());
+    (running, folder.read("pids"))
+}
+
+#[test]
+fn a_run_that_ends_with_the_whole_job_is_made_again_on_resume() {
+    // A scheduler signals the processes one after another, so the solver or its worker may die first.
+    for first in [0, 1] {
+        let folder = easy();
+        let (running, pids) = waiting_job(&folder, "");
+        let first = pids.split(' ').nth(first).unwrap();
+        signal(first, Signal::TERM);
+        wait_until("it is gone", || !is_alive(first));
+        running.signal(Signal::TERM);
+        running.wait().exits(130);
+        assert_eq!(folder.read("x/runs.jsonl"), "");
+        folder.run("compare --out x --resume").exits(0);
+        assert_eq!(field(&records(&folder.read("x/runs.jsonl")), "status"), ["solved"]);
+    }
+}
+
+#[test]
+fn a_run_that_was_suspended_is_made_again() {
+    let folder = easy();
+    let (running, pids) = waiting_job(&folder, "--time-limit 1");
+    running.signal(Signal::STOP);
+    pids.split(' ').for_each(|pid| signal(pid, Signal::STOP));
+    std::thread::sleep(std::time::Duration::from_millis(1200));
+    pids.split(' ').for_each(|pid| signal(pid, Signal::CONT));
+    running.signal(Signal::CONT);
+    running.wait().exits(0);
+    assert_eq!(field(&records(&folder.read("x/runs.jsonl")), "status"), ["solved"]);
 }

@@ -13,6 +13,8 @@ mod external;
 #[cfg(unix)]
 mod faults;
 mod help;
+#[cfg(unix)]
+mod planners;
 mod report;
 mod resume;
 mod solve;

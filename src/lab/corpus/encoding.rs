@@ -21,7 +21,8 @@ pub enum Encoding {
     /// The same under a line of settings, and with each puzzle's hash, so that it can be resumed.
     StoredText,
     JsonLines,
-    Csv,
+    /// With this many of [`ADDED_COLUMNS`]: a resumed file keeps the columns that it has.
+    Csv(usize),
 }
 
 /// What a stored line says about its puzzle.
@@ -29,6 +30,7 @@ pub(super) struct Recalled {
     /// As the encoding wrote it.
     pub(super) id: String,
     pub(super) puzzle_hash: Option<PuzzleHash>,
+    pub(super) goal_hash: Option<PuzzleHash>,
     pub(super) tally: Tally,
 }
 
@@ -63,8 +65,19 @@ const COLUMNS: [RecordColumn; 23] = [
     ("shard", |record| or_empty(&record.shard)),
 ];
 
+/// These came after version 0.1, so they stand last, after an analysis's facts. Add new ones at the end.
+const ADDED_COLUMNS: &[Column] = &[
+    ("stop", |record| serde_json::json!(record.stop).as_str().unwrap_or_default().to_owned()),
+    ("name", |record| or_empty(&record.name)),
+    ("board", |record| or_empty(&record.board)),
+    ("goal", |record| or_empty(&record.goal)),
+    ("threads_used", |record| or_empty(&record.threads_used)),
+    ("node_limit", |record| or_empty(&record.node_limit)),
+];
+
 /// The columns that must not change within one file. The thread count may, since no answer depends on it.
-const SETTINGS: [&str; 6] = ["strategy", "metric", "goal_hash", "time_limit", "memory_limit", "shard"];
+const SETTINGS: [&str; 7] =
+    ["strategy", "metric", "goal_hash", "time_limit", "memory_limit", "shard", "node_limit"];
 
 fn or_empty(value: &Option<impl Display>) -> String {
     value.as_ref().map(ToString::to_string).unwrap_or_default()
@@ -74,15 +87,12 @@ fn as_json(map: &Map<String, Value>) -> String {
     if map.is_empty() { String::new() } else { serde_json::to_string(map).expect("its keys are strings") }
 }
 
-fn column(name: &str) -> usize {
-    COLUMNS.iter().position(|column| column.0 == name).expect("a column's name")
-}
-
 /// The values of [`SETTINGS`].
 pub(super) type SettingValues = [String; SETTINGS.len()];
 
 pub(super) fn setup_of(record: &Record) -> SettingValues {
-    SETTINGS.map(|name| COLUMNS[column(name)].1(record))
+    let column = |name| COLUMNS.iter().chain(ADDED_COLUMNS).find(|column| column.0 == name);
+    SETTINGS.map(|name| column(name).expect("each setting is a column").1(record))
 }
 
 fn check_setup(stored: &SettingValues, asked: &SettingValues) -> Result<(), String> {
@@ -90,6 +100,25 @@ fn check_setup(stored: &SettingValues, asked: &SettingValues) -> Result<(), Stri
     let shown = |value: &str| if value.is_empty() { "none".into() } else { printable(value).into_owned() };
     let name = SETTINGS[index].trim_end_matches("_hash").replace('_', " ");
     Err(mismatch([&name, &shown(&stored[index]), &shown(&asked[index])]))
+}
+
+/// Without `--goal`, a record's goal is its puzzle's own, and no setting.
+fn check_record_setup(mut stored: SettingValues, asked: &SettingValues) -> Result<(), String> {
+    for index in
+        (0..SETTINGS.len()).filter(|&index| SETTINGS[index] == "goal_hash" && asked[index].is_empty())
+    {
+        stored[index].clear();
+    }
+    check_setup(&stored, asked)
+}
+
+fn column_names(strategy: &str, added: usize) -> impl Iterator<Item = &'static str> {
+    let name = |column: &Column| column.0;
+    COLUMNS
+        .iter()
+        .map(name)
+        .chain(facts::names(strategy).iter().copied())
+        .chain(ADDED_COLUMNS[..added].iter().map(name))
 }
 
 fn check_schema(schema: &str) -> Result<(), String> {
@@ -122,6 +151,16 @@ fn write_row<T: AsRef<[u8]>>(cells: impl IntoIterator<Item = T>, out: &mut Vec<u
 }
 
 impl Encoding {
+    pub const CSV: Self = Self::Csv(ADDED_COLUMNS.len());
+
+    /// Itself, and its forms in earlier versions.
+    pub(super) fn forms(self) -> Vec<Self> {
+        match self {
+            Self::Csv(added) => (0..=added).map(Self::Csv).collect(),
+            other => vec![other],
+        }
+    }
+
     /// The line before the first record, or nothing.
     pub fn header(self, blank: &Record) -> Vec<u8> {
         let mut header = Vec::new();
@@ -132,10 +171,7 @@ impl Encoding {
                 let settings: String = given.map(|(name, value)| format!("\t{name} {value}")).collect();
                 header.extend(format!("{TEXT_HEADER}{SCHEMA}{settings}\n").bytes());
             }
-            Self::Csv => write_row(
-                COLUMNS.map(|(name, _)| name).iter().chain(facts::names(&blank.strategy)),
-                &mut header,
-            ),
+            Self::Csv(added) => write_row(column_names(&blank.strategy, added), &mut header),
         }
         header
     }
@@ -158,6 +194,7 @@ impl Encoding {
                 }
                 if self == Self::StoredText {
                     let _ = write!(out, "\t{}", or_empty(&record.puzzle_hash));
+                    out.extend(record.goal_hash.iter().flat_map(|goal| format!("/{goal}").into_bytes()));
                 }
                 out.push(b'\n');
             }
@@ -170,11 +207,12 @@ impl Encoding {
                 }
                 out.push(b'\n');
             }
-            Self::Csv => {
+            Self::Csv(added) => {
                 let cells = COLUMNS
                     .iter()
                     .map(|(_, cell)| cell(record))
-                    .chain(facts.into_iter().flat_map(Facts::cells));
+                    .chain(facts.into_iter().flat_map(Facts::cells))
+                    .chain(ADDED_COLUMNS[..added].iter().map(|(_, cell)| cell(record)));
                 write_row(cells.map(|cell| inert(&cell).into_owned()), out);
             }
         }
@@ -184,7 +222,7 @@ impl Encoding {
         match self {
             Self::Text | Self::StoredText => printable(id),
             Self::JsonLines => id.into(),
-            Self::Csv => inert(id),
+            Self::Csv(_) => inert(id),
         }
     }
 
@@ -218,30 +256,43 @@ impl Encoding {
                     !result.contains(UNPROVED),
                     Some(stop),
                 );
-                Ok(Recalled { id: id.to_owned(), puzzle_hash: hash.parse().ok(), tally })
+                let (puzzle, goal) = hash.split_once('/').unwrap_or((hash, ""));
+                Ok(Recalled {
+                    id: id.to_owned(),
+                    puzzle_hash: puzzle.parse().ok(),
+                    goal_hash: goal.parse().ok(),
+                    tally,
+                })
             }
             Self::JsonLines => {
                 let record = Record::from_json(line).map_err(|error| error.to_string())?;
-                check_setup(&setup_of(&record), asked)?;
-                Ok(Recalled { tally: Tally::of(&record), puzzle_hash: record.puzzle_hash, id: record.id })
+                check_record_setup(setup_of(&record), asked)?;
+                Ok(Recalled {
+                    tally: Tally::of(&record),
+                    puzzle_hash: record.puzzle_hash,
+                    goal_hash: record.goal_hash,
+                    id: record.id,
+                })
             }
-            Self::Csv => {
+            Self::Csv(added) => {
                 let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(line.as_bytes());
                 let row = reader.records().next().and_then(Result::ok).ok_or(not_a_record)?;
                 check_schema(row.get(0).unwrap_or_default())?;
-                if row.len()
-                    != COLUMNS.len() + facts::names(row.get(column("strategy")).unwrap_or_default()).len()
-                {
+                let strategy =
+                    COLUMNS.iter().position(|column| column.0 == "strategy").and_then(|at| row.get(at));
+                let names = || column_names(strategy.unwrap_or_default(), added);
+                if row.len() != names().count() {
                     return Err(not_a_record.into());
                 }
-                let cell = |name| &row[column(name)];
-                check_setup(&SETTINGS.map(|name| cell(name).to_owned()), asked)?;
+                let cell = |name| names().position(|column| column == name).map_or("", |at| &row[at]);
+                check_record_setup(SETTINGS.map(|name| cell(name).to_owned()), asked)?;
                 let status = status_in(cell("status")).ok_or(not_a_record)?;
                 let stop = Reason::from_stored(cell("reason"));
                 let tally = Tally::one(status, cell("optimal") == "true", Some(stop));
                 Ok(Recalled {
                     id: cell("id").to_owned(),
                     puzzle_hash: cell("puzzle_hash").parse().ok(),
+                    goal_hash: cell("goal_hash").parse().ok(),
                     tally,
                 })
             }
@@ -263,6 +314,12 @@ mod tests {
             time_limit: Some(0.1),
             memory_limit: Some(5),
             shard: Some("1/2".into()),
+            stop: Some(Reason::GaveUp),
+            name: Some("Jam-1".into()),
+            board: Some("AA./.../...".into()),
+            goal: Some(".AA/.../...".into()),
+            threads_used: Some(1),
+            node_limit: Some(9),
             ..Record::blank("bfs".into(), Metric::Steps, 2)
         }
     }
@@ -270,7 +327,10 @@ mod tests {
     #[test]
     fn csv_has_a_column_for_each_json_field() {
         let Ok(Value::Object(fields)) = serde_json::to_value(full_record()) else { panic!("not an object") };
-        assert_eq!(fields.keys().collect::<Vec<_>>(), COLUMNS.map(|(name, _)| name));
+        assert_eq!(
+            fields.keys().collect::<Vec<_>>(),
+            column_names("bfs", ADDED_COLUMNS.len()).collect::<Vec<_>>()
+        );
     }
 
     #[test]
@@ -282,13 +342,14 @@ mod tests {
             |record| record.set_stopped(&Stop::WrongSolution("a; b: c".into())),
             |record| record.status = Status::Unsolvable,
         ];
+        let full_record = || Record { node_limit: None, ..full_record() };
         let mut records = vec![full_record(); endings.len()];
         records.iter_mut().zip(endings).for_each(|(record, end)| end(record));
         for optimal in [true, false] {
             records.push(Record { status: Status::Solved, cost: Some(3), optimal, ..full_record() });
         }
         assert_eq!(records.iter().map(|record| Tally::of(record).bugs).sum::<u64>(), 2);
-        for encoding in [Encoding::StoredText, Encoding::JsonLines, Encoding::Csv] {
+        for encoding in [Encoding::StoredText, Encoding::JsonLines, Encoding::CSV, Encoding::Csv(0)] {
             for record in &records {
                 let mut line = Vec::new();
                 encoding.write(record, &mut line);

@@ -54,7 +54,7 @@ pub enum Distribution {
 ///
 /// The threads are not scoped, because one that waits for standard input cannot be made to return.
 pub fn solve_all(
-    config: CorpusConfig,
+    mut config: CorpusConfig,
     mut feed: Feed,
     mut sink: ResultSink,
     distribution: Distribution,
@@ -62,6 +62,7 @@ pub fn solve_all(
 ) -> Result<Tally, RunError> {
     let mut earlier = EarlierRun::new(&config);
     let (tally, backlog) = earlier.take_up(&mut sink, &mut feed, |note| observer.note(note))?;
+    config.encoding = earlier.encoding;
     observer.start(tally.total());
 
     let workers = match &distribution {

@@ -9,13 +9,14 @@ use super::worker::{CorpusConfig, ResultLine};
 use crate::engine::error::RunError;
 use crate::engine::journal::cannot_resume;
 use crate::format::Entry;
-use crate::lab::record::PuzzleHash;
 use crate::lab::record::words::printable;
+use crate::lab::record::{PuzzleHash, Record};
 
 /// What is kept of an earlier run into the same file.
 pub(super) struct EarlierRun {
-    encoding: Encoding,
-    header: Vec<u8>,
+    /// That of the stored file, once it has been taken up.
+    pub(super) encoding: Encoding,
+    blank: Record,
     setup: SettingValues,
     /// The results that it left in the backlog, and the first of them, which is already read.
     waiting: BacklogIndex,
@@ -25,8 +26,13 @@ pub(super) struct EarlierRun {
 impl EarlierRun {
     pub(super) fn new(config: &CorpusConfig) -> Self {
         let (encoding, blank) = (config.encoding, config.blank_record());
-        let (header, setup) = (encoding.header(&blank), setup_of(&blank));
-        Self { encoding, header, setup, waiting: BacklogIndex::default(), first_waiting: None }
+        Self {
+            encoding,
+            setup: setup_of(&blank),
+            blank,
+            waiting: BacklogIndex::default(),
+            first_waiting: None,
+        }
     }
 
     /// Takes from `feed` the puzzles that `sink` has records of, and opens its backlog. A new sink gets the header.
@@ -36,18 +42,16 @@ impl EarlierRun {
         feed: &mut Feed,
         mut tell: impl FnMut(Note),
     ) -> Result<(Tally, Backlog), RunError> {
+        let header = &self.encoding.header(&self.blank)[..];
         let Some(journal) = sink.journal() else {
-            return sink.write(&self.header).map(|()| Default::default());
+            return sink.write(header).map(|()| Default::default());
         };
-        let header = &self.header[..];
         let (mut at_header, mut tally) = (!header.is_empty(), Tally::default());
         journal.replay(if at_header { header } else { b"{\"schema\":" }, |line| {
             if std::mem::take(&mut at_header) {
-                return if line == header {
-                    Ok(())
-                } else {
-                    Err(self.encoding.explain_header(line, &self.setup))
-                };
+                let form = self.encoding.forms().into_iter().find(|form| form.header(&self.blank) == line);
+                self.encoding = form.ok_or_else(|| self.encoding.explain_header(line, &self.setup))?;
+                return Ok(());
             }
             let stored = self.encoding.recall(line, &self.setup)?;
             let entry = feed.find_map(|item| item.map_err(&mut tell).ok());
@@ -68,7 +72,7 @@ impl EarlierRun {
             self.encoding.recall(line, &self.setup).map_err(|why| cannot_resume(&path, why))?;
         }
         if journal.length() == 0 {
-            journal.append(&self.header)?;
+            journal.append(header)?;
         }
         Ok((tally, backlog))
     }
@@ -98,6 +102,10 @@ impl EarlierRun {
             ))
         } else if stored.puzzle_hash != entry.puzzle.as_ref().ok().map(PuzzleHash::of) {
             Err(format!("it was made from other input: {id} is now a different puzzle"))
+        } else if self.blank.goal_hash.is_none()
+            && stored.goal_hash != entry.goal.as_ref().map(PuzzleHash::of)
+        {
+            Err(format!("it was made with another goal for {id}"))
         } else {
             Ok(())
         }

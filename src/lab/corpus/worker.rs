@@ -125,7 +125,7 @@ impl<'a> CorpusWorker<'a> {
         self.record.id = entry.id;
         let (puzzle, goal) = (entry.puzzle.as_ref().ok(), self.config.goal.as_ref());
         self.record.set_hashes(puzzle, goal);
-        if matches!(self.config.encoding, Encoding::JsonLines | Encoding::Csv) {
+        if matches!(self.config.encoding, Encoding::JsonLines | Encoding::Csv(_)) {
             self.record.set_boards(puzzle, goal);
         }
         match &entry.puzzle {

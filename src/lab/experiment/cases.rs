@@ -1,17 +1,29 @@
 //! An experiment's puzzles.
 
 use super::plan::ExperimentPlan;
-use crate::format;
-use crate::lab::RunError;
+use super::protocol::WorkerRequest;
+use super::provenance;
+use crate::engine::error::RunError;
+use crate::format::{self, Entry};
 use crate::lab::corpus::{Feed, Note};
-use crate::lab::record::PuzzleHash;
 use crate::lab::record::folder::StoredPuzzle;
-use crate::puzzle::Puzzle;
+use crate::lab::record::{PuzzleHash, Record};
 
 pub(super) struct Case {
-    pub(super) board: StoredPuzzle,
+    pub(super) id: String,
+    pub(super) request: WorkerRequest,
+    name: Option<String>,
     /// The least cost according to the input, if that is to be checked.
-    pub(super) expected: Option<u32>,
+    expected: Option<u32>,
+}
+
+impl Case {
+    pub(super) fn note_in(&self, record: &mut Record) {
+        let (puzzle, goal) = (Some(&self.request.puzzle), self.request.goal.as_ref());
+        record.set_hashes(puzzle, goal);
+        record.set_boards(puzzle, goal);
+        (record.id, record.name, record.expected) = (self.id.clone(), self.name.clone(), self.expected);
+    }
 }
 
 #[derive(Default)]
@@ -25,14 +37,12 @@ impl Cases {
     pub fn read(plan: &ExperimentPlan, mut tell: impl FnMut(Note)) -> Result<Self, RunError> {
         let mut cases = Self::default();
         for item in Feed::open(format::read(&plan.inputs, &plan.read), None, false)? {
-            match item {
-                Ok(entry) => match entry.puzzle {
-                    Ok(puzzle) => cases.add(entry.id, puzzle, entry.claimed_moves.filter(|_| plan.expect)),
-                    Err(error) => {
-                        cases.invalid += 1;
-                        tell(Note::Invalid(error));
-                    }
-                },
+            match item.map(|entry| case_of(entry, plan)) {
+                Ok(Ok(case)) => cases.valid.push(case),
+                Ok(Err(why_invalid)) => {
+                    cases.invalid += 1;
+                    tell(why_invalid);
+                }
                 Err(Note::Unreadable(why)) => return Err(RunError::Failed(why)),
                 Err(note) => tell(note),
             }
@@ -48,14 +58,33 @@ impl Cases {
         Ok(cases)
     }
 
-    fn add(&mut self, id: String, puzzle: Puzzle, expected: Option<u32>) {
-        self.valid.push(Case {
-            board: StoredPuzzle { puzzle_hash: PuzzleHash::of(&puzzle), id, puzzle },
-            expected,
-        });
-    }
-
     pub fn has_invalid(&self) -> bool {
         self.invalid > 0
     }
+
+    /// The content of the folder's file of puzzles.
+    pub(super) fn stored(&self) -> Vec<u8> {
+        let mut lines = Vec::new();
+        for case in &self.valid {
+            let WorkerRequest { puzzle, goal } = case.request.clone();
+            let stored =
+                StoredPuzzle { puzzle_hash: PuzzleHash::of(&puzzle), id: case.id.clone(), puzzle, goal };
+            serde_json::to_writer(&mut lines, &stored).expect("a board's keys are strings");
+            lines.push(b'\n');
+        }
+        lines
+    }
+
+    pub fn sha256(&self) -> String {
+        provenance::sha256(&self.stored()[..]).expect("memory can be read")
+    }
+}
+
+fn case_of(
+    Entry { id, puzzle, goal, name, claimed_moves }: Entry,
+    plan: &ExperimentPlan,
+) -> Result<Case, Note> {
+    let request = WorkerRequest { puzzle: puzzle.map_err(Note::Invalid)?, goal };
+    request.task(plan.metric).map_err(|error| Note::UnlikeGoal(format!("{id}: {error}")))?;
+    Ok(Case { id, request, name, expected: claimed_moves.filter(|_| plan.expect) })
 }

@@ -4,10 +4,13 @@ use std::fs;
 use std::path::Path;
 
 use super::cases::Cases;
+use super::entrant::PlannedEntrant;
+use super::external::solver::ExternalSolver;
 use super::plan::ExperimentPlan;
 use super::provenance;
 use crate::engine::error::RunError;
 use crate::engine::journal::{self, Existing, Journal};
+use crate::lab::corpus::Note;
 use crate::lab::record::folder::{PLAN, PROVENANCE, PUZZLES, Provenance, RUNS};
 use crate::lab::record::{Record, SCHEMA};
 
@@ -16,26 +19,31 @@ pub(super) fn open(
     folder: &Path,
     existing: Existing,
     plan: &ExperimentPlan,
+    entrants: &[PlannedEntrant],
     cases: &Cases,
-    planned_runs: u64,
+    mut tell: impl FnMut(Note),
 ) -> Result<Journal, RunError> {
     let others = [PLAN, PUZZLES, PROVENANCE, "report.html", "report.md", "summary.csv", "summary.tex"];
     fs::create_dir_all(folder).map_err(RunError::at(folder.display()))?;
     let runs = Journal::open(&folder.join(RUNS), &others.map(|name| folder.join(name)), existing)?;
 
-    let mut puzzles = Vec::new();
-    for case in &cases.valid {
-        serde_json::to_writer(&mut puzzles, &case.board).expect("a board's keys are strings");
-        puzzles.push(b'\n');
-    }
+    let puzzles = cases.stored();
+    let mut names: Vec<String> = entrants.iter().map(|entrant| entrant.blank.strategy.clone()).collect();
+    names.dedup();
     let mut facts = Provenance {
         schema: SCHEMA,
         environments: vec![provenance::environment()],
         options: serde_json::to_value(plan).map_err(unstorable)?,
-        inputs: plan.inputs.iter().map(|name| provenance::input(name)).collect(),
-        programs: Vec::new(),
+        entrants: names,
+        inputs: plan.inputs.iter().map(|name| provenance::hashed(name.as_ref())).collect(),
+        programs: plan
+            .external
+            .iter()
+            .flat_map(ExternalSolver::files)
+            .map(|path| provenance::hashed(&path))
+            .collect(),
         puzzles_sha256: provenance::sha256(&puzzles[..]).expect("memory can be read"),
-        planned_runs,
+        planned_runs: (cases.valid.len() * entrants.len()) as u64 * u64::from(plan.repeat),
         invalid_puzzles: cases.invalid,
     };
     if runs.length() > 0 {
@@ -43,6 +51,13 @@ pub(super) fn open(
         facts.environments.retain(|here| !stored.environments.contains(here));
         stored.environments.append(&mut facts.environments);
         facts.environments = stored.environments;
+        facts.programs.retain(|now| !stored.programs.contains(now));
+        for changed in
+            facts.programs.iter().filter(|now| stored.programs.iter().any(|then| then.name == now.name))
+        {
+            tell(Note::Warning(format!("{} has changed since the stored runs were made", changed.name)));
+        }
+        facts.programs.splice(..0, stored.programs);
     }
     let plan = format!(
         "# Repeat with: redcar compare --config {PLAN}\n{}",

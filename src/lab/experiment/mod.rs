@@ -6,23 +6,27 @@
 //!  journal (the folder)
 //! ```
 
-mod answer;
 mod cases;
+mod ending;
 mod entrant;
 mod external;
+mod failed_runs;
+mod grid;
 mod journal;
 mod plan;
 mod protocol;
 mod provenance;
+mod referee;
 mod runner;
 mod schedule;
-mod supervise;
+mod sweep;
 mod usage;
 mod worker;
 
 pub use cases::Cases;
-pub use entrant::ExternalSolver;
+pub use external::solver::ExternalSolver;
+pub use grid::Experiment;
 pub use plan::ExperimentPlan;
 pub use runner::Launcher;
-pub use schedule::Experiment;
+pub use sweep::split_strategies;
 pub use worker::serve;

@@ -1,7 +1,8 @@
 //! Facts about this build, this machine and the inputs.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufRead, BufReader};
+use std::path::Path;
 
 use sha2::{Digest, Sha256};
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
@@ -18,6 +19,7 @@ pub(super) fn environment() -> Environment {
             commit: option_env!("REDCAR_COMMIT").map(str::to_owned),
             compiler: env!("REDCAR_COMPILER").to_owned(),
             debug: cfg!(debug_assertions),
+            executable_sha256: std::env::current_exe().ok().and_then(|path| hashed(&path).sha256),
         },
         machine: Machine {
             cpu: cpu.unwrap_or("an unknown CPU").to_owned(),
@@ -28,10 +30,11 @@ pub(super) fn environment() -> Environment {
     }
 }
 
-pub(super) fn input(name: &str) -> HashedFile {
-    let is_file = name != "-" && fs::metadata(name).is_ok_and(|found| found.is_file());
-    let hash = || sha256(BufReader::new(File::open(name).ok()?)).ok();
-    HashedFile { name: name.to_owned(), sha256: is_file.then(hash).flatten() }
+/// Only a plain file has a hash.
+pub(super) fn hashed(path: &Path) -> HashedFile {
+    let is_file = path != Path::new("-") && path.is_file();
+    let hash = || sha256(BufReader::new(File::open(path).ok()?)).ok();
+    HashedFile { name: path.to_string_lossy().into_owned(), sha256: is_file.then(hash).flatten() }
 }
 
 pub(super) fn sha256(mut bytes: impl BufRead) -> io::Result<String> {

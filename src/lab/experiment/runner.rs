@@ -11,12 +11,16 @@ use std::time::{Duration, Instant};
 use crossbeam::channel::{self, Receiver, RecvTimeoutError};
 use rustix::process::{Pid, Signal, kill_process_group};
 
-use super::protocol::{WorkerReply, WorkerSetup};
-use super::supervise::describe_crash;
-use crate::lab::RunError;
+use super::ending::{SIGNAL_SPREAD, describe_crash, may_have_been_told_to_end};
+use super::protocol::{WorkerReply, WorkerRequest, WorkerSetup};
+use crate::engine::error::RunError;
 use crate::lab::record::{Fault, Record};
-use crate::puzzle::Puzzle;
 
+const POLL: Duration = Duration::from_millis(50);
+/// A poll that takes this long shows that the job was suspended, whether by a signal or by freezing its cgroup.
+const SUSPENSION: Duration = Duration::from_millis(500);
+/// The last one counts however it goes, so that a job that is suspended all the time still ends.
+const MOST_ATTEMPTS: u32 = 5;
 /// How long past the time limit, and a tenth of it, a worker may stay silent before it counts as hung.
 const GRACE: Duration = Duration::from_secs(3);
 /// How long a worker has to stop what it started, before its process group is killed.
@@ -40,51 +44,80 @@ impl<'a> EntrantRunner<'a> {
         Self { launcher, setup, process: None }
     }
 
-    /// Gives nothing if `go_on` says to stop first.
+    pub(super) fn label(&self) -> String {
+        self.setup.entrant.label()
+    }
+
+    /// Gives nothing if `go_on` says to stop first. A run during which the job was suspended is made again.
     pub(super) fn measure(
         &mut self,
-        puzzle: &Puzzle,
+        request: &WorkerRequest,
         go_on: &mut impl FnMut() -> bool,
     ) -> Result<Option<Record>, RunError> {
+        for attempt in 1.. {
+            match self.attempt(request, attempt < MOST_ATTEMPTS, go_on)? {
+                Attempt::Made(record) => return Ok(Some(*record)),
+                Attempt::Suspended => {}
+                Attempt::Interrupted => break,
+            }
+        }
+        Ok(None)
+    }
+
+    fn attempt(
+        &mut self,
+        request: &WorkerRequest,
+        may_repeat: bool,
+        go_on: &mut impl FnMut() -> bool,
+    ) -> Result<Attempt, RunError> {
         // A worker that was killed while it waited must not cost this run its result.
-        let alive = self
-            .process
-            .take()
-            .and_then(|mut process| matches!(process.child.try_wait(), Ok(None)).then_some(process));
-        let mut process = match alive {
-            Some(process) => process,
-            None => WorkerProcess::start(self.launcher, &self.setup)
-                .map_err(RunError::at("starting a worker process"))?,
-        };
-        process.send(puzzle);
+        self.process.take_if(|process| !matches!(process.child.try_wait(), Ok(None)));
+        let start = || WorkerProcess::start(self.launcher, &self.setup);
+        let mut process =
+            self.process.take().map_or_else(start, Ok).map_err(RunError::at("starting a worker process"))?;
         let started = Instant::now();
+        process.send(request);
+        // The time that this process has been seen to run, which leaves out suspensions.
+        let (mut awake, mut last_poll) = (Duration::ZERO, started);
         let patience =
             self.setup.limits.time.map_or(Duration::MAX, |limit| limit.duration().mul_f64(1.1) + GRACE);
         let (fault, reason) = loop {
-            if !go_on() {
-                return Ok(None);
-            }
-            match process.replies.recv_timeout(Duration::from_millis(50)) {
+            let reply = process.replies.recv_timeout(POLL);
+            let gap = std::mem::replace(&mut last_poll, Instant::now()).elapsed();
+            awake += gap.min(SUSPENSION);
+            match reply {
+                _ if !go_on() => return Ok(Attempt::Interrupted),
+                _ if gap > SUSPENSION && may_repeat => return Ok(Attempt::Suspended),
                 Ok(WorkerReply::Failed(why)) => return Err(RunError::Failed(why)),
                 Ok(WorkerReply::Measured { record, is_spent }) => {
                     self.process = (!is_spent).then_some(process);
-                    return Ok(Some(*record));
+                    return Ok(Attempt::Made(record));
                 }
-                Err(RecvTimeoutError::Timeout) if started.elapsed() < patience => {}
+                Err(RecvTimeoutError::Timeout) if awake < patience => {}
                 Err(RecvTimeoutError::Timeout) => {
                     break (Fault::Hang, "time limit: it hung, and was killed".into());
                 }
                 Err(RecvTimeoutError::Disconnected) => {
                     let status = process.end().map_err(RunError::at("waiting for a worker process"))?;
+                    while may_have_been_told_to_end(status) && last_poll.elapsed() < SIGNAL_SPREAD && go_on()
+                    {
+                        thread::sleep(POLL);
+                    }
                     break (Fault::Crash, describe_crash(status, &mut process.errors));
                 }
             }
         };
         let mut record = self.setup.entrant.blank.clone();
         record.set_fault(fault, reason);
-        record.seconds = started.elapsed().as_secs_f64();
-        Ok(Some(record))
+        record.seconds = awake.as_secs_f64();
+        Ok(if go_on() { Attempt::Made(Box::new(record)) } else { Attempt::Interrupted })
     }
+}
+
+enum Attempt {
+    Made(Box<Record>),
+    Suspended,
+    Interrupted,
 }
 
 struct WorkerProcess {
@@ -106,7 +139,9 @@ impl WorkerProcess {
         let (sender, replies) = channel::bounded(1);
         let mut process = Self { child, replies, errors };
         thread::Builder::new().spawn(move || {
-            let mut replies = output.lines().map_while(|line| serde_json::from_str(&line.ok()?).ok());
+            // Other lines are what a strategy of the user's own has printed.
+            let lines = output.split(b'\n').map_while(Result::ok);
+            let mut replies = lines.filter_map(|line| serde_json::from_slice(&line).ok());
             replies.try_for_each(|reply| sender.send(reply)).is_ok()
         })?;
         process.send(setup);

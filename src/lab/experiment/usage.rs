@@ -1,4 +1,4 @@
-//! CPU time and peak memory, from the system.
+//! CPU time, peak memory and the wait for a core, from the system.
 
 use std::fs;
 use std::time::Duration;
@@ -41,12 +41,38 @@ pub(super) struct PeakMemory {
 /// Linux's `VmHWM` counts from this program's start, where `ru_maxrss` counts its parent's memory too.
 pub(super) fn own_peak_memory() -> PeakMemory {
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let bytes = |name: &str| {
-        let kibibytes = status.lines().find_map(|line| line.strip_prefix(name)?.strip_suffix("kB"))?;
-        kibibytes.trim().parse::<u64>().ok().map(|kibibytes| kibibytes * 1024)
-    };
+    let bytes = |name| bytes_in(&status, name);
     let total = bytes("VmHWM:").unwrap_or_else(|| usage(UsageWho::RUSAGE_SELF).peak_memory);
     PeakMemory { total, data: total.saturating_sub(bytes("RssFile:").unwrap_or(0)) }
+}
+
+/// The proportional set size: a page that N processes share counts as one Nth. Only Linux has it.
+pub(super) fn proportional_memory(process: u32) -> Option<u64> {
+    bytes_in(&fs::read_to_string(format!("/proc/{process}/smaps_rollup")).ok()?, "Pss:")
+}
+
+fn bytes_in(table: &str, name: &str) -> Option<u64> {
+    let kibibytes = table.lines().find_map(|line| line.strip_prefix(name)?.strip_suffix("kB"))?;
+    kibibytes.trim().parse::<u64>().ok().map(|kibibytes| kibibytes * 1024)
+}
+
+/// How long the living threads of a process have been ready to run while no core was free. Only Linux says.
+pub(super) fn waited_for_a_core(process: u32) -> Option<Duration> {
+    let waited = |thread: fs::DirEntry| {
+        let figures = fs::read_to_string(thread.path().join("schedstat")).ok()?;
+        figures.split(' ').nth(1)?.parse().ok().map(Duration::from_nanos)
+    };
+    fs::read_dir(format!("/proc/{process}/task"))
+        .ok()?
+        .flatten()
+        .filter_map(waited)
+        .reduce(|sum, one| sum + one)
+}
+
+/// A record's `busy`, to three decimals.
+pub(super) fn busy_share(waited: Duration, cpu: Duration) -> Option<f64> {
+    let ready = waited + cpu;
+    (!ready.is_zero()).then(|| (waited.div_duration_f64(ready) * 1e3).round() / 1e3)
 }
 
 #[cfg(test)]

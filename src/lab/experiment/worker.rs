@@ -6,11 +6,10 @@ use std::time::Duration;
 
 use crossbeam::channel;
 
-use super::protocol::{WorkerReply, WorkerSetup};
-use super::{external, supervise, usage};
-use crate::engine::search::{Interrupt, Stop, Verdict};
+use super::protocol::{WorkerReply, WorkerRequest, WorkerSetup};
+use super::{external, usage};
+use crate::engine::search::{Interrupt, Progress, Stop, Task, Verdict};
 use crate::lab::record::{Fault, Record};
-use crate::puzzle::Puzzle;
 use crate::strategy::{Registry, Solver};
 
 /// A shorter solve is only the warm-up of its own measurement.
@@ -21,7 +20,7 @@ const ENOUGH: Duration = Duration::from_micros(500);
 const MEMORY_CARRIED: u64 = 256 << 10;
 const WARM_UP: &str = "oooBoooooBooAAoBoooooooooooCCooooooo";
 
-type Measurer<'a> = Box<dyn Fn(&Puzzle) -> io::Result<WorkerReply> + 'a>;
+type Measurer<'a> = Box<dyn Fn(&WorkerRequest) -> io::Result<WorkerReply> + 'a>;
 
 /// Answers requests on `input`. When that closes, even in mid-run, it kills what it started and calls `exit`.
 pub fn serve(
@@ -37,7 +36,7 @@ pub fn serve(
     thread::Builder::new().spawn(move || {
         lines.for_each(|line| drop(sender.send(line)));
         if is_external {
-            supervise::shut_down();
+            external::shut_down();
         }
         exit()
     })?;
@@ -45,13 +44,14 @@ pub fn serve(
     let blank = &setup.entrant.blank;
     let measure: Measurer = match &setup.entrant.external {
         None => {
-            let spec = registry.parse(&blank.strategy).map_err(io::Error::other)?;
+            let spec =
+                registry.parse(blank.spec.as_ref().unwrap_or(&blank.strategy)).map_err(io::Error::other)?;
             let settings = setup.limits.settings(Some(blank.threads), Interrupt::default());
             let solver = Solver::with_strategy(spec.build(), settings);
             solver.solve(&crate::format::parse(WARM_UP).map_err(io::Error::other)?, blank.metric);
             let at_rest = usage::own_peak_memory().data;
-            Box::new(move |puzzle| {
-                let record = Box::new(measure_built_in(&solver, puzzle, blank.clone()));
+            Box::new(move |request| {
+                let record = Box::new(measure_built_in(&solver, &request.task(blank.metric)?, blank.clone()));
                 Ok(WorkerReply::Measured {
                     record,
                     is_spent: usage::own_peak_memory().data > at_rest + MEMORY_CARRIED,
@@ -59,8 +59,8 @@ pub fn serve(
             })
         }
         // The system sums the usage of all of a process's children, so each run gets a worker of its own.
-        Some(solver) => Box::new(|puzzle| {
-            let record = Box::new(external::measure(solver, puzzle, &setup, blank.clone())?);
+        Some(solver) => Box::new(|request| {
+            let record = Box::new(external::run::measure(solver, request, &setup)?);
             Ok(WorkerReply::Measured { record, is_spent: true })
         }),
     };
@@ -69,16 +69,22 @@ pub fn serve(
         let reply = reply.unwrap_or_else(|error| {
             WorkerReply::Failed(format!("running {}: {error}", setup.entrant.label()))
         });
-        output.write_all((serde_json::to_string(&reply)? + "\n").as_bytes())?;
+        output.write_all(format!("\n{}\n", serde_json::to_string(&reply)?).as_bytes())?;
         output.flush()?;
     }
     Ok(())
 }
 
-fn measure_built_in(solver: &Solver, puzzle: &Puzzle, mut record: Record) -> Record {
+fn measure_built_in(solver: &Solver, task: &Task<'_>, mut record: Record) -> Record {
+    if task.goal().is_some() && !solver.strategy().takes_goal() {
+        record.set_takes_no_goal();
+        return record;
+    }
+    let waited = || usage::waited_for_a_core(std::process::id());
+    let (waited_before, cpu_before) = (waited(), usage::own_cpu_time());
     let solve = || {
         let before = usage::own_cpu_time();
-        let outcome = solver.solve(puzzle, record.metric);
+        let outcome = solver.run(task, &Progress::default());
         (outcome, usage::own_cpu_time().saturating_sub(before))
     };
     let (mut outcome, cpu) = solve();
@@ -96,6 +102,11 @@ fn measure_built_in(solver: &Solver, puzzle: &Puzzle, mut record: Record) -> Rec
             cpus.push(cpu);
         }
     }
+    // With more threads than cores, they wait for each other.
+    if record.threads <= thread::available_parallelism().map_or(1, usize::from) {
+        let waited = waited().zip(waited_before).map(|(now, before)| now.saturating_sub(before));
+        record.busy = waited.and_then(|waited| usage::busy_share(waited, usage::own_cpu_time() - cpu_before));
+    }
     let median = |times: &mut Vec<Duration>| {
         times.sort_unstable();
         (times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2
@@ -103,7 +114,7 @@ fn measure_built_in(solver: &Solver, puzzle: &Puzzle, mut record: Record) -> Rec
     outcome.elapsed = median(&mut walls);
     record.fault =
         matches!(outcome.verdict, Verdict::Stopped(Stop::WrongSolution(_))).then_some(Fault::Wrong);
-    record.set_outcome(puzzle, outcome);
+    record.set_outcome(task.puzzle(), outcome);
     record.cpu_seconds = Some(median(&mut cpus).as_nanos() as f64 / 1e9);
     (record.peak_memory, record.samples) = (Some(peak_memory), Some(walls.len()));
     record

@@ -21,6 +21,8 @@ pub(crate) struct StoredPuzzle {
     pub(crate) puzzle_hash: PuzzleHash,
     pub(crate) id: String,
     pub(crate) puzzle: Puzzle,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) goal: Option<Puzzle>,
 }
 
 /// Where an experiment's figures come from.
@@ -31,6 +33,9 @@ pub(crate) struct Provenance {
     pub(crate) environments: Vec<Environment>,
     /// The content of [`PLAN`].
     pub(crate) options: Value,
+    /// The name of each strategy and external solver, in order, with sweeps written out.
+    #[serde(default)]
+    pub(crate) entrants: Vec<String>,
     pub(crate) inputs: Vec<HashedFile>,
     /// The external solvers' programs and scripts.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -48,7 +53,7 @@ impl Provenance {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct HashedFile {
     pub(crate) name: String,
     /// Of a plain file's bytes.
@@ -69,6 +74,9 @@ pub(crate) struct BuildInfo {
     pub(crate) commit: Option<String>,
     pub(crate) compiler: String,
     pub(crate) debug: bool,
+    /// Tells apart two builds of one commit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) executable_sha256: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -333,6 +333,10 @@ impl Record {
         self.set_failure(Status::Stopped, Some(Reason::NotApplicable), words);
     }
 
+    pub(crate) fn set_takes_no_goal(&mut self) {
+        self.set_not_applicable("this strategy takes no goal board");
+    }
+
     pub(crate) fn set_fault(&mut self, fault: Fault, words: String) {
         self.set_failure(Status::Stopped, Some(fault.into()), words);
         self.fault = Some(fault);

@@ -1,8 +1,10 @@
 //! PDDL, so that a planner can enter a comparison. An optimal plan costs what an optimal solution does.
 
+pub(crate) mod grounded;
+
 use std::fmt::Write;
 
-use super::text::printable;
+use crate::format::text::printable;
 use crate::puzzle::{Cell, Metric, Piece, Puzzle};
 
 const STEPS_DOMAIN: &str = "\
