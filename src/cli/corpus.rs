@@ -45,7 +45,7 @@ pub struct CorpusArgs {
     output: Option<OutputKind>,
     /// Write results to this file instead of standard output
     #[arg(long, value_name = "PATH")]
-    pub out: Option<PathBuf>,
+    out: Option<PathBuf>,
     #[command(flatten)]
     existing: ExistingArgs,
     /// Do only part I of N, from 1: every Nth puzzle
@@ -80,6 +80,16 @@ impl CorpusArgs {
 
     pub fn may_overwrite(&self) -> bool {
         self.existing.existing() != Existing::Refuse
+    }
+
+    /// The files that `--out` stands for.
+    pub fn outputs(&self) -> impl Iterator<Item = PathBuf> {
+        self.out.iter().filter(|&out| out != Path::new("-")).flat_map(|out| ResultSink::files(out))
+    }
+
+    /// All that must not be overwritten.
+    pub fn files_read(&self) -> Vec<String> {
+        self.inputs.iter().cloned().chain(self.processes.hosts_file()).collect()
     }
 
     fn output(&self) -> OutputKind {
@@ -121,8 +131,8 @@ pub fn run(mut args: CorpusArgs, command: CorpusCommand) -> Result<Exit, Failure
     {
         return Err(Failure::usage("--resume needs a file, not standard output"));
     }
-    if let Some(out) = &args.out {
-        check_apart(out, args.inputs.iter())?;
+    for output in args.outputs() {
+        check_apart(&output, args.files_read().iter().chain(&command.goal))?;
     }
     if command.checkpoint.is_some() {
         args.processes.require_group();
@@ -146,7 +156,7 @@ pub fn run(mut args: CorpusArgs, command: CorpusCommand) -> Result<Exit, Failure
 fn parameters(args: &CorpusArgs, command: &CorpusCommand) -> Parameters {
     let (limits, options) = (args.limits.limits(), args.read_options());
     let content = |inputs: &[String]| {
-        (args.processes.has_hosts() && !inputs.is_empty()).then(|| fingerprint(inputs, &options))
+        (args.processes.hosts_file().is_some() && !inputs.is_empty()).then(|| fingerprint(inputs, &options))
     };
     match &command.method {
         Method::Search(spec) => Parameters::default().with("command", "solve").with("strategy", spec),

@@ -67,14 +67,22 @@ impl Signals {
     }
 }
 
-/// The hang-up signal is left alone, so that `nohup` works. The signal for a file past its size limit is caught
-/// and dropped, which makes that an ordinary write error.
+/// Catches the signal for a file past its size limit, which makes that an ordinary write error.
+pub fn survive_file_size_limit() {
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
+}
+
+/// The hang-up signal is left alone, so that `nohup` works.
 #[cfg(unix)]
 fn listen(mut handler: impl FnMut() + Send + 'static) -> io::Result<()> {
-    use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ])?;
-    let listener = move || signals.forever().filter(|&signal| signal != SIGXFSZ).for_each(|_| handler());
-    std::thread::Builder::new().spawn(listener).map(drop)
+    use signal_hook::consts::{SIGINT, SIGTERM};
+    use signal_hook::iterator::Signals as Arrivals;
+    // The thread comes first: signals that were caught with nobody to act on them could not end the process.
+    let (sender, caught) = std::sync::mpsc::channel::<Arrivals>();
+    let listener = move || caught.recv().map(|mut signals| signals.forever().for_each(|_| handler()));
+    std::thread::Builder::new().spawn(listener)?;
+    sender.send(Arrivals::new([SIGINT, SIGTERM])?).map_err(io::Error::other)
 }
 
 #[cfg(not(unix))]

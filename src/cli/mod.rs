@@ -22,8 +22,10 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::engine::memory;
 use crate::strategy::Registry;
 use options::StrategyArgs;
+use progress::ProgressMode;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,6 +40,9 @@ Examples:
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// How long work shows its progress on standard error
+    #[arg(long, global = true, value_name = "HOW", default_value = "auto", help_heading = "Progress")]
+    progress: ProgressMode,
 }
 
 #[derive(Subcommand)]
@@ -68,8 +73,11 @@ pub fn main() -> ExitCode {
 ///
 /// `compare` starts this same program for its workers, so build the same registry on every call.
 pub fn main_with(registry: Registry) -> ExitCode {
+    memory::fit_address_space();
     let grammar = || Cli::command().mut_subcommands(|command| StrategyArgs::offer(command, &registry));
     let cli = Cli::from_arg_matches(&grammar().get_matches()).unwrap_or_else(|error| error.exit());
+    interrupt::survive_file_size_limit();
+    progress::start(cli.progress);
     exit::finish(match cli.command {
         Command::Solve(args) => solve::run(*args, &registry),
         #[cfg(unix)]

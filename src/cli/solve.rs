@@ -9,7 +9,6 @@ use super::board;
 use super::corpus::{self, CorpusArgs, CorpusCommand};
 use super::exit::{Exit, Failure};
 use super::options::StrategyArgs;
-use super::paths::check_apart;
 use crate::lab::corpus::Method;
 use crate::strategy::Registry;
 use crate::strategy::dist::DistributedBfs;
@@ -50,9 +49,6 @@ pub fn run(
     SolveArgs { strategy: StrategyArgs { strategy }, goal, checkpoint, corpus }: SolveArgs,
     registry: &Registry,
 ) -> Result<Exit, Failure> {
-    if let Some(out) = &corpus.out {
-        check_apart(out, goal.iter())?;
-    }
     if goal.is_some() && !strategy.build().takes_goal() {
         let can = |name: &&str| registry.parse(name).is_ok_and(|spec| spec.build().takes_goal());
         let able: Vec<&str> = registry.strategies().map(|entry| entry.name).filter(can).collect();

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::search::Interrupt;
-use crate::engine::search::Settings;
+use crate::engine::memory;
+use crate::engine::search::{Interrupt, Settings};
 use crate::lab::record::Record;
 
 pub const MAX_THREADS: usize = 1024;
@@ -115,17 +115,23 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// A solver's settings. With no thread count, it uses all cores.
+    /// A solver's settings. With no thread count, it uses all cores. From now on the memory limit also binds this
+    /// whole process, and it is lowered to what the system grants.
     pub fn settings(&self, threads: Option<usize>, interrupt: Interrupt) -> Settings {
         let machine = Settings::default();
-        let for_searches = |MemoryLimit(bytes)| bytes - PROCESS_ALLOWANCE.min(bytes / 4);
-        Settings {
+        let asked = self
+            .memory
+            .map(|limit| limit.bytes().min(memory::granted().map_or(u64::MAX, |bytes| bytes / 8 * 7)));
+        let for_searches = |bytes| bytes - PROCESS_ALLOWANCE.min(bytes / 4);
+        let settings = Settings {
             node_limit: None,
             threads: threads.unwrap_or(machine.threads),
             time_limit: self.time.map(TimeLimit::duration),
-            memory_limit: self.memory.map_or(machine.memory_limit, for_searches),
+            memory_limit: asked.map_or(machine.memory_limit, for_searches),
             interrupt,
-        }
+        };
+        memory::confine(asked.unwrap_or(machine.memory_limit), settings.usable_threads());
+        settings
     }
 
     pub(crate) fn note_in(&self, record: &mut Record) {

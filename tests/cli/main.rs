@@ -13,6 +13,10 @@ mod external;
 #[cfg(unix)]
 mod faults;
 mod help;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod injection;
+#[cfg(target_os = "linux")]
+mod limits;
 #[cfg(unix)]
 mod planners;
 mod report;

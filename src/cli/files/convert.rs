@@ -12,6 +12,7 @@ use super::reading;
 use crate::cli::exit::{Exit, Failure, tell};
 use crate::cli::interrupt::Signals;
 use crate::cli::paths::check_apart;
+use crate::cli::progress;
 use crate::format::{self, Format, pddl};
 use crate::lab::record::words::counted;
 use crate::puzzle::{Metric, Puzzle};
@@ -111,7 +112,9 @@ fn convert_each(args: &ConvertArgs, format: Option<Format>, out: Option<&Path>) 
     }
     let interrupt = signals.interrupt();
     let mut exit = Exit::Done;
-    let mut puzzles = format::read(&args.inputs, &args.input.options())
+    let reader = format::read(&args.inputs, &args.input.options());
+    progress::follow(reader.progress());
+    let mut puzzles = reader
         .take_while(|_| !interrupt.is_raised())
         .filter_map(|item| reading::entry_of(item, &mut exit))
         .filter_map(|entry| Some((entry.id, entry.puzzle.ok()?)))

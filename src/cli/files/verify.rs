@@ -10,6 +10,7 @@ use super::ruling::Ruling;
 use crate::cli::exit::{Exit, Failure, finish, tell};
 use crate::cli::interrupt::Signals;
 use crate::cli::options::{LimitArgs, StrategyArgs, ThreadArgs};
+use crate::cli::progress;
 use crate::format::solution::Solution;
 use crate::format::{self, Entry, Reader};
 use crate::lab::record::words::{counted, printable};
@@ -80,6 +81,7 @@ pub fn run(args: &VerifyArgs) -> Result<Exit, Failure> {
         destination: OutputFile::open(None, false)?,
     };
     let reader = format::read(std::slice::from_ref(&args.source), &args.input.options());
+    progress::follow(reader.progress());
     let mut solutions =
         reading::solutions(&args.solution, args.input.options().encoding.as_deref())?.peekable();
 

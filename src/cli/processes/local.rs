@@ -11,7 +11,7 @@ use crate::engine::transport::Hosts;
 
 use crate::cli::exit::Failure;
 
-/// Tells a child its rank on the first line, and the hosts on the rest.
+/// Tells a child its rank and its parent's process id on the first line, and the hosts on the rest.
 const PLACE_VARIABLE: &str = "REDCAR_LOCAL_RANK";
 
 type LocalRank = (Hosts, usize, TcpListener);
@@ -22,9 +22,12 @@ pub fn is_child() -> bool {
 
 pub fn inherit() -> Result<LocalRank, Failure> {
     let place = env::var(PLACE_VARIABLE).unwrap_or_default();
-    let (rank, hosts) = place.split_once('\n').unwrap_or_default();
+    let (first, hosts) = place.split_once('\n').unwrap_or_default();
+    let (rank, parent) = first.split_once(' ').unwrap_or_default();
+    end_with_parent(parent.parse().map_err(Failure::usage)?)
+        .map_err(|error| Failure::io("starting a thread", &error))?;
     let listener = listener_on_standard_input().map_err(Failure::failed)?;
-    Ok((Hosts::parse(hosts, PLACE_VARIABLE)?, rank.parse().map_err(Failure::usage)?, listener))
+    Ok((Hosts::read(hosts.as_bytes(), PLACE_VARIABLE)?, rank.parse().map_err(Failure::usage)?, listener))
 }
 
 /// They hold nothing that must be saved, so they are killed when this is dropped, frozen ones too.
@@ -37,7 +40,7 @@ impl Children {
         let started = self.spawn(count);
         let (hosts, listener) =
             started.map_err(|error| Failure::io(format_args!("starting {count} processes"), &error))?;
-        Ok((Hosts::parse(&hosts, "--processes")?, 0, listener))
+        Ok((Hosts::read(hosts.as_bytes(), "--processes")?, 0, listener))
     }
 
     fn spawn(&mut self, count: usize) -> io::Result<(String, TcpListener)> {
@@ -49,7 +52,9 @@ impl Children {
         }
         for (listener, rank) in listeners.drain(1..).zip(1..) {
             let mut command = Command::new(env::current_exe()?);
-            command.args(env::args_os().skip(1)).env(PLACE_VARIABLE, format!("{rank}\n{hosts}"));
+            command
+                .args(env::args_os().skip(1))
+                .env(PLACE_VARIABLE, format!("{rank} {}\n{hosts}", std::process::id()));
             self.0.push(command.stdin(as_standard_input(listener)?).stdout(Stdio::null()).spawn()?);
         }
         Ok((hosts, listeners.remove(0)))
@@ -61,6 +66,23 @@ impl Drop for Children {
         self.0.iter_mut().for_each(|child| drop(child.kill()));
         self.0.iter_mut().for_each(|child| drop(child.wait()));
     }
+}
+
+/// A parent that is killed cannot end its children, and one that has not met them yet has no connection to close.
+#[cfg(unix)]
+fn end_with_parent(parent: u32) -> io::Result<()> {
+    let watch = move || {
+        while std::os::unix::process::parent_id() == parent {
+            std::thread::sleep(std::time::Duration::from_millis(100));
+        }
+        std::process::exit(1)
+    };
+    std::thread::Builder::new().spawn(watch).map(drop)
+}
+
+#[cfg(not(unix))]
+fn end_with_parent(_: u32) -> io::Result<()> {
+    Ok(())
 }
 
 #[cfg(unix)]

@@ -2,12 +2,13 @@
 
 mod local;
 
-use std::fs;
+use std::fs::File;
 use std::path::PathBuf;
 
 use super::exit::{Exit, Failure};
 use super::interrupt::Signals;
 use super::options::between;
+use super::progress;
 use crate::engine::journal::Parameters;
 use crate::engine::search::Settings;
 use crate::engine::transport::{Hosts, ProcessGroup, Rendezvous};
@@ -44,9 +45,9 @@ pub struct Participant {
 }
 
 impl ProcessArgs {
-    /// Whether the processes were started apart, and so may have been given different files.
-    pub fn has_hosts(&self) -> bool {
-        self.hosts.is_some()
+    /// There is one if the processes were started apart, and so may have been given different files.
+    pub fn hosts_file(&self) -> Option<String> {
+        self.hosts.as_ref().map(|path| path.to_string_lossy().into_owned())
     }
 
     /// Whether this process works for another, and so reads and writes nothing.
@@ -73,6 +74,9 @@ impl ProcessArgs {
         let settings = participant.limits.settings(participant.threads, signals.interrupt());
         if self.hosts.is_none() && self.processes.is_none() {
             return work(settings, None);
+        }
+        if self.is_follower() {
+            progress::silence();
         }
         let result = self.join(participant, settings).and_then(|(mut settings, group, _children)| {
             if !group.is_leader() {
@@ -101,8 +105,8 @@ impl ProcessArgs {
         let (timeout, mut children) = (self.peer_timeout.duration(), Children::default());
         let (hosts, rank, listener) = match (self.hosts.as_ref().zip(self.rank), self.processes) {
             (Some((path, rank)), _) => {
-                let text = fs::read(path).map_err(|error| Failure::io(path.display(), &error))?;
-                let hosts = Hosts::parse(&String::from_utf8_lossy(&text), &path.display().to_string())?;
+                let file = File::open(path).map_err(|error| Failure::io(path.display(), &error))?;
+                let hosts = Hosts::read(file, &path.display().to_string())?;
                 let listener = hosts.listen(rank)?;
                 (hosts, rank, listener)
             }

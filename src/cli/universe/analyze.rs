@@ -16,7 +16,7 @@ use crate::cli::corpus::{self, CorpusArgs, CorpusCommand};
 use crate::cli::exit::{Exit, Failure};
 use crate::cli::files::destination::OutputFile;
 use crate::cli::files::only_puzzle;
-use crate::cli::paths::{check_apart, may_pause};
+use crate::cli::paths::{are_one_file, check_apart, may_pause};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,7 +47,12 @@ fn write_graph(path: &Path, args: &CorpusArgs) -> Result<(), Failure> {
     if args.inputs.iter().any(|input| may_pause(input)) {
         return Err(Failure::usage("--graph needs its puzzle in a plain file or as a board string"));
     }
-    check_apart(path, args.inputs.iter())?;
+    if let Some(out) = args.outputs().find(|out| are_one_file(path, out)) {
+        return Err(Failure::usage(format_args!("--graph and --out would both write {}", out.display())));
+    }
+    args.outputs()
+        .chain([path.to_owned()])
+        .try_for_each(|out| check_apart(&out, args.files_read().iter()))?;
     let puzzle = only_puzzle("--graph", &args.inputs, &args.read_options())?;
     let text = dot(&puzzle, args.metric(), MOST_GRAPH_STATES).ok_or_else(|| {
         let most = grouped(MOST_GRAPH_STATES as u64);

@@ -10,8 +10,9 @@ use super::database_line;
 use crate::cli::exit::{Exit, Failure, tell};
 use crate::cli::interrupt::Signals;
 use crate::cli::options::{ExistingArgs, ThreadArgs, between};
+use crate::cli::paths::check_apart;
 use crate::cli::processes::{Participant, ProcessArgs};
-use crate::cli::progress::Meter;
+use crate::cli::progress::{Meter, roughly};
 use crate::engine::error::RunError;
 use crate::engine::journal::Parameters;
 use crate::engine::search::Settings;
@@ -30,6 +31,12 @@ Examples:
   redcar enumerate --size 6 --out 6x6.txt --resume --hosts hosts.txt --rank 0";
 
 const CHECKPOINT_PERIOD: Duration = Duration::from_secs(2);
+/// From this size on, one chunk takes too long to wait for, so the first estimate comes from a sample.
+const SLOW_SIZE: usize = 7;
+const SAMPLING_TIME: Duration = Duration::from_secs(2);
+/// Chunks differ a thousandfold, so fewer than this say nothing about the rest.
+const FAIR_SAMPLE: u64 = 30;
+const DAY: f64 = 86_400.0;
 
 /// Print every interesting puzzle of a size, as `moves board reachable-states`
 #[derive(clap::Args)]
@@ -74,6 +81,7 @@ fn enumerate(
     group: Option<ProcessGroup>,
 ) -> Result<Exit, Failure> {
     let Shard { part, of } = args.shard;
+    settings.threads = settings.usable_threads();
     settings.memory_limit /= settings.threads as u64;
     let enumeration = Enumeration::new(args.size, args.walls);
     let chunks = enumeration.chunks().saturating_sub(part - 1).div_ceil(of);
@@ -81,10 +89,21 @@ fn enumerate(
     let request = EnumerationRequest { size: args.size, walls: args.walls, shard: (part, of) };
     let is_follower = args.processes.is_follower();
     let path = args.out.as_deref().filter(|&path| path != Path::new("-") && !is_follower);
+    path.map_or(Ok(()), |path| check_apart(path, args.processes.hosts_file().iter()))?;
     let opened = path.map(|path| EnumerationFile::open(path, args.existing.existing(), request));
     let (mut file, stored) = opened.transpose()?.unzip();
     let (mut meter, mut progress, started) = (Meter::new(), stored.unwrap_or_default(), Instant::now());
     let (to_do, first, mut saved) = (progress.chunks..chunks, progress.chunks, started);
+    let threads = group.as_ref().map_or(settings.threads, |group| group.threads().iter().sum());
+    let sampled = (args.size >= SLOW_SIZE && !is_follower && !to_do.is_empty()).then(|| {
+        enumeration.seconds_for_a_chunk(SAMPLING_TIME, &settings) * (chunks - first) as f64 / threads as f64
+    });
+    if let Some(seconds) = sampled.filter(|&seconds| seconds > DAY) {
+        let (time, threads) = (roughly(seconds), counted(threads as u64, "thread"));
+        tell(format_args!(
+            "warning: by a first sample this takes {time} or more on {threads}; --shard I/N does a part"
+        ));
+    }
     if !is_follower {
         signals.defer();
     }
@@ -105,14 +124,11 @@ fn enumerate(
             file.save(progress).map_err(Failure::from)?;
             saved = Instant::now();
         }
-        meter.update(|| {
-            // Chunks differ a thousandfold, so a few say nothing about the rest.
-            let done = Some(progress.chunks - first).filter(|&done| done >= 30);
-            let left = done.map(|done| {
-                started.elapsed().as_secs_f64() * (chunks - progress.chunks) as f64 / done as f64
-            });
-            let left = left.map(|left| format!(", about {} left", duration(left))).unwrap_or_default();
-            (Some(progress.chunks as f64 / chunks as f64), summary(progress) + &left, String::new())
+        meter.update(|| match sampled.filter(|_| progress.chunks - first < FAIR_SAMPLE) {
+            Some(seconds) => {
+                (None, format!("{}, {} left", summary(progress), roughly(seconds)), String::new())
+            }
+            None => (Some(progress.chunks as f64 / chunks as f64), summary(progress), String::new()),
         });
         Ok(())
     };

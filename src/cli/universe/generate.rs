@@ -92,7 +92,7 @@ pub fn run(args: &GenerateArgs) -> Result<Exit, Failure> {
     let climbs = if count == 0 { 0..0 } else { 0..u64::MAX };
     let ending = in_order(
         climbs,
-        settings.threads,
+        settings.usable_threads(),
         &settings.interrupt,
         |number| generator.climb(number, &settings),
         listen,

@@ -98,7 +98,13 @@ impl<'a> SpaceJob for BuildDatabase<'_, 'a> {
     fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Self::Output {
         let entries = 1 << (space.first_word_bits() - SPARE_KEY_BITS);
         let lease = self.control.lease(entries)?;
-        let mut costs = vec![UNREACHED; entries];
+        let mut costs = Vec::new();
+        costs.try_reserve_exact(entries).map_err(|_| Stop::Memory)?;
+        // To write a gigabyte takes up to a second.
+        while costs.len() < entries {
+            self.control.check()?;
+            costs.resize(entries.min(costs.len() + (1 << 20)), UNREACHED);
+        }
         if space.reach().allows_exit(&self.pattern.puzzle) {
             self.control.stage(|control| fill(&mut costs, space, &self.pattern.puzzle, control))?;
         }

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 
-use sysinfo::System;
+use super::process::CeilingWatch;
 
 /// The memory could not be had.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +26,12 @@ impl Budget {
     }
 
     pub(crate) fn account(&self) -> Account<'_> {
-        Account { budget: self, held: AtomicUsize::new(0), crowded: AtomicBool::new(false) }
+        Account {
+            budget: self,
+            held: AtomicUsize::new(0),
+            crowded: AtomicBool::new(false),
+            ceiling: CeilingWatch::start(),
+        }
     }
 }
 
@@ -36,6 +41,7 @@ pub(crate) struct Account<'a> {
     budget: &'a Budget,
     held: AtomicUsize,
     crowded: AtomicBool,
+    ceiling: CeilingWatch,
 }
 
 impl Account<'_> {
@@ -48,6 +54,17 @@ impl Account<'_> {
     /// Whether a lease was refused that would have been granted to this search alone.
     pub(crate) fn was_crowded(&self) -> bool {
         self.crowded.load(Relaxed)
+    }
+
+    /// Fails if the process as a whole has outgrown its limit, whatever the leases say.
+    #[inline]
+    pub(crate) fn check(&self) -> Result<(), OutOfMemory> {
+        if !self.ceiling.is_exceeded() {
+            return Ok(());
+        }
+        // Unless its own leases explain it, other searches may be to blame.
+        self.crowded.fetch_or(self.held.load(Relaxed) < self.budget.limit / 4 * 3, Relaxed);
+        Err(OutOfMemory)
     }
 
     fn take(&self, bytes: usize) -> Result<(), OutOfMemory> {
@@ -111,14 +128,4 @@ impl Drop for Lease<'_> {
     fn drop(&mut self) {
         let _ = self.resize(0);
     }
-}
-
-/// Three quarters of what the machine, or the container if that is less, has free.
-pub(crate) fn default_limit() -> u64 {
-    const WHEN_UNKNOWN: u64 = 2 << 30;
-    let mut system = System::new();
-    system.refresh_memory();
-    let container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-    let known = [Some(system.available_memory()), container].into_iter().flatten().filter(|&free| free > 0);
-    known.min().map_or(WHEN_UNKNOWN, |free| free / 4 * 3)
 }

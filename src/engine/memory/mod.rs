@@ -2,9 +2,13 @@
 
 mod budget;
 mod pages;
+mod process;
 mod recycled;
+mod system;
 
 pub use budget::Lease;
-pub(crate) use budget::{Account, Budget, OutOfMemory, default_limit};
+pub(crate) use budget::{Account, Budget, OutOfMemory};
 pub(crate) use pages::{Pages, ZeroedWords};
+pub(crate) use process::{confine, fit_address_space};
 pub(crate) use recycled::Recycled;
+pub(crate) use system::{default_limit, granted, threads_granted};

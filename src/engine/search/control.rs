@@ -58,7 +58,11 @@ impl<'a> Control<'a> {
 
     /// Fails once the search must stop. Call it about every millisecond.
     pub fn check(&self) -> Result<(), Stop> {
-        if self.interrupt.is_raised() { Err(Stop::Interrupted) } else { self.allowance.check() }
+        if self.interrupt.is_raised() {
+            return Err(Stop::Interrupted);
+        }
+        self.allowance.check()?;
+        Ok(self.account.check()?)
     }
 
     /// Counts `bytes` toward the memory limit until the lease is dropped.

@@ -12,7 +12,8 @@ use crate::engine::memory::{self, Account, Budget};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Settings {
-    /// The threads that one search may use. The default is all cores.
+    /// The threads that one search may use. The default is all cores. No more start than 16 for each core, nor,
+    /// past four, than one for each 8 MB of the memory limit.
     pub threads: usize,
     /// The longest that one search may take.
     pub time_limit: Option<Duration>,
@@ -27,13 +28,31 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            threads: std::thread::available_parallelism().map_or(1, std::num::NonZero::get),
+            threads: cores(),
             time_limit: None,
             node_limit: None,
             memory_limit: memory::default_limit(),
             interrupt: Interrupt::default(),
         }
     }
+}
+
+impl Settings {
+    /// As many of the threads as the limits can bear.
+    pub(crate) fn usable_threads(&self) -> usize {
+        /// With more, a thread waits so long for a core that it sees the time limit late.
+        const FOR_EACH_CORE: usize = 16;
+        /// A thread's stack and batches are not leased, so they must stay a small part of the memory limit.
+        const BYTES_FOR_EACH: u64 = 8_000_000;
+        let threads = (self.threads as u64).min((self.memory_limit / BYTES_FOR_EACH).max(4)) as usize;
+        let threads = threads.min(memory::threads_granted());
+        // Counting the cores reads files, which would slow the start of a small search.
+        if threads > FOR_EACH_CORE { threads.min(FOR_EACH_CORE * cores()) } else { threads }
+    }
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, std::num::NonZero::get)
 }
 
 /// Runs searches within [`Settings`]. Many may run at once, and then share its threads and its memory.
@@ -47,7 +66,7 @@ pub(crate) struct Driver {
 
 impl Driver {
     pub(crate) fn new(settings: Settings) -> Self {
-        let (workers, budget) = (Workers::new(settings.threads), Budget::new(settings.memory_limit));
+        let (workers, budget) = (Workers::new(settings.usable_threads()), Budget::new(settings.memory_limit));
         Self { settings, workers, budget, turn: RwLock::new(()) }
     }
 
@@ -55,10 +74,10 @@ impl Driver {
         self.budget.held() as u64
     }
 
-    /// Runs work that is not one search, so only the memory limit and the interrupt apply.
+    /// Runs work that is not one search, so the node limit does not apply.
     pub(crate) fn run<T>(&self, work: impl FnOnce(&Control<'_>) -> T) -> T {
-        let unlimited = Allowance::new(None, None, Duration::ZERO);
-        self.control(&unlimited, &self.budget.account(), &Progress::default(), work)
+        let allowance = Allowance::new(self.settings.time_limit, None, Duration::ZERO);
+        self.control(&allowance, &self.budget.account(), &Progress::default(), work)
     }
 
     /// A search that the others crowd out of memory runs again alone, in what is left of its time.

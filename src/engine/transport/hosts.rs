@@ -1,17 +1,23 @@
 //! The list of a run's processes: one `address:port` a line, in order of rank.
 
+use std::io::Read;
 use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
 
 use crate::engine::error::RunError;
+use crate::format::decode::{TextError, text_lines};
 
 #[derive(Clone, Debug)]
 pub struct Hosts(Vec<SocketAddr>);
 
 impl Hosts {
     /// Blank lines, and anything after a `#`, are skipped. `place` names the list in errors.
-    pub fn parse(text: &str, place: &str) -> Result<Self, RunError> {
+    pub fn read(list: impl Read + Send, place: &str) -> Result<Self, RunError> {
         let mut addresses = Vec::new();
-        for (line, number) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
+        for (line, number) in text_lines(list, None).zip(1..) {
+            let line = line.map_err(|error| match error {
+                TextError::Failed(error) => RunError::at(place)(error),
+                TextError::Refused(error) => RunError::Refused(format!("{place}: {error}")),
+            })?;
             let line = line.split('#').next().unwrap_or_default().trim();
             if !line.is_empty() {
                 let refuse = |cause| RunError::Refused(format!("{place}:{number}: {line:.80}: {cause}"));

@@ -70,6 +70,14 @@ impl PendingPeer {
     fn has_joined(&self) -> bool {
         self.data.is_some() && self.heartbeat.is_some()
     }
+
+    fn has_left(&self) -> bool {
+        self.heartbeat.as_ref().is_some_and(|socket| {
+            let peeked = socket.set_nonblocking(true).and_then(|()| socket.peek(&mut [0]));
+            let _ = socket.set_nonblocking(false);
+            peeked.map_or_else(|error| error.kind() != ErrorKind::WouldBlock, |bytes| bytes == 0)
+        })
+    }
 }
 
 /// Gives each rank's connections, and none for this one's.
@@ -119,6 +127,10 @@ pub(super) fn meet(
                 }
             }
             Ok(CallResult::Unanswered(peer, error)) => peers[peer].trouble = Some(error),
+            // Rank 0 may have given up a moment before this rank would, and the absent one is then to blame.
+            Err(_) if disagreement.is_none() && time_left(deadline) > GRACE && peers[0].has_left() => {
+                return Err(RunError::Failed(format!("{} left before all had joined", hosts.name(0))));
+            }
             Err(_) => {}
         }
     }

@@ -7,4 +7,6 @@ mod sources;
 pub use progress::ReadProgress;
 #[cfg(feature = "cluster")]
 pub(crate) use reader::contents;
+#[cfg(feature = "cli")]
+pub(crate) use reader::files;
 pub use reader::{Reader, read};

@@ -46,6 +46,13 @@ pub(crate) fn contents(inputs: &[String], options: &ReadOptions) -> impl Iterato
     origins(inputs, options).filter(|origin| origin.size().is_some()).filter_map(|origin| origin.open().ok())
 }
 
+/// The files that an input names: itself, or those in its folder.
+#[cfg(feature = "cli")]
+pub(crate) fn files(input: &str) -> Vec<std::path::PathBuf> {
+    let path_of = |origin| if let Origin::File(path) = origin { Some(path) } else { None };
+    origins(&[input.to_owned()], &ReadOptions::default()).filter_map(path_of).collect()
+}
+
 /// Those that can be found.
 fn origins(inputs: &[String], options: &ReadOptions) -> impl Iterator<Item = Origin> {
     let of_input = |input: &String| {

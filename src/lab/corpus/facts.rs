@@ -1,5 +1,6 @@
 //! The fields that `analyze` adds to a record. Its outcomes carry them as details.
 
+use std::borrow::Cow;
 use std::io::Write;
 
 use serde_json::{Map, Value};
@@ -11,6 +12,7 @@ use crate::lab::record::words::{counted, grouped_digits};
 pub(super) const ANALYZE: &str = "analyze";
 
 const SOLUTIONS: &str = "optimal_solutions";
+pub(super) const EXACT_SOLUTIONS: &str = "optimal_solutions_exact";
 const NAMES: [&str; 6] = ["states", "by_distance", "hardest_cost", "hardest_board", SOLUTIONS, "minimal"];
 
 /// The added fields of a record with this `strategy`.
@@ -32,13 +34,29 @@ impl Facts {
         self.0.get(name).unwrap_or(&Value::Null)
     }
 
-    /// Appends `,"name":value` for each. The count of solutions is a JSON number, however long.
+    /// The digits of the count of solutions, if it does not fit 64 bits.
+    pub(super) fn exact_solutions(&self) -> Option<&str> {
+        self.get(SOLUTIONS).as_str().filter(|digits| digits.parse::<u64>().is_err())
+    }
+
+    /// A field as it is written. Readers such as pandas refuse a whole number past 64 bits, so that becomes a float.
+    fn written(&self, name: &str) -> Cow<'_, Value> {
+        match self.get(name) {
+            Value::String(digits) if name == SOLUTIONS => {
+                let nearest = |_| digits.parse().map_or(Value::Null, |count: f64| count.min(f64::MAX).into());
+                Cow::Owned(digits.parse::<u64>().map_or_else(nearest, Value::from))
+            }
+            value => Cow::Borrowed(value),
+        }
+    }
+
+    /// Appends `,"name":value` for each.
     pub(super) fn write_json(&self, out: &mut Vec<u8>) {
         for name in NAMES {
-            let _ = match self.get(name) {
-                Value::String(digits) if name == SOLUTIONS => write!(out, ",\"{name}\":{digits}"),
-                value => write!(out, ",\"{name}\":{value}"),
-            };
+            let _ = write!(out, ",\"{name}\":{}", self.written(name));
+        }
+        if let Some(digits) = self.exact_solutions() {
+            let _ = write!(out, ",\"{EXACT_SOLUTIONS}\":\"{digits}\"");
         }
     }
 

@@ -97,7 +97,7 @@ pub fn solve_all(
 /// Each worker keeps a few megabytes between searches, which must stay a small part of the memory limit.
 pub fn worker_count(settings: &Settings) -> usize {
     const LIMIT_FOR_EACH: u64 = 24_000_000;
-    (settings.threads as u64).min((settings.memory_limit / LIMIT_FOR_EACH).max(4)) as usize
+    (settings.usable_threads() as u64).min((settings.memory_limit / LIMIT_FOR_EACH).max(4)) as usize
 }
 
 /// Numbers the puzzles, and passes straight to the writer whatever needs no worker.

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::backlog::Backlog;
 use crate::engine::error::RunError;
@@ -25,6 +25,11 @@ impl ResultSink {
             return Ok(Self::stream(&path.display().to_string(), device));
         }
         Journal::open(path, &[Backlog::path_for(path)], existing).map(Self::File)
+    }
+
+    /// The files that [`file`](Self::file) may write.
+    pub fn files(path: &Path) -> [PathBuf; 2] {
+        [path.to_owned(), Backlog::path_for(path)]
     }
 
     pub(super) fn journal(&mut self) -> Option<&mut Journal> {

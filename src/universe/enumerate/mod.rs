@@ -12,6 +12,7 @@ mod sieve;
 mod sources;
 
 use std::ops::RangeInclusive;
+use std::time::{Duration, Instant};
 
 use super::cluster::Cluster;
 use super::minimal::is_minimal;
@@ -58,23 +59,58 @@ impl Enumeration {
         let scattered = u128::from(number) * u128::from(self.stride) % u128::from(self.chunks());
         let mut found = Vec::new();
         within(settings, |control| {
-            let solver = self.solver.as_ref();
-            let visit = |puzzle: &Puzzle, other_seeds: &mut Vec<Positions>| {
-                with_space(puzzle, Metric::Moves, 0, Visit { puzzle, other_seeds, solver, control })
-            };
-            self.seeds.for_each_piece_set(scattered as u64, &mut |pieces, seeds, images| {
-                sieve::strike_off(pieces, seeds, images, solver, control)?;
-                while let Some(seed) = seeds.pop() {
-                    let puzzle = pieces.rearranged(seed.map(usize::from)).expect("a seed is a legal board");
-                    found.extend(visit(&puzzle, seeds)?);
-                    if images == Images::Both {
-                        found.extend(visit(&mirrored(&puzzle), &mut Vec::new())?);
-                    }
-                }
-                Ok(())
+            self.seeds.for_each_piece_set(scattered as u64, None, &mut |pieces, seeds, images| {
+                self.explore(pieces, seeds, images, control, &mut found)
             })
         })?;
         Ok(found)
+    }
+
+    /// The seconds that one thread would take for a mean chunk, from as many random piece sets as fit into `time`
+    /// (Knuth, "Estimating the efficiency of backtrack programs", 1975). A few rare sets take most of the time, so
+    /// it is more often too low than too high.
+    pub fn seconds_for_a_chunk(&self, time: Duration, settings: &Settings) -> f64 {
+        let (mut random, mut samples, mut spent) = (fastrand::Rng::with_seed(0), 0.0, Duration::ZERO);
+        let settings = Settings { time_limit: Some(time), ..settings.clone() };
+        let _: Result<(), Stop> = within(&settings, |control| {
+            loop {
+                samples += 1.0;
+                let (chunk, columns) =
+                    (random.u64(..self.chunks()), random.u64(..self.seeds.column_choices()));
+                self.seeds.for_each_piece_set(chunk, Some(columns), &mut |pieces, seeds, images| {
+                    let started = Instant::now();
+                    let explored = self.explore(pieces, seeds, images, control, &mut Vec::new());
+                    spent += started.elapsed();
+                    explored
+                })?;
+                control.check()?;
+            }
+        });
+        spent.as_secs_f64() / samples * self.seeds.column_choices() as f64
+    }
+
+    /// Adds the puzzles of one set of pieces to `found`.
+    fn explore(
+        &self,
+        pieces: &Puzzle,
+        seeds: &mut Vec<Positions>,
+        images: Images,
+        control: &Control<'_>,
+        found: &mut Vec<Found>,
+    ) -> Result<(), Stop> {
+        let solver = self.solver.as_ref();
+        let visit = |puzzle: &Puzzle, other_seeds: &mut Vec<Positions>| {
+            with_space(puzzle, Metric::Moves, 0, Visit { puzzle, other_seeds, solver, control })
+        };
+        sieve::strike_off(pieces, seeds, images, solver, control)?;
+        while let Some(seed) = seeds.pop() {
+            let puzzle = pieces.rearranged(seed.map(usize::from)).expect("a seed is a legal board");
+            found.extend(visit(&puzzle, seeds)?);
+            if images == Images::Both {
+                found.extend(visit(&mirrored(&puzzle), &mut Vec::new())?);
+            }
+        }
+        Ok(())
     }
 }
 

@@ -47,6 +47,7 @@ struct Chunk<'c> {
     /// The sequence of each row, then of each column chosen so far.
     lines: Vec<&'c Sequence>,
     images: Images,
+    only: Option<u64>,
 }
 
 impl Seeds {
@@ -62,7 +63,18 @@ impl Seeds {
         wall_sets * self.row_choices()
     }
 
-    pub(super) fn for_each_piece_set(&self, chunk: u64, visit: &mut TakePieceSet<'_>) -> Result<(), Stop> {
+    /// The number of ways to choose a sequence of pieces for each column.
+    pub(super) fn column_choices(&self) -> u64 {
+        (self.sequences.len() as u64).pow(self.size as u32)
+    }
+
+    /// Visits all of a chunk, or `only` one of its [column choices](Self::column_choices).
+    pub(super) fn for_each_piece_set(
+        &self,
+        chunk: u64,
+        only: Option<u64>,
+        visit: &mut TakePieceSet<'_>,
+    ) -> Result<(), Stop> {
         let (walls, mut choice) = (self.walls(chunk / self.row_choices()), chunk % self.row_choices());
         let next_row = |row: usize| {
             let options = if row == self.target_row { 1 } else { self.sequences.len() as u64 };
@@ -77,7 +89,7 @@ impl Seeds {
         walls.iter().for_each(|wall| fixed.taken[wall.column] |= 1 << wall.row);
         fixed.taken[self.size - 3..self.size].iter_mut().for_each(|taken| *taken |= 1 << self.target_row);
 
-        let mut chunk = Chunk { walls, rows: vec![fixed], lines: Vec::new(), images };
+        let mut chunk = Chunk { walls, rows: vec![fixed], lines: Vec::new(), images, only };
         for (row, sequence) in choices.iter().map(|&choice| &self.sequences[choice]).enumerate() {
             chunk.rows = self.with_row(&chunk, row, sequence);
             chunk.lines.push(sequence);
@@ -157,7 +169,9 @@ impl Seeds {
             return visit(&self.puzzle(chunk, &seeds[0]), &mut seeds, chunk.images);
         }
         let mut longer = Vec::new();
-        for sequence in &self.sequences {
+        let options = self.sequences.len() as u64;
+        let only = chunk.only.map(|choice| (choice / options.pow(column as u32) % options) as usize);
+        for sequence in only.map_or(&self.sequences[..], |only| &self.sequences[only..=only]) {
             longer.clear();
             for &(index, mut corners) in partials {
                 let rows = &chunk.rows[index as usize];

@@ -115,6 +115,37 @@ fn an_absent_rank_is_named() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_rank_that_waits_for_others_ends_when_rank_0_dies() {
+    let folder = Folder::with(&[]);
+    let port = list_hosts(&folder, 3)[0];
+    let (leader, waiting) = (start_rank(&folder, 0, "solve @quick"), start_rank(&folder, 1, "solve @quick"));
+    // Both ends of two connections, in the kernel's table of sockets.
+    let table = || std::fs::read_to_string("/proc/net/tcp").unwrap();
+    let is_connection = |line: &&str| line.contains(&format!(":{port:04X} ")) && line.contains(" 01 ");
+    wait_until("the two have met", || table().lines().filter(is_connection).count() == 4);
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    drop(leader);
+    all_blame(vec![waiting], 0, "left before all had joined");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn local_ranks_end_with_a_parent_that_is_killed_before_they_meet() {
+    let folder = Folder::with(&[]);
+    let mut running = Running::start(&mut folder.command("solve - --processes 32 --peer-timeout 600"));
+    let children = format!("/proc/{0}/task/{0}/children", running.0.id());
+    wait_until("a rank has started", || {
+        !std::fs::read_to_string(&children).is_ok_and(|list| list.is_empty())
+    });
+    // The ranks hold this pipe open for as long as they live.
+    let errors = running.0.stderr.take().unwrap();
+    drop(running);
+    let reader = std::thread::spawn(|| std::io::read_to_string(errors));
+    wait_until("every rank has ended", || reader.is_finished());
+}
+
+#[test]
 fn ranks_that_differ_refuse_before_any_work() {
     let folder = Folder::with(&[("a.txt", &corpus(3)), ("b.txt", &corpus(3).replacen('B', "Z", 2))]);
     for (second, why) in [
@@ -216,6 +247,7 @@ fn bad_hosts_and_options_are_refused_with_their_place() {
     for options in ["--rank 0", "--hosts hosts", "--processes 0", "--processes 2 --hosts hosts --rank 0"] {
         folder.run(&format!("solve @quick {options}")).exits(2);
     }
+    folder.run("solve @quick --hosts /dev/zero --rank 0").exits(2).says("/dev/zero: ");
     folder.run("solve @quick --hosts absent --rank 0").exits(1).says("absent: ");
     let _taken = std::net::TcpListener::bind((Ipv4Addr::LOCALHOST, list_hosts(&folder, 2)[0])).unwrap();
     folder.run("solve @quick --hosts hosts --rank 0").exits(1).says("cannot listen");
