@@ -161,6 +161,9 @@ fn parameters(args: &CorpusArgs, command: &CorpusCommand) -> Parameters {
     match &command.method {
         Method::Search(spec) => Parameters::default().with("command", "solve").with("strategy", spec),
         Method::Analysis => Parameters::default().with("command", "analyze"),
+        Method::Count(spec) => {
+            Parameters::default().with("command", "analyze --count").with("strategy", spec)
+        }
     }
     .with("metric", args.metric())
     .with("reading options", serde_json::to_string(&options).unwrap_or_default())

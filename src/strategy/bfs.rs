@@ -3,11 +3,12 @@
 //! processors", 2010).
 
 use super::breadth_first::{BreadthFirst, FULL_LOOKAHEAD};
-use super::problem::{Algorithm, Problem, packed};
+use super::problem::{Algorithm, Problem, is_ruled_out, packed};
 use super::pruning::{Pruning, WithRule};
 use super::spec::{Entry, OptionInfo, Spec, Values};
-use crate::engine::layers::{LayerOptions, PruningRule};
-use crate::engine::search::{Outcome, Stop};
+use crate::engine::layers::{LayerOptions, LayerSearch, PruningRule};
+use crate::engine::search::{Outcome, Stop, Strategy, Verdict};
+use crate::engine::space::reversed;
 use crate::engine::store::StoreKind;
 
 pub(super) const BFS: Entry = Entry {
@@ -50,6 +51,7 @@ pub(super) const SPLIT: OptionInfo = OptionInfo {
     values: Values::Whole { least: 1, most: u64::MAX },
 };
 
+#[derive(Clone)]
 struct Bfs {
     options: LayerOptions,
     pruning: Pruning,
@@ -72,6 +74,10 @@ impl Algorithm for Bfs {
     fn is_parallel(&self) -> bool {
         self.options.split_from.is_some()
     }
+
+    fn counting(&self) -> Option<Box<dyn Strategy>> {
+        Some(packed(CountingBfs(self.clone())))
+    }
 }
 
 impl WithRule for Bfs {
@@ -83,5 +89,53 @@ impl WithRule for Bfs {
         let mut search = BreadthFirst::new(problem, rule, self.options, self.lookahead)?;
         let ending = search.run();
         Ok(search.conclude(ending))
+    }
+}
+
+/// Goes on through the goals, until a layer is empty.
+struct CountingBfs(Bfs);
+
+impl Algorithm for CountingBfs {
+    const EXHAUSTIVE: bool = true;
+
+    fn search<const N: usize, const K: usize>(&self, problem: &Problem<'_, N, K>) -> Result<Outcome, Stop> {
+        self.0.pruning.apply(self, problem, self.0.options)
+    }
+
+    fn is_parallel(&self) -> bool {
+        self.0.is_parallel()
+    }
+
+    fn takes_goal(&self) -> bool {
+        false
+    }
+}
+
+impl WithRule for CountingBfs {
+    fn search_with<const N: usize, const K: usize, R: PruningRule<N, K>>(
+        &self,
+        problem: &Problem<'_, N, K>,
+        rule: &R,
+    ) -> Result<Outcome, Stop> {
+        let Problem { task, space, control, start, .. } = *problem;
+        let mut search = LayerSearch::new(space, rule, self.0.options, control)?;
+        search.start(&start)?;
+        let (may_have_goals, mut verdict) = (!is_ruled_out(task, space.reach()), Verdict::Unsolvable);
+        while search.width() > 0 {
+            if may_have_goals && verdict == Verdict::Unsolvable {
+                control.raise_bound(search.depth());
+                let states = search.frontier().flatten().map(|node| rule.state_of(node));
+                // The least, so that the solution does not depend on the threads.
+                if let Some(goal) =
+                    states.filter(|state| problem.is_goal(state)).min_by_key(|state| state.key)
+                {
+                    verdict = problem.solved_optimally(reversed(search.way_back(goal)));
+                }
+            }
+            search.advance(&())?;
+        }
+        let mut outcome = control.conclude(Ok(verdict));
+        outcome.layers = Some(search.layers().to_vec());
+        Ok(outcome.with_detail("states", search.layers().iter().sum::<u64>()))
     }
 }

@@ -11,7 +11,7 @@ pub(super) struct Problem<'p, const N: usize, const K: usize> {
     pub(super) task: &'p Task<'p>,
     pub(super) space: &'p Space<N, K>,
     pub(super) control: &'p Control<'p>,
-    /// Never a goal itself.
+    /// Never a goal itself, unless the algorithm is [exhaustive](Algorithm::EXHAUSTIVE).
     pub(super) start: State<N, K>,
     /// The one arrangement to reach, if any with the target at the exit will not do.
     pub(super) goal: Option<State<N, K>>,
@@ -21,6 +21,8 @@ pub(super) struct Problem<'p, const N: usize, const K: usize> {
 pub(super) trait Algorithm {
     /// Whether its outcomes have `layers`.
     const IN_LAYERS: bool = false;
+    /// Whether it must run even if the verdict needs no search.
+    const EXHAUSTIVE: bool = false;
 
     /// It reports its work and its bound to the problem's [`Control`], so an error loses neither.
     fn search<const N: usize, const K: usize>(&self, problem: &Problem<'_, N, K>) -> Result<Outcome, Stop>;
@@ -33,6 +35,11 @@ pub(super) trait Algorithm {
     /// See [`Strategy::takes_goal`].
     fn takes_goal(&self) -> bool {
         true
+    }
+
+    /// See [`Strategy::counting`].
+    fn counting(&self) -> Option<Box<dyn Strategy>> {
+        None
     }
 }
 
@@ -54,6 +61,10 @@ impl<A: Algorithm + Send + Sync> Strategy for Packed<A> {
 
     fn is_parallel(&self) -> bool {
         self.0.is_parallel()
+    }
+
+    fn counting(&self) -> Option<Box<dyn Strategy>> {
+        self.0.counting()
     }
 }
 
@@ -98,16 +109,17 @@ impl<A: Algorithm> SpaceJob for Solve<'_, A> {
 
     fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Outcome {
         let Self { algorithm, task, control } = self;
-        if is_ruled_out(task, space.reach()) {
+        if !A::EXHAUSTIVE && is_ruled_out(task, space.reach()) {
             return Outcome::new(Verdict::Unsolvable, 1)
                 .with_counters(ONLY_THE_START)
                 .with_detail("proof", "static");
         }
         let (start, goal) = (space.start(), goal_positions(task).map(|goal| space.state_at(&goal)));
-        if goal.map_or(task.puzzle().is_solved(), |goal| goal == start) {
+        let is_solved = goal.map_or(task.puzzle().is_solved(), |goal| goal == start);
+        if !A::EXHAUSTIVE && is_solved {
             return Outcome::new(Verdict::Solved(Vec::new()), 0).with_counters(ONLY_THE_START);
         }
-        control.raise_bound(1);
+        control.raise_bound((!is_solved).into());
         algorithm.search(&Problem { task, space, control, start, goal }).unwrap_or_else(|stop| {
             let outcome = control.conclude(Err(stop));
             let counters = outcome.counters.unwrap_or(ONLY_THE_START);

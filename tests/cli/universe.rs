@@ -41,6 +41,23 @@ fn a_count_of_solutions_past_64_bits_is_a_float_with_its_digits_beside_it() {
 }
 
 #[test]
+fn a_count_has_only_the_states_and_the_layers() {
+    let folder = Folder::with(&[("in.txt", &format!("{EASY}\n{WALLED}\n"))]);
+    let found = records(&folder.run("analyze in.txt --count --output jsonl").exits(0).out);
+    assert_eq!(field(&found, "states"), ["21", "2"]);
+    assert_eq!((&found[0]["strategy"], &found[1]["layers"]), (&json!("count par-bfs"), &json!([1, 1])));
+    assert!(found[0].get("by_distance").is_none());
+    folder.run(&format!("analyze {EASY} --count --strategy bfs")).exits(0).prints("states             21");
+    folder.run(&format!("analyze {} --count --time-limit 0.05", endless())).exits(3).prints("time limit");
+    folder.run("analyze in.txt --count --strategy astar").exits(2).says("these can: bfs, par-bfs");
+    folder.run("analyze in.txt --strategy bfs").exits(2).says("--count");
+
+    folder.run("analyze in.txt --count --out out.csv").exits(0);
+    folder.run("analyze in.txt --count --out out.csv --resume").exits(0).says("2 were already stored");
+    folder.run("analyze in.txt --out out.csv --resume").exits(2);
+}
+
+#[test]
 fn an_analysis_resumes_and_is_not_mixed_with_solutions() {
     for out in ["out.jsonl", "out.csv", "out.txt"] {
         let folder = Folder::with(&[("in.txt", &corpus(2))]);

@@ -3,7 +3,7 @@
 use redcar::engine::space::TIERS;
 use redcar::search::{Stop, Task};
 use redcar::strategy::Spec;
-use redcar::{Metric, Outcome, Verdict};
+use redcar::{Metric, Outcome, Settings, Solver, Verdict};
 
 use crate::boards::{CASES, Case};
 use crate::{run, solver, variants};
@@ -43,6 +43,23 @@ fn every_strategy_and_option_agrees_on_one_thread_and_on_two() {
             check_all(&strategy, threads, spec.entry().optimal);
         }
     }
+}
+
+#[test]
+fn every_strategy_that_counts_finds_all_the_states() {
+    let mut counters = 0;
+    for strategy in variants() {
+        let Some(counting) = strategy.parse::<Spec>().unwrap().build().counting() else { continue };
+        let solver = Solver::with_strategy(counting, Settings::default());
+        for case in CASES.iter() {
+            let outcome = solver.solve(&case.puzzle, case.metric);
+            check(&strategy, case, &outcome, outcome.layers.is_some());
+            assert_eq!(outcome.details["states"], case.truth.from_start.len(), "{strategy} {case}");
+            assert!(outcome.layers.is_none_or(|layers| layers == case.truth.layers), "{strategy} {case}");
+        }
+        counters += 1;
+    }
+    assert!(counters >= 2);
 }
 
 #[test]

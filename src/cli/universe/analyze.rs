@@ -8,11 +8,12 @@ use crate::lab::corpus::Method;
 use crate::lab::record::Record;
 use crate::lab::record::words::{grouped, grouped_digits, printable};
 use crate::puzzle::Puzzle;
+use crate::strategy::{Spec, registry};
 use crate::universe::dot;
 use serde_json::Value;
 
 use crate::cli::board;
-use crate::cli::corpus::{self, CorpusArgs, CorpusCommand};
+use crate::cli::corpus::{self, CorpusArgs, CorpusCommand, Present};
 use crate::cli::exit::{Exit, Failure};
 use crate::cli::files::destination::OutputFile;
 use crate::cli::files::only_puzzle;
@@ -22,6 +23,7 @@ const EXAMPLES: &str = "\
 Examples:
   redcar analyze BCDDEoBCFoEGBoFAAGHHHIoGooJIKKoLLMMo
   redcar analyze @quick --output jsonl
+  redcar analyze board9x9.csv --count --strategy par-bfs
   redcar analyze ooBoooooBoooAABooooooooooooooooooooo --graph states.dot";
 
 const MOST_GRAPH_STATES: usize = 100_000;
@@ -34,13 +36,32 @@ pub struct AnalyzeArgs {
     /// Also write one puzzle's state graph to this file, as Graphviz DOT. At most 100,000 states
     #[arg(long, value_name = "FILE")]
     graph: Option<PathBuf>,
+    /// Only count the reachable states, which takes less time and memory
+    #[arg(long)]
+    count: bool,
+    #[arg(long, value_name = "NAME[:KEY=VALUE]...", default_value = "par-bfs", requires = "count")]
+    strategy: Spec,
     #[command(flatten)]
     corpus: CorpusArgs,
 }
 
-pub fn run(AnalyzeArgs { graph, corpus }: AnalyzeArgs) -> Result<Exit, Failure> {
+pub fn run(AnalyzeArgs { graph, count, strategy, corpus }: AnalyzeArgs) -> Result<Exit, Failure> {
+    if strategy.build().counting().is_none() {
+        return Err(Failure::usage(format_args!(
+            "{strategy} cannot count states; these can: {}",
+            counters()
+        )));
+    }
     graph.filter(|_| !corpus.processes.is_follower()).map(|path| write_graph(&path, &corpus)).transpose()?;
-    corpus::run(corpus, CorpusCommand { method: Method::Analysis, goal: None, checkpoint: None, present })
+    let (method, present): (_, Present) =
+        if count { (Method::Count(strategy), present_count) } else { (Method::Analysis, present) };
+    corpus::run(corpus, CorpusCommand { method, goal: None, checkpoint: None, present })
+}
+
+/// The names of the built-in strategies that can count.
+fn counters() -> String {
+    let can_count = |name: &&str| name.parse::<Spec>().is_ok_and(|spec| spec.build().counting().is_some());
+    registry().iter().map(|entry| entry.name).filter(can_count).collect::<Vec<_>>().join(", ")
 }
 
 fn write_graph(path: &Path, args: &CorpusArgs) -> Result<(), Failure> {
@@ -83,6 +104,18 @@ fn present(record: &Record, puzzle: &Puzzle) -> String {
     let counts: Vec<u64> =
         fact("by_distance").as_array().into_iter().flatten().filter_map(Value::as_u64).collect();
     text + &format!("\nStates by {} from a goal\n", record.metric) + &histogram(&counts)
+}
+
+/// The answer, the number of states, and the layers if there are any.
+fn present_count(record: &Record, puzzle: &Puzzle) -> String {
+    let mut text = board::answer(record, puzzle);
+    if let Some(states) = record.details.get("states") {
+        let _ = writeln!(text, "\n{:<18} {}", "states", grouped_digits(states.to_string().trim_matches('"')));
+    }
+    if let Some(layers) = &record.layers {
+        text += &(format!("\nStates by {} from the start\n", record.metric) + &histogram(layers));
+    }
+    text
 }
 
 fn histogram(counts: &[u64]) -> String {

@@ -16,4 +16,10 @@ pub trait Strategy: Send + Sync {
     fn is_parallel(&self) -> bool {
         false
     }
+
+    /// The same search, made to go on through every reachable state, if it can be. Its outcomes have the detail
+    /// `states`: a number or, past 64 bits, a string of digits.
+    fn counting(&self) -> Option<Box<dyn Strategy>> {
+        None
+    }
 }

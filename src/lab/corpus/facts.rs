@@ -1,67 +1,64 @@
 //! The fields that `analyze` adds to a record. Its outcomes carry them as details.
 
-use std::borrow::Cow;
 use std::io::Write;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use crate::lab::record::Record;
 use crate::lab::record::words::{counted, grouped_digits};
 
 /// The `strategy` of an analysis's record.
 pub(super) const ANALYZE: &str = "analyze";
+/// What comes before the strategy in a count's record.
+pub(super) const COUNT: &str = "count ";
 
+const STATES: &str = "states";
 const SOLUTIONS: &str = "optimal_solutions";
-pub(super) const EXACT_SOLUTIONS: &str = "optimal_solutions_exact";
-const NAMES: [&str; 6] = ["states", "by_distance", "hardest_cost", "hardest_board", SOLUTIONS, "minimal"];
+const NAMES: [&str; 6] = [STATES, "by_distance", "hardest_cost", "hardest_board", SOLUTIONS, "minimal"];
 
 /// The added fields of a record with this `strategy`.
 pub(super) fn names(strategy: &str) -> &'static [&'static str] {
-    if strategy == ANALYZE { &NAMES } else { &[] }
+    match strategy {
+        ANALYZE => &NAMES,
+        _ if strategy.starts_with(COUNT) => &[STATES],
+        _ => &[],
+    }
 }
 
 /// An analysis's record without its facts, and the facts. `None` for any other record.
 pub(super) fn split(record: &Record) -> Option<(Record, Facts)> {
-    let mut bare = (record.strategy == ANALYZE).then(|| record.clone())?;
-    let facts = Facts(std::mem::take(&mut bare.details));
+    let names = names(&record.strategy);
+    let mut bare = (!names.is_empty()).then(|| record.clone())?;
+    let facts = Facts(
+        names.iter().map(|&name| (name, bare.details.shift_remove(name).unwrap_or_default())).collect(),
+    );
     Some((bare, facts))
 }
 
-pub(super) struct Facts(Map<String, Value>);
+pub(super) struct Facts(Vec<(&'static str, Value)>);
 
 impl Facts {
     fn get(&self, name: &str) -> &Value {
-        self.0.get(name).unwrap_or(&Value::Null)
+        self.0.iter().find(|fact| fact.0 == name).map_or(&Value::Null, |fact| &fact.1)
     }
 
-    /// The digits of the count of solutions, if it does not fit 64 bits.
-    pub(super) fn exact_solutions(&self) -> Option<&str> {
-        self.get(SOLUTIONS).as_str().filter(|digits| digits.parse::<u64>().is_err())
-    }
-
-    /// A field as it is written. Readers such as pandas refuse a whole number past 64 bits, so that becomes a float.
-    fn written(&self, name: &str) -> Cow<'_, Value> {
-        match self.get(name) {
-            Value::String(digits) if name == SOLUTIONS => {
-                let nearest = |_| digits.parse().map_or(Value::Null, |count: f64| count.min(f64::MAX).into());
-                Cow::Owned(digits.parse::<u64>().map_or_else(nearest, Value::from))
-            }
-            value => Cow::Borrowed(value),
-        }
-    }
-
-    /// Appends `,"name":value` for each.
+    /// Appends `,"name":value` for each. Readers such as pandas refuse a whole number past 64 bits, so such a count
+    /// becomes a float, with its digits beside it.
     pub(super) fn write_json(&self, out: &mut Vec<u8>) {
-        for name in NAMES {
-            let _ = write!(out, ",\"{name}\":{}", self.written(name));
-        }
-        if let Some(digits) = self.exact_solutions() {
-            let _ = write!(out, ",\"{EXACT_SOLUTIONS}\":\"{digits}\"");
+        for (name, value) in &self.0 {
+            let _ = match value.as_str().filter(|_| [STATES, SOLUTIONS].contains(name)) {
+                Some(digits) if digits.parse::<u64>().is_ok() => write!(out, ",\"{name}\":{digits}"),
+                Some(digits) => {
+                    let nearest = digits.parse().map_or(Value::Null, |count: f64| count.min(f64::MAX).into());
+                    write!(out, ",\"{name}\":{nearest},\"{name}_exact\":\"{digits}\"")
+                }
+                None => write!(out, ",\"{name}\":{value}"),
+            };
         }
     }
 
     pub(super) fn cells(&self) -> impl Iterator<Item = String> {
-        NAMES.into_iter().map(|name| match self.get(name) {
+        self.0.iter().map(|(_, value)| match value {
             Value::Null => String::new(),
             Value::String(text) => text.clone(),
             Value::Array(items) => items.iter().map(Value::to_string).collect::<Vec<_>>().join(" "),
@@ -76,7 +73,10 @@ impl Facts {
             let minimal = if self.get("minimal") == true { "minimal" } else { "not minimal" };
             format!(", hardest {hardest}, optimal solutions {solutions}, {minimal}")
         });
-        let states = self.get("states").as_u64().map(|states| counted(states, "state"));
+        let states = match self.get(STATES) {
+            Value::String(digits) => Some(grouped_digits(digits) + " states"),
+            states => states.as_u64().map(|states| counted(states, "state")),
+        };
         states.map(|states| format!(" ({states}{})", solved.unwrap_or_default())).unwrap_or_default()
     }
 }

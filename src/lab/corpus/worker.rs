@@ -8,7 +8,7 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use super::encoding::{Encoding, describe_result};
-use super::facts::ANALYZE;
+use super::facts::{ANALYZE, COUNT};
 use super::feed::{Note, Shard};
 use super::tally::Tally;
 use crate::engine::search::{Progress, Strategy, Task};
@@ -26,12 +26,15 @@ pub type Render = Box<dyn Fn(&Record, Option<&Puzzle>, &mut Vec<u8>) + Send + Sy
 pub enum Method {
     Search(Spec),
     Analysis,
+    /// The number of states, by a strategy that [can count](Strategy::counting).
+    Count(Spec),
 }
 
 impl Method {
     pub fn build(&self) -> Box<dyn Strategy> {
         match self {
             Self::Search(spec) => spec.build(),
+            Self::Count(spec) => spec.build().counting().expect("the strategy can count"),
             Self::Analysis => Box::<Analysis>::default(),
         }
     }
@@ -59,6 +62,9 @@ impl CorpusConfig {
         let mut record = match &self.method {
             Method::Search(spec) => Record::blank_for(spec, self.metric, threads),
             Method::Analysis => Record::blank(ANALYZE.to_owned(), self.metric, threads),
+            Method::Count(spec) => {
+                Record { strategy: format!("{COUNT}{spec}"), ..Record::blank_for(spec, self.metric, threads) }
+            }
         };
         self.limits.note_in(&mut record);
         record.goal_hash = self.goal.as_ref().map(PuzzleHash::of);
