@@ -50,5 +50,5 @@ pub use strategy::Solver;
 /// Replay on a plain grid, and solutions as people write them. It shares no code with the search, so it can check it.
 pub mod verify {
     pub use crate::format::solution::{Accepted, Rejection, Solution, SolutionFault, read_solutions};
-    pub use crate::puzzle::verify::{ReplayError, play, replay};
+    pub use crate::puzzle::verify::{ReplayError, board_after, legal_moves, play, replay};
 }

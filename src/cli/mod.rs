@@ -4,6 +4,7 @@ mod board;
 #[cfg(unix)]
 mod compare;
 mod corpus;
+mod datasets;
 mod exit;
 mod files;
 mod interrupt;
@@ -54,6 +55,8 @@ enum Command {
     #[command(flatten)]
     Universe(universe::UniverseCommand),
     #[command(flatten)]
+    Datasets(datasets::DatasetCommand),
+    #[command(flatten)]
     Files(files::FileCommand),
     List(list::ListArgs),
     #[command(flatten)]
@@ -84,6 +87,7 @@ pub fn main_with(registry: Registry) -> ExitCode {
         Command::Compare(args) => compare::run(args, &registry),
         Command::Report(args) => report::run(&args),
         Command::Universe(command) => universe::run(command),
+        Command::Datasets(command) => datasets::run(command),
         Command::Files(command) => files::run(command),
         Command::List(args) => list::run(&args, &registry),
         Command::Manual(command) => manual::run(&command, grammar()),

@@ -11,7 +11,7 @@ use thiserror::Error;
 use super::error::InputError;
 
 const BUFFER_BYTES: usize = 32 << 10;
-const LONGEST_LINE: usize = 1 << 20;
+pub(super) const LONGEST_LINE: usize = 1 << 20;
 
 type Bytes<'a> = Box<dyn Read + Send + 'a>;
 
@@ -39,6 +39,8 @@ pub(crate) struct TextLines<'a> {
     pub number: u64,
     /// For a format in which a line end is just a space: a long line comes in parts and is not refused.
     pub wraps_long_lines: bool,
+    /// For a file whose lines stand alone: a long line is cut off at the limit and is not refused.
+    pub cuts_long_lines: bool,
     after_carriage_return: bool,
 }
 
@@ -48,7 +50,7 @@ impl<'a> TextLines<'a> {
     }
 
     fn new(text: Result<Box<dyn BufRead + Send + 'a>, TextError>) -> Self {
-        Self { text: Some(text), number: 1, wraps_long_lines: false, after_carriage_return: false }
+        Self { text: Some(text), number: 1, wraps_long_lines: false, cuts_long_lines: false, after_carriage_return: false }
     }
 
     /// Fills `line` up to LF, CRLF or CR. Returns whether the text goes on.
@@ -69,11 +71,12 @@ impl<'a> TextLines<'a> {
                 memchr::memchr2(b'\n', b'\r', buffer)
             };
             let (taken, ending) = (end.unwrap_or(buffer.len()), end.map(|end| buffer[end]));
-            if line.len() + taken > LONGEST_LINE {
+            let room = LONGEST_LINE - line.len();
+            if taken > room && !self.cuts_long_lines {
                 let cause = "this line is past the limit of 1 MiB, so the rest is not read";
                 return Err(TextError::Refused(InputError::new(cause).on_line(self.number)));
             }
-            line.extend_from_slice(&buffer[..taken]);
+            line.extend_from_slice(&buffer[..taken.min(room)]);
             text.consume(taken + usize::from(end.is_some()));
             if let Some(ending) = ending {
                 self.after_carriage_return = ending == b'\r';
@@ -96,7 +99,8 @@ impl Iterator for TextLines<'_> {
             Ok(None) if line.is_empty() => return None,
             Ok(rest) => self.text = rest.map(Ok),
         }
-        Some(String::from_utf8(line).map_err(|error| io::Error::other(error).into()))
+        // Only a line that was cut off can end within a character.
+        Some(Ok(String::from_utf8(line).unwrap_or_else(|cut| String::from_utf8_lossy(cut.as_bytes()).into_owned())))
     }
 }
 

@@ -3,6 +3,8 @@
 //! [`read`] streams files, folders and standard input, [`parse`] takes one puzzle from text, and [`write()`]
 //! gives one back. The format is detected from the content.
 
+#[cfg(feature = "cli")]
+pub(crate) mod answers;
 pub(crate) mod decode;
 mod detect;
 mod document;
@@ -30,8 +32,7 @@ pub use options::{Coordinates, ReadOptions};
 pub use scan::{Entry, Item};
 pub use solution::write_car_moves;
 pub use suite::{Suite, suites};
-pub(crate) use writer::board_text;
-pub use writer::write;
+pub use writer::{board_text, write};
 
 use crate::puzzle::Puzzle;
 use document::Document;

@@ -39,7 +39,7 @@ pub fn write(puzzle: &Puzzle, format: Format) -> Result<String, WriteError> {
 }
 
 /// A puzzle on one line, under its own labels: in the line format if that holds it, and otherwise as JSON.
-pub(crate) fn board_text(puzzle: &Puzzle) -> String {
+pub fn board_text(puzzle: &Puzzle) -> String {
     let is_faithful = |text: &String| {
         is_plainly_foglemans(puzzle)
             || reads_back(text, None, true).is_some_and(|back| is_same(&back, puzzle))

@@ -1,6 +1,7 @@
 //! Corpora, experiments, and what they leave behind: records, reports and pictures.
 //!
-//! Only [`record`], `render` and `report` are a stable interface. The rest serves the `redcar` command.
+//! Only [`record`], `render` and `report` are a stable interface. The rest serves the `redcar` command and the
+//! Python package.
 
 pub(crate) mod corpus;
 #[cfg(unix)]
@@ -11,6 +12,8 @@ pub mod record;
 pub mod render;
 #[cfg(feature = "report")]
 pub mod report;
+pub mod score;
 
 pub(crate) use crate::engine::error::RunError;
-pub(crate) use limits::{Limits, MemoryLimit, TimeLimit, parse_threads};
+pub(crate) use limits::Limits;
+pub use limits::{MemoryLimit, TimeLimit, parse_threads};

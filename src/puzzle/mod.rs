@@ -1,5 +1,6 @@
 //! A validated board, its labels, moves and metrics. Nothing here is tuned for speed.
 
+pub(crate) mod canonical;
 mod error;
 mod geometry;
 mod moves;
@@ -98,6 +99,11 @@ impl Puzzle {
     /// Whether the target already touches the exit.
     pub fn is_solved(&self) -> bool {
         self.pieces[self.target].position() == self.exit_position()
+    }
+
+    /// Each piece's [position](Piece::position).
+    pub fn positions(&self) -> Vec<usize> {
+        self.pieces.iter().map(Piece::position).collect()
     }
 
     /// The same board with each piece at the given [position](Piece::position).

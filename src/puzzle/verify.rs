@@ -72,6 +72,31 @@ pub fn play(puzzle: &Puzzle, moves: &[Move]) -> Result<Vec<usize>, ReplayError> 
     Ok(positions)
 }
 
+/// Every legal move when the pieces stand at `positions`: by piece, and then from the farthest back to the farthest ahead.
+pub fn legal_moves(puzzle: &Puzzle, positions: &[usize]) -> Vec<Move> {
+    let index = |cell: Cell| cell.row * puzzle.width() + cell.column;
+    let mut is_taken = [false; MAX_CELLS];
+    puzzle.walls().iter().for_each(|&wall| is_taken[index(wall)] = true);
+    for (piece, &position) in puzzle.pieces().iter().zip(positions) {
+        for along in position..position + piece.length {
+            is_taken[index(piece.axis.cell(piece.line(), along))] = true;
+        }
+    }
+    let mut moves = Vec::with_capacity(2 * positions.len());
+    for (number, (piece, &position)) in puzzle.pieces().iter().zip(positions).enumerate() {
+        let is_free = |along: &usize| !is_taken[index(piece.axis.cell(piece.line(), *along))];
+        let back = (0..position).rev().take_while(is_free).count() as i32;
+        let ahead = (position + piece.length..puzzle.line_length(piece.axis)).take_while(is_free).count() as i32;
+        moves.extend((-back..=ahead).filter(|&cells| cells != 0).map(|cells| Move { piece: number, cells }));
+    }
+    moves
+}
+
+/// The board after `moves`.
+pub fn board_after(puzzle: &Puzzle, moves: &[Move]) -> Result<Puzzle, ReplayError> {
+    Ok(puzzle.rearranged(play(puzzle, moves)?).expect("legal moves keep a board legal"))
+}
+
 /// Checks that every move is legal and that the target ends at the exit.
 pub fn replay(puzzle: &Puzzle, moves: &[Move]) -> Result<(), ReplayError> {
     if play(puzzle, moves)?[puzzle.target()] == puzzle.exit_position() {

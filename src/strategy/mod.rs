@@ -22,4 +22,5 @@ pub use explorer::{Explorer, StateSpace, on_core};
 pub use maxsat::write_wcnf;
 pub use registry::{Registry, registry};
 pub use solver::Solver;
+pub(crate) use solver::check_solution;
 pub use spec::{Entry, OptionInfo, Spec, SpecError};

@@ -51,7 +51,7 @@ impl Solver {
             return Outcome::new(Verdict::Stopped(Stop::GaveUp(reason)), 0);
         }
         let mut outcome = self.driver.search(self.strategy(), task, progress);
-        if let Some(Err(fault)) = outcome.moves().map(|moves| check(task, moves, outcome.lower_bound)) {
+        if let Some(Err(fault)) = outcome.moves().map(|moves| check_solution(task, moves, outcome.lower_bound)) {
             outcome.verdict = Verdict::Stopped(Stop::WrongSolution(fault));
             outcome.lower_bound = 0;
         }
@@ -59,7 +59,8 @@ impl Solver {
     }
 }
 
-fn check(task: &Task<'_>, moves: &[Move], lower_bound: u32) -> Result<(), String> {
+/// Replays a solution of the task.
+pub(crate) fn check_solution(task: &Task<'_>, moves: &[Move], lower_bound: u32) -> Result<(), String> {
     match task.goal() {
         None => verify::replay(task.puzzle(), moves).map_err(|fault| fault.to_string())?,
         Some(goal) => {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::cluster::Cluster;
 use super::minimal::is_minimal;
-use crate::engine::layers::{LayerOptions, LayerSearch, PruningRule, Sleep, TRAIL_LENGTH, Trails};
+use crate::engine::layers::{LayerOptions, LayerSearch, PruningRule, TRAIL_LENGTH, Trails};
 use crate::engine::search::{Control, Counters, Outcome, Stop, Strategy, Task, Verdict};
 use crate::engine::space::{Decoder, Key, Space, SpaceJob, joined, with_space};
 use crate::engine::store::Store;
@@ -53,13 +53,7 @@ impl SpaceJob for Analyse<'_, '_> {
     fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Self::Output {
         let (puzzle, control) = (self.task.puzzle(), self.control);
         if space.is_small() {
-            analyse(&Cluster {
-                puzzle,
-                space,
-                rule: &Sleep::default(),
-                options: LayerOptions::SEQUENTIAL,
-                control,
-            })
+            analyse(&Cluster::sequential(puzzle, space, control))
         } else {
             let options = LayerOptions::PARALLEL;
             analyse(&Cluster { puzzle, space, rule: &Trails::new(space, TRAIL_LENGTH), options, control })

@@ -2,10 +2,10 @@
 //!
 //! One search from any state finds the cluster's goals, and a second from all of those finds every distance.
 
-use crate::engine::layers::{LayerOptions, LayerSearch, PruningRule};
+use crate::engine::layers::{LayerOptions, LayerSearch, PruningRule, Sleep};
 use crate::engine::memory::Recycled;
 use crate::engine::search::{Control, Counters, Lease, Stop};
-use crate::engine::space::{Key, Positions, Space, State};
+use crate::engine::space::{Bits, Key, Positions, Space, State};
 use crate::puzzle::{Axis, MAX_CELLS, Puzzle};
 
 /// A list that counts toward the memory limit, and whose first few thousand items need no allocation.
@@ -59,17 +59,32 @@ pub(super) struct Cluster<'w, 'a, const N: usize, const K: usize, R> {
     pub(super) control: &'w Control<'a>,
 }
 
+impl<'w, 'a, const N: usize, const K: usize> Cluster<'w, 'a, N, K, Sleep<N>> {
+    /// One that the calling thread explores alone.
+    pub(super) fn sequential(puzzle: &'w Puzzle, space: &'w Space<N, K>, control: &'w Control<'a>) -> Self {
+        Self { puzzle, space, rule: &const { Sleep { barred: Bits([0; N]) } }, options: LayerOptions::SEQUENTIAL, control }
+    }
+}
+
 impl<'w, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> Cluster<'w, 'a, N, K, R> {
     /// Visits every state. Past `most_states` it stops as for memory.
     pub(super) fn reachable(&self, most_states: u64) -> Result<Reachable<'w, 'a, N, K, R>, Stop> {
+        self.reachable_while(&mut |search, _| search.counters().stored <= most_states)?.ok_or(Stop::Memory)
+    }
+
+    /// Shows `goes_on` each layer and the start's distance from a goal, once known. `None` if it says no.
+    pub(super) fn reachable_while(
+        &self,
+        goes_on: &mut impl FnMut(&LayerSearch<'w, 'a, N, K, R>, Option<u32>) -> bool,
+    ) -> Result<Option<Reachable<'w, 'a, N, K, R>>, Stop> {
         let Self { puzzle, space, rule, options, control } = *self;
         let (mut search, mut goals) =
             (LayerSearch::new(space, rule, options, control)?, LeasedList::new(control)?);
         search.start(&space.start())?;
         let (has_goals, mut nearest_goal) = (space.reach().allows_exit(puzzle), None);
         while search.width() > 0 {
-            if search.counters().stored > most_states {
-                return Err(Stop::Memory);
+            if !goes_on(&search, nearest_goal) {
+                return Ok(None);
             }
             for nodes in search.frontier().filter(|_| has_goals).flat_map(|stretch| stretch.chunks(64)) {
                 control.check()?;
@@ -86,13 +101,22 @@ impl<'w, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> Cluster<'w, '
             control.progress().raise_bound(search.depth());
             search.advance(&())?;
         }
-        Ok(Reachable { search, nearest_goal, goals })
+        Ok(Some(Reachable { search, nearest_goal, goals }))
     }
 
     /// Every state's distance from a goal. `None` if there is no goal.
     pub(super) fn distances(
         &self,
         reachable: Reachable<'w, 'a, N, K, R>,
+    ) -> Result<Option<Distances<'w, 'a, N, K, R>>, Stop> {
+        self.distances_with(reachable, &mut |_, _| ())
+    }
+
+    /// As [`distances`](Self::distances), and shows `visit` each distance with its states.
+    pub(super) fn distances_with(
+        &self,
+        reachable: Reachable<'w, 'a, N, K, R>,
+        visit: &mut dyn FnMut(u32, &[Key<K>]),
     ) -> Result<Option<Distances<'w, 'a, N, K, R>>, Stop> {
         let (Self { space, rule, options, control, .. }, Reachable { search, goals, .. }) = (self, reachable);
         drop(search);
@@ -109,6 +133,7 @@ impl<'w, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> Cluster<'w, '
             for stretch in search.frontier() {
                 farthest.reserve(stretch.len())?.extend(stretch.iter().map(|node| rule.key(node)));
             }
+            visit(search.depth(), &farthest.items);
             search.advance(&())?;
         }
         let mut states = farthest.items.iter().map(|key| space.state_of(key));

@@ -67,6 +67,34 @@ pub fn in_order<T: Send, B>(
     })
 }
 
+/// As [`in_order`], for a stream of items, which is read a batch at a time. Once `halt` is raised, no more results
+/// are heard, since they may have been cut short.
+pub fn map_in_order<T: Sync, U: Send, E>(
+    items: impl Iterator<Item = T>,
+    threads: usize,
+    halt: &Interrupt,
+    work: impl Fn(&T) -> U + Sync,
+    mut listen: impl FnMut(Event<(&T, U)>) -> Result<(), E>,
+) -> Result<(), E> {
+    let mut items = items.take_while(|_| !halt.is_raised()).fuse();
+    loop {
+        let batch: Vec<T> = items.by_ref().take(4 * LEAD as usize * threads).collect();
+        if batch.is_empty() {
+            return Ok(());
+        }
+        let job = |number: u64| (&batch[number as usize], work(&batch[number as usize]));
+        let mut hear = |event| match halt.is_raised() {
+            true => ControlFlow::Continue(()),
+            false => listen(event).err().map_or(ControlFlow::Continue(()), ControlFlow::Break),
+        };
+        let numbers = 0..batch.len() as u64;
+        let ending = in_order(numbers.clone(), threads.min(batch.len()), halt, job, &mut hear);
+        // Where the system grants no thread, this one does the work.
+        let ending = ending.unwrap_or_else(|_| numbers.map(job).map(Event::Done).try_for_each(hear));
+        ending.break_value().map_or(Ok(()), Err)?;
+    }
+}
+
 /// As [`in_order`], on the threads of every rank. The `jobs` and `listen` count on rank 0 alone. It also returns
 /// if the group's run ends.
 #[cfg(feature = "cluster")]

@@ -1,21 +1,27 @@
-//! Whole state spaces: analysis, enumeration and generation. This serves the `redcar` command, and is not a
-//! stable interface.
+//! Whole state spaces: analysis, oracles, enumeration and generation. This serves the `redcar` command and the
+//! Python package, and is not a stable interface.
 
 mod analysis;
 mod cluster;
+mod dedupe;
 mod enumerate;
 mod generate;
 mod graph;
+mod hint;
 mod in_order;
 mod minimal;
+mod oracle;
 
 pub use analysis::Analysis;
+pub use dedupe::{Deduplicator, Sameness};
 pub use enumerate::{Enumeration, MOST_WALLS, SIZES};
-pub use generate::Generator;
+pub use generate::{Amount, Climber, Generator, Quota};
 pub use graph::dot;
+pub use hint::BestMoves;
 #[cfg(feature = "cluster")]
 pub use in_order::in_order_on_ranks;
-pub use in_order::{Event, in_order};
+pub use in_order::{Event, in_order, map_in_order};
+pub use oracle::Oracle;
 
 use crate::engine::search::{Control, Driver, Settings};
 use crate::puzzle::Puzzle;
@@ -38,7 +44,7 @@ fn label(index: usize) -> String {
     std::iter::repeat_n(letter, 1 + index / LETTERS.len()).collect()
 }
 
-/// Runs `work` on the calling thread alone, within the memory limit and the interrupt of `settings`.
+/// Runs `work` on the calling thread alone, within the limits of `settings`.
 fn within<T>(settings: &Settings, work: impl FnOnce(&Control<'_>) -> T) -> T {
     Driver::new(Settings { threads: 1, ..settings.clone() }).run(work)
 }

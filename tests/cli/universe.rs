@@ -27,10 +27,12 @@ fn analyze_adds_its_facts_to_each_kind_of_output() {
 #[test]
 fn a_count_of_solutions_past_64_bits_is_a_float_with_its_digits_beside_it() {
     // Three long pieces must each go 16 steps out of the target's way, in any order.
-    let long = |label, row| json!({"label": label, "axis": "horizontal", "row": row, "column": 0, "length": 16});
+    let long =
+        |label, row| json!({"label": label, "axis": "horizontal", "row": row, "column": 0, "length": 16});
     let target = json!({"label": "A", "axis": "vertical", "row": 0, "column": 15, "length": 1});
     let pieces = [target, long("B", 1), long("C", 2), long("D", 3)];
-    let puzzle = json!({"version": 1, "width": 32, "height": 4, "target": "A", "exit": "bottom", "pieces": pieces});
+    let puzzle =
+        json!({"version": 1, "width": 32, "height": 4, "target": "A", "exit": "bottom", "pieces": pieces});
     let folder = Folder::with(&[("in.txt", &puzzle.to_string())]);
     let analyze = "analyze in.txt --metric steps --output";
     let record = &records(&folder.run(&format!("{analyze} jsonl")).exits(0).out)[0];

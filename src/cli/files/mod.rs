@@ -4,7 +4,7 @@ mod convert;
 pub mod destination;
 pub mod input;
 mod judge;
-mod reading;
+pub mod reading;
 mod render;
 mod ruling;
 mod verify;

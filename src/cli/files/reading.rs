@@ -108,3 +108,20 @@ pub fn check_hash(solution: &Solution, puzzle: &Puzzle) -> Result<(), String> {
         )),
     }
 }
+
+/// Gives `exclude` each puzzle of `--exclude` with its id. One that cannot be read ends the command: it could leak.
+pub fn each_excluded(
+    inputs: &[String],
+    options: &ReadOptions,
+    mut exclude: impl FnMut(String, &Puzzle),
+) -> Result<(), Failure> {
+    let mut items = format::read(inputs, options);
+    while let Some(entry) = next_entry(&mut items)? {
+        match entry.puzzle {
+            Ok(puzzle) => exclude(entry.id, &puzzle),
+            Err(error) if error.is_empty_input() => tell(format_args!("warning: --exclude: {error}")),
+            Err(error) => return Err(Failure::usage(format_args!("--exclude: {error:#}"))),
+        }
+    }
+    Ok(())
+}

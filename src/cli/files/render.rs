@@ -1,6 +1,9 @@
 //! `redcar render`
 
+use std::fs;
 use std::path::PathBuf;
+
+use serde_json::json;
 
 use super::destination::{OutputFile, check_is_free};
 use super::input::InputArgs;
@@ -9,30 +12,39 @@ use crate::cli::exit::{Exit, Failure, tell};
 use crate::cli::interrupt::Signals;
 use crate::cli::options::{LimitArgs, MetricArgs, StrategyArgs, ThreadArgs};
 use crate::cli::paths::check_apart;
+use crate::cli::progress::Meter;
 use crate::engine::search::Verdict;
-use crate::format;
-use crate::lab::render::{ImageFormat, Subject, render};
+use crate::format::{self, Entry};
+use crate::lab::record::PuzzleHash;
+use crate::lab::record::words::{counted, printable};
+use crate::lab::render::{ImageFormat, RenderError, Subject, render};
 use crate::puzzle::{Move, Puzzle};
 use crate::strategy::Solver;
+use crate::universe::{Event, map_in_order};
 
 const EXAMPLES: &str = "\
 Examples:
   redcar render board.txt --out board.png
   redcar render board.txt --out solution.gif
   redcar render @quick --puzzle 3 --animate --out solution.svg
-  redcar render board6x6.csv --solution output.csv --sheet --out frames.png";
+  redcar render board6x6.csv --solution output.csv --sheet --out frames.png
+  redcar render train.txt --out pictures/";
 
-/// Draw a board, or its solution as an animation or a sheet of frames
+/// Draw a board, its solution as an animation or a sheet of frames, or a whole corpus
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct RenderArgs {
-    /// A file, a board, a suite such as @quick, or - for standard input
+    /// A file, a folder, a board, a suite such as @quick, or - for standard input
     #[arg(value_name = "INPUT")]
     source: String,
-    /// The picture: .svg or .png for the board, .gif for its solution. - is SVG on standard output
-    #[arg(long, value_name = "FILE")]
+    /// The picture: .svg or .png for the board, .gif for its solution. - is SVG on standard output. A
+    /// folder gets a picture of every puzzle, and metadata.jsonl
+    #[arg(long, value_name = "PATH")]
     out: PathBuf,
-    /// Overwrite the file if it exists
+    /// The kind of picture in a folder [default: png, or gif with --animate]
+    #[arg(long, value_name = "KIND", value_parser = ["png", "svg", "gif"], conflicts_with = "solution")]
+    image: Option<String>,
+    /// Overwrite files that exist
     #[arg(long)]
     force: bool,
     /// Play the solution, as GIF or SVG
@@ -60,54 +72,116 @@ pub struct RenderArgs {
 }
 
 pub fn run(args: &RenderArgs) -> Result<Exit, Failure> {
-    let extension = args.out.extension().map(|extension| extension.to_string_lossy().to_lowercase());
-    let image = match extension.as_deref() {
-        _ if args.out.as_os_str() == "-" => ImageFormat::Svg,
-        Some("svg") => ImageFormat::Svg,
-        Some("png") if args.animate => {
-            return Err(Failure::usage(crate::lab::render::RenderError::StillFormat));
-        }
-        Some("png") => ImageFormat::Png,
-        Some("gif") => ImageFormat::Gif,
-        _ => return Err(Failure::usage("--out must end in .svg, .png or .gif")),
+    let name = args.out.to_string_lossy();
+    let is_folder = name != "-" && (args.out.extension().is_none() || name.ends_with('/') || args.out.is_dir());
+    let extension = match (&args.image, args.out.extension()) {
+        (Some(image), _) if is_folder => image.clone(),
+        (Some(_), _) => return Err(Failure::usage("--image is for a folder; a file's name says its kind")),
+        _ if is_folder => if args.animate { "gif" } else { "png" }.to_owned(),
+        (_, extension) => extension.map_or("svg".to_owned(), |text| text.to_string_lossy().to_lowercase()),
     };
+    let image = match extension.as_str() {
+        "svg" => ImageFormat::Svg,
+        "png" if args.animate => return Err(Failure::usage(RenderError::StillFormat)),
+        "png" => ImageFormat::Png,
+        "gif" => ImageFormat::Gif,
+        _ => return Err(Failure::usage("--out must end in .svg, .png or .gif, or in / for a folder")),
+    };
+    let signals = Signals::catch();
+    let settings = args.limits.limits().settings(args.threads.threads, signals.interrupt());
+    let painter = Painter { args, image, solver: Solver::with_strategy(args.strategy.strategy.build(), settings) };
+    if is_folder { draw_corpus(&painter, &extension, &signals) } else { draw_one(&painter, &signals) }
+}
+
+fn draw_one(painter: &Painter<'_>, signals: &Signals) -> Result<Exit, Failure> {
+    let args = painter.args;
     check_is_free(&args.out, args.force)?;
     check_apart(&args.out, [&args.source].into_iter().filter(|source| !PathBuf::from(source).is_dir()))?;
-    let signals = Signals::catch();
     let reader = format::read(std::slice::from_ref(&args.source), &args.input.options());
     let (id, puzzle) = reading::one_puzzle(reader, args.puzzle)?;
-
-    let moves = match &args.solution {
-        Some(solution) => Some(given_moves(solution, &args.input, &id, &puzzle)?),
-        None if args.animate || args.sheet || image == ImageFormat::Gif => {
-            let settings = args.limits.limits().settings(args.threads.threads, signals.interrupt());
-            let solver = Solver::with_strategy(args.strategy.strategy.build(), settings);
-            match solver.solve(&puzzle, args.metric.metric).verdict {
-                Verdict::Solved(moves) => Some(moves),
-                Verdict::Unsolvable => {
-                    tell(format_args!("warning: {id} is unsolvable, so only its board is drawn"));
-                    None
-                }
-                Verdict::Stopped(why) => {
-                    tell(format_args!(
-                        "error: {id}: the search stopped ({why}), so there is nothing to draw"
-                    ));
-                    return Ok(Exit::Stopped);
-                }
-            }
-        }
-        None => None,
-    };
-    let subject = match &moves {
-        None => Subject::Board,
-        Some(moves) if args.sheet || image == ImageFormat::Png => Subject::Sheet(moves),
-        Some(moves) => Subject::Animation(moves),
-    };
-    let picture = render(&puzzle, subject, image).map_err(Failure::usage)?;
+    let Some(picture) = painter.draw(&id, &puzzle)? else { return Ok(Exit::Stopped) };
     signals.defer();
     let mut destination = OutputFile::open(Some(&args.out), args.force)?;
     destination.write(picture)?;
     destination.finish().map(|()| Exit::Done)
+}
+
+/// Pictures are numbered as `--puzzle` counts, so no text of the input becomes part of a path.
+fn draw_corpus(painter: &Painter<'_>, extension: &str, signals: &Signals) -> Result<Exit, Failure> {
+    let (args, settings) = (painter.args, painter.solver.settings());
+    if args.solution.is_some() || args.puzzle.is_some() {
+        return Err(Failure::usage("--solution and --puzzle are for one picture, and --out is a folder"));
+    }
+    check_apart(&args.out, [&args.source].into_iter())?;
+    let (mut reading, mut exit, mut drawn, mut meter) = (Exit::Done, Exit::Done, 0, Meter::new());
+    let entries = format::read(std::slice::from_ref(&args.source), &args.input.options())
+        .filter_map(|item| reading::entry_of(item, &mut reading))
+        .zip(1..);
+    let mut puzzles = entries
+        .filter_map(|(Entry { id, name, puzzle, .. }, number)| Some((number, id, name, puzzle.ok()?)))
+        .peekable();
+    if puzzles.peek().is_none() {
+        return Ok(reading);
+    }
+    fs::create_dir_all(&args.out).map_err(|error| Failure::io(args.out.display(), &error))?;
+    signals.defer();
+    let mut metadata = OutputFile::open(Some(&args.out.join("metadata.jsonl")), args.force)?;
+    let draw = |(_, id, _, puzzle): &(u64, String, _, Puzzle)| painter.draw(id, puzzle);
+    map_in_order(puzzles, settings.threads, &settings.interrupt, draw, |event| {
+        meter.update(|| (None, counted(drawn, "picture"), String::new()));
+        let Event::Done(((number, id, name, puzzle), picture)) = event else { return Ok(()) };
+        let Some(picture) = picture? else {
+            exit = Exit::Stopped;
+            return Ok(());
+        };
+        let file_name = format!("{number:06}.{extension}");
+        let mut file = OutputFile::open(Some(&args.out.join(&file_name)), args.force)?;
+        file.write(picture).and_then(|()| file.finish())?;
+        drawn += 1;
+        let (board, canonical) = (format::board_text(puzzle), PuzzleHash::canonical(puzzle));
+        let row = json!({"file_name": file_name, "id": id, "name": name, "board": board, "canonical": canonical});
+        metadata.write(format!("{row}\n"))
+    })?;
+    meter.clear();
+    metadata.finish()?;
+    tell(format_args!("{} in {}", counted(drawn, "picture"), args.out.display()));
+    Ok(if settings.interrupt.is_raised() { signals.cut_short(false) } else { exit.max(reading) })
+}
+
+struct Painter<'a> {
+    args: &'a RenderArgs,
+    image: ImageFormat,
+    solver: Solver,
+}
+
+impl Painter<'_> {
+    /// `None` if it needs a solution and the search stopped.
+    fn draw(&self, id: &str, puzzle: &Puzzle) -> Result<Option<Vec<u8>>, Failure> {
+        let (&Self { args, image, .. }, name) = (self, printable(id));
+        let moves = match &args.solution {
+            Some(solution) => Some(given_moves(solution, &args.input, id, puzzle)?),
+            None if args.animate || args.sheet || image == ImageFormat::Gif => {
+                match self.solver.solve(puzzle, args.metric.metric).verdict {
+                    Verdict::Solved(moves) => Some(moves),
+                    Verdict::Unsolvable => {
+                        tell(format_args!("warning: {name} is unsolvable, so only its board is drawn"));
+                        None
+                    }
+                    Verdict::Stopped(why) => {
+                        tell(format_args!("error: {name}: the search stopped ({why}), so there is nothing to draw"));
+                        return Ok(None);
+                    }
+                }
+            }
+            None => None,
+        };
+        let subject = match &moves {
+            None => Subject::Board,
+            Some(moves) if args.sheet || image == ImageFormat::Png => Subject::Sheet(moves),
+            Some(moves) => Subject::Animation(moves),
+        };
+        render(puzzle, subject, image).map(Some).map_err(Failure::usage)
+    }
 }
 
 /// The only solution in the argument, or else the record for the same line as the puzzle.

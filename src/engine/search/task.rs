@@ -60,6 +60,11 @@ impl<'a> Task<'a> {
         Self { least_tier, ..self }
     }
 
+    /// The same question, from another arrangement of the same pieces.
+    pub(crate) fn starting_from<'b>(&self, puzzle: &'b Puzzle) -> Task<'b> {
+        Task { puzzle, metric: self.metric, goal: self.goal.clone(), least_tier: self.least_tier }
+    }
+
     pub(crate) fn least_tier(&self) -> usize {
         self.least_tier
     }

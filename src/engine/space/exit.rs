@@ -9,7 +9,7 @@ use super::{Bitboards, Bits, Slide, Space};
 use crate::puzzle::{Metric, Puzzle};
 
 /// The part of the target's track that shares a word with its end. Only a track of the widest tier has more.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct ExitLane<const N: usize> {
     word: usize,
     slots: u64,

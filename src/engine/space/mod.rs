@@ -130,7 +130,7 @@ pub struct Dependence<const N: usize> {
 }
 
 /// A puzzle's states and moves, on bitboards of `N` words and keys of `K` words.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Space<const N: usize, const K: usize> {
     metric: Metric,
     layout: TrackLayout,

@@ -6,9 +6,10 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use sha2::{Digest, Sha256};
 
+use crate::puzzle::canonical::Unlabelled;
 use crate::puzzle::{Axis, Puzzle, Side};
 
-/// The first 64 bits of the SHA-256 of a board with its labels, written as 16 hexadecimal digits.
+/// The first 64 bits of the SHA-256 of a board, written as 16 hexadecimal digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PuzzleHash(u64);
 
@@ -31,7 +32,16 @@ impl PuzzleHash {
             bytes.extend(piece.label.bytes().chain([0]));
         }
         bytes.extend(puzzle.walls().iter().flat_map(|wall| [wall.row as u8, wall.column as u8]));
-        Self(Sha256::digest(&bytes).iter().take(8).fold(0, |hash, &byte| hash << 8 | u64::from(byte)))
+        Self::of_bytes(&bytes)
+    }
+
+    /// As stable, and the same for all boards that differ only in labels, or by a reflection or rotation.
+    pub fn canonical(puzzle: &Puzzle) -> Self {
+        Self::of_bytes(&Unlabelled::canonical(puzzle).to_bytes())
+    }
+
+    fn of_bytes(bytes: &[u8]) -> Self {
+        Self(Sha256::digest(bytes).iter().take(8).fold(0, |hash, &byte| hash << 8 | u64::from(byte)))
     }
 }
 

@@ -224,6 +224,16 @@ impl Record {
         format::parse(self.goal.as_ref()?).ok()
     }
 
+    /// The record of one search, with no id. It serves the Python package.
+    #[doc(hidden)]
+    pub fn of_search(spec: &Spec, metric: Metric, threads: usize, puzzle: &Puzzle, outcome: Outcome) -> Self {
+        let mut record = Self::blank_for(spec, metric, threads);
+        record.set_hashes(Some(puzzle), None);
+        record.set_boards(Some(puzzle), None);
+        record.set_outcome(puzzle, outcome);
+        record
+    }
+
     /// A record of how puzzles will be run, with no result yet.
     pub(crate) fn blank(strategy: String, metric: Metric, threads: usize) -> Self {
         Self {

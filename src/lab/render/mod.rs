@@ -64,3 +64,8 @@ pub fn render(puzzle: &Puzzle, subject: Subject<'_>, format: ImageFormat) -> Res
         (_, ImageFormat::Gif) => raster::gif_sheet(&scene),
     }
 }
+
+/// The board as [`render`] draws it: its height and width in pixels, and the red, green and blue of each, row by row.
+pub fn board_pixels(puzzle: &Puzzle) -> Result<(usize, usize, Vec<u8>), RenderError> {
+    raster::rgb_sheet(&Scene::new(puzzle, None))
+}

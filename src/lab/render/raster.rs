@@ -17,6 +17,12 @@ pub fn png_sheet(scene: &Scene) -> Result<Vec<u8>, RenderError> {
     sheet(scene)?.encode_png().map_err(failed)
 }
 
+pub fn rgb_sheet(scene: &Scene) -> Result<(usize, usize, Vec<u8>), RenderError> {
+    let sheet = sheet(scene)?;
+    let rgb = sheet.pixels().iter().flat_map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]);
+    Ok((sheet.height() as usize, sheet.width() as usize, rgb.collect()))
+}
+
 pub fn gif_sheet(scene: &Scene) -> Result<Vec<u8>, RenderError> {
     let sheet = sheet(scene)?;
     let mut film = GifWriter::new(&sheet)?;

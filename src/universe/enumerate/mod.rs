@@ -132,7 +132,7 @@ impl SpaceJob for Visit<'_, '_> {
     fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Self::Output {
         let Self { puzzle, other_seeds, solver, control } = self;
         let cluster =
-            Cluster { puzzle, space, rule: &Sleep::default(), options: LayerOptions::SEQUENTIAL, control };
+            Cluster::sequential(puzzle, space, control);
         let reachable = cluster.reachable(u64::MAX)?;
         let states = reachable.counters().stored;
         other_seeds.retain(|seed| {

@@ -1,233 +1,171 @@
-//! Seeded random puzzles that are made hard by hill climbing.
+//! Seeded sets of puzzles in which no board comes twice.
 //!
-//! A climb changes one piece or wall at a time. A *deep* climb keeps to boards whose whole cluster can be
-//! explored, and jumps to the cluster's hardest state. A *wide* one climbs on the closure bound, which takes
-//! microseconds on any board, and proves each gain with A*. Effort is counted in states, never in time, so a
-//! climb's result depends on its seed alone.
+//! Numbered climbs run on all threads, and each finds one cluster. They are heard in order, and every choice is made
+//! then, so the set does not depend on the threads.
 
+mod climb;
 mod draft;
+mod quota;
+
+use std::ops::ControlFlow;
+use std::time::Instant;
 
 use fastrand::Rng;
+use foldhash::HashSet;
 
-use super::cluster::Cluster;
-use super::{Found, label, within};
-use crate::engine::heuristic::{Closure, Heuristic};
-use crate::engine::layers::{LayerOptions, Sleep};
-use crate::engine::search::Settings;
-use crate::engine::search::{Control, Task};
-use crate::engine::space::{Reach, Space, SpaceJob, with_space};
-use crate::puzzle::{Axis, Cell, MAX_PIECES, Metric, Piece, Puzzle, PuzzleError, Side};
-use crate::strategy::Spec;
-use draft::Draft;
+use super::dedupe::{Sameness, SeenBoards};
+use super::in_order::{Event, in_order};
+use super::{Found, Oracle};
+use crate::engine::search::{Settings, Stop};
+use crate::format::text::counted;
+use crate::puzzle::canonical::Unlabelled;
+use crate::puzzle::{Metric, Puzzle};
+pub use climb::Climber;
+pub use quota::{Amount, Quota};
 
-/// A climb is abandoned after this many boards in a row that are no harder, for each cell of the board.
-const PATIENCE: usize = 40;
-/// Boards drawn in search of a first one to climb from.
-const FIRST_DRAWS: usize = 300;
-/// About what A* holds for each state, and what it needs for any.
-const BYTES_PER_STATE: u64 = 64;
-const BYTES_AT_LEAST: u64 = 1 << 20;
+/// After this many climbs in a row that add nothing, there is taken to be nothing more to find.
+const MOST_FRUITLESS_CLIMBS: u32 = 1000;
 
-/// What to generate.
-#[derive(Clone, Debug)]
+/// A set of puzzles in the making.
 pub struct Generator {
-    /// The board's columns and rows.
-    pub size: (usize, usize),
-    /// The pieces, with the target. `None` lets the number vary.
-    pub pieces: Option<usize>,
-    /// The walls.
-    pub walls: usize,
-    /// The least cost wanted.
-    pub min_moves: u32,
-    /// Whether to climb wide even where a deep climb could start.
-    pub wide: bool,
-    /// About the most states to visit for any one board.
-    pub max_states: u64,
-    /// With the climb's number, this decides everything.
-    pub seed: u64,
+    climber: Climber,
+    quota: Quota,
+    /// A board of each cluster that is used or excluded.
+    seen: SeenBoards,
+    rng: Rng,
+    /// The climbs heard so far, and the most moves that any of them reached.
+    climbs: u64,
+    hardest: Option<u32>,
 }
 
 impl Generator {
-    /// Says why no such board can exist, if that is plain.
-    pub fn check(&self) -> Result<(), String> {
-        let (width, height) = self.size;
-        if width < 3 {
-            return Err("the target needs a board at least 3 cells wide".to_owned());
-        }
-        self.assemble(vec![self.target(0)], Vec::new()).map_err(|error| error.to_string())?;
-        match self.pieces.unwrap_or(1) {
-            pieces if !(1..=MAX_PIECES).contains(&pieces) => {
-                Err(format!("a board has from 1 to {MAX_PIECES} pieces"))
+    /// Refuses a kind of board that plainly cannot be made.
+    pub fn new(mut climber: Climber, quota: Quota) -> Result<Self, String> {
+        climber.check()?;
+        // Only here, since it changes what a seed gives, and the built-in suites are made from seeds.
+        climber.is_impatient = quota.is_per_length();
+        let (seen, rng) = (SeenBoards::new(Sameness::Cluster), Rng::with_seed(climber.seed));
+        Ok(Self { climber, quota, seen, rng, climbs: 0, hardest: None })
+    }
+
+    /// Leaves out this board, and every board that it can reach.
+    pub fn exclude(&mut self, puzzle: &Puzzle) {
+        self.seen.insert(&Unlabelled::canonical(puzzle), 0);
+    }
+
+    /// Tells `listen` of each puzzle. If the set stays short, it gives the cause; the time limit is for the whole run.
+    pub fn run<E>(
+        &mut self,
+        settings: &Settings,
+        mut listen: impl FnMut(Event<Found>) -> Result<(), E>,
+    ) -> Result<Option<Stop>, E> {
+        let (started, mut longest) = (Instant::now(), u32::MAX);
+        let time_limit = settings.time_limit.unwrap_or(self.quota.default_time_limit());
+        let stop = || match settings.interrupt.is_raised() {
+            true => Some(Stop::Interrupted),
+            false => (started.elapsed() >= time_limit).then_some(Stop::Time),
+        };
+        while let Some(goal) = self.quota.next_goal(longest).filter(|_| stop().is_none()) {
+            match self.climb_to(goal, settings, || stop().is_some(), &mut listen) {
+                Ok(heard) => heard?,
+                Err(error) => return Ok(Some(Stop::GaveUp(format!("no thread could be started: {error}")))),
             }
-            pieces if self.walls.saturating_add(2 * pieces) >= width * height => Err(format!(
-                "{pieces} pieces and {} walls leave no room to move on a {width}x{height} board",
-                self.walls
-            )),
-            _ => Ok(()),
+            let Some(shorter) = goal.checked_sub(1) else { break };
+            longest = shorter.min(self.hardest.unwrap_or(0));
+        }
+        let exhausted = || Stop::GaveUp(format!("{MOST_FRUITLESS_CLIMBS} climbs in a row found nothing new"));
+        Ok((!self.quota.is_met()).then(|| stop().unwrap_or_else(exhausted)))
+    }
+
+    /// What a run that ended for this cause has made.
+    pub fn shortfall(&self, stop: &Stop) -> String {
+        let made = self.quota.describe();
+        let hardest = self.hardest.map_or("no climb had ended".to_owned(), |moves| {
+            format!("the hardest found needs {}", counted(moves as usize, "move"))
+        });
+        match stop {
+            Stop::Time => format!("stopped at the time limit with {made}; {hardest}"),
+            _ => format!("stopped with {made}: {stop}; {hardest}"),
         }
     }
 
-    /// Climb number `number`: its hardest puzzle, which ends it as soon as it is hard enough.
-    pub fn climb(&self, number: u64, settings: &Settings) -> Option<Found> {
-        let mut rng =
-            Rng::with_seed(Rng::with_seed(self.seed).u64(..) ^ number.wrapping_mul(0xD6E8_FEB8_6659_FD93));
-        let mut settings = settings.clone();
-        // This is what bounds each proof, in a way that does not depend on the machine.
-        settings.memory_limit =
-            self.max_states.saturating_mul(BYTES_PER_STATE).saturating_add(BYTES_AT_LEAST);
-        let deep = if self.wide { None } else { self.climb_deep(&mut rng, &settings) };
-        deep.or_else(|| within(&settings, |control| self.climb_wide(&mut rng, control)))
-    }
-
-    fn climb_deep(&self, rng: &mut Rng, settings: &Settings) -> Option<Found> {
-        let mut roomy = settings.clone();
-        roomy.memory_limit = settings.memory_limit.saturating_mul(16);
-        within(&roomy, |control| {
-            let hardest = |puzzle: &Puzzle| {
-                let job = Hardest { puzzle, most_states: self.max_states, control };
-                Reach::of(puzzle)
-                    .allows_exit(puzzle)
-                    .then(|| with_space(puzzle, Metric::Moves, 0, job))
-                    .flatten()
-            };
-            let mut draws = (0..FIRST_DRAWS).take_while(|_| control.check().is_ok());
-            let mut best = draws
-                .find_map(|_| hardest(&self.draw(rng, self.size.0 - 2)?).filter(|found| found.moves > 0))?;
-            let mut idle = 0;
-            while best.moves < self.min_moves && idle < self.patience() && control.check().is_ok() {
-                idle += 1;
-                // Equal costs are taken too: most gains lie across a plateau.
-                if let Some(found) = self
-                    .changed(rng, &best.puzzle)
-                    .as_ref()
-                    .and_then(hardest)
-                    .filter(|found| found.moves >= best.moves)
-                {
-                    idle *= usize::from(found.moves == best.moves);
-                    best = found;
-                }
+    /// Climbs until no more puzzles of `goal` moves are wanted or found.
+    fn climb_to<E>(
+        &mut self,
+        goal: u32,
+        settings: &Settings,
+        must_stop: impl Fn() -> bool,
+        listen: &mut impl FnMut(Event<Found>) -> Result<(), E>,
+    ) -> std::io::Result<Result<(), E>> {
+        let settings = Settings { interrupt: settings.interrupt.child(), time_limit: None, ..settings.clone() };
+        let (climber, numbers, mut fruitless) = (self.climber.clone(), self.climbs..u64::MAX, 0);
+        let mut goes_on = |event: Event<Option<Found>>| {
+            if let Event::Done(found) = event
+                && !must_stop()
+            {
+                let moves = found.as_ref().map(|found| found.moves);
+                (self.climbs, self.hardest) = (self.climbs + 1, self.hardest.max(moves));
+                let taken = found.map(|found| self.take_from_cluster(found, &settings)).unwrap_or_default();
+                // Whoever asks only for very hard puzzles expects most climbs to fall short.
+                let counts = moves >= Some(goal) || self.quota.is_per_length();
+                fruitless = if taken.is_empty() { fruitless + u32::from(counts) } else { 0 };
+                taken.into_iter().try_for_each(|found| listen(Event::Done(found)))?;
             }
-            Some(best)
-        })
+            listen(Event::Waiting)?;
+            Ok(self.quota.wants(goal) && fruitless < MOST_FRUITLESS_CLIMBS && !must_stop())
+        };
+        let hear = |event| match goes_on(event) {
+            Ok(true) => ControlFlow::Continue(()),
+            ending => ControlFlow::Break(ending.map(drop)),
+        };
+        let climb = |number| climber.climb(number, goal, &settings);
+        let ending = in_order(numbers, settings.threads, &settings.interrupt, climb, hear)?;
+        Ok(ending.break_value().unwrap_or(Ok(())))
     }
 
-    fn climb_wide(&self, rng: &mut Rng, control: &Control<'_>) -> Option<Found> {
-        let astar = "astar:heuristic=closure".parse::<Spec>().ok()?.build();
-        let bound = |puzzle: Puzzle| {
-            let positions: Vec<u8> = puzzle.pieces().iter().map(|piece| piece.position() as u8).collect();
-            let bound =
-                Closure.prepare(&Task::new(&puzzle, Metric::Moves), control).ok()?.estimate(&positions)?;
-            Some((bound, puzzle))
-        };
-        let prove = |puzzle: &Puzzle| {
-            let moves = astar.search(&Task::new(puzzle, Metric::Moves), control).cost(Metric::Moves)?;
-            Some(Found { puzzle: puzzle.clone(), moves, states: None })
-        };
-        let mut draws = (0..FIRST_DRAWS).take_while(|_| control.check().is_ok());
-        let (mut current, mut best) = draws.find_map(|_| {
-            let first = bound(self.draw(rng, 0)?)?;
-            prove(&first.1).map(|found| (first, found))
-        })?;
-        let (mut proved, mut idle) = (current.clone(), 0);
-        while best.moves < self.min_moves && idle < self.patience() && control.check().is_ok() {
-            idle += 1;
-            let Some(next) = self.changed(rng, &current.1).and_then(bound).filter(|next| next.0 >= current.0)
-            else {
-                continue;
-            };
-            current = next;
-            if current.0 > proved.0 {
-                match prove(&current.1) {
-                    Some(found) => {
-                        (proved, idle, best) =
-                            (current.clone(), 0, std::cmp::max_by_key(best, found, |found| found.moves))
-                    }
-                    // A failed proof costs as much as thousands of bounds.
-                    None => (current, idle) = (proved.clone(), idle + self.patience() / 16),
-                }
+    /// The puzzles that a climb's cluster adds to the set, which are none if it has been seen.
+    fn take_from_cluster(&mut self, found: Found, settings: &Settings) -> Vec<Found> {
+        let (lengths, settings) = (self.quota.lengths(found.moves, &mut self.rng), self.climber.bounded(settings));
+        let board = Unlabelled::canonical(&found.puzzle);
+        // A cluster that is too large to compare may be a repeat.
+        if lengths.is_empty() || self.seen.find(&board, &settings) != Ok(None) {
+            return Vec::new();
+        }
+        let (mut taken, mut boards) = (Vec::new(), HashSet::default());
+        for (moves, puzzle) in self.candidates(&found, &lengths, &settings) {
+            // A cluster that is its own mirror image holds each board twice.
+            if taken.len() < self.quota.per_cluster()
+                && self.quota.wants(moves)
+                && boards.insert(Unlabelled::canonical(&puzzle))
+            {
+                self.quota.add(moves);
+                taken.push(Found { puzzle, moves, states: found.states });
             }
         }
-        Some(best)
-    }
-
-    fn patience(&self) -> usize {
-        PATIENCE * self.size.0 * self.size.1
-    }
-
-    fn target(&self, column: usize) -> Piece {
-        let corner = Cell { row: self.size.1.saturating_sub(1) / 2, column };
-        Piece { label: label(0), axis: Axis::Horizontal, corner, length: 2 }
-    }
-
-    fn assemble(&self, mut pieces: Vec<Piece>, walls: Vec<Cell>) -> Result<Puzzle, PuzzleError> {
-        // One order and one naming, so that equal boards compare equal.
-        pieces[1..].sort_by_key(|piece| piece.corner);
-        pieces.iter_mut().enumerate().for_each(|(index, piece)| piece.label = label(index));
-        Puzzle::new(self.size.0, self.size.1, pieces, walls, 0, Side::Right)
-    }
-
-    /// A random board with the target at `column`.
-    fn draw(&self, rng: &mut Rng, column: usize) -> Option<Puzzle> {
-        let cells = self.size.0 * self.size.1 - self.walls;
-        let count = self.pieces.unwrap_or_else(|| rng.usize(cells / 4..=cells / 3).clamp(1, MAX_PIECES));
-        let mut draft = Draft::new(self.size, vec![self.target(column)], Vec::new());
-        (0..self.walls).try_for_each(|_| draft.add_wall(rng))?;
-        let filled = (1..count).try_for_each(|_| draft.add_piece(rng));
-        (filled.is_some() || self.pieces.is_none()).then(|| self.assemble(draft.pieces, draft.walls).ok())?
-    }
-
-    /// The board with a piece or two, or a wall, put somewhere else; or with one more piece or one fewer.
-    fn changed(&self, rng: &mut Rng, puzzle: &Puzzle) -> Option<Puzzle> {
-        let (mut pieces, mut walls) = (puzzle.pieces().to_vec(), puzzle.walls().to_vec());
-        let moves_wall = rng.usize(..pieces.len() + walls.len()) < walls.len();
-        let (removed, added) = match rng.usize(..6) {
-            _ if moves_wall => (0, 0),
-            0 if self.pieces.is_none() => (1, 0),
-            1 if self.pieces.is_none() => (0, 1),
-            2 => (2, 2),
-            _ => (1, 1),
-        };
-        for _ in 0..removed {
-            let others = Some(pieces.len() - 1).filter(|&others| others > 0)?;
-            pieces.swap_remove(1 + rng.usize(..others));
+        if !taken.is_empty() {
+            self.seen.insert(&board, 0);
         }
-        if moves_wall {
-            walls.swap_remove(rng.usize(..walls.len()));
-        }
-        let mut draft = Draft::new(self.size, pieces, walls);
-        if moves_wall {
-            draft.add_wall(rng)?;
-        }
-        (0..added).try_for_each(|_| draft.add_piece(rng))?;
-        self.assemble(draft.pieces, draft.walls).ok()
+        taken
     }
-}
 
-/// The hardest state of a board's cluster, if the cluster is small enough and has a goal.
-struct Hardest<'h, 'a> {
-    puzzle: &'h Puzzle,
-    most_states: u64,
-    control: &'h Control<'a>,
-}
-
-impl SpaceJob for Hardest<'_, '_> {
-    type Output = Option<Found>;
-
-    fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Option<Found> {
-        let cluster = Cluster {
-            puzzle: self.puzzle,
-            space,
-            rule: &Sleep::default(),
-            options: LayerOptions::SEQUENTIAL,
-            control: self.control,
-        };
-        let reachable = cluster.reachable(self.most_states).ok()?;
-        let states = Some(reachable.counters().stored);
-        let distances = cluster.distances(reachable).ok()??;
-        Some(Found {
-            puzzle: cluster.board(&distances.hardest),
-            moves: distances.search.layers().len() as u32 - 1,
-            states,
-        })
+    /// Boards of the cluster with their costs, best first: one of each length in turn.
+    fn candidates(&mut self, found: &Found, lengths: &[u32], settings: &Settings) -> Vec<(u32, Puzzle)> {
+        let (count, own) = (self.quota.per_cluster(), (found.moves, found.puzzle.clone()));
+        let mut candidates = Vec::from_iter((lengths[0] == found.moves).then_some(own));
+        // A wide climb's cluster is too large to explore, so it offers only its own board.
+        if candidates.len() < count
+            && found.states.is_some()
+            && let Ok(oracle) = Oracle::new(found.puzzle.clone(), Metric::Moves, settings)
+        {
+            let mut ranked = Vec::new();
+            for &moves in lengths.iter().take(count) {
+                let first_rank = usize::from(moves == found.moves && !candidates.is_empty());
+                let boards = oracle.sample(moves, count, &mut self.rng).into_iter().zip(first_rank..);
+                ranked.extend(boards.map(|(puzzle, rank)| (rank, (moves, puzzle))));
+            }
+            ranked.sort_by_key(|(rank, _)| *rank);
+            candidates.extend(ranked.into_iter().map(|(_, candidate)| candidate));
+        }
+        candidates
     }
 }
