@@ -1,6 +1,7 @@
 //! Options that several commands share.
 
 use std::any::TypeId;
+use std::num::NonZeroU64;
 
 use clap::builder::RangedU64ValueParser;
 
@@ -56,11 +57,14 @@ pub struct LimitArgs {
     /// Stop a puzzle that needs more than this, such as 500MB [default: three quarters of what is free]
     #[arg(long, value_name = "SIZE", allow_hyphen_values = true)]
     memory_limit: Option<MemoryLimit>,
+    /// Stop a puzzle after about this many expansions, which is the same on any machine
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    node_limit: Option<NonZeroU64>,
 }
 
 impl LimitArgs {
     pub fn limits(&self) -> Limits {
-        Limits { time: self.time_limit, memory: self.memory_limit }
+        Limits { time: self.time_limit, memory: self.memory_limit, nodes: self.node_limit }
     }
 }
 

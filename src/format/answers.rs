@@ -71,7 +71,8 @@ impl<'a> AnswerReader<'a> {
                 return Ok(Self { header: Some(header), ..reader });
             }
         }
-        let cause = "it needs a JSON object on each line, or a CSV header, with `answer`, and `id` or `board`";
+        let cause =
+            "it needs a JSON object on each line, or a CSV header, with `answer`, and `id` or `board`";
         Err(TextError::Refused(InputError::new(cause)))
     }
 
@@ -98,7 +99,8 @@ impl<'a> AnswerReader<'a> {
                 None => json_cells(&text),
             };
             let fault = cells.as_ref().err().cloned();
-            let [id, board, answer] = cells.unwrap_or_default().map(|cell| cell.filter(|text| !text.trim().is_empty()));
+            let [id, board, answer] =
+                cells.unwrap_or_default().map(|cell| cell.filter(|text| !text.trim().is_empty()));
             return Ok(Some(AnswerRow { line, id, board, answer, fault }));
         }
         Ok(None)
@@ -111,7 +113,8 @@ impl<'a> AnswerReader<'a> {
         let (mut is_open, mut span) = (false, 0);
         while let Some(line) = self.peek(span)? {
             let unpaired = line.replace("\"\"", "");
-            let after_quote = unpaired.split_once('"').and_then(|(_, rest)| rest.trim_start_matches(' ').chars().next());
+            let after_quote =
+                unpaired.split_once('"').and_then(|(_, rest)| rest.trim_start_matches(' ').chars().next());
             if is_open && after_quote.is_some_and(|next| next != separator) {
                 break;
             }

@@ -50,7 +50,13 @@ impl<'a> TextLines<'a> {
     }
 
     fn new(text: Result<Box<dyn BufRead + Send + 'a>, TextError>) -> Self {
-        Self { text: Some(text), number: 1, wraps_long_lines: false, cuts_long_lines: false, after_carriage_return: false }
+        Self {
+            text: Some(text),
+            number: 1,
+            wraps_long_lines: false,
+            cuts_long_lines: false,
+            after_carriage_return: false,
+        }
     }
 
     /// Fills `line` up to LF, CRLF or CR. Returns whether the text goes on.
@@ -100,7 +106,8 @@ impl Iterator for TextLines<'_> {
             Ok(rest) => self.text = rest.map(Ok),
         }
         // Only a line that was cut off can end within a character.
-        Some(Ok(String::from_utf8(line).unwrap_or_else(|cut| String::from_utf8_lossy(cut.as_bytes()).into_owned())))
+        Some(Ok(String::from_utf8(line)
+            .unwrap_or_else(|cut| String::from_utf8_lossy(cut.as_bytes()).into_owned())))
     }
 }
 

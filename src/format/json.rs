@@ -198,6 +198,7 @@ impl Parser for JsonParser {
         scan.found.puzzle(start, puzzle);
         let (entry, value) = (scan.found.latest_entry()?, value.unwrap_or_default());
         (entry.goal, entry.name) = (goal, text_of(&value["name"]));
+        entry.source_line = entry.puzzle.is_ok().then(|| value.to_string());
         entry.claimed_moves = value["optimum"].as_u64().and_then(|moves| moves.try_into().ok());
         Some(())
     }

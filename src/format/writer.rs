@@ -1,5 +1,7 @@
 //! Writes a puzzle in a format, under its own labels wherever the format allows them.
 
+use serde_json::json;
+
 use super::decode::TextLines;
 use super::document::Document;
 use super::drawn::{grid, itb, line, poj};
@@ -48,6 +50,16 @@ pub fn board_text(puzzle: &Puzzle) -> String {
     let mut text = line.unwrap_or_else(|| json::write(puzzle));
     text.truncate(text.trim_end().len());
     text
+}
+
+/// A line of JSON that holds a puzzle, the board that it is to reach, and the least number of moves if that is known.
+pub fn write_with_goal(puzzle: &Puzzle, goal: &Puzzle, optimum: Option<u32>) -> String {
+    let (mut object, goal_line) = (json!(puzzle), board_text(goal));
+    object["goal"] = if goal_line.starts_with('{') { json!(goal) } else { goal_line.into() };
+    if let Some(optimum) = optimum {
+        object["optimum"] = optimum.into();
+    }
+    format!("{object}\n")
 }
 
 /// Whether a line of it has only one reading, which saves reading back each board of a corpus.

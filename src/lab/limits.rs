@@ -1,5 +1,6 @@
 //! Threads, time and memory, as users write them.
 
+use std::num::NonZeroU64;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -112,6 +113,7 @@ pub struct Limits {
     pub time: Option<TimeLimit>,
     /// For the whole process.
     pub memory: Option<MemoryLimit>,
+    pub nodes: Option<NonZeroU64>,
 }
 
 impl Limits {
@@ -124,7 +126,7 @@ impl Limits {
             .map(|limit| limit.bytes().min(memory::granted().map_or(u64::MAX, |bytes| bytes / 8 * 7)));
         let for_searches = |bytes| bytes - PROCESS_ALLOWANCE.min(bytes / 4);
         let settings = Settings {
-            node_limit: None,
+            node_limit: self.nodes.map(NonZeroU64::get),
             threads: threads.unwrap_or(machine.threads),
             time_limit: self.time.map(TimeLimit::duration),
             memory_limit: asked.map_or(machine.memory_limit, for_searches),
@@ -137,6 +139,7 @@ impl Limits {
     pub(crate) fn note_in(&self, record: &mut Record) {
         record.time_limit = self.time.map(TimeLimit::seconds);
         record.memory_limit = self.memory.map(MemoryLimit::bytes);
+        record.node_limit = self.nodes.map(NonZeroU64::get);
     }
 }
 

@@ -91,7 +91,10 @@ impl Unlabelled {
             width: usize::from(*last_column) + 1,
             height: usize::from(*last_row) + 1,
             pieces: pieces.collect(),
-            walls: walls.iter().map(|&[row, column]| Cell { row: row.into(), column: column.into() }).collect(),
+            walls: walls
+                .iter()
+                .map(|&[row, column]| Cell { row: row.into(), column: column.into() })
+                .collect(),
             target: usize::from(*target),
             exit: Side::Right,
         }

@@ -86,7 +86,8 @@ pub fn legal_moves(puzzle: &Puzzle, positions: &[usize]) -> Vec<Move> {
     for (number, (piece, &position)) in puzzle.pieces().iter().zip(positions).enumerate() {
         let is_free = |along: &usize| !is_taken[index(piece.axis.cell(piece.line(), *along))];
         let back = (0..position).rev().take_while(is_free).count() as i32;
-        let ahead = (position + piece.length..puzzle.line_length(piece.axis)).take_while(is_free).count() as i32;
+        let ahead =
+            (position + piece.length..puzzle.line_length(piece.axis)).take_while(is_free).count() as i32;
         moves.extend((-back..=ahead).filter(|&cells| cells != 0).map(|cells| Move { piece: number, cells }));
     }
     moves

@@ -51,7 +51,9 @@ impl Solver {
             return Outcome::new(Verdict::Stopped(Stop::GaveUp(reason)), 0);
         }
         let mut outcome = self.driver.search(self.strategy(), task, progress);
-        if let Some(Err(fault)) = outcome.moves().map(|moves| check_solution(task, moves, outcome.lower_bound)) {
+        if let Some(Err(fault)) =
+            outcome.moves().map(|moves| check_solution(task, moves, outcome.lower_bound))
+        {
             outcome.verdict = Verdict::Stopped(Stop::WrongSolution(fault));
             outcome.lower_bound = 0;
         }

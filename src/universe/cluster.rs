@@ -62,7 +62,13 @@ pub(super) struct Cluster<'w, 'a, const N: usize, const K: usize, R> {
 impl<'w, 'a, const N: usize, const K: usize> Cluster<'w, 'a, N, K, Sleep<N>> {
     /// One that the calling thread explores alone.
     pub(super) fn sequential(puzzle: &'w Puzzle, space: &'w Space<N, K>, control: &'w Control<'a>) -> Self {
-        Self { puzzle, space, rule: &const { Sleep { barred: Bits([0; N]) } }, options: LayerOptions::SEQUENTIAL, control }
+        Self {
+            puzzle,
+            space,
+            rule: &const { Sleep { barred: Bits([0; N]) } },
+            options: LayerOptions::SEQUENTIAL,
+            control,
+        }
     }
 }
 

@@ -10,8 +10,8 @@ use super::within;
 use crate::engine::layers::PruningRule;
 use crate::engine::search::{Control, Settings, Stop, Workers};
 use crate::engine::space::{Positions, Space, SpaceJob, with_space};
-use crate::puzzle::{Metric, Puzzle};
 use crate::puzzle::canonical::Unlabelled;
+use crate::puzzle::{Metric, Puzzle};
 
 /// When two boards count as the same. Labels, reflections and rotations never tell them apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,7 +74,9 @@ impl SeenBoards {
             self.numbers.get(&bytes).copied()
         };
         let puzzle = &board.puzzle();
-        within(settings, |control| with_space(puzzle, Metric::Moves, 0, FindKnown { puzzle, look_up, control }))
+        within(settings, |control| {
+            with_space(puzzle, Metric::Moves, 0, FindKnown { puzzle, look_up, control })
+        })
     }
 }
 

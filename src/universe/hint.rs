@@ -1,9 +1,9 @@
 //! Every move that starts an optimal solution.
 
 use crate::engine::search::{Control, Outcome, Stop, Strategy, Task, Verdict};
+use crate::puzzle::Move;
 use crate::puzzle::verify::{board_after, legal_moves};
 use crate::strategy::check_solution;
-use crate::puzzle::Move;
 
 /// Solves a board and then each of its neighbours, all within one set of limits. Unlike an
 /// [`Oracle`](super::Oracle) it never needs the whole cluster, so it serves for any board that can be solved.

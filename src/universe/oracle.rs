@@ -23,7 +23,8 @@ pub struct Oracle {
 impl Oracle {
     /// Searches the puzzle's whole cluster, on the calling thread.
     pub fn new(puzzle: Puzzle, metric: Metric, settings: &Settings) -> Result<Self, Stop> {
-        let tabulate = |control: &Control<'_>| with_space(&puzzle, metric, 0, Tabulate { puzzle: &puzzle, control });
+        let tabulate =
+            |control: &Control<'_>| with_space(&puzzle, metric, 0, Tabulate { puzzle: &puzzle, control });
         Ok(Self { table: within(settings, tabulate)?, puzzle, metric })
     }
 
@@ -102,11 +103,15 @@ impl<const N: usize, const K: usize> DistanceTable for KeyedDistances<N, K> {
     }
 
     fn sample(&self, distance: u32, count: usize, rng: &mut Rng) -> Vec<Positions> {
-        let mut keys: Vec<_> = self.distances.iter().filter(|entry| *entry.1 == distance).map(|entry| entry.0).collect();
+        let mut keys: Vec<_> =
+            self.distances.iter().filter(|entry| *entry.1 == distance).map(|entry| entry.0).collect();
         // The map's own order differs from run to run.
         keys.sort_unstable();
         rng.shuffle(&mut keys);
-        keys.into_iter().take(count).map(|key| self.space.positions(&self.space.state_of(key).board)).collect()
+        keys.into_iter()
+            .take(count)
+            .map(|key| self.space.positions(&self.space.state_of(key).board))
+            .collect()
     }
 }
 

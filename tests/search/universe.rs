@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use foldhash::{HashMap, HashSet};
 use num_bigint::BigUint;
 use redcar::puzzle::{Axis, Cell, Piece, Side};
-use redcar::universe::{Analysis, Enumeration, Generator, dot};
+use redcar::universe::{Analysis, Climber, Enumeration, dot};
 use redcar::{Metric, Puzzle, Settings, Solver, format};
 use serde_json::json;
 
@@ -168,9 +168,10 @@ fn enumeration_finds_what_the_definition_does_with_and_without_walls() {
 #[test]
 fn a_generated_puzzle_is_what_was_asked_for_and_has_its_true_cost() {
     for (wide, pieces, walls) in [(false, None, 0), (false, Some(7), 2), (true, Some(8), 1)] {
-        let generator =
-            Generator { size: (6, 5), pieces, walls, min_moves: 7, wide, max_states: 3000, seed: 5 };
-        let found: Vec<_> = (0..4).filter_map(|climb| generator.climb(climb, &Settings::default())).collect();
+        let climber =
+            Climber { size: (6, 5), pieces, walls, is_impatient: false, wide, max_states: 3000, seed: 5 };
+        let found: Vec<_> =
+            (0..4).filter_map(|climb| climber.climb(climb, 7, &Settings::default())).collect();
         assert!(found.iter().any(|found| found.moves >= 7));
         for found in found {
             let puzzle = &found.puzzle;

@@ -63,7 +63,8 @@ pub fn run(args: &DedupeArgs) -> Result<Exit, Failure> {
         check_is_free(out, args.force)?;
     }
     let (signals, options, mut meter) = (Signals::catch(), args.input.options(), Meter::new());
-    let mut seen = Deduplicator::new(args.by, args.limits.limits().settings(args.threads.threads, signals.interrupt()));
+    let mut seen =
+        Deduplicator::new(args.by, args.limits.limits().settings(args.threads.threads, signals.interrupt()));
     let mut ids = Vec::new();
     each_excluded(&args.exclude, &options, |id, puzzle| {
         seen.insert(puzzle);
@@ -74,21 +75,27 @@ pub fn run(args: &DedupeArgs) -> Result<Exit, Failure> {
     let (mut kept, mut dropped, mut excluded, mut undecided) = (Vec::new(), Vec::new(), 0, 0);
     let reader = format::read(&args.inputs, &options);
     let progress = reader.progress();
-    let mut entries = reader.filter_map(|item| entry_of(item, &mut exit)).filter(|entry| entry.puzzle.is_ok());
+    let mut entries =
+        reader.filter_map(|item| entry_of(item, &mut exit)).filter(|entry| entry.puzzle.is_ok());
     while let batch = Vec::from_iter(entries.by_ref().take(BATCH))
         && !batch.is_empty()
     {
         let twins = seen.earlier_twins(batch.iter().flat_map(|entry| &entry.puzzle));
         for (entry, twin) in batch.into_iter().zip(twins) {
             match twin {
-                Ok(None) => kept.extend(entry.source_line.or(entry.puzzle.as_ref().ok().map(format::board_text))),
+                Ok(None) => {
+                    kept.extend(entry.source_line.or(entry.puzzle.as_ref().ok().map(format::board_text)))
+                }
                 Ok(Some(twin)) => {
                     excluded += u64::from(twin < first_input);
                     dropped.push((ids.len(), twin));
                 }
                 Err(stop) => {
                     undecided += 1;
-                    meter.tell(format_args!("error: {}: dropped, as it may be a repeat: {stop}", printable(&entry.id)));
+                    meter.tell(format_args!(
+                        "error: {}: dropped, as it may be a repeat: {stop}",
+                        printable(&entry.id)
+                    ));
                 }
             }
             ids.push(entry.id);
@@ -113,7 +120,11 @@ pub fn run(args: &DedupeArgs) -> Result<Exit, Failure> {
     }
     file.finish()?;
     let (puzzles, repeats) = (counted(read, "puzzle"), counted(dropped.len() as u64 - excluded, "repeat"));
-    meter.tell(format_args!("{puzzles}: {} kept, {repeats}, {} excluded", grouped(kept.len() as u64), grouped(excluded)));
+    meter.tell(format_args!(
+        "{puzzles}: {} kept, {repeats}, {} excluded",
+        grouped(kept.len() as u64),
+        grouped(excluded)
+    ));
     Ok(if undecided > 0 { exit.max(Exit::Stopped) } else { exit })
 }
 
@@ -123,7 +134,9 @@ fn write_puzzles(lines: &[String], options: &ReadOptions, file: &mut OutputFile)
     let needs_json = lines.iter().any(is_json);
     for line in lines {
         if needs_json && !is_json(line) {
-            let puzzle = format::parse_with(line, options).or_else(|_| format::parse(line)).map_err(Failure::failed)?;
+            let puzzle = format::parse_with(line, options)
+                .or_else(|_| format::parse(line))
+                .map_err(Failure::failed)?;
             file.write(format::write(&puzzle, Format::Json).map_err(Failure::failed)?)?;
         } else {
             file.write(line)?;

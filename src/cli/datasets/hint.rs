@@ -71,7 +71,8 @@ pub fn run(args: &HintArgs) -> Result<Exit, Failure> {
     let solver = Solver::with_strategy(Box::new(BestMoves(args.strategy.strategy.build())), settings.clone());
     let opening = Solution::of_text(args.after.as_deref().unwrap_or_default());
     let (mut reading, mut exit) = (Exit::Done, Exit::Done);
-    let entries = format::read(&args.inputs, &args.input.options()).filter_map(|item| entry_of(item, &mut reading));
+    let entries =
+        format::read(&args.inputs, &args.input.options()).filter_map(|item| entry_of(item, &mut reading));
 
     signals.defer();
     let work = |entry: &Entry| hint(entry, &opening, &solver, args.metric.metric);

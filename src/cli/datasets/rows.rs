@@ -47,11 +47,12 @@ impl RowWriter {
     pub fn open<'a>(args: &RowArgs, inputs: impl Iterator<Item = &'a String>) -> Result<Self, Failure> {
         let out = args.out.as_deref().filter(|&out| out != Path::new("-"));
         out.map_or(Ok(()), |out| check_apart(out, inputs))?;
-        let format = args.output.unwrap_or(match out.and_then(Path::extension).and_then(|text| text.to_str()) {
-            Some("csv") => RowFormat::Csv,
-            Some("tsv") => RowFormat::Text,
-            _ => RowFormat::Jsonl,
-        });
+        let format =
+            args.output.unwrap_or(match out.and_then(Path::extension).and_then(|text| text.to_str()) {
+                Some("csv") => RowFormat::Csv,
+                Some("tsv") => RowFormat::Text,
+                _ => RowFormat::Jsonl,
+            });
         let meter = (out.is_some() || !io::stdout().is_terminal()).then(Meter::new);
         Ok(Self { file: OutputFile::open(out, args.force)?, format, count: 0, meter })
     }

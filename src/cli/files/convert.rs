@@ -11,17 +11,21 @@ use super::input::InputArgs;
 use super::reading;
 use crate::cli::exit::{Exit, Failure, tell};
 use crate::cli::interrupt::Signals;
+use crate::cli::options::{LimitArgs, StrategyArgs, ThreadArgs};
 use crate::cli::paths::check_apart;
 use crate::cli::progress;
-use crate::format::{self, Format, pddl};
+use crate::engine::search::Verdict;
+use crate::format::{self, Entry, Format, pddl};
 use crate::lab::record::words::counted;
+use crate::puzzle::verify::board_after;
 use crate::puzzle::{Metric, Puzzle};
-use crate::strategy::write_wcnf;
+use crate::strategy::{Solver, write_wcnf};
 
 const EXAMPLES: &str = "\
 Examples:
   redcar convert board9x9.csv --to line
   redcar convert levels/ --to json --out levels.jsonl
+  redcar convert @8x8 --to json --with-goal
   redcar convert board.txt --to pddl --metric steps --out planning/
   redcar convert board.txt --to wcnf --horizon 24 --out board.wcnf
 
@@ -35,8 +39,8 @@ pub struct ConvertArgs {
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<String>,
     /// The format to write
-    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = goals())]
-    to: Goal,
+    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = conversions())]
+    to: Conversion,
     /// Write to this file instead of standard output. For pddl it is a folder, which gets domain.pddl and
     /// problem-1.pddl, problem-2.pddl and so on
     #[arg(long, value_name = "PATH")]
@@ -44,7 +48,10 @@ pub struct ConvertArgs {
     /// Overwrite files that exist
     #[arg(long, requires = "out")]
     force: bool,
-    /// For pddl and wcnf: what the cost counts
+    /// For json: solve each puzzle, and write the end of an optimal solution as its goal board
+    #[arg(long)]
+    with_goal: bool,
+    /// For pddl, wcnf and --with-goal: what the cost counts
     #[arg(long, value_name = "moves|steps", default_value = "moves")]
     metric: Metric,
     /// For wcnf: the most turns of a solution, each along one axis. T turns prove a cost of up to T + 1
@@ -54,22 +61,28 @@ pub struct ConvertArgs {
     #[arg(long, value_name = "N", requires = "horizon")]
     puzzle: Option<u64>,
     #[command(flatten)]
+    strategy: StrategyArgs,
+    #[command(flatten)]
+    threads: ThreadArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+    #[command(flatten)]
     input: InputArgs,
 }
 
 #[derive(Clone, Copy)]
-enum Goal {
+enum Conversion {
     Puzzles(Format),
     Pddl,
     Wcnf,
 }
 
-fn goals() -> impl TypedValueParser<Value = Goal> {
+fn conversions() -> impl TypedValueParser<Value = Conversion> {
     let names = Format::ALL.iter().map(|format| format.name()).chain(["pddl", "wcnf"]);
     PossibleValuesParser::new(names).map(|name| match name.parse() {
-        Ok(format) => Goal::Puzzles(format),
-        Err(_) if name.eq_ignore_ascii_case("wcnf") => Goal::Wcnf,
-        Err(_) => Goal::Pddl,
+        Ok(format) => Conversion::Puzzles(format),
+        Err(_) if name.eq_ignore_ascii_case("wcnf") => Conversion::Wcnf,
+        Err(_) => Conversion::Pddl,
     })
 }
 
@@ -77,10 +90,13 @@ pub fn run(args: &ConvertArgs) -> Result<Exit, Failure> {
     let out = args.out.as_deref().filter(|&out| out != Path::new("-"));
     out.map_or(Ok(()), |out| check_apart(out, args.inputs.iter()))?;
     match (args.to, args.horizon) {
-        (Goal::Puzzles(format), None) => convert_each(args, Some(format), out),
-        (Goal::Pddl, None) => convert_each(args, None, out),
-        (Goal::Wcnf, Some(horizon)) => write_formula(args, horizon, out),
-        (Goal::Wcnf, None) => {
+        (to, _) if args.with_goal && !matches!(to, Conversion::Puzzles(Format::Json)) => {
+            Err(Failure::usage("--with-goal is only for --to json"))
+        }
+        (Conversion::Puzzles(format), None) => convert_each(args, Some(format), out),
+        (Conversion::Pddl, None) => convert_each(args, None, out),
+        (Conversion::Wcnf, Some(horizon)) => write_formula(args, horizon, out),
+        (Conversion::Wcnf, None) => {
             Err(Failure::usage("--to wcnf needs --horizon T, the most turns of a solution"))
         }
         (_, Some(_)) => Err(Failure::usage("--horizon is only for --to wcnf")),
@@ -111,13 +127,24 @@ fn convert_each(args: &ConvertArgs, format: Option<Format>, out: Option<&Path>) 
         signals.defer();
     }
     let interrupt = signals.interrupt();
-    let mut exit = Exit::Done;
+    let (mut exit, mut refusal) = (Exit::Done, Exit::Done);
+    let solver = args.with_goal.then(|| {
+        let settings = args.limits.limits().settings(args.threads.threads, interrupt.clone());
+        Solver::with_strategy(args.strategy.strategy.build(), settings)
+    });
     let reader = format::read(&args.inputs, &args.input.options());
     progress::follow(reader.progress());
     let mut puzzles = reader
         .take_while(|_| !interrupt.is_raised())
         .filter_map(|item| reading::entry_of(item, &mut exit))
-        .filter_map(|entry| Some((entry.id, entry.puzzle.ok()?)))
+        .filter_map(|entry| {
+            let id = entry.id.clone();
+            let refuse = |(why, code)| {
+                tell(format_args!("error: {id}: {why}"));
+                refusal = refusal.max(code);
+            };
+            Converted::of(entry, format, solver.as_ref(), args.metric).map_err(refuse).ok()?
+        })
         .peekable();
 
     let (written, destination) = match (format, out) {
@@ -139,7 +166,53 @@ fn convert_each(args: &ConvertArgs, format: Option<Format>, out: Option<&Path>) 
     }
     // With nothing to write, no empty file is made and no old one is replaced.
     destination.filter(|_| written.count > 0).map_or(Ok(()), OutputFile::finish)?;
-    Ok(if written.refused > 0 { exit.max(Exit::Invalid) } else { exit })
+    Ok(exit.max(refusal).max(if written.refused > 0 { Exit::Invalid } else { Exit::Done }))
+}
+
+/// A puzzle on its way out.
+struct Converted {
+    id: String,
+    puzzle: Puzzle,
+    /// With the least number of moves to it, if that is known.
+    goal: Option<(Puzzle, Option<u32>)>,
+}
+
+impl Converted {
+    /// Nothing for an invalid entry. With a solver, a puzzle that has no goal board gets one.
+    fn of(
+        Entry { id, puzzle, goal, claimed_moves, .. }: Entry,
+        format: Option<Format>,
+        solver: Option<&Solver>,
+        metric: Metric,
+    ) -> Result<Option<Self>, (String, Exit)> {
+        let Ok(puzzle) = puzzle else { return Ok(None) };
+        let goal = match (goal, solver) {
+            (Some(_), _) if format != Some(Format::Json) => {
+                return Err(("it has a goal board, which only json holds".to_owned(), Exit::Invalid));
+            }
+            (Some(goal), _) => Some((*goal, claimed_moves)),
+            (None, Some(solver)) => Some(end_of_solution(&puzzle, solver, metric)?),
+            (None, None) => None,
+        };
+        Ok(Some(Self { id, puzzle, goal }))
+    }
+}
+
+fn end_of_solution(
+    puzzle: &Puzzle,
+    solver: &Solver,
+    metric: Metric,
+) -> Result<(Puzzle, Option<u32>), (String, Exit)> {
+    let outcome = solver.solve(puzzle, metric);
+    match &outcome.verdict {
+        Verdict::Solved(moves) if outcome.is_optimal(metric) => {
+            let end = board_after(puzzle, moves).map_err(|fault| (fault.to_string(), Exit::Failed))?;
+            Ok((end, outcome.cost(metric).filter(|_| metric == Metric::Moves)))
+        }
+        Verdict::Solved(_) => Err(("its solution is not proved optimal".to_owned(), Exit::Stopped)),
+        Verdict::Stopped(why) => Err((format!("the search stopped ({why})"), Exit::Stopped)),
+        Verdict::Unsolvable => Err(("it is unsolvable, so it has no goal board".to_owned(), Exit::Invalid)),
+    }
 }
 
 #[derive(Default)]
@@ -149,15 +222,18 @@ struct Written {
 }
 
 fn write_puzzles(
-    puzzles: impl Iterator<Item = (String, Puzzle)>,
+    puzzles: impl Iterator<Item = Converted>,
     format: Format,
     destination: &mut OutputFile,
     out: Option<&Path>,
 ) -> Result<Written, Failure> {
     let (mut written, mut renamed) = (Written::default(), 0);
     let name = out.map(|out| out.to_string_lossy()).unwrap_or_default();
-    for (id, puzzle) in puzzles {
-        let text = format::write(&puzzle, format).map_err(|error| error.to_string());
+    for Converted { id, puzzle, goal } in puzzles {
+        let text = match goal {
+            Some((goal, optimum)) => Ok(format::write_with_goal(&puzzle, &goal, optimum)),
+            None => format::write(&puzzle, format).map_err(|error| error.to_string()),
+        };
         match text.and_then(|text| Ok((renamings(&puzzle, &text, format, &name)?, text))) {
             Ok((renamings, text)) => {
                 if !renamings.is_empty() && renamed == 0 {
@@ -199,13 +275,13 @@ fn renamings(puzzle: &Puzzle, text: &str, format: Format, name: &str) -> Result<
 }
 
 fn write_pddl(
-    puzzles: impl Iterator<Item = (String, Puzzle)>,
+    puzzles: impl Iterator<Item = Converted>,
     metric: Metric,
     destination: &mut OutputFile,
 ) -> Result<Written, Failure> {
     let mut written = Written::default();
     destination.write(pddl::domain(metric))?;
-    for (id, puzzle) in puzzles {
+    for Converted { id, puzzle, .. } in puzzles {
         destination.write("\n".to_owned() + &pddl::problem(&puzzle, metric, &id))?;
         written.count += 1;
     }
@@ -213,7 +289,7 @@ fn write_pddl(
 }
 
 fn write_pddl_files(
-    puzzles: impl Iterator<Item = (String, Puzzle)>,
+    puzzles: impl Iterator<Item = Converted>,
     folder: &Path,
     args: &ConvertArgs,
 ) -> Result<Written, Failure> {
@@ -222,7 +298,7 @@ fn write_pddl_files(
         destination.write(text).and_then(|()| destination.finish())
     };
     let mut written = Written::default();
-    for (id, puzzle) in puzzles {
+    for Converted { id, puzzle, .. } in puzzles {
         if written.count == 0 {
             check_is_free(&folder.join("problem-1.pddl"), args.force)?;
             fs::create_dir_all(folder).map_err(|error| Failure::io(folder.display(), &error))?;

@@ -73,7 +73,8 @@ pub struct RenderArgs {
 
 pub fn run(args: &RenderArgs) -> Result<Exit, Failure> {
     let name = args.out.to_string_lossy();
-    let is_folder = name != "-" && (args.out.extension().is_none() || name.ends_with('/') || args.out.is_dir());
+    let is_folder =
+        name != "-" && (args.out.extension().is_none() || name.ends_with('/') || args.out.is_dir());
     let extension = match (&args.image, args.out.extension()) {
         (Some(image), _) if is_folder => image.clone(),
         (Some(_), _) => return Err(Failure::usage("--image is for a folder; a file's name says its kind")),
@@ -89,7 +90,8 @@ pub fn run(args: &RenderArgs) -> Result<Exit, Failure> {
     };
     let signals = Signals::catch();
     let settings = args.limits.limits().settings(args.threads.threads, signals.interrupt());
-    let painter = Painter { args, image, solver: Solver::with_strategy(args.strategy.strategy.build(), settings) };
+    let painter =
+        Painter { args, image, solver: Solver::with_strategy(args.strategy.strategy.build(), settings) };
     if is_folder { draw_corpus(&painter, &extension, &signals) } else { draw_one(&painter, &signals) }
 }
 
@@ -139,7 +141,8 @@ fn draw_corpus(painter: &Painter<'_>, extension: &str, signals: &Signals) -> Res
         file.write(picture).and_then(|()| file.finish())?;
         drawn += 1;
         let (board, canonical) = (format::board_text(puzzle), PuzzleHash::canonical(puzzle));
-        let row = json!({"file_name": file_name, "id": id, "name": name, "board": board, "canonical": canonical});
+        let row =
+            json!({"file_name": file_name, "id": id, "name": name, "board": board, "canonical": canonical});
         metadata.write(format!("{row}\n"))
     })?;
     meter.clear();
@@ -168,7 +171,9 @@ impl Painter<'_> {
                         None
                     }
                     Verdict::Stopped(why) => {
-                        tell(format_args!("error: {name}: the search stopped ({why}), so there is nothing to draw"));
+                        tell(format_args!(
+                            "error: {name}: the search stopped ({why}), so there is nothing to draw"
+                        ));
                         return Ok(None);
                     }
                 }

@@ -71,7 +71,9 @@ pub struct GenerateArgs {
 }
 
 pub fn run(args: &GenerateArgs) -> Result<Exit, Failure> {
-    let GenerateArgs { size, pieces, walls, min_moves, max_moves, per_cluster, seed, wide, max_states, .. } = *args;
+    let GenerateArgs {
+        size, pieces, walls, min_moves, max_moves, per_cluster, seed, wide, max_states, ..
+    } = *args;
     let amount = args.per_length.map_or(Amount::Total(args.count), Amount::PerLength);
     let quota = Quota::new(min_moves, max_moves, amount, per_cluster).map_err(Failure::usage)?;
     let (total, mut made) = (quota.total(), 0);
@@ -89,7 +91,9 @@ pub fn run(args: &GenerateArgs) -> Result<Exit, Failure> {
             written.map_err(|error| Failure::io("standard output", &error))?;
             made += 1;
         }
-        meter.update(|| (Some(made as f64 / total as f64), format!("{made} of {total} puzzles"), String::new()));
+        meter.update(|| {
+            (Some(made as f64 / total as f64), format!("{made} of {total} puzzles"), String::new())
+        });
         Ok::<(), Failure>(())
     })?;
     meter.clear();

@@ -44,7 +44,7 @@ impl Workers {
     }
 
     /// Runs `job` on every item, and returns on how many threads. That is one if the system grants no more.
-    pub(super) fn for_each<T: Send>(&self, items: &mut [T], job: impl Fn(&mut T) + Sync) -> usize {
+    pub(crate) fn for_each<T: Send>(&self, items: &mut [T], job: impl Fn(&mut T) + Sync) -> usize {
         let Some(pool) = self.pool_for(items.len()) else {
             items.iter_mut().for_each(job);
             return 1;

@@ -33,7 +33,8 @@ impl Parser for LineParser {
                 }
                 let first_number = words(&line.text).next().and_then(|word| word.parse().ok());
                 scan.found.puzzle(line.number, Ok(puzzle));
-                scan.found.latest_entry()?.claimed_moves = first_number;
+                let entry = scan.found.latest_entry()?;
+                (entry.claimed_moves, entry.source_line) = (first_number, Some(line.text));
             }
             Err(_) if text::is_comment(&line.text) || words(&line.text).next().is_none() => {}
             Err(_) if is_prose(&line.text) => scan.found.skip(&line),

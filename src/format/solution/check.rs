@@ -93,6 +93,18 @@ impl Solution {
         Self { text, line, skipped_lines, ..Self::default() }
     }
 
+    /// Its moves if all are legal, wherever they end.
+    pub fn opening(&self, puzzle: &Puzzle) -> Result<Vec<Move>, Rejection> {
+        let reject = |(fault, error): Fault| Rejection { fault, error: error.in_file(&self.file) };
+        let found = self.written_moves(puzzle).map_err(|error| reject((SolutionFault::Unreadable, error)))?;
+        if found.moves.is_empty() && found.skipped_lines > 0 {
+            return Err(reject((SolutionFault::Unreadable, no_moves_in(found.skipped_lines))));
+        }
+        let moves = moves_on(&found.moves, puzzle).map_err(reject)?;
+        play(puzzle, &moves).map_err(|error| reject(located(error, &found.moves)))?;
+        Ok(moves)
+    }
+
     /// Replays it. The error names the first illegal move, with its line and its blocker.
     pub fn check(&self, puzzle: &Puzzle) -> Result<Accepted, InputError> {
         self.grade(puzzle).map_err(|rejection| rejection.error)
@@ -109,13 +121,7 @@ impl Solution {
                     SolutionFault::Incomplete,
                     InputError::new("there are no moves, and the target is not at the exit"),
                 ),
-                count => {
-                    let cause = format!(
-                        "there are no moves such as B+2, BR2 or B,2 in {} of text",
-                        counted(count, "line")
-                    );
-                    reject(SolutionFault::Unreadable, InputError::new(cause))
-                }
+                count => reject(SolutionFault::Unreadable, no_moves_in(count)),
             });
         }
         let accepted = replayed(&written, puzzle).map_err(|(fault, error)| reject(fault, error))?;
@@ -155,7 +161,22 @@ impl Solution {
     }
 }
 
-fn replayed(written: &[WrittenMove], puzzle: &Puzzle) -> Result<Accepted, (SolutionFault, InputError)> {
+type Fault = (SolutionFault, InputError);
+
+fn no_moves_in(lines: usize) -> InputError {
+    let lines = counted(lines, "line");
+    InputError::new(format_args!("there are no moves such as B+2, BR2 or B,2 in {lines} of text"))
+}
+
+fn replayed(written: &[WrittenMove], puzzle: &Puzzle) -> Result<Accepted, Fault> {
+    let mut moves = moves_on(written, puzzle)?;
+    let drives_off = stop_at_the_exit(puzzle, &mut moves);
+    replay(puzzle, &moves).map_err(|error| located(error, written))?;
+    Ok(Accepted { moves, drives_off })
+}
+
+/// The moves in the puzzle's own terms. They may yet be blocked.
+fn moves_on(written: &[WrittenMove], puzzle: &Puzzle) -> Result<Vec<Move>, Fault> {
     let mut moves = Vec::with_capacity(written.len());
     let mut shifts = vec![0; puzzle.pieces().len()];
     for (slide, number) in written.iter().zip(1..) {
@@ -171,9 +192,7 @@ fn replayed(written: &[WrittenMove], puzzle: &Puzzle) -> Result<Accepted, (Solut
             }
         }
     }
-    let drives_off = stop_at_the_exit(puzzle, &mut moves);
-    replay(puzzle, &moves).map_err(|error| located(error, written))?;
-    Ok(Accepted { moves, drives_off })
+    Ok(moves)
 }
 
 /// The move, or what is wrong with it. `shifts` says how far each piece has moved so far.
@@ -211,7 +230,7 @@ fn on_puzzle(slide: &WrittenMove, puzzle: &Puzzle, shifts: &[i64]) -> Result<Mov
 }
 
 /// Gives the error the move's line, and its spelling in the user's own text.
-fn located(mut error: ReplayError, written: &[WrittenMove]) -> (SolutionFault, InputError) {
+fn located(mut error: ReplayError, written: &[WrittenMove]) -> Fault {
     let (fault, slide) = match &mut error {
         ReplayError::NoDistance { number, notation }
         | ReplayError::OffBoard { number, notation }

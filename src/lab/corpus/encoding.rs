@@ -66,13 +66,14 @@ const COLUMNS: [RecordColumn; 23] = [
 ];
 
 /// These came after version 0.1, so they stand last, after an analysis's facts. Add new ones at the end.
-const ADDED_COLUMNS: &[Column] = &[
+const ADDED_COLUMNS: &[RecordColumn] = &[
     ("stop", |record| serde_json::json!(record.stop).as_str().unwrap_or_default().to_owned()),
     ("name", |record| or_empty(&record.name)),
     ("board", |record| or_empty(&record.board)),
     ("goal", |record| or_empty(&record.goal)),
     ("threads_used", |record| or_empty(&record.threads_used)),
     ("node_limit", |record| or_empty(&record.node_limit)),
+    ("canonical", |record| or_empty(&record.canonical)),
 ];
 
 /// The columns that must not change within one file. The thread count may, since no answer depends on it.
@@ -113,7 +114,7 @@ fn check_record_setup(mut stored: SettingValues, asked: &SettingValues) -> Resul
 }
 
 fn column_names(strategy: &str, added: usize) -> impl Iterator<Item = &'static str> {
-    let name = |column: &Column| column.0;
+    let name = |column: &RecordColumn| column.0;
     COLUMNS
         .iter()
         .map(name)
@@ -320,6 +321,7 @@ mod tests {
             goal: Some(".AA/.../...".into()),
             threads_used: Some(1),
             node_limit: Some(9),
+            canonical: hash,
             ..Record::blank("bfs".into(), Metric::Steps, 2)
         }
     }

@@ -103,7 +103,7 @@ impl EarlierRun {
         } else if stored.puzzle_hash != entry.puzzle.as_ref().ok().map(PuzzleHash::of) {
             Err(format!("it was made from other input: {id} is now a different puzzle"))
         } else if self.blank.goal_hash.is_none()
-            && stored.goal_hash != entry.goal.as_ref().map(PuzzleHash::of)
+            && stored.goal_hash != entry.goal.as_deref().map(PuzzleHash::of)
         {
             Err(format!("it was made with another goal for {id}"))
         } else {

@@ -81,10 +81,10 @@ impl Cases {
 }
 
 fn case_of(
-    Entry { id, puzzle, goal, name, claimed_moves }: Entry,
+    Entry { id, puzzle, goal, name, claimed_moves, .. }: Entry,
     plan: &ExperimentPlan,
 ) -> Result<Case, Note> {
-    let request = WorkerRequest { puzzle: puzzle.map_err(Note::Invalid)?, goal };
+    let request = WorkerRequest { puzzle: puzzle.map_err(Note::Invalid)?, goal: goal.map(|goal| *goal) };
     request.task(plan.metric).map_err(|error| Note::UnlikeGoal(format!("{id}: {error}")))?;
     Ok(Case { id, request, name, expected: claimed_moves.filter(|_| plan.expect) })
 }

@@ -16,10 +16,11 @@ use super::schedule::{PlannedRun, schedule};
 use crate::engine::error::RunError;
 use crate::engine::journal::{Existing, Journal};
 use crate::engine::search::Interrupt;
+use crate::engine::search::Settings;
 use crate::lab::corpus::Note;
 use crate::lab::limits::Limits;
 use crate::lab::record::{GroupBy, Record};
-use crate::strategy::{Registry, Settings};
+use crate::strategy::Registry;
 
 /// Within the experiment's folder: the files of the run in hand.
 const SCRATCH: &str = ".scratch";

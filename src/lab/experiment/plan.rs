@@ -7,15 +7,11 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::Value;
 
-<<<<<<< HEAD
-use super::entrant::{ExternalSolver, PlannedEntrant};
-use crate::engine::search::Settings;
-=======
 use super::entrant::PlannedEntrant;
 use super::external::solver::ExternalSolver;
 use super::sweep::{self, NamedSpec};
 use crate::engine::journal;
->>>>>>> 9869cdc (wip)
+use crate::engine::search::Settings;
 use crate::format::ReadOptions;
 use crate::format::decode::{TextError, text_lines};
 use crate::lab::record::folder::{PLAN, PROVENANCE, Provenance};
@@ -23,11 +19,7 @@ use crate::lab::record::words::printable;
 use crate::lab::record::{GroupBy, Record, RecordError, SCHEMA};
 use crate::lab::{Limits, MemoryLimit, RunError, TimeLimit, parse_threads};
 use crate::puzzle::Metric;
-<<<<<<< HEAD
-use crate::strategy::{Registry, SpecError};
-=======
-use crate::strategy::{Registry, Settings};
->>>>>>> 9869cdc (wip)
+use crate::strategy::Registry;
 
 const DEFAULT_INPUTS: [&str; 3] = ["@small", "@large", "@board-to-board"];
 const DEFAULT_STRATEGIES: [&str; 5] = ["bfs", "par-bfs", "bidir", "ida", "astar"];

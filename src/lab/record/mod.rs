@@ -165,6 +165,9 @@ pub struct Record {
     /// The limit on expansions, if one was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub node_limit: Option<u64>,
+    /// The same for every board that differs from this one only in its labels, or by a turn or a mirror image.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub canonical: Option<PuzzleHash>,
     /// From `compare`: the puzzle's group.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
@@ -273,6 +276,7 @@ impl Record {
             goal: None,
             threads_used: None,
             node_limit: None,
+            canonical: None,
             group: None,
             spec: None,
             swept: Vec::new(),
@@ -296,6 +300,7 @@ impl Record {
 
     pub(crate) fn set_boards(&mut self, puzzle: Option<&Puzzle>, goal: Option<&Puzzle>) {
         (self.board, self.goal) = (puzzle.map(format::board_text), goal.map(format::board_text));
+        self.canonical = puzzle.map(PuzzleHash::canonical);
     }
 
     /// Replaces the result and keeps the settings, so that a corpus builds them only once.

@@ -92,7 +92,9 @@ impl Grader {
                     Grade { reason: Some(reason), ..solved }
                 }
             }
-            Err(_) if answer.is_none() => Grade { optimum, ..Grade::failing(AnswerVerdict::Missing, "there is no answer") },
+            Err(_) if answer.is_none() => {
+                Grade { optimum, ..Grade::failing(AnswerVerdict::Missing, "there is no answer") }
+            }
             Err(rejection) => {
                 let (verdict, illegal_move) = match rejection.fault {
                     SolutionFault::Illegal { number } => (AnswerVerdict::Illegal, Some(number)),

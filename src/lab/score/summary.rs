@@ -6,7 +6,8 @@ use std::fmt;
 use super::grade::Grade;
 
 /// The verdicts in the order of their enum, and then the lack of one.
-const COLUMNS: [&str; 7] = ["optimal", "suboptimal", "illegal", "incomplete", "unreadable", "missing", "undecided"];
+const COLUMNS: [&str; 7] =
+    ["optimal", "suboptimal", "illegal", "incomplete", "unreadable", "missing", "undecided"];
 const UNDECIDED: usize = COLUMNS.len() - 1;
 
 type VerdictCounts = [u64; COLUMNS.len()];

@@ -17,7 +17,6 @@ use std::time::{Duration, Instant};
 use super::cluster::Cluster;
 use super::minimal::is_minimal;
 use super::{Found, within};
-use crate::engine::layers::{LayerOptions, Sleep};
 use crate::engine::search::Settings;
 use crate::engine::search::{Control, Stop, Strategy, Task};
 use crate::engine::space::{Positions, Space, SpaceJob, with_space};
@@ -131,8 +130,7 @@ impl SpaceJob for Visit<'_, '_> {
 
     fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Self::Output {
         let Self { puzzle, other_seeds, solver, control } = self;
-        let cluster =
-            Cluster::sequential(puzzle, space, control);
+        let cluster = Cluster::sequential(puzzle, space, control);
         let reachable = cluster.reachable(u64::MAX)?;
         let states = reachable.counters().stored;
         other_seeds.retain(|seed| {

@@ -99,8 +99,9 @@ impl Climber {
                     .flatten()
             };
             let mut draws = (0..FIRST_DRAWS).take_while(|_| control.check().is_ok());
-            let mut best = draws
-                .find_map(|_| hardest(&self.draw(rng, self.size.0 - 2)?, 0).filter(|found| found.moves > 0))?;
+            let mut best = draws.find_map(|_| {
+                hardest(&self.draw(rng, self.size.0 - 2)?, 0).filter(|found| found.moves > 0)
+            })?;
             // A tight board has few neighbours, so most changes have been tried before.
             let mut tried: HashMap<Puzzle, Option<Found>> = HashMap::default();
             let (mut idle, patience) = (0, self.patience() / if self.is_impatient { 6 } else { 1 });

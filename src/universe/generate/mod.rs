@@ -97,7 +97,8 @@ impl Generator {
         must_stop: impl Fn() -> bool,
         listen: &mut impl FnMut(Event<Found>) -> Result<(), E>,
     ) -> std::io::Result<Result<(), E>> {
-        let settings = Settings { interrupt: settings.interrupt.child(), time_limit: None, ..settings.clone() };
+        let settings =
+            Settings { interrupt: settings.interrupt.child(), time_limit: None, ..settings.clone() };
         let (climber, numbers, mut fruitless) = (self.climber.clone(), self.climbs..u64::MAX, 0);
         let mut goes_on = |event: Event<Option<Found>>| {
             if let Event::Done(found) = event
@@ -119,13 +120,14 @@ impl Generator {
             ending => ControlFlow::Break(ending.map(drop)),
         };
         let climb = |number| climber.climb(number, goal, &settings);
-        let ending = in_order(numbers, settings.threads, &settings.interrupt, climb, hear)?;
+        let ending = in_order(numbers, settings.usable_threads(), &settings.interrupt, climb, hear)?;
         Ok(ending.break_value().unwrap_or(Ok(())))
     }
 
     /// The puzzles that a climb's cluster adds to the set, which are none if it has been seen.
     fn take_from_cluster(&mut self, found: Found, settings: &Settings) -> Vec<Found> {
-        let (lengths, settings) = (self.quota.lengths(found.moves, &mut self.rng), self.climber.bounded(settings));
+        let (lengths, settings) =
+            (self.quota.lengths(found.moves, &mut self.rng), self.climber.bounded(settings));
         let board = Unlabelled::canonical(&found.puzzle);
         // A cluster that is too large to compare may be a repeat.
         if lengths.is_empty() || self.seen.find(&board, &settings) != Ok(None) {

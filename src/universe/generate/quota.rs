@@ -40,10 +40,13 @@ impl Quota {
             (Some(most), _) if most < min_moves => {
                 Err(format!("no puzzle needs at least {min_moves} moves and at most {most}"))
             }
-            (None, Amount::PerLength(_)) => Err("a number for each length needs a maximum of moves".to_owned()),
-            (Some(most), Amount::PerLength(_)) if most - min_moves >= Self::MOST_LENGTHS => {
-                Err(format!("{min_moves} to {most} moves is past the limit of {} lengths", Self::MOST_LENGTHS))
+            (None, Amount::PerLength(_)) => {
+                Err("a number for each length needs a maximum of moves".to_owned())
             }
+            (Some(most), Amount::PerLength(_)) if most - min_moves >= Self::MOST_LENGTHS => Err(format!(
+                "{min_moves} to {most} moves is past the limit of {} lengths",
+                Self::MOST_LENGTHS
+            )),
             _ if per_cluster == 0 => Err("a cluster must be allowed at least 1 puzzle".to_owned()),
             _ => {
                 let lengths = min_moves..=max_moves.unwrap_or(u32::MAX);

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::answer::{self, BadAnswer, PrintedAnswer, SelfReport};
 use crate::engine::search::{Stop, Task};
-use crate::format::solution::{Accepted, read_solutions};
+use crate::format::solution::{Accepted, Rejection, Solution, SolutionFault, read_solutions};
 use crate::format::text::quoted;
 use crate::lab::record::Fault;
 
@@ -161,8 +161,14 @@ fn find_moves(lines: &[&str], task: &Task<'_>, has_claim: bool) -> Result<Option
     }
     let labels: HashSet<&str> = task.puzzle().pieces().iter().map(|piece| piece.label.as_str()).collect();
     let holds_moves = |line: &str| {
-        let solution = || read_solutions(line.as_bytes(), "").next()?.ok()?.moves_on(task.puzzle());
-        names_a_piece(line, &labels) && solution().is_some_and(|moves| !moves.is_empty())
+        let has_moves = || {
+            let opening = Solution::of_text(line).opening(task.puzzle());
+            opening.map_or_else(
+                |rejection| rejection.fault != SolutionFault::Unreadable,
+                |moves| !moves.is_empty(),
+            )
+        };
+        names_a_piece(line, &labels) && has_moves()
     };
     let blocks: Vec<&[&str]> =
         lines.split(|line| !holds_moves(line)).filter(|block| !block.is_empty()).collect();
@@ -191,14 +197,19 @@ fn names_a_piece(line: &str, labels: &HashSet<&str>) -> bool {
 fn replayed(text: &str, task: &Task<'_>) -> Result<Option<Accepted>, BadAnswer> {
     let Some(solution) = read_solutions(text.as_bytes(), "").last() else { return Ok(None) };
     let solution = solution.map_err(|error| (Fault::Unreadable, error.cause().to_owned()))?;
-    match solution.moves_on(task.puzzle()) {
-        Some(moves) if moves.is_empty() => Ok(None),
-        Some(moves) if task.goal().is_some() => {
+    let wrong = |rejection: Rejection| (Fault::Wrong, rejection.error.cause().to_owned());
+    match solution.opening(task.puzzle()) {
+        Ok(moves) if moves.is_empty() => Ok(None),
+        // Only a fault in the moves themselves has a line.
+        Err(rejection) if rejection.error.line().is_none() => Ok(None),
+        Err(Rejection { fault: SolutionFault::Unreadable, error }) => {
+            Err((Fault::Unreadable, error.cause().to_owned()))
+        }
+        opening if task.goal().is_some() => {
+            let moves = opening.map_err(wrong)?;
             answer::replay(task, &moves).map(|()| Some(Accepted { moves, drives_off: false }))
         }
-        _ => {
-            solution.check(task.puzzle()).map(Some).map_err(|error| (Fault::Wrong, error.cause().to_owned()))
-        }
+        _ => solution.grade(task.puzzle()).map(Some).map_err(wrong),
     }
 }
 

@@ -11,7 +11,7 @@ use super::answer::{PrintedAnswer, SelfReport};
 use super::solver::{ExternalSolver, Handover};
 use super::supervise::{self, MOST_OUTPUT, ProcessEnding};
 use super::{output, planner};
-use crate::engine::search::{Interrupt, Stop, Task};
+use crate::engine::search::{Interrupt, Stop};
 use crate::format::{self, Format, ReadOptions};
 use crate::lab::experiment::ending::{SIGNAL_SPREAD, describe_crash, may_have_been_told_to_end, tail};
 use crate::lab::experiment::protocol::{OUTPUT_FILES, WorkerRequest, WorkerSetup};
