@@ -30,8 +30,8 @@ const DEFAULT_PARENT: &str = "redcar-runs";
 const EXAMPLES: &str = "\
 Examples:
   redcar compare
-  redcar compare levels.txt --strategies par-bfs,par-bfs:store=dashmap --threads 1,2,4 --out stores
-  redcar compare @large --strategies 'bfs,astar:weight={1,1.5,2},plain=bfs:prune=off' --node-limit 1000000
+  redcar compare levels.txt --strategies bfs,par-bfs --threads 1,2,4 --out stores
+  redcar compare @large --strategies 'astar:weight={1,1.5,2},plain=bfs:prune=off'
   redcar compare rush.txt --expect --strategies bfs --external 'mine=python3 solve.py {}'
   redcar compare --out stores --resume
   redcar compare --config stores/experiment.toml

@@ -49,9 +49,8 @@ fn a_wrong_answer_stands_first_in_the_report_and_fails_the_command() {
         ("echo A+4", "move 1 (A+4) is blocked by B"),
     ] {
         enter(&folder, script, "").0.exits(1).prints(&format!("WRONG ANSWERS: 1\n  mine on in.txt:1: {why}"));
-        assert!(
-            folder.read("x/report.md").starts_with("# Rush Hour solvers compared\n\n## 1 wrong answer\n")
-        );
+        let markdown = folder.read("x/report.md");
+        assert_eq!(markdown.lines().find(|line| line.starts_with("## ")), Some("## 1 wrong answer"));
         let html = folder.read("x/report.html");
         assert!(html.find(why).unwrap() < html.find("class=\"verdict\"").unwrap());
     }
@@ -207,10 +206,7 @@ fn a_lone_solvers_claims_are_checked_or_marked_as_unchecked() {
         assert_eq!(alone(&easy(), lie, "").0.code, Some(1), "{lie}");
     }
     // The built-in solver cannot settle this board in the time.
-    let hard = Folder::with(&[(
-        "in.txt",
-        include_str!("../../src/format/suites/12x12.txt").lines().nth(1).unwrap(),
-    )]);
+    let hard = Folder::with(&[("in.txt", include_str!("../boards/hard.txt").lines().last().unwrap())]);
     let (ran, run) = alone(&hard, "9999", "--metric steps --time-limit 0.2");
     assert!(run["unchecked"] == true, "{run} {ran:?}");
 }

@@ -202,7 +202,7 @@ fn each_group_has_its_own_winner_figures_and_reasons() {
         "A second thread buys no clear gain: layered 1.00×.",
         "A second thread speeds up layered 2.00×.",
         "The widest layer typically holds 500 states, and layered splits only those of 4,096 or more",
-        "guided expands 10,000 states where layered expands 1.00 million, but each costs 10.0 times as much.",
+        "guided expands 10,000 states where layered expands 1,000,000, but each costs 10.0 times as much.",
         "meeting also searched backward on all 10 puzzles.",
         "**guided.** The best on “large”.",
         "It used one thread only on all 10 puzzles.",

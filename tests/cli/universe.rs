@@ -18,7 +18,7 @@ fn analyze_adds_its_facts_to_each_kind_of_output() {
     folder.run(&format!("solve {hardest}")).exits(0).prints("solved in 2 moves");
 
     let csv = folder.run("analyze in.txt --output csv").exits(0);
-    csv.prints(",states,by_distance,hardest_cost,").prints(&format!(",21,5 12 4,2,{hardest},3,true\n"));
+    csv.prints(",states,by_distance,hardest_cost,").prints(&format!(",21,5 12 4,2,{hardest},3,true,"));
     folder.run("analyze in.txt").exits(0).prints("(21 states, hardest 2, optimal solutions 3, minimal)");
     folder.run(&format!("analyze {EASY}")).exits(0).prints(&format!("   1 12 {}\n", "#".repeat(50)));
     folder.run(&format!("analyze {} --time-limit 0.05", endless())).exits(3).prints("time limit");

@@ -6,7 +6,8 @@ use super::reading::check_hash;
 use crate::cli::exit::Exit;
 use crate::format::solution::{Accepted, Solution, SolutionFault};
 use crate::lab::record::words::counted;
-use crate::{Metric, Puzzle, Solver};
+use crate::puzzle::{Metric, Puzzle};
+use crate::strategy::Solver;
 
 const SCHEMA: u32 = 1;
 

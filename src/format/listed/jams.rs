@@ -69,6 +69,9 @@ impl Parser for JamsParser {
             Some(size) => read(size, &cars, &scan.options),
         };
         scan.found.puzzle(start, puzzle);
+        if let (Some(entry), [name, _]) = (scan.found.latest_entry(), &above[..]) {
+            entry.name = Some(name.text.trim().to_owned());
+        }
         Some(())
     }
 }

@@ -95,7 +95,7 @@ impl Solution {
 
     /// Its moves if all are legal, wherever they end.
     pub fn opening(&self, puzzle: &Puzzle) -> Result<Vec<Move>, Rejection> {
-        let reject = |(fault, error): Fault| Rejection { fault, error: error.in_file(&self.file) };
+        let reject = |(fault, error): LocatedFault| Rejection { fault, error: error.in_file(&self.file) };
         let found = self.written_moves(puzzle).map_err(|error| reject((SolutionFault::Unreadable, error)))?;
         if found.moves.is_empty() && found.skipped_lines > 0 {
             return Err(reject((SolutionFault::Unreadable, no_moves_in(found.skipped_lines))));
@@ -161,14 +161,14 @@ impl Solution {
     }
 }
 
-type Fault = (SolutionFault, InputError);
+type LocatedFault = (SolutionFault, InputError);
 
 fn no_moves_in(lines: usize) -> InputError {
     let lines = counted(lines, "line");
     InputError::new(format_args!("there are no moves such as B+2, BR2 or B,2 in {lines} of text"))
 }
 
-fn replayed(written: &[WrittenMove], puzzle: &Puzzle) -> Result<Accepted, Fault> {
+fn replayed(written: &[WrittenMove], puzzle: &Puzzle) -> Result<Accepted, LocatedFault> {
     let mut moves = moves_on(written, puzzle)?;
     let drives_off = stop_at_the_exit(puzzle, &mut moves);
     replay(puzzle, &moves).map_err(|error| located(error, written))?;
@@ -176,7 +176,7 @@ fn replayed(written: &[WrittenMove], puzzle: &Puzzle) -> Result<Accepted, Fault>
 }
 
 /// The moves in the puzzle's own terms. They may yet be blocked.
-fn moves_on(written: &[WrittenMove], puzzle: &Puzzle) -> Result<Vec<Move>, Fault> {
+fn moves_on(written: &[WrittenMove], puzzle: &Puzzle) -> Result<Vec<Move>, LocatedFault> {
     let mut moves = Vec::with_capacity(written.len());
     let mut shifts = vec![0; puzzle.pieces().len()];
     for (slide, number) in written.iter().zip(1..) {
@@ -230,7 +230,7 @@ fn on_puzzle(slide: &WrittenMove, puzzle: &Puzzle, shifts: &[i64]) -> Result<Mov
 }
 
 /// Gives the error the move's line, and its spelling in the user's own text.
-fn located(mut error: ReplayError, written: &[WrittenMove]) -> Fault {
+fn located(mut error: ReplayError, written: &[WrittenMove]) -> LocatedFault {
     let (fault, slide) = match &mut error {
         ReplayError::NoDistance { number, notation }
         | ReplayError::OffBoard { number, notation }

@@ -128,14 +128,14 @@ impl<'a> CorpusWorker<'a> {
     }
 
     pub(super) fn process(&mut self, number: u64, entry: Entry, mut send: impl FnMut(WorkerMessage)) {
-        self.record.id = entry.id;
-        let (puzzle, goal) = (entry.puzzle.as_ref().ok(), self.config.goal.as_ref());
+        (self.record.id, self.record.name) = (entry.id, entry.name);
+        let (puzzle, goal) = (entry.puzzle.as_ref().ok(), self.config.goal.as_ref().or(entry.goal.as_deref()));
         self.record.set_hashes(puzzle, goal);
         if matches!(self.config.encoding, Encoding::JsonLines | Encoding::Csv(_)) {
             self.record.set_boards(puzzle, goal);
         }
         match &entry.puzzle {
-            Ok(puzzle) => self.solve(puzzle),
+            Ok(puzzle) => self.solve(puzzle, goal),
             Err(error) => self.record.set_invalid(error.to_string()),
         }
         let (record, tally) = (&self.record, Tally::of(&self.record));
@@ -161,10 +161,11 @@ impl<'a> CorpusWorker<'a> {
         self.config.solver.settings().interrupt.is_raised()
     }
 
-    fn solve(&mut self, puzzle: &Puzzle) {
-        let CorpusConfig { solver, metric, goal, watched, .. } = self.config;
+    fn solve(&mut self, puzzle: &Puzzle, goal: Option<&Puzzle>) {
+        let CorpusConfig { solver, metric, watched, .. } = self.config;
         let task = match goal {
             None => Task::new(puzzle, *metric),
+            Some(_) if !solver.strategy().takes_goal() => return self.record.set_takes_no_goal(),
             Some(goal) => match Task::new(puzzle, *metric).with_goal(goal) {
                 Ok(task) => task,
                 Err(error) => return self.record.set_invalid(error.to_string()),

@@ -56,9 +56,9 @@ impl<'a> EntrantRunner<'a> {
     ) -> Result<Option<Record>, RunError> {
         for attempt in 1.. {
             match self.attempt(request, attempt < MOST_ATTEMPTS, go_on)? {
-                Attempt::Made(record) => return Ok(Some(*record)),
-                Attempt::Suspended => {}
-                Attempt::Interrupted => break,
+                Trial::Made(record) => return Ok(Some(*record)),
+                Trial::Suspended => {}
+                Trial::Interrupted => break,
             }
         }
         Ok(None)
@@ -69,7 +69,7 @@ impl<'a> EntrantRunner<'a> {
         request: &WorkerRequest,
         may_repeat: bool,
         go_on: &mut impl FnMut() -> bool,
-    ) -> Result<Attempt, RunError> {
+    ) -> Result<Trial, RunError> {
         // A worker that was killed while it waited must not cost this run its result.
         self.process.take_if(|process| !matches!(process.child.try_wait(), Ok(None)));
         let start = || WorkerProcess::start(self.launcher, &self.setup);
@@ -86,12 +86,12 @@ impl<'a> EntrantRunner<'a> {
             let gap = std::mem::replace(&mut last_poll, Instant::now()).elapsed();
             awake += gap.min(SUSPENSION);
             match reply {
-                _ if !go_on() => return Ok(Attempt::Interrupted),
-                _ if gap > SUSPENSION && may_repeat => return Ok(Attempt::Suspended),
+                _ if !go_on() => return Ok(Trial::Interrupted),
+                _ if gap > SUSPENSION && may_repeat => return Ok(Trial::Suspended),
                 Ok(WorkerReply::Failed(why)) => return Err(RunError::Failed(why)),
                 Ok(WorkerReply::Measured { record, is_spent }) => {
                     self.process = (!is_spent).then_some(process);
-                    return Ok(Attempt::Made(record));
+                    return Ok(Trial::Made(record));
                 }
                 Err(RecvTimeoutError::Timeout) if awake < patience => {}
                 Err(RecvTimeoutError::Timeout) => {
@@ -110,11 +110,11 @@ impl<'a> EntrantRunner<'a> {
         let mut record = self.setup.entrant.blank.clone();
         record.set_fault(fault, reason);
         record.seconds = awake.as_secs_f64();
-        Ok(if go_on() { Attempt::Made(Box::new(record)) } else { Attempt::Interrupted })
+        Ok(if go_on() { Trial::Made(Box::new(record)) } else { Trial::Interrupted })
     }
 }
 
-enum Attempt {
+enum Trial {
     Made(Box<Record>),
     Suspended,
     Interrupted,

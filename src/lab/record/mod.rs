@@ -318,7 +318,7 @@ impl Record {
         self.expanded = outcome.counters.map(|counters| counters.expanded);
         self.generated = outcome.counters.map(|counters| counters.generated);
         self.stored = outcome.counters.map(|counters| counters.stored);
-        self.layers = outcome.layers;
+        (self.layers, self.threads_used) = (outcome.layers, Some(outcome.threads_used));
         self.details = outcome.details;
     }
 

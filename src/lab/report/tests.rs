@@ -212,7 +212,7 @@ fn missing_and_doubled_shards_are_named() {
     let shard = |id, shard: &str| [run("a", id, json!({"shard": shard}))];
     let warnings =
         merged(&[&shard("p", "1/4"), &shard("r", "3/4"), &shard("r", "3/4")]).warnings().join("\n");
-    assert!(warnings.contains("missing: 2/4, 4/4.") && warnings.contains("repeats: 3/4."), "{warnings}");
+    assert!(warnings.contains("missing: 2/4 and 4/4.") && warnings.contains("repeats: 3/4."), "{warnings}");
 }
 
 #[test]
