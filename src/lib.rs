@@ -34,14 +34,14 @@ pub mod cli;
 
 #[doc(inline)]
 pub use engine::{heuristic, search};
-#[doc(inline)]
-pub use lab::record;
 #[cfg(feature = "render")]
 #[doc(inline)]
 pub use lab::render;
 #[cfg(feature = "report")]
 #[doc(inline)]
 pub use lab::report;
+#[doc(inline)]
+pub use lab::{conformance, record};
 pub use puzzle::{Metric, Move, Puzzle};
 #[doc(inline)]
 pub use search::{Outcome, Settings, Verdict};
@@ -51,4 +51,10 @@ pub use strategy::Solver;
 pub mod verify {
     pub use crate::format::solution::{Accepted, Rejection, Solution, SolutionFault, read_solutions};
     pub use crate::puzzle::verify::{ReplayError, board_after, legal_moves, play, replay};
+}
+
+/// Proofs of optimality and of unsolvability, as [`Solver::certify`] makes them, and their checker.
+pub mod certificate {
+    pub use crate::puzzle::certificate::{Certificate, Claim, PlainCnf, Question, Unproved, sealed};
+    pub use crate::strategy::ProofKind;
 }

@@ -3,6 +3,7 @@
 #[path = "../baseline/mod.rs"]
 mod baseline;
 mod moves;
+mod outside;
 mod solves;
 mod stores;
 
@@ -25,5 +26,6 @@ fn main() {
     moves::bench(&mut criterion);
     stores::bench(&mut criterion);
     solves::bench(&mut criterion);
+    outside::bench(&mut criterion);
     criterion.final_summary();
 }

@@ -14,7 +14,11 @@ pub fn bench(criterion: &mut Criterion) {
         group.bench_function("pathfinding", |bencher| {
             bencher.iter(|| puzzles.iter().filter_map(baseline::least_moves).sum::<usize>());
         });
-        for strategy in registry().iter().map(|entry| entry.name).chain(["par-bfs:store=dashmap"]) {
+        for strategy in registry().iter().map(|entry| entry.name).chain([
+            "par-bfs:store=dashmap",
+            "par-bfs:store=compact",
+            "par-bfs:store=disk",
+        ]) {
             let solver = Solver::new(strategy, Settings::default()).unwrap();
             let cost = |puzzle| solver.solve(puzzle, Metric::Moves).cost(Metric::Moves);
             group.bench_function(strategy, |bencher| {

@@ -78,6 +78,9 @@ pub fn present(record: &Record, puzzle: &Puzzle) -> String {
     for (name, count) in counts.into_iter().filter_map(|(name, count)| Some((name, count?))) {
         let _ = writeln!(text, "{name:<12} {}", grouped(count));
     }
+    if let Some(path) = &record.certificate {
+        let _ = writeln!(text, "{:<12} {}", "certificate", printable(path));
+    }
     for (name, value) in &record.details {
         let value =
             value.as_str().map(str::to_owned).or(value.as_u64().map(grouped)).unwrap_or(value.to_string());

@@ -17,6 +17,7 @@ use crate::engine::search::Settings;
 use crate::engine::search::Strategy;
 use crate::engine::transport::ProcessGroup;
 use crate::format::{self, ReadOptions};
+use crate::lab::MemoryLimit;
 use crate::lab::corpus::{
     CorpusConfig, Distribution, Encoding, Feed, Method, Observer, Render, ResultSink, Shard, fingerprint,
     solve_all,
@@ -40,6 +41,12 @@ pub struct CorpusArgs {
     threads: ThreadArgs,
     #[command(flatten)]
     limits: LimitArgs,
+    /// Where par-bfs:store=disk keeps its layers [default: the system's temporary folder]
+    #[arg(long, value_name = "DIR")]
+    scratch: Option<PathBuf>,
+    /// Stop a puzzle whose layers on disk would take more than this, such as 20GB
+    #[arg(long, value_name = "SIZE", allow_hyphen_values = true)]
+    disk_limit: Option<MemoryLimit>,
     /// How to write results [default: text, or what the extension of --out says]
     #[arg(long, value_name = "KIND")]
     output: Option<OutputKind>,
@@ -111,6 +118,7 @@ pub struct CorpusCommand {
     /// The input that holds the goal board.
     pub goal: Option<String>,
     pub checkpoint: Option<PathBuf>,
+    pub certificates: Option<PathBuf>,
     pub present: Present,
 }
 
@@ -172,16 +180,18 @@ fn parameters(args: &CorpusArgs, command: &CorpusCommand) -> Parameters {
     .with_any("shard", args.shard)
     .with_any("time limit", limits.time.map(|limit| limit.seconds()))
     .with_any("memory limit", limits.memory.map(String::from))
+    .with_any("certificates", command.certificates.as_ref().map(|_| "on"))
     .with_any("checkpoint", command.checkpoint.as_ref().map(|_| "on"))
 }
 
 /// A configuration with no goal, that nobody watches.
 fn plain_config(
     args: &CorpusArgs,
-    method: Method,
+    CorpusCommand { method, certificates, .. }: CorpusCommand,
     strategy: Box<dyn Strategy>,
-    settings: Settings,
+    mut settings: Settings,
 ) -> CorpusConfig {
+    (settings.scratch, settings.disk_limit) = (args.scratch.clone(), args.disk_limit.map(MemoryLimit::bytes));
     CorpusConfig {
         solver: Solver::with_strategy(strategy, settings),
         method,
@@ -189,6 +199,7 @@ fn plain_config(
         shard: args.shard,
         metric: args.metric(),
         goal: None,
+        certificates,
         encoding: match args.output() {
             OutputKind::Text if args.out.is_some() => Encoding::StoredText,
             OutputKind::Text | OutputKind::CarMove => Encoding::Text,
@@ -207,7 +218,7 @@ fn follow(args: &CorpusArgs, command: CorpusCommand, settings: Settings, group: 
         return team.follow(settings.memory_limit, &settings.interrupt);
     }
     let strategy = command.method.build();
-    crate::lab::corpus::follow(plain_config(args, command.method, strategy, settings), group);
+    crate::lab::corpus::follow(plain_config(args, command, strategy, settings), group);
 }
 
 fn open_checkpoint(
@@ -263,8 +274,8 @@ fn lead(
         }
         (None, _) => (command.method.build(), Distribution::Threads),
     };
-    let halt = settings.interrupt.clone();
-    let config = plain_config(args, command.method, strategy, settings);
+    let (halt, can_resume) = (settings.interrupt.clone(), args.out.is_some() || command.checkpoint.is_some());
+    let config = plain_config(args, command, strategy, settings);
     let config = CorpusConfig { goal, render, watched: Meter::is_visible(), ..config };
     let sink = match &args.out {
         Some(path) => ResultSink::file(path, args.existing.existing())?,
@@ -283,7 +294,7 @@ fn lead(
         ));
     }
     if halt.is_raised() {
-        return Ok(signals.cut_short(args.out.is_some() || command.checkpoint.is_some()));
+        return Ok(signals.cut_short(can_resume));
     }
     let endings = [
         (watcher.failed || tally.bugs > 0, Exit::Failed),

@@ -4,7 +4,6 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use super::exit::{Exit, Failure};
-use crate::engine::heuristic;
 use crate::format::{self, Format};
 use crate::strategy::Registry;
 
@@ -30,7 +29,7 @@ enum Topic {
 }
 
 pub fn run(args: &ListArgs, registry: &Registry) -> Result<Exit, Failure> {
-    let heuristics = heuristic::BUILT_IN.iter().map(|(name, summary)| row(name, summary));
+    let heuristics = registry.heuristics().map(|(name, summary)| row(name, summary));
     let formats = Format::ALL.iter().map(|format| row(format.name(), format.summary()));
     let suites = format::suites().iter().map(|suite| row(&format!("@{}", suite.name()), suite.summary()));
     let sections = [

@@ -233,5 +233,6 @@ pub fn describe_search(now: Snapshot, elapsed: Duration, memory: u64) -> String 
         parts.push(format!("{} states, {}/s", grouped(now.states), grouped(rate as u64)));
     }
     parts.push(size(memory as f64));
+    parts.extend((now.disk > 0).then(|| format!("{} on disk", size(now.disk as f64))));
     parts.join(", ")
 }

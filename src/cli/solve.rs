@@ -41,12 +41,15 @@ pub struct SolveArgs {
     /// Save each layer that dist-bfs completes in this folder, for --resume
     #[arg(long, value_name = "DIR", conflicts_with = "shard")]
     checkpoint: Option<PathBuf>,
+    /// Write a certificate for each proved answer into this folder, for `verify --certificate`
+    #[arg(long, value_name = "DIR")]
+    certificates: Option<PathBuf>,
     #[command(flatten)]
     corpus: CorpusArgs,
 }
 
 pub fn run(
-    SolveArgs { strategy: StrategyArgs { strategy }, goal, checkpoint, corpus }: SolveArgs,
+    SolveArgs { strategy: StrategyArgs { strategy }, goal, checkpoint, certificates, corpus }: SolveArgs,
     registry: &Registry,
 ) -> Result<Exit, Failure> {
     if goal.is_some() && !strategy.build().takes_goal() {
@@ -60,8 +63,18 @@ pub fn run(
     if checkpoint.is_some() && !DistributedBfs::runs(&strategy) {
         return Err(Failure::usage("--checkpoint needs --strategy dist-bfs; a corpus is saved with --out"));
     }
+    if let Some(folder) = &certificates {
+        std::fs::create_dir_all(folder)
+            .map_err(|error| Failure::failed(format_args!("{}: {error}", folder.display())))?;
+    }
     corpus::run(
         corpus,
-        CorpusCommand { method: Method::Search(strategy), goal, checkpoint, present: board::present },
+        CorpusCommand {
+            method: Method::Search(strategy),
+            goal,
+            checkpoint,
+            certificates,
+            present: board::present,
+        },
     )
 }

@@ -35,12 +35,22 @@ pub struct Watcher<'s> {
     pub stored: u64,
     /// Whether an input could not be read.
     pub failed: bool,
+    has_named_stores: bool,
 }
 
 impl<'s> Watcher<'s> {
     pub fn new(gauge: Gauge, signals: &'s Signals) -> Self {
         let (meter, started) = (Meter::new(), Instant::now());
-        Self { meter, signals, gauge, is_single: false, started, stored: 0, failed: false }
+        Self {
+            meter,
+            signals,
+            gauge,
+            is_single: false,
+            started,
+            stored: 0,
+            failed: false,
+            has_named_stores: false,
+        }
     }
 }
 
@@ -52,7 +62,9 @@ impl Observer for Watcher<'_> {
 
     fn note(&mut self, note: Note) {
         self.failed |= matches!(note, Note::Unreadable(_));
-        self.meter.tell(note);
+        if !(matches!(note, Note::OutOfMemory) && std::mem::replace(&mut self.has_named_stores, true)) {
+            self.meter.tell(note);
+        }
     }
 
     fn progress(&mut self, tally: &Tally, longest: Option<&RunningSearch>, memory: u64) {

@@ -85,10 +85,7 @@ impl FromStr for MemoryLimit {
         };
         match number.trim().parse().unwrap_or(f64::NAN) * unit {
             bytes if (1e6..=1e15).contains(&bytes) => Ok(Self(bytes.round() as u64)),
-            _ => {
-                Err("a memory limit is a size with its unit, from 1MB to 1000TB, such as 500MB or 2GiB"
-                    .into())
-            }
+            _ => Err("a limit is a size with its unit, from 1MB to 1000TB, such as 500MB or 2GiB".into()),
         }
     }
 }
@@ -131,6 +128,7 @@ impl Limits {
             time_limit: self.time.map(TimeLimit::duration),
             memory_limit: asked.map_or(machine.memory_limit, for_searches),
             interrupt,
+            ..machine.clone()
         };
         memory::confine(asked.unwrap_or(machine.memory_limit), settings.usable_threads());
         settings

@@ -1,8 +1,9 @@
 //! Corpora, experiments, and what they leave behind: records, reports and pictures.
 //!
-//! Only [`record`], `render` and `report` are a stable interface. The rest serves the `redcar` command and the
+//! Only [`conformance`], [`record`], `render` and `report` are a stable interface. The rest serves the `redcar` command and the
 //! Python package.
 
+pub mod conformance;
 pub(crate) mod corpus;
 #[cfg(unix)]
 pub(crate) mod experiment;

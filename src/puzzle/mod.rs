@@ -1,6 +1,7 @@
 //! A validated board, its labels, moves and metrics. Nothing here is tuned for speed.
 
 pub(crate) mod canonical;
+pub(crate) mod certificate;
 mod error;
 mod geometry;
 mod moves;

@@ -2,14 +2,17 @@
 //! thread, or level-synchronous on many (Agarwal, Petrini, Pasetto and Bader, "Scalable graph exploration on multicore
 //! processors", 2010).
 
+use sha2::{Digest, Sha256};
+
 use super::breadth_first::{BreadthFirst, FULL_LOOKAHEAD};
+use super::option::{OptionInfo, Values};
 use super::problem::{Algorithm, Problem, is_ruled_out, packed};
 use super::pruning::{Pruning, WithRule};
-use super::spec::{Entry, OptionInfo, Spec, Values};
-use crate::engine::layers::{LayerOptions, LayerSearch, PruningRule};
+use super::spec::{Entry, Spec};
+use crate::engine::layers::{Detection, LayerOptions, LayerSearch, PruningRule};
 use crate::engine::search::{Outcome, Stop, Strategy, Verdict};
-use crate::engine::space::reversed;
-use crate::engine::store::StoreKind;
+use crate::engine::space::{Decoder, reversed};
+use crate::engine::store::{SortedLayers, StoreKind};
 
 pub(super) const BFS: Entry = Entry {
     name: "bfs",
@@ -22,11 +25,10 @@ pub(super) const BFS: Entry = Entry {
 pub(super) const PAR_BFS: Entry = Entry {
     name: "par-bfs",
     summary: "Level-synchronous breadth-first search: workers split each layer and share a visited map.",
-    options: &[STORE, Pruning::ANY_ORDER, LOOKAHEAD, SPLIT],
+    options: &[STORE, OptionInfo::PRUNE, LOOKAHEAD, SPLIT],
     optimal: true,
     build: |spec| {
-        let store = if spec.text(&STORE) == "dashmap" { StoreKind::DashMap } else { StoreKind::Table };
-        packed(Bfs::of(spec, LayerOptions { store, split_from: Some(spec.number(&SPLIT)) }))
+        packed(Bfs::of(spec, LayerOptions { store: detection(spec), split_from: Some(spec.number(&SPLIT)) }))
     },
 };
 
@@ -37,12 +39,22 @@ pub(super) const LOOKAHEAD: OptionInfo = OptionInfo {
     values: Values::Whole { least: 0, most: FULL_LOOKAHEAD as u64 },
 };
 
-const STORE: OptionInfo = OptionInfo {
-    name: "store",
-    default: "table",
-    help: "The visited map: the tuned compare-and-swap table, or the dashmap crate.",
-    values: Values::OneOf(&["table", "dashmap"]),
-};
+pub(super) const STORE: OptionInfo = OptionInfo::choice(
+    "store",
+    "table",
+    "The visited states: in the tuned table or the dashmap crate, or as sorted layers in memory or on disk.",
+    &["table", "dashmap", "compact", "disk"],
+);
+
+/// A search on disk has yet to be named.
+pub(super) fn detection(spec: &Spec) -> Detection {
+    match spec.text(&STORE) {
+        "dashmap" => Detection::Immediate(StoreKind::DashMap),
+        "compact" => Detection::Delayed { on_disk: None },
+        "disk" => Detection::Delayed { on_disk: Some(0) },
+        _ => Detection::Immediate(StoreKind::Table),
+    }
+}
 
 pub(super) const SPLIT: OptionInfo = OptionInfo {
     name: "split",
@@ -61,6 +73,31 @@ struct Bfs {
 impl Bfs {
     fn of(spec: &Spec, options: LayerOptions) -> Self {
         Self { options, pruning: Pruning::of(spec), lookahead: spec.number(&LOOKAHEAD) }
+    }
+
+    /// Names a search on disk by all that its layers depend on: the packed puzzle, its goal and these options.
+    fn options_for<const N: usize, const K: usize>(
+        &self,
+        problem: &Problem<'_, N, K>,
+        purpose: &str,
+    ) -> LayerOptions {
+        let mut options = self.options;
+        if let Detection::Delayed { on_disk: Some(name) } = &mut options.store {
+            let facts = (purpose, problem.space, problem.goal, self.pruning.trail_length(), self.lookahead);
+            *name = Sha256::digest(format!("{facts:?}"))
+                .iter()
+                .fold(0, |name, &byte| name << 8 | u128::from(byte));
+        }
+        options
+    }
+}
+
+/// Lets the files of a search that has its answer go, and says if it went on from an earlier run's.
+fn close<const K: usize>(store: Option<&SortedLayers<'_, K>>, outcome: Outcome) -> Outcome {
+    store.filter(|_| !matches!(outcome.verdict, Verdict::Stopped(_))).inspect(|store| store.mark_spent());
+    match store.map_or(0, SortedLayers::restored) {
+        0 => outcome,
+        layers => outcome.with_detail("restored_layers", layers),
     }
 }
 
@@ -86,9 +123,10 @@ impl WithRule for Bfs {
         problem: &Problem<'_, N, K>,
         rule: &R,
     ) -> Result<Outcome, Stop> {
-        let mut search = BreadthFirst::new(problem, rule, self.options, self.lookahead)?;
+        let mut search =
+            BreadthFirst::new(problem, rule, self.options_for(problem, "solve"), self.lookahead)?;
         let ending = search.run();
-        Ok(search.conclude(ending))
+        Ok(close(search.forward.sorted(), search.conclude(ending)))
     }
 }
 
@@ -118,24 +156,36 @@ impl WithRule for CountingBfs {
         rule: &R,
     ) -> Result<Outcome, Stop> {
         let Problem { task, space, control, start, .. } = *problem;
-        let mut search = LayerSearch::new(space, rule, self.0.options, control)?;
-        search.start(&start)?;
-        let (may_have_goals, mut verdict) = (!is_ruled_out(task, space.reach()), Verdict::Unsolvable);
-        while search.width() > 0 {
-            if may_have_goals && verdict == Verdict::Unsolvable {
-                control.raise_bound(search.depth());
-                let states = search.frontier().flatten().map(|node| rule.state_of(node));
-                // The least, so that the solution does not depend on the threads.
-                if let Some(goal) =
-                    states.filter(|state| problem.is_goal(state)).min_by_key(|state| state.key)
-                {
-                    verdict = problem.solved_optimally(reversed(search.way_back(goal)));
+        let mut search = LayerSearch::new(space, rule, self.0.options_for(problem, "count"), control)?;
+        let (decoder, may_have_goals) = (Decoder::new(space), !is_ruled_out(task, space.reach()));
+        let mut run = || {
+            let mut verdict = Verdict::Unsolvable;
+            search.start(&start)?;
+            while search.width() > 0 {
+                if may_have_goals && verdict == Verdict::Unsolvable {
+                    control.raise_bound(search.depth());
+                    // The least, so that the solution does not depend on the threads.
+                    let mut goal = None;
+                    search.scan(&mut |key| {
+                        if problem.is_goal(&decoder.state(key)) && goal.is_none_or(|least| *key < least) {
+                            goal = Some(*key);
+                        }
+                    })?;
+                    if let Some(goal) = goal {
+                        verdict = problem.solved_optimally(reversed(search.way_back(decoder.state(&goal))?));
+                    }
                 }
+                // From here on the depth is no bound on the cost, but it is what a watcher wants to see.
+                control.progress().raise_bound(search.depth());
+                search.advance(&())?;
             }
-            search.advance(&())?;
-        }
-        let mut outcome = control.conclude(Ok(verdict));
+            Ok(verdict)
+        };
+        let ending = run();
+        let states = ending.is_ok().then(|| search.layers().iter().sum::<u64>());
+        let mut outcome = control.conclude(ending);
         outcome.layers = Some(search.layers().to_vec());
-        Ok(outcome.with_detail("states", search.layers().iter().sum::<u64>()))
+        outcome.details.extend(states.map(|states| ("states".to_owned(), states.into())));
+        Ok(close(search.sorted(), outcome))
     }
 }

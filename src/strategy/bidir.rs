@@ -3,9 +3,10 @@
 
 use super::bfs::{LOOKAHEAD, SPLIT};
 use super::breadth_first::{BreadthFirst, SearchSide};
+use super::option::{OptionInfo, Values};
 use super::problem::{Algorithm, Problem, packed};
 use super::pruning::{Pruning, WithRule};
-use super::spec::{Entry, OptionInfo, Values};
+use super::spec::Entry;
 use crate::engine::layers::{LayerOptions, LayerSearch, PruningRule};
 use crate::engine::search::{Counters, Outcome, Stop, Verdict};
 use crate::engine::space::Goals;
@@ -29,7 +30,7 @@ pub(super) const BIDIR: Entry = Entry {
 
 const PRUNE: OptionInfo = OptionInfo {
     help: "Skip reordered moves: by a trail of two moves or by the last move. `on` uses sleep sets on a small board.",
-    ..Pruning::ANY_ORDER
+    ..OptionInfo::PRUNE
 };
 
 const SIDE: OptionInfo = OptionInfo {

@@ -49,7 +49,7 @@ impl<'p, const N: usize, const K: usize, R: PruningRule<N, K>> BreadthFirst<'p, 
         let mut backward =
             LayerSearch::new(self.problem.space, self.rule, self.options, self.problem.control)?;
         add_goals(&mut backward)?;
-        backward.finish_layer();
+        backward.finish_layer()?;
         (self.backward, self.lookahead) = (Some(backward), 0);
         Ok(())
     }
@@ -85,7 +85,7 @@ impl<'p, const N: usize, const K: usize, R: PruningRule<N, K>> BreadthFirst<'p, 
         let Problem { space, control, start, goal, .. } = self.problem;
         let is_unexpanded = self.forward.depth() == 0 && self.backward.is_none();
         if is_unexpanded && goal.is_none() && space.is_near_exit(&start.board, self.lookahead) {
-            return Ok(Some(self.solution_through(&start.key)));
+            return self.solution_through(&start.key).map(Some);
         }
         control.raise_bound(self.lower_bound());
         let found = match (&mut self.backward, side) {
@@ -98,7 +98,7 @@ impl<'p, const N: usize, const K: usize, R: PruningRule<N, K>> BreadthFirst<'p, 
             }
         };
         if let Some(key) = found {
-            return Ok(Some(self.solution_through(&key)));
+            return self.solution_through(&key).map(Some);
         }
         control.raise_bound(self.lower_bound());
         Ok((self.narrower().1.width() == 0).then_some(Verdict::Unsolvable))
@@ -120,12 +120,12 @@ impl<'p, const N: usize, const K: usize, R: PruningRule<N, K>> BreadthFirst<'p, 
         }
     }
 
-    fn solution_through(&self, key: &Key<K>) -> Verdict {
+    fn solution_through(&self, key: &Key<K>) -> Result<Verdict, Stop> {
         let state = self.problem.space.state_of(key);
         let onward = match &self.backward {
-            Some(backward) => backward.way_back(state),
+            Some(backward) => backward.way_back(state)?,
             None => self.problem.last_moves(&state, self.lookahead),
         };
-        self.problem.solved_optimally([reversed(self.forward.way_back(state)), onward].concat())
+        Ok(self.problem.solved_optimally([reversed(self.forward.way_back(state)?), onward].concat()))
     }
 }

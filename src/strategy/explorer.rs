@@ -25,7 +25,8 @@ pub trait StateSpace: Sync {
     fn positions(&self, state: &Self::State) -> impl AsRef<[u8]>;
 }
 
-/// A search that is written once, for a [`StateSpace`] of any width.
+/// A search that needs only the states and moves. A [`Searcher`](super::Searcher) gets all that the built-in
+/// strategies have.
 pub trait Explorer: Send + Sync {
     /// Searches until there is an answer. An error stops the puzzle, with the counters and the bound that were
     /// reported to `control`.
@@ -47,7 +48,7 @@ impl<E: Explorer> Algorithm for OnCore<E> {
 }
 
 #[derive(Clone, Copy, Eq)]
-pub(super) struct ByKey<const N: usize, const K: usize>(State<N, K>);
+pub(super) struct ByKey<const N: usize, const K: usize>(pub(super) State<N, K>);
 
 impl<const N: usize, const K: usize> PartialEq for ByKey<N, K> {
     fn eq(&self, other: &Self) -> bool {

@@ -89,6 +89,33 @@ pub(super) fn solved(path: Vec<Move>) -> Verdict {
     Verdict::Solved(joined(path))
 }
 
+/// The best path so far, of a search that goes on to look for a better one.
+#[derive(Default)]
+pub(super) struct Incumbent(Option<Vec<Move>>);
+
+impl Incumbent {
+    /// `u32::MAX` if there is none.
+    pub(super) fn cost(&self) -> u32 {
+        self.0.as_ref().map_or(u32::MAX, |path| path.len() as u32)
+    }
+
+    pub(super) fn offer(&mut self, path: Vec<Move>, control: &Control<'_>) {
+        if (path.len() as u32) < self.cost() {
+            self.0 = Some(path);
+            control.found(self.cost());
+        }
+    }
+
+    /// An `ending` without a stop says that no path is better.
+    pub(super) fn conclude(&mut self, ending: Result<(), Stop>, control: &Control<'_>) -> Outcome {
+        let Some(path) = self.0.take() else { return control.conclude(ending.map(|()| Verdict::Unsolvable)) };
+        if ending.is_ok() {
+            control.raise_bound(path.len() as u32);
+        }
+        control.conclude(Ok(solved(path)))
+    }
+}
+
 /// Whether the pieces' ranges alone prove the task unsolvable.
 pub(super) fn is_ruled_out(task: &Task<'_>, reach: &Reach) -> bool {
     !goal_positions(task).map_or_else(|| reach.allows_exit(task.puzzle()), |goal| reach.allows(&goal))

@@ -1,7 +1,8 @@
 //! The `prune` option, which every state-space strategy shares.
 
+use super::option::{OptionInfo, Values};
 use super::problem::Problem;
-use super::spec::{OptionInfo, Spec, Values};
+use super::spec::Spec;
 use crate::engine::layers::{LayerOptions, PruningRule, Sleep, TRAIL_LENGTH, Trails};
 use crate::engine::search::{Outcome, Stop};
 
@@ -23,6 +24,15 @@ pub(super) trait WithRule {
     ) -> Result<Outcome, Stop>;
 }
 
+impl OptionInfo {
+    /// `prune`, for a search that may expand states in any order.
+    pub const PRUNE: Self = Self {
+        help: "Skip reordered moves: by a trail of two moves, which is what `on` means, or by the last move.",
+        values: Values::OneOf(&["on", "trail", "last", "off"]),
+        ..Pruning::IN_ORDER
+    };
+}
+
 impl Pruning {
     /// For a search that expands states first in, first out.
     pub(super) const IN_ORDER: OptionInfo = OptionInfo {
@@ -30,12 +40,6 @@ impl Pruning {
         default: "on",
         help: "Skip reordered moves: by sleep sets, a trail of two moves or the last move. `on` picks by board size.",
         values: Values::OneOf(&["on", "sleep", "trail", "last", "off"]),
-    };
-
-    pub(super) const ANY_ORDER: OptionInfo = OptionInfo {
-        help: "Skip reordered moves: by a trail of two moves, which is what `on` means, or by the last move.",
-        values: Values::OneOf(&["on", "trail", "last", "off"]),
-        ..Self::IN_ORDER
     };
 
     pub(super) fn of(spec: &Spec) -> Self {

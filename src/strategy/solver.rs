@@ -1,5 +1,6 @@
 //! A strategy with its driver, and the replay of what it returns.
 
+use super::certify::{ProofKind, certify};
 use super::{Spec, SpecError};
 use crate::engine::search::{Driver, Outcome, Progress, Settings, Stop, Strategy, Task, Verdict};
 use crate::puzzle::{Metric, Move, Puzzle, verify};
@@ -58,6 +59,26 @@ impl Solver {
             outcome.lower_bound = 0;
         }
         outcome
+    }
+
+    /// The text of a [certificate](crate::certificate) for an outcome of the task that is optimal or unsolvable.
+    /// Making it has the time limit and the memory limit anew.
+    pub fn certify(&self, task: &Task<'_>, outcome: &Outcome) -> Result<String, Stop> {
+        use ProofKind::{Clauses, Diagram, Refutation, States};
+        self.certify_by(task, outcome, &[States, Refutation, Clauses, Diagram])
+    }
+
+    /// As [`certify`](Self::certify), but only of these kinds.
+    pub fn certify_by(
+        &self,
+        task: &Task<'_>,
+        outcome: &Outcome,
+        kinds: &[ProofKind],
+    ) -> Result<String, Stop> {
+        if outcome.verdict != Verdict::Unsolvable && !outcome.is_optimal(task.metric()) {
+            return Err(Stop::GaveUp("the answer is not proved".to_owned()));
+        }
+        self.driver.run(|control| certify(task, outcome.moves(), kinds, control))
     }
 }
 

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use thiserror::Error;
 
+use super::option::{OptionInfo, Values};
 use crate::engine::error::RunError;
-use crate::engine::heuristic::Heuristic;
+use crate::engine::heuristic::{Closure, Heuristic};
 use crate::engine::search::Strategy;
 
 /// A strategy's line in the [`Registry`](super::Registry).
@@ -25,68 +26,25 @@ pub struct Entry {
     pub(super) build: fn(&Spec) -> Box<dyn Strategy>,
 }
 
-/// One option of a strategy.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct OptionInfo {
-    /// The key.
-    pub name: &'static str,
-    /// The value when none is given.
-    pub default: &'static str,
-    /// One sentence on what it does.
-    pub help: &'static str,
-    pub(super) values: Values,
-}
-
-#[derive(Debug)]
-pub(super) enum Values {
-    OneOf(&'static [&'static str]),
-    Whole {
-        least: u64,
-        most: u64,
-    },
-    /// A whole number from 0, or `auto`.
-    WholeOrAuto {
-        most: u64,
-    },
-    Decimal {
-        least: f64,
-        most: f64,
-    },
-}
-
-impl OptionInfo {
-    /// The values that it takes, in words.
-    pub fn accepts(&self) -> String {
-        match self.values {
-            Values::OneOf(_) => self.choices().join(", "),
-            Values::Whole { least, most: u64::MAX } => format!("a whole number from {least}"),
-            Values::Whole { least, most } => format!("a whole number from {least} to {most}"),
-            Values::WholeOrAuto { most } => format!("auto, or a whole number from 0 to {most}"),
-            Values::Decimal { least, most } => format!("a number from {least} to {most}"),
-        }
+impl Entry {
+    /// A strategy of your own, for [`Registry::with_strategy`](super::Registry::with_strategy). It has no options,
+    /// and proves every solution that it finishes.
+    pub const fn new(
+        name: &'static str,
+        summary: &'static str,
+        build: fn(&Spec) -> Box<dyn Strategy>,
+    ) -> Self {
+        Self { name, summary, options: &[], optimal: true, build }
     }
 
-    /// The values that it takes, if they are a fixed list; otherwise none.
-    pub fn choices(&self) -> &'static [&'static str] {
-        match self.values {
-            Values::OneOf(choices) => choices,
-            Values::Whole { .. } | Values::WholeOrAuto { .. } | Values::Decimal { .. } => &[],
-        }
+    /// The same, with these options.
+    pub const fn with_options(self, options: &'static [OptionInfo]) -> Self {
+        Self { options, ..self }
     }
 
-    /// The one spelling of a value that it takes.
-    fn canonical(&self, text: &str) -> Option<String> {
-        fn within<T: FromStr + PartialOrd + ToString>(text: &str, least: T, most: T) -> Option<String> {
-            text.parse().ok().filter(|value| (least..=most).contains(value)).map(|value: T| value.to_string())
-        }
-        match self.values {
-            Values::OneOf(choices) => choices.contains(&text).then(|| text.to_owned()),
-            Values::Whole { least, most } => within(text, least, most),
-            Values::WholeOrAuto { .. } if text == "auto" => Some(text.to_owned()),
-            Values::WholeOrAuto { most } => within(text, 0, most),
-            Values::Decimal { least, most } => within(text, least, most),
-        }
+    /// The same, for a strategy whose solutions need not be least.
+    pub const fn inexact(self) -> Self {
+        Self { optimal: false, ..self }
     }
 }
 
@@ -101,7 +59,7 @@ impl From<SpecError> for RunError {
     }
 }
 
-/// A built-in strategy with a checked value for each of its options.
+/// A strategy with a checked value for each of its options.
 ///
 /// It is displayed as its name and the options that differ from their defaults.
 #[derive(Clone, Debug)]
@@ -122,12 +80,23 @@ impl Spec {
         self.entry.options.iter().zip(&self.values).map(|(option, value)| (option.name, value.as_str()))
     }
 
-    /// Uses a heuristic of your own in place of the `heuristic` option. It fails if the strategy has none.
+    /// Uses a heuristic of your own in place of the `heuristic` option. It fails if the strategy has none, or needs
+    /// more of a heuristic than this one declares.
     pub fn with_heuristic(self, heuristic: impl Heuristic + 'static) -> Result<Self, SpecError> {
-        if self.options().all(|(name, _)| name != "heuristic") {
-            return Err(SpecError(format!("{} uses no heuristic", self.entry.name)));
+        self.guided_by(Arc::new(heuristic))
+    }
+
+    fn guided_by(self, heuristic: Arc<dyn Heuristic>) -> Result<Self, SpecError> {
+        let name = self.entry.name;
+        let demand = self.entry.options.iter().find_map(OptionInfo::demand);
+        let demand = demand.ok_or_else(|| SpecError(format!("{name} uses no heuristic")))?;
+        match demand.unmet_by(heuristic.as_ref()) {
+            Some(need) => Err(SpecError(format!(
+                "{name} needs a heuristic that {need}, and {} does not declare that",
+                heuristic.name()
+            ))),
+            None => Ok(Self { own_heuristic: Some(heuristic), ..self }),
         }
-        Ok(Self { own_heuristic: Some(Arc::new(heuristic)), ..self })
     }
 
     /// The strategy itself.
@@ -135,7 +104,8 @@ impl Spec {
         (self.entry.build)(self)
     }
 
-    pub(super) fn text(&self, option: &OptionInfo) -> &str {
+    /// An option's value, or its default if the strategy does not have it.
+    pub fn text(&self, option: &OptionInfo) -> &str {
         self.options().find(|&(name, _)| name == option.name).map_or(option.default, |(_, value)| value)
     }
 
@@ -144,54 +114,57 @@ impl Spec {
         self.text(option).parse().ok()
     }
 
-    pub(super) fn number<T: FromStr>(&self, option: &OptionInfo) -> T {
+    /// An option's value as a number.
+    ///
+    /// # Panics
+    /// If the option takes values that are no `T`.
+    pub fn number<T: FromStr>(&self, option: &OptionInfo) -> T {
         self.text(option).parse().ok().expect("the value was checked against the option's range")
     }
-}
 
-impl Spec {
-    /// From each `KEY=VALUE` that was given.
+    /// From each `KEY=VALUE` that was given. The `heuristic` option may name one of `others` too.
     pub(super) fn new<'t>(
         entry: &'static Entry,
         parts: impl Iterator<Item = &'t str>,
+        others: &[Arc<dyn Heuristic>],
     ) -> Result<Self, SpecError> {
-        let name = entry.name;
-        let mut given: Vec<Option<String>> = vec![None; entry.options.len()];
+        let values = entry.options.iter().map(|option| option.default.to_owned()).collect();
+        let (name, mut spec, mut given) =
+            (entry.name, Self { entry, values, own_heuristic: None }, Vec::new());
         for part in parts {
-            let (index, value) = parse_option(entry, part)?;
-            if given[index].replace(value).is_some() {
-                return Err(SpecError(format!(
-                    "{name}'s option {} is given twice",
-                    entry.options[index].name
-                )));
+            let (key, value) =
+                part.split_once('=').map_or((part, ""), |(key, value)| (key.trim(), value.trim()));
+            let index = option_called(entry, key)?;
+            if given.contains(&index) {
+                return Err(SpecError(format!("{name}'s option {key} is given twice")));
+            }
+            given.push(index);
+            let option = &entry.options[index];
+            let others = if matches!(option.values, Values::Heuristic(_)) { others } else { &[] };
+            if let Some(canonical) = option.canonical(value) {
+                spec.values[index] = canonical;
+            } else if let Some(other) = others.iter().find(|other| other.name() == value) {
+                spec = spec.guided_by(Arc::clone(other))?;
+                spec.values[index] = value.to_owned();
+            } else if option.demand().is_some() && value == Closure.name() {
+                return spec.with_heuristic(Closure);
+            } else {
+                let others: Vec<&str> = others.iter().map(|other| other.name()).collect();
+                let hint = suggestion(value, &[option.choices(), &others].concat());
+                let takes = [&[option.accepts().as_str()], &others[..]].concat().join(", ");
+                return Err(SpecError(format!("{name}:{key} cannot be {value:?}{hint} It takes: {takes}")));
             }
         }
-        let or_default =
-            |(value, option): (Option<String>, &OptionInfo)| value.unwrap_or(option.default.to_owned());
-        Ok(Self {
-            entry,
-            values: given.into_iter().zip(entry.options).map(or_default).collect(),
-            own_heuristic: None,
-        })
+        Ok(spec)
     }
 }
 
-fn parse_option(entry: &Entry, part: &str) -> Result<(usize, String), SpecError> {
-    let (name, (key, value)) = (entry.name, part.split_once('=').unwrap_or((part, "")));
-    let Some(index) = entry.options.iter().position(|option| option.name == key.trim()) else {
+fn option_called(entry: &Entry, key: &str) -> Result<usize, SpecError> {
+    entry.options.iter().position(|option| option.name == key).ok_or_else(|| {
         let keys: Vec<&str> = entry.options.iter().map(|option| option.name).collect();
         let known = if keys.is_empty() { "none".to_owned() } else { keys.join(", ") };
-        return Err(SpecError(format!(
-            "{name} has no option {key:?}{} It has: {known}",
-            suggestion(key, &keys)
-        )));
-    };
-    let option = &entry.options[index];
-    let refusal = || {
-        let hint = suggestion(value, option.choices());
-        SpecError(format!("{name}:{key} cannot be {value:?}{hint} It takes: {}", option.accepts()))
-    };
-    Ok((index, option.canonical(value.trim()).ok_or_else(refusal)?))
+        SpecError(format!("{} has no option {key:?}{} It has: {known}", entry.name, suggestion(key, &keys)))
+    })
 }
 
 /// The end of a sentence about a mistyped word.

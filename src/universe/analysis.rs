@@ -78,7 +78,7 @@ fn analyse<const N: usize, const K: usize, R: PruningRule<N, K>>(
         Some((distances, cost)) => {
             let (search, mut counters) = (&distances.search, first);
             counters += Counters { stored: 0, ..search.counters() };
-            let solution: Vec<Move> = search.way_back_from(cluster.space.start(), cost);
+            let solution: Vec<Move> = search.way_back_from(cluster.space.start(), cost)?;
             Outcome::new(Verdict::Solved(joined(solution)), cost)
                 .with_counters(counters)
                 .with_detail("states", first.stored)

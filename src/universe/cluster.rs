@@ -131,7 +131,7 @@ impl<'w, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> Cluster<'w, '
             control.check()?;
             search.add(goals)?;
         }
-        search.finish_layer();
+        search.finish_layer()?;
         drop(goals);
         let mut farthest = LeasedList::<Key<K>>::new(control)?;
         while search.width() > 0 {

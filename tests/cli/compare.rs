@@ -34,7 +34,10 @@ fn the_grid_is_run_measured_and_reported() {
     assert_eq!(folder.read("x/summary.csv").lines().count(), 4);
     let scatters = std::fs::read_dir(folder.path("x/plots")).unwrap().map(|file| file.unwrap().file_name());
     let scatters: Vec<_> = scatters.filter_map(|name| name.into_string().ok()).collect();
-    assert!(scatters.iter().any(|name| name.starts_with("scatter-par-bfs") && name.contains("-vs-bfs")), "{scatters:?}");
+    assert!(
+        scatters.iter().any(|name| name.starts_with("scatter-par-bfs") && name.contains("-vs-bfs")),
+        "{scatters:?}"
+    );
     for plot in ["cactus", "profile", "length", "threads"] {
         assert!(folder.read(&format!("x/plots/{plot}.svg")).starts_with("<svg"), "{plot}");
         assert!(folder.read("x/report.md").contains(&format!("(plots/{plot}.svg)")));
@@ -129,7 +132,9 @@ fn a_corpus_answer_is_checked_only_when_asked() {
     let folder = Folder::with(&[("in.txt", &format!("2 {EASY}\n7 {HARDER}\n")), ("plain.txt", EASY)]);
     folder.run("compare in.txt --strategies bfs --repeat 1").exits(0);
     let ran = folder.run("compare in.txt --strategies bfs --repeat 1 --expect").exits(1);
-    ran.prints("The input file is wrong on in.txt:2: it says 7, but bfs has a solution of 3 moves that replays.");
+    ran.prints(
+        "The input file is wrong on in.txt:2: it says 7, but bfs has a solution of 3 moves that replays.",
+    );
     folder.run("compare plain.txt --expect").exits(2).says("no puzzle of the input has an answer");
     folder.run("compare in.txt --expect --metric steps").exits(2).says("--metric moves");
 }

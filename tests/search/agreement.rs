@@ -2,27 +2,23 @@
 
 use redcar::engine::space::TIERS;
 use redcar::search::{Stop, Task};
-use redcar::strategy::Spec;
-use redcar::{Metric, Outcome, Settings, Solver, Verdict};
+use redcar::strategy::{Registry, Spec, registry};
+use redcar::{Metric, Outcome, Settings, Solver, Verdict, conformance};
 
-use crate::boards::{CASES, Case};
+use crate::boards::{CASES, KnownCase};
 use crate::{run, solver, variants};
 
 /// No claim may be false, and an optimal strategy must make one.
-pub fn check(strategy: &str, case: &Case, outcome: &Outcome, must_prove: bool) {
-    let context = format!("{strategy} gave {outcome:?} {case}");
-    match (&outcome.verdict, case.truth.cost) {
-        (Verdict::Solved(_), Some(least)) => {
-            assert!((outcome.lower_bound..=outcome.cost(case.metric).unwrap()).contains(&least), "{context}");
-            assert!(outcome.is_optimal(case.metric) || !must_prove, "{context}");
-        }
-        (Verdict::Unsolvable, None) => {}
+pub fn check(strategy: &str, case: &KnownCase, outcome: &Outcome, must_prove: bool) {
+    assert_eq!(
+        conformance::fault_in(outcome, case.metric, case.truth.cost, must_prove),
+        None,
+        "{strategy} {case}"
+    );
+    if let Verdict::Stopped(stop) = &outcome.verdict {
         // No horizon proves a board unsolvable.
-        (Verdict::Stopped(Stop::GaveUp(_)), None) if strategy.starts_with("maxsat") => {}
-        (Verdict::Stopped(Stop::GaveUp(_)), least) if !must_prove => {
-            assert!(least.is_none_or(|least| outcome.lower_bound <= least), "{context}");
-        }
-        _ => panic!("{context}"),
+        let may_give_up = !must_prove || strategy.starts_with("maxsat");
+        assert!(may_give_up && matches!(stop, Stop::GaveUp(_)), "{strategy} gave {stop} {case}");
     }
 }
 
@@ -42,6 +38,30 @@ fn every_strategy_and_option_agrees_on_one_thread_and_on_two() {
         for threads in 1..=if spec.build().is_parallel() { 2 } else { 1 } {
             check_all(&strategy, threads, spec.entry().optimal);
         }
+    }
+}
+
+#[test]
+fn every_strategy_conforms_on_eight_threads_toward_goal_boards_and_under_limits() {
+    for name in
+        registry().iter().map(|entry| entry.name).chain(["hda:owners=16", "par-bfs:split=2:store=compact"])
+    {
+        conformance::check_strategy(&Registry::default(), name).unwrap();
+    }
+}
+
+#[test]
+fn the_conformance_suite_finds_a_strategy_that_proves_less_than_it_promises() {
+    let fault = conformance::check_strategy(&Registry::default(), "astar:weight=5").unwrap_err();
+    assert!(fault.to_string().contains("does not prove the least cost"), "{fault}");
+}
+
+#[test]
+fn pdr_settles_every_board() {
+    let solver = solver("pdr", 1);
+    for case in CASES.iter() {
+        let verdict = solver.solve(&case.puzzle, case.metric).verdict;
+        assert!(!matches!(verdict, Verdict::Stopped(_)), "{verdict:?} {case}");
     }
 }
 

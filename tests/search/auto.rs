@@ -8,7 +8,7 @@ use redcar::search::{Stop, Task};
 use redcar::{Metric, Outcome, Puzzle, Verdict, format};
 
 use crate::agreement::check;
-use crate::boards::{CASES, Case, padded};
+use crate::boards::{CASES, KnownCase, padded};
 use crate::{METRICS, run, solver, solver_with};
 
 /// Many moves through few states.
@@ -31,7 +31,7 @@ fn large_and_deep() -> Puzzle {
     padded(&format::parse(DEEP).unwrap(), 1)
 }
 
-fn paddable() -> impl Iterator<Item = &'static Case> {
+fn paddable() -> impl Iterator<Item = &'static KnownCase> {
     CASES.iter().filter(|case| case.puzzle.exit().axis() == Axis::Horizontal)
 }
 
@@ -84,7 +84,8 @@ fn boards_that_outgrow_bfs_keep_their_true_costs() {
 fn a_large_unsolvable_board_is_proved_so() {
     for (threads, (puzzle, metric)) in (1..=2).zip(dead_ends(120_000)) {
         let outcome = run(&solver("auto", threads), &off_the_small_tier(&puzzle, metric));
-        assert_eq!((&outcome.verdict, answered_by(&outcome)), (&Verdict::Unsolvable, "par-bfs"));
+        assert_eq!(outcome.verdict, Verdict::Unsolvable);
+        assert_ne!(answered_by(&outcome), "bfs");
     }
 }
 
@@ -123,14 +124,23 @@ fn the_search_needs_no_more_memory_for_having_maxsat_beside_it() {
 }
 
 #[test]
-fn a_limit_stops_both_and_is_named() {
-    let (endless, metric) = dead_ends(1 << 40).next().unwrap();
+fn an_unsolvable_board_with_too_many_states_to_visit_goes_to_a_prover() {
+    for (threads, (puzzle, metric)) in (1..=2).zip(dead_ends(1 << 40)) {
+        let outcome = solver("auto", threads).solve(&puzzle, metric);
+        assert_eq!(outcome.verdict, Verdict::Unsolvable);
+        assert!(["pdr", "symbolic"].contains(&answered_by(&outcome)));
+    }
+}
+
+#[test]
+fn a_limit_stops_them_all_and_is_named() {
+    let (endless, metric) = (crate::limits::hard_boards().next().unwrap(), Metric::Moves);
     for threads in [1, 2] {
         let timed = solver_with("auto", |settings| {
             (settings.threads, settings.time_limit) = (threads, Some(Duration::from_millis(150)));
         });
         assert_eq!(timed.solve(&endless, metric).verdict, Verdict::Stopped(Stop::Time));
-        for limit in [0, 4 << 20] {
+        for limit in [0, 100_000] {
             let cramped =
                 solver_with("auto", |settings| (settings.threads, settings.memory_limit) = (threads, limit));
             assert_eq!(cramped.solve(&endless, metric).verdict, Verdict::Stopped(Stop::Memory));

@@ -1,7 +1,6 @@
 //! No heuristic is ever above the true distance, and the solver trusts no strategy.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
+use redcar::conformance::check_heuristic;
 use redcar::engine::space::{Reach, Slide, Space, SpaceJob, TIERS, with_space};
 use redcar::heuristic::{Closure, Estimator, Heuristic, Pdb};
 use redcar::search::{Control, Stop, Strategy, Task};
@@ -9,47 +8,64 @@ use redcar::strategy::Spec;
 use redcar::{Metric, Move, Outcome, Settings, Solver, Verdict, format};
 
 use crate::agreement::check;
-use crate::boards::{CASES, Case};
-use crate::naive::Arrangement;
+use crate::boards::{CASES, KnownCase};
+use crate::naive::PlainState;
 
-fn bytes(at: &Arrangement) -> Vec<u8> {
+fn bytes(at: &PlainState) -> Vec<u8> {
     at.iter().map(|&position| position as u8).collect()
 }
 
-/// A strategy only so that it is handed a `Control`.
-struct Audit(&'static dyn Heuristic, &'static AtomicU64);
+/// Another's estimates, changed, and declared consistent.
+#[derive(Debug)]
+struct Altered(fn(&[u8], u32) -> u32);
+struct AlteredEstimator<'a>(Box<dyn Estimator + 'a>, fn(&[u8], u32) -> u32);
 
-impl Strategy for Audit {
-    fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome {
-        let case = CASES.iter().find(|case| std::ptr::eq(&case.puzzle, task.puzzle())).unwrap();
-        let estimator = self.0.prepare(task, control).unwrap();
-        for (at, &distance) in &case.truth.to_goal {
-            let estimate = estimator.estimate(&bytes(at)).unwrap();
-            assert!(estimate <= distance, "{:?} says {estimate} for {at:?}, {distance} away, {case}", self.0);
-            assert_eq!(
-                estimator.estimate_between(&bytes(at), distance, distance + 1),
-                Some(distance),
-                "{case}"
-            );
-            self.1.fetch_add(estimate.into(), Relaxed);
-        }
-        Outcome::new(Verdict::Stopped(Stop::Interrupted), 0)
+impl Heuristic for Altered {
+    fn name(&self) -> &str {
+        "altered"
+    }
+
+    fn prepare<'a>(&self, task: &Task<'a>, control: &Control<'a>) -> Result<Box<dyn Estimator + 'a>, Stop> {
+        Ok(Box::new(AlteredEstimator(Closure.prepare(task, control)?, self.0)))
+    }
+
+    fn is_consistent(&self) -> bool {
+        true
+    }
+}
+
+impl Estimator for AlteredEstimator<'_> {
+    fn estimate(&self, positions: &[u8]) -> Option<u32> {
+        self.0.estimate(positions).map(|estimate| self.1(positions, estimate))
+    }
+}
+
+/// The closure on a third of the states, and nothing on the rest.
+const ERRATIC: Altered =
+    Altered(|positions, estimate| estimate * u32::from(positions.iter().sum::<u8>() % 3 == 0));
+
+#[test]
+fn closure_and_pdb_conform_and_are_far_from_zero() {
+    let truth: u32 = CASES.iter().filter_map(|case| case.truth.cost).sum();
+    for heuristic in [&Closure as &dyn Heuristic, &Pdb::default()] {
+        check_heuristic(heuristic).unwrap();
+        let solver = crate::solver(&format!("astar:heuristic={}", heuristic.name()), 1);
+        let estimate = |case: &KnownCase| {
+            solver.solve(&case.puzzle, case.metric).details.get("start_estimate")?.as_u64()
+        };
+        let total: u64 = CASES.iter().filter(|case| case.truth.cost.is_some()).filter_map(estimate).sum();
+        assert!(total > u64::from(truth) / 3, "{heuristic:?} reaches {total} of {truth}");
     }
 }
 
 #[test]
-fn closure_and_pdb_never_overestimate_and_are_far_from_zero() {
-    let truth: u64 =
-        CASES.iter().flat_map(|case| case.truth.to_goal.values()).map(|&distance| u64::from(distance)).sum();
-    for heuristic in [&Closure as &dyn Heuristic, Box::leak(Box::new(Pdb::default()))] {
-        let total = Box::leak(Box::new(AtomicU64::new(0)));
-        let solver = Solver::with_strategy(Box::new(Audit(heuristic, total)), Settings::default());
-        CASES.iter().for_each(|case| drop(solver.solve(&case.puzzle, case.metric)));
-        assert!(total.load(Relaxed) > truth / 2, "{heuristic:?} reaches {total:?} of {truth}");
-    }
+fn the_conformance_suite_finds_an_overestimate_and_an_inconsistency() {
+    let fault = |heuristic: Altered| check_heuristic(&heuristic).unwrap_err().to_string();
+    assert!(fault(Altered(|_, estimate| estimate.min(1) + 1)).starts_with("altered gives"));
+    assert!(fault(ERRATIC).starts_with("altered is not consistent"));
 }
 
-struct CheckCore<'a>(&'a Case);
+struct CheckCore<'a>(&'a KnownCase);
 
 impl SpaceJob for CheckCore<'_> {
     type Output = ();
@@ -95,32 +111,11 @@ fn a_lane_that_can_never_clear_needs_no_search() {
     }
 }
 
-/// The closure on a third of the states, and nothing on the rest.
-#[derive(Debug)]
-struct Erratic;
-struct ErraticEstimator<'a>(Box<dyn Estimator + 'a>);
-
-impl Heuristic for Erratic {
-    fn name(&self) -> &str {
-        "erratic"
-    }
-
-    fn prepare<'a>(&self, task: &Task<'a>, control: &Control<'a>) -> Result<Box<dyn Estimator + 'a>, Stop> {
-        Ok(Box::new(ErraticEstimator(Closure.prepare(task, control)?)))
-    }
-}
-
-impl Estimator for ErraticEstimator<'_> {
-    fn estimate(&self, positions: &[u8]) -> Option<u32> {
-        if positions.iter().sum::<u8>() % 3 == 0 { self.0.estimate(positions) } else { Some(0) }
-    }
-}
-
 #[test]
 fn an_inconsistent_heuristic_still_gives_least_costs() {
     let mut reopened = 0;
     for strategy in ["astar", "ida"] {
-        let spec = strategy.parse::<Spec>().unwrap().with_heuristic(Erratic).unwrap();
+        let spec = strategy.parse::<Spec>().unwrap().with_heuristic(ERRATIC).unwrap();
         let solver = Solver::with_strategy(spec.build(), Settings::default());
         for case in CASES.iter() {
             let outcome = solver.solve(&case.puzzle, case.metric);

@@ -1,16 +1,18 @@
 //! Searches for one exact arrangement.
 
 use redcar::engine::space::TIERS;
-use redcar::search::{GoalError, Stop, Task};
+use redcar::search::{Control, GoalError, Stop, Strategy, Task};
 use redcar::strategy::registry;
-use redcar::{Metric, Verdict, format};
+use redcar::{Metric, Outcome, Settings, Solver, Verdict, format};
 
 use crate::boards::CASES;
 use crate::{run, solver};
 
 #[test]
 fn the_farthest_arrangement_is_reached_at_its_true_distance() {
-    for strategy in ["auto", "bfs", "par-bfs:split=2", "bidir", "bidir:split=2:prune=trail", "maxsat"] {
+    for strategy in
+        ["par-bfs:split=2", "bidir:split=2:prune=trail", "astar:heuristic=pdb", "bae:heuristic=pdb", "ida"]
+    {
         let solver = solver(strategy, 2);
         for (index, case) in CASES.iter().enumerate() {
             let (at, &distance) =
@@ -45,17 +47,22 @@ fn a_goal_with_other_pieces_is_refused_by_name() {
 }
 
 #[test]
-fn a_strategy_that_cannot_take_a_goal_says_so() {
+fn every_built_in_strategy_takes_a_goal_and_one_that_cannot_says_so() {
     let puzzle = format::parse("BB.../AA.../.....").unwrap();
     let task =
         Task::new(&puzzle, Metric::Moves).with_goal(&format::parse("..BB./AA.../.....").unwrap()).unwrap();
     for entry in registry() {
-        let solver = solver(entry.name, 1);
-        match run(&solver, &task).verdict {
-            Verdict::Solved(moves) => assert_eq!(puzzle.notation(moves[0]), "B+2"),
-            verdict => assert!(
-                matches!(verdict, Verdict::Stopped(Stop::GaveUp(_))) && !solver.strategy().takes_goal()
-            ),
-        }
+        let moves = run(&solver(entry.name, 1), &task).moves().map(|moves| puzzle.notation(moves[0]));
+        assert_eq!(moves.as_deref(), Some("B+2"), "{}", entry.name);
+    }
+    let verdict = run(&Solver::with_strategy(Box::new(ExitOnly), Settings::default()), &task).verdict;
+    assert!(matches!(verdict, Verdict::Stopped(Stop::GaveUp(_))));
+}
+
+struct ExitOnly;
+
+impl Strategy for ExitOnly {
+    fn search(&self, _: &Task<'_>, _: &Control<'_>) -> Outcome {
+        Outcome::new(Verdict::Unsolvable, 0)
     }
 }

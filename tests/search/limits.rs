@@ -5,8 +5,8 @@ use std::time::Duration;
 use redcar::engine::space::TIERS;
 use redcar::puzzle::{Axis, Side};
 use redcar::search::{Stop, Task};
-use redcar::strategy::registry;
-use redcar::{Metric, Puzzle, Verdict};
+use redcar::strategy::{Spec, registry};
+use redcar::{Metric, Puzzle, Settings, Solver, Verdict};
 
 use crate::boards::piece;
 use crate::{run, solver, solver_with};
@@ -37,13 +37,15 @@ fn stores_grow_through_many_doublings_without_losing_a_state() {
     }
 }
 
-/// Every strategy, made to search blindly where it has the choice.
+/// Every strategy that visits states, made to search blindly where it has the choice.
 pub fn blind() -> impl Iterator<Item = String> {
-    registry().iter().filter(|entry| !["auto", "maxsat"].contains(&entry.name)).map(|entry| {
-        let has = |name| entry.options.iter().any(|option| option.name == name);
-        let heuristic = if has("heuristic") { ":heuristic=zero" } else { "" };
-        format!("{}{heuristic}{}", entry.name, if has("width") { ":width=1000000000" } else { "" })
-    })
+    registry().iter().filter(|entry| !["auto", "maxsat", "symbolic", "pdr"].contains(&entry.name)).map(
+        |entry| {
+            let has = |name| entry.options.iter().any(|option| option.name == name);
+            let heuristic = if has("heuristic") { ":heuristic=zero" } else { "" };
+            format!("{}{heuristic}{}", entry.name, if has("width") { ":width=1000000000" } else { "" })
+        },
+    )
 }
 
 #[test]
@@ -85,6 +87,39 @@ fn an_interrupt_stops_every_strategy() {
             "{strategy}"
         );
     }
+}
+
+/// Boards that take any strategy seconds.
+pub fn hard_boards() -> impl Iterator<Item = Puzzle> {
+    let lines = include_str!("../boards/hard.txt").lines().filter(|line| !line.starts_with('#'));
+    lines.filter_map(|line| redcar::format::parse(line).ok())
+}
+
+#[test]
+fn each_limit_stops_the_strategies_that_work_on_sets() {
+    type Limit = fn(&mut Settings);
+    let limits: [(Limit, Stop); 4] = [
+        (|settings| settings.time_limit = Some(Duration::ZERO), Stop::Time),
+        (|settings| settings.node_limit = Some(10), Stop::Nodes),
+        (|settings| settings.memory_limit = 10_000, Stop::Memory),
+        (|settings| settings.interrupt.raise(), Stop::Interrupted),
+    ];
+    for (strategy, (limit, stop)) in
+        ["symbolic", "pdr"].into_iter().flat_map(|name| limits.clone().map(|limit| (name, limit)))
+    {
+        let solver = solver_with(strategy, limit);
+        let outcome = solver.solve(&hard_boards().next().unwrap(), Metric::Moves);
+        assert_eq!((outcome.verdict, solver.memory_in_use()), (Verdict::Stopped(stop), 0), "{strategy}");
+    }
+}
+
+#[test]
+fn symbolic_counts_past_64_bits() {
+    let pieces = (0..20).map(|row| piece(row, Axis::Horizontal, row, 0, 2)).collect();
+    let puzzle = Puzzle::new(12, 20, pieces, vec![], 0, Side::Right).unwrap();
+    let counting = "symbolic".parse::<Spec>().unwrap().build().counting().unwrap();
+    let outcome = Solver::with_strategy(counting, Settings::default()).solve(&puzzle, Metric::Moves);
+    assert_eq!(outcome.details["states"], 11u128.pow(20).to_string());
 }
 
 #[test]

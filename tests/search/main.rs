@@ -3,21 +3,21 @@
 mod agreement;
 mod architecture;
 mod auto;
-mod boards;
 mod bounds;
+mod certificates;
 mod conformance;
 mod driver;
 mod goal;
 mod layers;
 mod limits;
 mod maxsat;
-mod naive;
 mod shapes;
 mod signature;
 mod specs;
 mod universe;
 mod word;
 
+use redcar::conformance::{boards, naive};
 use redcar::search::{Progress, Task};
 use redcar::{Metric, Outcome, Settings, Solver};
 

@@ -11,11 +11,11 @@ use redcar::search::{Interrupt, Progress, Stop, Task};
 use redcar::strategy::write_wcnf;
 use redcar::{Metric, Puzzle, Verdict};
 
-use crate::boards::{CASES, Case, piece};
+use crate::boards::{CASES, KnownCase, piece};
 use crate::{naive, run, solver, solver_with};
 
 /// The least cost of a solution whose moves fall into at most `horizon` runs along one axis.
-fn least_within(Case { puzzle, metric, .. }: &Case, horizon: u32) -> Option<u32> {
+fn least_within(KnownCase { puzzle, metric, .. }: &KnownCase, horizon: u32) -> Option<u32> {
     let mut fewest_turns = HashMap::default();
     let mut queue = VecDeque::from([(naive::start(puzzle), None, 0, 0)]);
     while let Some((at, last_axis, turns, cost)) = queue.pop_front() {
@@ -38,11 +38,11 @@ fn least_within(Case { puzzle, metric, .. }: &Case, horizon: u32) -> Option<u32>
 }
 
 /// Boards whose cheapest solutions take more turns than some dearer ones.
-fn winding() -> Vec<Case> {
+fn winding() -> Vec<KnownCase> {
     let boards = ["..FFFI/CCBBBI/AAG..I/.EG.H./.ED.H./..D.JJ", "BBEEKG/..JIKG/AAJI../D.HCCC/D.HF../...F.."];
     let case = |board, metric| {
         let puzzle = redcar::format::parse(board).unwrap();
-        Case { truth: naive::truth(&puzzle, metric, usize::MAX).unwrap(), puzzle, metric }
+        KnownCase { truth: naive::truth(&puzzle, metric, usize::MAX).unwrap(), puzzle, metric }
     };
     boards.into_iter().flat_map(|board| crate::METRICS.map(|metric| case(board, metric))).collect()
 }

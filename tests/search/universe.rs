@@ -10,7 +10,7 @@ use redcar::{Metric, Puzzle, Settings, Solver, format};
 use serde_json::json;
 
 use crate::boards::{CASES, piece};
-use crate::naive::{self, Arrangement, Truth};
+use crate::naive::{self, PlainState, Truth};
 
 pub fn analyst() -> Solver {
     Solver::with_strategy(Box::<Analysis>::default(), Settings::default())
@@ -18,7 +18,7 @@ pub fn analyst() -> Solver {
 
 fn cost(puzzle: &Puzzle, metric: Metric) -> Option<u32> {
     let mut layer = vec![naive::start(puzzle)];
-    let mut seen: HashSet<Arrangement> = layer.iter().cloned().collect();
+    let mut seen: HashSet<PlainState> = layer.iter().cloned().collect();
     for depth in 0.. {
         if layer.is_empty() || layer.iter().any(|at| naive::is_goal(puzzle, at)) {
             return (!layer.is_empty()).then_some(depth);

@@ -1,5 +1,6 @@
 //! The commands that work on puzzle files.
 
+mod certificate;
 mod convert;
 pub mod destination;
 pub mod input;

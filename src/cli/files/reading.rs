@@ -58,19 +58,27 @@ pub fn only_puzzle(option: &str, inputs: &[String], options: &ReadOptions) -> Re
 
 /// The input's only puzzle, or the one that `--puzzle` names, with its id.
 pub fn one_puzzle(
-    mut items: impl Iterator<Item = Result<Item, ReadError>>,
+    items: impl Iterator<Item = Result<Item, ReadError>>,
     number: Option<u64>,
 ) -> Result<(String, Puzzle), Failure> {
+    one_with_goal(items, number).map(|(id, puzzle, _)| (id, puzzle))
+}
+
+/// The same, and its own goal board.
+pub fn one_with_goal(
+    mut items: impl Iterator<Item = Result<Item, ReadError>>,
+    number: Option<u64>,
+) -> Result<(String, Puzzle, Option<Puzzle>), Failure> {
     let (mut chosen, wanted) = (None, number.unwrap_or(1));
     for count in 0..wanted {
         let too_few = || Failure::usage(format_args!("there is no puzzle {wanted}: the input holds {count}"));
         chosen = Some(next_entry(&mut items)?.ok_or_else(too_few)?);
     }
-    let Entry { id, puzzle, .. } = chosen.ok_or_else(|| Failure::usage("--puzzle counts from 1"))?;
+    let Entry { id, puzzle, goal, .. } = chosen.ok_or_else(|| Failure::usage("--puzzle counts from 1"))?;
     if number.is_none() && next_entry(&mut items)?.is_some() {
         return Err(Failure::usage("the input holds more than one puzzle; --puzzle N chooses one"));
     }
-    Ok((id, puzzle.map_err(|error| Failure::usage(format_args!("{error:#}")))?))
+    Ok((id, puzzle.map_err(|error| Failure::usage(format_args!("{error:#}")))?, goal.map(|goal| *goal)))
 }
 
 /// The solutions in a file, on standard input, or in the argument itself.

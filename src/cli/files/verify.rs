@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use super::certificate::CertificateArgs;
 use super::destination::OutputFile;
 use super::input::InputArgs;
 use super::reading;
@@ -11,6 +12,7 @@ use crate::cli::exit::{Exit, Failure, finish, tell};
 use crate::cli::interrupt::Signals;
 use crate::cli::options::{LimitArgs, StrategyArgs, ThreadArgs};
 use crate::cli::progress;
+use crate::engine::search::Settings;
 use crate::format::solution::Solution;
 use crate::format::{self, Entry, Reader};
 use crate::lab::record::words::{counted, printable};
@@ -23,14 +25,15 @@ Examples:
   redcar verify board.txt '1. C left 2 2. A right 4' --output jsonl
   redcar verify board6x6.csv output.csv --optimal --metric steps
   redcar solve levels.txt --output jsonl | redcar verify levels.txt -
+  redcar verify board9x9.csv --certificate proofs/1f0c36d5a2b7e849-moves.cert
 
 Exit codes: 0 accepted, 1 rejected or a file failed, 2 bad usage or an invalid puzzle,
-3 a limit stopped --optimal.";
+3 a limit stopped --optimal or --certificate.";
 
 /// Records may come in another order than their puzzles, so this many passed puzzles are kept.
 const MOST_PUZZLES_KEPT: usize = 100_000;
 
-/// Replay a solution
+/// Replay a solution, or check a certificate
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct VerifyArgs {
@@ -38,7 +41,8 @@ pub struct VerifyArgs {
     #[arg(value_name = "PUZZLE")]
     source: String,
     /// Moves such as B+2 or BR2, a `car,move` table or `solve` records: a file, the text itself, or -
-    solution: String,
+    #[arg(required_unless_present = "certificate")]
+    solution: Option<String>,
     /// Which puzzle of a file that holds several, from 1. Records find their own
     #[arg(long, value_name = "N")]
     puzzle: Option<u64>,
@@ -51,6 +55,8 @@ pub struct VerifyArgs {
     /// jsonl is one JSON object for each solution
     #[arg(long, value_name = "FORMAT", default_value = "text", ignore_case = true)]
     output: RulingFormat,
+    #[command(flatten)]
+    proof: CertificateArgs,
     #[command(flatten)]
     strategy: StrategyArgs,
     #[command(flatten)]
@@ -69,10 +75,14 @@ enum RulingFormat {
 }
 
 pub fn run(args: &VerifyArgs) -> Result<Exit, Failure> {
-    if args.source == "-" && args.solution == "-" {
+    let solution = args.solution.as_deref().unwrap_or_default();
+    if args.source == "-" && solution == "-" {
         return Err(Failure::usage("only one of the puzzle and the solution can be standard input"));
     }
     let settings = args.limits.limits().settings(args.threads.threads, Signals::catch().interrupt());
+    if let Some(path) = &args.proof.certificate {
+        return check_certificate(args, path, &settings);
+    }
     let solver = args.optimal.then(|| Solver::with_strategy(args.strategy.strategy.build(), settings));
     let mut checker = Checker {
         solver,
@@ -82,8 +92,7 @@ pub fn run(args: &VerifyArgs) -> Result<Exit, Failure> {
     };
     let reader = format::read(std::slice::from_ref(&args.source), &args.input.options());
     progress::follow(reader.progress());
-    let mut solutions =
-        reading::solutions(&args.solution, args.input.options().encoding.as_deref())?.peekable();
+    let mut solutions = reading::solutions(solution, args.input.options().encoding.as_deref())?.peekable();
 
     let first = solutions.next().unwrap_or_else(|| Err(Failure::failed("there are no records")));
     let exit = if solutions.peek().is_none() && !first.as_ref().is_ok_and(|first| first.id.is_some()) {
@@ -97,6 +106,26 @@ pub fn run(args: &VerifyArgs) -> Result<Exit, Failure> {
         checker.check_records([first].into_iter().chain(solutions), &mut puzzles, is_alone)?
     };
     checker.destination.finish().map(|()| exit)
+}
+
+fn check_certificate(args: &VerifyArgs, path: &Path, settings: &Settings) -> Result<Exit, Failure> {
+    let options = args.input.options();
+    let reader = format::read(std::slice::from_ref(&args.source), &options);
+    let (id, puzzle, own_goal) = reading::one_with_goal(reader, args.puzzle)?;
+    let goal = args
+        .proof
+        .goal
+        .as_ref()
+        .map(|goal| reading::only_puzzle("--goal", std::slice::from_ref(goal), &options));
+    let ruling =
+        args.proof.rule(path, (id, puzzle, goal.transpose()?.or(own_goal)), args.metric, settings)?;
+    let line = match args.output {
+        RulingFormat::Jsonl => serde_json::to_string(&ruling).map_err(Failure::failed)?,
+        RulingFormat::Text => ruling.message,
+    };
+    let mut destination = OutputFile::open(None, false)?;
+    destination.write(line + "\n")?;
+    destination.finish().map(|()| ruling.exit)
 }
 
 /// Finds the puzzle that a record's id names.

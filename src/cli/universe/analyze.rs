@@ -55,7 +55,7 @@ pub fn run(AnalyzeArgs { graph, count, strategy, corpus }: AnalyzeArgs) -> Resul
     graph.filter(|_| !corpus.processes.is_follower()).map(|path| write_graph(&path, &corpus)).transpose()?;
     let (method, present): (_, Present) =
         if count { (Method::Count(strategy), present_count) } else { (Method::Analysis, present) };
-    corpus::run(corpus, CorpusCommand { method, goal: None, checkpoint: None, present })
+    corpus::run(corpus, CorpusCommand { method, goal: None, checkpoint: None, certificates: None, present })
 }
 
 /// The names of the built-in strategies that can count.

@@ -8,7 +8,7 @@
 //! It is a relaxation in the spirit of h+ (Hoffmann and Nebel, "The FF planning system", 2001), and carries to any
 //! depth the count of blockers and their blockers (Hauptman, Elyasaf, Sipper and Karmon, "GP-Rush", 2009).
 
-use super::{Estimator, Heuristic};
+use super::{Estimator, Heuristic, Preferred};
 use crate::engine::search::{Control, Stop, Task};
 use crate::engine::space::Reach;
 use crate::puzzle::{Axis, MAX_CELLS, Metric, Puzzle};
@@ -96,11 +96,33 @@ impl<const M: usize> Estimator for ClosureEstimator<M> {
     }
 
     fn estimate_between(&self, positions: &[u8], known: u32, enough: u32) -> Option<u32> {
+        self.search(positions, known, enough, None)
+    }
+
+    fn estimate_preferring(
+        &self,
+        positions: &[u8],
+        known: u32,
+        enough: u32,
+        preferred: &mut Preferred,
+    ) -> Option<u32> {
+        self.search(positions, known, enough, Some(preferred))
+    }
+}
+
+impl<const M: usize> ClosureEstimator<M> {
+    fn search(
+        &self,
+        positions: &[u8],
+        known: u32,
+        enough: u32,
+        preferred: Option<&mut Preferred>,
+    ) -> Option<u32> {
         let travel = self.exit.abs_diff(positions[usize::from(self.target / 2)].into());
         if travel == 0 {
             return Some(0);
         }
-        let mut search = PlanSearch::new(self, positions);
+        let mut search = PlanSearch::new(self, positions, preferred);
         search.budget = known;
         while search.budget < enough {
             search.next_budget = u32::MAX;
@@ -147,10 +169,16 @@ struct PlanSearch<'s, const M: usize> {
     /// The least cost above the budget that a plan has come to.
     next_budget: u32,
     choices: u32,
+    /// The movers to try first, and then those of the plan that was found.
+    preferred: Option<&'s mut Preferred>,
 }
 
 impl<'s, const M: usize> PlanSearch<'s, M> {
-    fn new(pieces: &'s ClosureEstimator<M>, positions: &'s [u8]) -> Self {
+    fn new(
+        pieces: &'s ClosureEstimator<M>,
+        positions: &'s [u8],
+        preferred: Option<&'s mut Preferred>,
+    ) -> Self {
         let mut owners = [NOBODY; MAX_CELLS];
         for (piece, &position) in positions.iter().enumerate() {
             let shape = &pieces.shapes[2 * piece % M];
@@ -158,7 +186,7 @@ impl<'s, const M: usize> PlanSearch<'s, M> {
             (0..shape.length)
                 .for_each(|offset| owners[usize::from((corner + offset * shape.stride) as u8)] = piece as u8);
         }
-        Self { pieces, positions, owners, budget: 0, next_budget: u32::MAX, choices: 0 }
+        Self { pieces, positions, owners, budget: 0, next_budget: u32::MAX, choices: 0, preferred }
     }
 
     #[inline(always)]
@@ -235,8 +263,11 @@ impl<'s, const M: usize> PlanSearch<'s, M> {
                 let mut ways =
                     [(2 * owner, self.shape(2 * owner).length - covered), (2 * owner + 1, covered + 1)];
                 if ways.iter().all(|&(way, distance)| cleared(way) < distance) {
-                    // A way that is already paid for, or else the shorter one, is likelier to fit the budget.
-                    if (cleared(ways[1].0) == 0, ways[1].1) < (cleared(ways[0].0) == 0, ways[0].1) {
+                    // A way that is already paid for, or preferred, or else the shorter one, is likelier to fit.
+                    let is_new =
+                        |way: u8| self.preferred.as_ref().is_some_and(|movers| movers.0 >> way & 1 == 0);
+                    let doubt = |(way, distance)| (cleared(way) == 0, is_new(way), distance);
+                    if doubt(ways[1]) < doubt(ways[0]) {
                         ways.swap(0, 1);
                     }
                     self.choices += 1;
@@ -258,6 +289,9 @@ impl<'s, const M: usize> PlanSearch<'s, M> {
             if obligation.cleared == obligation.due {
                 plan.current = obligation.waiter;
             }
+        }
+        if let Some(preferred) = &mut self.preferred {
+            preferred.0 = plan.movers.iter().rev().fold(0, |all, mover| all << 1 | u128::from(mover.due > 0));
         }
         true
     }

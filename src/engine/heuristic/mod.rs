@@ -1,21 +1,27 @@
-//! Lower bounds on the cost of bringing the target to the exit. All of them hold in both metrics.
+//! Lower bounds on the cost of bringing the target to the exit, or of reaching a goal board. All of them hold in both metrics.
 
 mod closure;
+mod detours;
 mod patterns;
 mod pdb;
 
 use std::fmt::Debug;
 
 pub use closure::Closure;
+pub(crate) use detours::Detours;
 pub use pdb::Pdb;
 
 use crate::engine::search::{Control, Stop, Task};
+use crate::puzzle::Move;
 
 /// The built-in heuristics, each with one sentence on what it counts.
 pub const BUILT_IN: &[(&str, &str)] = &[
-    ("auto", "blockers on a small board, and closure on a larger one."),
+    ("auto", "blockers on a small board or toward a goal board, and otherwise closure."),
     ("zero", "No guidance."),
-    ("blockers", "The target's own travel, and 1 for each piece in the exit lane."),
+    (
+        "blockers",
+        "The travel of the pieces that must move, and what it costs those in their way to make room.",
+    ),
     (
         "closure",
         "The cheapest set of slides that clears the lane, and clears the way for each of those slides.",
@@ -30,6 +36,40 @@ pub trait Heuristic: Debug + Send + Sync {
 
     /// Gets ready for one task. This counts toward the search's time, and its leases toward its memory.
     fn prepare<'a>(&self, task: &Task<'a>, control: &Control<'a>) -> Result<Box<dyn Estimator + 'a>, Stop>;
+
+    /// Whether it bounds the cost to a task's [goal board](Task::goal). If not, it is never given one.
+    fn takes_goal(&self) -> bool {
+        false
+    }
+
+    /// Whether one move never changes an estimate by more than 1. `bae` takes no other heuristic.
+    fn is_consistent(&self) -> bool {
+        false
+    }
+}
+
+/// The pieces, each with a direction, whose moves an [`Estimator`] expects to lower its estimate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Preferred(pub(crate) u128);
+
+impl Preferred {
+    /// No preference.
+    pub const ANY: Self = Self(u128::MAX);
+
+    /// Whether the piece is expected to go that way, by any distance.
+    pub fn contains(self, slide: Move) -> bool {
+        self.0 >> (2 * slide.piece + usize::from(slide.cells > 0)) & 1 != 0
+    }
+}
+
+impl FromIterator<Move> for Preferred {
+    fn from_iter<I: IntoIterator<Item = Move>>(moves: I) -> Self {
+        Self(
+            moves
+                .into_iter()
+                .fold(0, |all, slide| all | 1 << (2 * slide.piece + usize::from(slide.cells > 0))),
+        )
+    }
 }
 
 /// A lower bound for the states of one task.
@@ -44,5 +84,18 @@ pub trait Estimator: Sync {
     fn estimate_between(&self, positions: &[u8], known: u32, enough: u32) -> Option<u32> {
         let _ = enough;
         self.estimate(positions).map(|estimate| estimate.max(known))
+    }
+
+    /// Says whether the estimate is below `enough`, by a result that is. Any other result is a lower bound, even if
+    /// `known` was only a guess. `preferred` comes in as the parent's, and may be replaced by this arrangement's.
+    fn estimate_preferring(
+        &self,
+        positions: &[u8],
+        known: u32,
+        enough: u32,
+        preferred: &mut Preferred,
+    ) -> Option<u32> {
+        let _ = preferred;
+        self.estimate_between(positions, known, enough)
     }
 }

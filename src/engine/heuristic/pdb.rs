@@ -1,10 +1,11 @@
 //! The `pdb` bound: exact costs in smaller puzzles, each found by one backward search and kept in an array
 //! (Culberson and Schaeffer, "Pattern databases", 1998).
 //!
-//! A pattern's cost counts only its own pieces' moves, so each other piece in the exit lane adds 1.
+//! A pattern's cost counts only its own pieces' moves, so each other piece in the exit lane adds 1. Toward a
+//! goal board the patterns are disjoint, and their costs are added.
 
 use super::patterns::{self, Pattern};
-use super::{Estimator, Heuristic};
+use super::{Detours, Estimator, Heuristic};
 use crate::engine::layers::{LayerSearch, PruningRule, TRAIL_LENGTH, Trails};
 use crate::engine::search::{Control, Lease, Stop, Task};
 use crate::engine::space::{Goals, Key, SPARE_KEY_BITS, Space, SpaceJob, with_space};
@@ -25,14 +26,28 @@ impl Heuristic for Pdb {
         "pdb"
     }
 
+    fn takes_goal(&self) -> bool {
+        true
+    }
+
+    fn is_consistent(&self) -> bool {
+        true
+    }
+
     fn prepare<'a>(&self, task: &Task<'a>, control: &Control<'a>) -> Result<Box<dyn Estimator + 'a>, Stop> {
         let puzzle = task.puzzle();
         // Building should take a fraction of the search that it shortens: 11 bits on a 6x6, and 22 from 9x9 up.
         let bits = self.bits.unwrap_or((puzzle.width() * puzzle.height() / 4 + 2).min(22) as u32);
-        let mut jobs: Vec<_> =
-            patterns::choose(puzzle, bits).into_iter().map(|pattern| (pattern, Err(Stop::Memory))).collect();
+        let patterns = match task.goal() {
+            Some(goal) => patterns::partition(puzzle, goal, bits),
+            None => patterns::choose(puzzle, bits),
+        };
+        let mut jobs: Vec<_> = patterns.into_iter().map(|pattern| (pattern, Err(Stop::Memory))).collect();
         let build = |(pattern, database): &mut (Pattern, _)| {
-            *database = with_space(&pattern.puzzle, task.metric(), 0, BuildDatabase { pattern, control });
+            let goal =
+                task.goal().map(|goal| pattern.pieces.iter().map(|&piece| goal[piece] as u8).collect());
+            *database =
+                with_space(&pattern.puzzle, task.metric(), 0, BuildDatabase { pattern, goal, control });
         };
         if bits > 14 {
             control.for_each(&mut jobs, build)
@@ -40,7 +55,12 @@ impl Heuristic for Pdb {
             jobs.iter_mut().for_each(build)
         }
         let databases = jobs.into_iter().map(|(_, database)| database).collect::<Result<_, _>>()?;
-        Ok(Box::new(Databases { puzzle, databases }))
+        Ok(match task.goal() {
+            Some(goal) => {
+                Box::new(DisjointDatabases { databases, detours: Detours::new(puzzle, goal, task.metric()) })
+            }
+            None => Box::new(Databases { puzzle, databases }),
+        })
     }
 }
 
@@ -50,6 +70,28 @@ struct Database<'a> {
     weights: Vec<(usize, [u32; 256])>,
     costs: Vec<u8>,
     _lease: Lease<'a>,
+}
+
+impl Database<'_> {
+    #[inline(always)]
+    fn cost(&self, positions: &[u8]) -> Option<u32> {
+        let index: u32 =
+            self.weights.iter().map(|(piece, weights)| weights[usize::from(positions[*piece])]).sum();
+        Some(self.costs[index as usize]).filter(|&cost| cost != UNREACHED).map(u32::from)
+    }
+}
+
+struct DisjointDatabases<'a> {
+    databases: Vec<Database<'a>>,
+    /// It sees pieces of different patterns in each other's way.
+    detours: Detours,
+}
+
+impl Estimator for DisjointDatabases<'_> {
+    fn estimate(&self, positions: &[u8]) -> Option<u32> {
+        let sum: Option<u32> = self.databases.iter().map(|database| database.cost(positions)).sum();
+        Some(sum?.max(self.detours.estimate(positions)?))
+    }
 }
 
 struct Databases<'a> {
@@ -79,16 +121,15 @@ impl Estimator for Databases<'_> {
     fn estimate(&self, positions: &[u8]) -> Option<u32> {
         let blockers = self.blockers(positions);
         self.databases.iter().try_fold(0, |best, database| {
-            let index: u32 =
-                database.weights.iter().map(|(piece, weights)| weights[usize::from(positions[*piece])]).sum();
-            let cost = Some(database.costs[index as usize]).filter(|&cost| cost != UNREACHED)?;
-            Some(best.max(u32::from(cost) + (blockers & !database.members).count_ones()))
+            Some(best.max(database.cost(positions)? + (blockers & !database.members).count_ones()))
         })
     }
 }
 
 struct BuildDatabase<'b, 'a> {
     pattern: &'b Pattern,
+    /// The members' positions on the goal board, if there is one.
+    goal: Option<Vec<u8>>,
     control: &'b Control<'a>,
 }
 
@@ -105,8 +146,9 @@ impl<'a> SpaceJob for BuildDatabase<'_, 'a> {
             self.control.check()?;
             costs.resize(entries.min(costs.len() + (1 << 20)), UNREACHED);
         }
-        if space.reach().allows_exit(&self.pattern.puzzle) {
-            self.control.stage(|control| fill(&mut costs, space, &self.pattern.puzzle, control))?;
+        let (puzzle, goal) = (&self.pattern.puzzle, self.goal.as_deref());
+        if goal.map_or_else(|| space.reach().allows_exit(puzzle), |goal| space.reach().allows(goal)) {
+            self.control.stage(|control| fill(&mut costs, space, puzzle, goal, control))?;
         }
         let weights_of = |(member, &piece): (usize, &usize)| {
             let mut weights = [0; 256];
@@ -131,15 +173,19 @@ fn fill<const N: usize, const K: usize>(
     costs: &mut [u8],
     space: &Space<N, K>,
     puzzle: &Puzzle,
+    goal: Option<&[u8]>,
     control: &Control<'_>,
 ) -> Result<(), Stop> {
     let rule = Trails::new(space, TRAIL_LENGTH);
     let mut search = LayerSearch::with_store(space, &rule, CostArray(costs), control)?;
-    Goals::new(space, puzzle).for_each_batch(|goals| {
-        control.check()?;
-        search.add(&Vec::from_iter(goals.iter().map(|goal| rule.root(goal))))
-    })?;
-    search.finish_layer();
+    match goal {
+        Some(goal) => search.add(&[rule.root(&space.state_at(goal))])?,
+        None => Goals::new(space, puzzle).for_each_batch(|goals| {
+            control.check()?;
+            search.add(&Vec::from_iter(goals.iter().map(|goal| rule.root(goal))))
+        })?,
+    }
+    search.finish_layer()?;
     while search.width() > 0 {
         search.advance(&())?;
     }

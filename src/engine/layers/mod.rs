@@ -2,9 +2,11 @@
 //!
 //! A [`LayerSearch`] takes a [`Store`] that knows which states are new, a [`PruningRule`] that skips moves which
 //! can only lead to repeats, and for each layer a [`Visitor`] that sees the new states. Each wide layer is split
-//! across the workers, which share the store.
+//! across the workers, which share the store. [Sorted layers](super::store::SortedLayers) can take the store's place,
+//! and then repeats are dropped at the end of each layer.
 
 mod batch;
+mod delayed;
 mod frontier;
 mod pruning;
 mod search;
@@ -13,7 +15,7 @@ mod worker;
 
 pub use batch::{BATCH, Batch};
 pub use pruning::{PruningRule, Sleep, TRAIL_LENGTH, Trail, TrailMasks, Trails};
-pub use search::{LayerOptions, LayerSearch};
+pub use search::{Detection, LayerOptions, LayerSearch};
 pub use visitor::{GoalTest, Visitor};
 
 #[cfg(doc)]

@@ -24,6 +24,16 @@ pub trait PruningRule<const N: usize, const K: usize>: Sync {
         self.root(state)
     }
 
+    /// The node's trail, which is all that sorted layers keep beside its key.
+    fn trail(&self, _: &Self::Node) -> Trail {
+        Trail::default()
+    }
+
+    /// The node that has this key and this [trail](Self::trail).
+    fn with_trail(&self, space: &Space<N, K>, key: Key<K>, _: Trail) -> Self::Node {
+        self.root(&space.state_of(&key))
+    }
+
     /// The node's key.
     fn key(&self, node: &Self::Node) -> Key<K>;
 
@@ -130,6 +140,8 @@ pub struct TrailMasks<const N: usize> {
 }
 
 impl Trail {
+    const FIRST_PLACEMENTS: u64 = 0xFFFF_0000_FFFF;
+
     /// The trail as one word, to send to another worker.
     #[inline(always)]
     pub fn to_word(self) -> u64 {
@@ -141,6 +153,17 @@ impl Trail {
     #[inline(always)]
     pub fn from_word(word: u64) -> Self {
         Self([Slide::from_bits(word as u32), Slide::from_bits((word >> 32) as u32)])
+    }
+
+    /// The trail as four small numbers: each move's first placement, and its length.
+    #[inline(always)]
+    pub(super) fn to_note(self) -> u64 {
+        self.to_word() - ((self.to_word() & Self::FIRST_PLACEMENTS) << 16)
+    }
+
+    #[inline(always)]
+    pub(super) fn from_note(note: u64) -> Self {
+        Self::from_word(note + ((note & Self::FIRST_PLACEMENTS) << 16))
     }
 
     /// Those of the `legal` moves that the first `length` moves of the trail do not rule out.
@@ -202,6 +225,16 @@ impl<const N: usize, const K: usize> PruningRule<N, K> for Trails<N> {
 
     fn root(&self, state: &State<N, K>) -> Self::Node {
         (state.key, Trail::default())
+    }
+
+    #[inline(always)]
+    fn trail(&self, (_, trail): &Self::Node) -> Trail {
+        *trail
+    }
+
+    #[inline(always)]
+    fn with_trail(&self, _: &Space<N, K>, key: Key<K>, trail: Trail) -> Self::Node {
+        (key, trail)
     }
 
     #[inline(always)]

@@ -1,24 +1,38 @@
 //! The loop itself: expand a layer, store its successors, and make the new ones the next layer.
 
+use std::cell::OnceCell;
 use std::mem;
 use std::time::{Duration, Instant};
 
+use super::delayed::run_length;
 use super::frontier::{Blocks, Queue};
-use super::worker::{LayerWork, LayerWorker, Pause};
-use super::{BATCH, Batch, PruningRule, Visitor};
+use super::worker::{Export, LayerWork, LayerWorker, Pause};
+use super::{BATCH, PruningRule, Visitor};
 use crate::engine::search::{Control, Counters, Stop};
 use crate::engine::space::{Key, Space, State};
-use crate::engine::store::{SharedStore, Store, StoreKind, VisitedSet};
+use crate::engine::store::{SharedStore, SortedLayers, Store, StoreKind, VisitedSet};
 use crate::puzzle::Move;
 
 /// The most nodes that a worker takes from a shared layer at a time.
 const LARGEST_SLICE: usize = 8 * BATCH;
 
+/// When a search finds that a state is a repeat, and so how it stores them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detection {
+    /// As it is made, in a visited set.
+    Immediate(StoreKind),
+    /// At the end of its layer, by [`SortedLayers`].
+    Delayed {
+        /// For layers on disk, a hash of all that they depend on. It names their folder.
+        on_disk: Option<u128>,
+    },
+}
+
 /// How a search stores states and shares work.
 #[derive(Clone, Copy, Debug)]
 pub struct LayerOptions {
-    /// The visited set.
-    pub store: StoreKind,
+    /// The store.
+    pub store: Detection,
     /// Layers of at least this many states are split across the workers. `None` keeps every layer on the calling
     /// thread and in order, as [`Sleep`](super::Sleep) needs.
     pub split_from: Option<u64>,
@@ -26,15 +40,20 @@ pub struct LayerOptions {
 
 impl LayerOptions {
     /// On the calling thread, first in, first out.
-    pub const SEQUENTIAL: Self = Self { store: StoreKind::Table, split_from: None };
+    pub const SEQUENTIAL: Self = Self { store: Detection::Immediate(StoreKind::Table), split_from: None };
     /// From about 4,096 states, a layer repays the cost of waking the workers.
-    pub const PARALLEL: Self = Self { store: StoreKind::Table, split_from: Some(4096) };
+    pub const PARALLEL: Self = Self { store: Detection::Immediate(StoreKind::Table), split_from: Some(4096) };
 }
 
 /// A breadth-first search that goes one whole layer at a time. It reports its work to its [`Control`].
 pub struct LayerSearch<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>, S = VisitedSet<'a, K>> {
-    store: S,
+    store: LayerStore<'a, K, S>,
     layers: Layers<'s, 'a, N, K, R>,
+}
+
+enum LayerStore<'a, const K: usize, S> {
+    Immediate(S),
+    Delayed(Box<SortedLayers<'a, K>>),
 }
 
 /// All of a search but its store, so that it is compiled once for every kind of store.
@@ -52,6 +71,8 @@ struct Layers<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> {
     /// The size of each completed layer.
     widths: Vec<u64>,
     idle: Option<Duration>,
+    /// The work up to the last completed layer, where repeats are found late.
+    completed: Counters,
 }
 
 impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> LayerSearch<'s, 'a, N, K, R> {
@@ -62,10 +83,15 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> LayerSearch<'
         options: LayerOptions,
         control: &'s Control<'a>,
     ) -> Result<Self, Stop> {
-        let store = VisitedSet::new(options.store, space.first_word_bits(), control)?;
-        let mut search = Self::with_store(space, rule, store, control)?;
-        search.layers.split_from = options.split_from;
-        Ok(search)
+        let store = match options.store {
+            Detection::Immediate(kind) => {
+                LayerStore::Immediate(VisitedSet::new(kind, space.first_word_bits(), control)?)
+            }
+            Detection::Delayed { on_disk } => {
+                LayerStore::Delayed(Box::new(SortedLayers::new(on_disk, control)?))
+            }
+        };
+        Ok(Self { store, layers: Layers::new(space, rule, options.split_from, control)? })
     }
 }
 
@@ -79,54 +105,68 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>, S: Store<K>>
         store: S,
         control: &'s Control<'a>,
     ) -> Result<Self, Stop> {
-        let layers = Layers {
-            space,
-            rule,
-            control,
-            split_from: None,
-            blocks: Blocks::new(control)?,
-            frontier: Vec::new(),
-            queue: Queue::default(),
-            workers: vec![LayerWorker::new()],
-            widths: Vec::with_capacity(64),
-            idle: None,
-        };
-        Ok(Self { store, layers })
+        Ok(Self { store: LayerStore::Immediate(store), layers: Layers::new(space, rule, None, control)? })
     }
 
     /// Makes the first layer of one state.
     pub fn start(&mut self, root: &State<N, K>) -> Result<(), Stop> {
+        if self.restore_layer()? {
+            return Ok(());
+        }
         self.add(&[self.layers.rule.root(root)])?;
-        self.finish_layer();
-        Ok(())
+        self.finish_layer()
     }
 
     /// Completes the next layer, and returns the least of its keys that the visitor takes for a goal. After that,
     /// or an error, the search cannot go on.
     pub fn advance(&mut self, visitor: &dyn Visitor<N, K, R::Inherited>) -> Result<Option<Key<K>>, Stop> {
-        let is_wide = self.layers.split_from.is_some_and(|least| self.width() >= least);
-        match self.store.shared().filter(|_| is_wide) {
-            Some(store) => self.layers.expand_together(store, visitor)?,
-            None => self.layers.expand_alone(&mut self.store, visitor)?,
+        if self.restore_layer()? {
+            return Ok(None);
         }
-        self.finish_layer();
+        let is_wide = self.layers.split_from.is_some_and(|least| self.width() >= least);
+        match &mut self.store {
+            LayerStore::Delayed(store) => self.layers.expand_into_runs(store, is_wide, visitor)?,
+            LayerStore::Immediate(store) => match store.shared().filter(|_| is_wide) {
+                Some(store) => self.layers.expand_together(store, visitor)?,
+                None => self.layers.expand_alone(store, visitor)?,
+            },
+        }
+        self.finish_layer()?;
         Ok(self.layers.workers.iter().filter_map(|worker| worker.goal).min())
+    }
+
+    /// Takes the next layer from an earlier run of the same search, if that left it on disk. It has no goal.
+    fn restore_layer(&mut self) -> Result<bool, Stop> {
+        let LayerStore::Delayed(store) = &mut self.store else { return Ok(false) };
+        Ok(store.restore_layer()?.map(|work| self.layers.finish_delayed(work)).is_some())
     }
 
     /// Adds those of these nodes that are new to the layer that is being made.
     pub fn add(&mut self, nodes: &[R::Node]) -> Result<(), Stop> {
         let Layers { rule, control, blocks, workers, widths, .. } = &mut self.layers;
-        workers[0].add(nodes, *rule, &mut self.store, widths.len() as u32, blocks, control)
+        match &mut self.store {
+            LayerStore::Immediate(store) => {
+                workers[0].add(nodes, *rule, store, widths.len() as u32, blocks, control)
+            }
+            LayerStore::Delayed(store) => {
+                store.add(nodes.iter().map(|node| (rule.key(node), rule.trail(node).to_note())))
+            }
+        }
     }
 
     /// Expands up to `most` more nodes of the last layer, and hands each batch to `export` in place of the store.
     pub fn export(
         &mut self,
-        most: usize,
-        export: &mut dyn FnMut(&mut Batch<N, K, R::Inherited>),
+        mut most: usize,
+        export: &mut Export<'_, N, K, R::Inherited>,
     ) -> Result<(), Stop> {
-        let (work, workers) = self.layers.work(&(), usize::MAX);
-        workers[0].export(&work, most, export)
+        loop {
+            let (work, workers) = self.layers.work(&(), usize::MAX);
+            most = workers[0].export(&work, most, export)?;
+            let (LayerStore::Delayed(store), 1..) = (&self.store, most) else { return Ok(()) };
+            let Some(queue) = work.unpack(store)? else { return Ok(()) };
+            self.layers.queue = queue;
+        }
     }
 
     /// Says that the layer that is being made is the last, so that it is only counted and not kept.
@@ -135,13 +175,27 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>, S: Store<K>>
     }
 
     /// Completes a layer that was made by [`add`](Self::add).
-    pub fn finish_layer(&mut self) {
-        self.layers.finish();
+    pub fn finish_layer(&mut self) -> Result<(), Stop> {
+        match &mut self.store {
+            LayerStore::Immediate(_) => self.layers.finish(),
+            LayerStore::Delayed(store) => self.layers.merge(store)?,
+        }
+        Ok(())
     }
 
-    /// The last completed layer, in blocks.
+    /// The last completed layer, in blocks, if repeats are found at once.
     pub fn frontier(&self) -> impl Iterator<Item = &[R::Node]> {
+        debug_assert!(matches!(self.store, LayerStore::Immediate(_)));
         self.layers.frontier.iter().map(Vec::as_slice)
+    }
+
+    /// Shows `visit` each key of the last completed layer, of any store.
+    pub fn scan(&self, visit: &mut dyn FnMut(&Key<K>)) -> Result<(), Stop> {
+        if let LayerStore::Delayed(store) = &self.store {
+            return store.scan(visit, self.layers.control);
+        }
+        self.frontier().flatten().for_each(|node| visit(&self.layers.rule.key(node)));
+        Ok(())
     }
 
     /// The depth of the last completed layer.
@@ -170,31 +224,72 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>, S: Store<K>>
     }
 
     /// The states reached so far.
+    ///
+    /// # Panics
+    /// If repeats are found late. So does [`into_store`](Self::into_store).
     pub fn store(&self) -> &S {
-        &self.store
+        let LayerStore::Immediate(store) = &self.store else { panic!("sorted layers are no visited set") };
+        store
     }
 
     /// Ends the search, and keeps its states.
     pub fn into_store(self) -> S {
-        self.store
+        let LayerStore::Immediate(store) = self.store else { panic!("sorted layers are no visited set") };
+        store
+    }
+
+    /// The sorted layers, if repeats are found late.
+    pub fn sorted(&self) -> Option<&SortedLayers<'a, K>> {
+        if let LayerStore::Delayed(store) = &self.store { Some(store) } else { None }
+    }
+
+    /// See [`Store::is_at`].
+    pub fn is_at(&self, key: &Key<K>, depth: u32) -> Result<bool, Stop> {
+        self.sorted().map_or_else(|| Ok(self.store().is_at(key, depth)), |store| store.contains(key, depth))
     }
 
     /// The moves from `state`, of the last layer that has any, back to the first layer.
     ///
     /// They depend on the layers alone, not on the order in which states were found.
-    pub fn way_back(&self, state: State<N, K>) -> Vec<Move> {
+    pub fn way_back(&self, state: State<N, K>) -> Result<Vec<Move>, Stop> {
         self.way_back_from(state, self.layers().len() as u32 - 1)
     }
 
     /// As [`way_back`](Self::way_back), from a state at any depth.
-    pub fn way_back_from(&self, state: State<N, K>, depth: u32) -> Vec<Move> {
-        self.layers
-            .space
-            .descend(state, depth, |key, depth| self.store.is_at(key, depth - 1).then_some(depth - 1))
+    pub fn way_back_from(&self, state: State<N, K>, depth: u32) -> Result<Vec<Move>, Stop> {
+        let fault = OnceCell::new();
+        // A failed read ends the descent, by claiming to have arrived.
+        let above = |key: &Key<K>, depth: u32| match self.is_at(key, depth - 1) {
+            Ok(is_above) => is_above.then_some(depth - 1),
+            Err(stop) => fault.set(stop).ok().map(|()| 0),
+        };
+        let moves = self.layers.space.descend(state, depth, above);
+        fault.into_inner().map_or(Ok(moves), Err)
     }
 }
 
-impl<'a, const N: usize, const K: usize, R: PruningRule<N, K>> Layers<'_, 'a, N, K, R> {
+impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> Layers<'s, 'a, N, K, R> {
+    fn new(
+        space: &'s Space<N, K>,
+        rule: &'s R,
+        split_from: Option<u64>,
+        control: &'s Control<'a>,
+    ) -> Result<Self, Stop> {
+        Ok(Self {
+            space,
+            rule,
+            control,
+            split_from,
+            blocks: Blocks::new(control)?,
+            frontier: Vec::new(),
+            queue: Queue::default(),
+            workers: vec![LayerWorker::new()],
+            widths: Vec::with_capacity(64),
+            idle: None,
+            completed: Counters::default(),
+        })
+    }
+
     /// What the workers share while they expand the last layer, `slice` nodes at a time.
     fn work<'w>(
         &'w mut self,
@@ -249,6 +344,43 @@ impl<'a, const N: usize, const K: usize, R: PruningRule<N, K>> Layers<'_, 'a, N,
         }
         self.idle = Some(idle);
         Ok(())
+    }
+
+    fn expand_into_runs(
+        &mut self,
+        store: &SortedLayers<'_, K>,
+        is_wide: bool,
+        visitor: &dyn Visitor<N, K, R::Inherited>,
+    ) -> Result<(), Stop> {
+        let threads = if is_wide { self.control.threads() } else { 1 };
+        let (length, _lease) =
+            run_length::<K>(self.widths[self.widths.len() - 1] as usize, threads, self.control)?;
+        self.workers.resize_with(threads.max(self.workers.len()), LayerWorker::new);
+        let (work, workers) = self.work(visitor, usize::MAX);
+        work.control.for_each(&mut workers[..threads], |worker| {
+            worker.pause = worker.make_runs(&work, store, length).map(|()| Pause::LayerDone);
+        });
+        workers.iter().try_for_each(|worker| worker.pause.clone().map(drop))
+    }
+
+    fn merge(&mut self, store: &mut SortedLayers<'_, K>) -> Result<(), Stop> {
+        let (Counters { expanded, generated, .. }, before) = (self.counters(), self.completed);
+        let work = Counters {
+            expanded: expanded - before.expanded,
+            generated: generated - before.generated,
+            stored: 0,
+        };
+        let stored =
+            store.merge(self.workers.iter().any(|worker| worker.is_last_layer), work, self.control)?;
+        self.finish_delayed(Counters { stored, ..Counters::default() });
+        Ok(())
+    }
+
+    /// Completes a layer of `work.stored` states, and counts that work.
+    fn finish_delayed(&mut self, work: Counters) {
+        self.workers[0].count(work, self.control);
+        self.widths.push(work.stored);
+        self.completed = self.counters();
     }
 
     fn finish(&mut self) {

@@ -35,6 +35,10 @@ pub(super) enum Pause {
 /// Moves the new candidates to the front and gives their number, or `None` if the store must grow first.
 type Insert<'i, const K: usize> = dyn FnMut(&mut [Candidate<K>]) -> Result<Option<usize>, Stop> + 'i;
 
+/// Takes a batch of successors in the store's place.
+pub(super) type Export<'e, const N: usize, const K: usize, L> =
+    dyn FnMut(&mut Batch<N, K, L>) -> Result<(), Stop> + 'e;
+
 /// Aligned so that neighbouring workers' counters share no cache line.
 #[repr(align(128))]
 pub(super) struct LayerWorker<const N: usize, const K: usize, R: PruningRule<N, K>> {
@@ -89,21 +93,21 @@ impl<const N: usize, const K: usize, R: PruningRule<N, K>> LayerWorker<N, K, R> 
         }
     }
 
-    /// See [`LayerSearch::export`](super::LayerSearch::export).
+    /// See [`LayerSearch::export`](super::LayerSearch::export). It gives how many of the `most` nodes it lacked.
     pub(super) fn export(
         &mut self,
         work: &LayerWork<'_, '_, N, K, R>,
         mut most: usize,
-        export: &mut dyn FnMut(&mut Batch<N, K, R::Inherited>),
-    ) -> Result<(), Stop> {
+        export: &mut Export<'_, N, K, R::Inherited>,
+    ) -> Result<usize, Stop> {
         while most > 0
             && let Some(expansion) = self.expand(work, most.min(BATCH))?
         {
             most -= expansion.expanded as usize;
             self.count(expansion, work.control);
-            export(&mut self.batch);
+            export(&mut self.batch)?;
         }
-        Ok(())
+        Ok(most)
     }
 
     /// See [`LayerSearch::add`](super::LayerSearch::add).
@@ -129,7 +133,7 @@ impl<const N: usize, const K: usize, R: PruningRule<N, K>> LayerWorker<N, K, R> 
         Ok(())
     }
 
-    fn count(&mut self, work: Counters, control: &Control<'_>) {
+    pub(super) fn count(&mut self, work: Counters, control: &Control<'_>) {
         self.counters += work;
         control.count(work);
     }

@@ -51,6 +51,10 @@ impl Account<'_> {
         Ok(lease)
     }
 
+    pub(crate) fn left(&self) -> usize {
+        self.budget.limit.saturating_sub(self.budget.held())
+    }
+
     /// Whether a lease was refused that would have been granted to this search alone.
     pub(crate) fn was_crowded(&self) -> bool {
         self.crowded.load(Relaxed)

@@ -11,4 +11,4 @@ pub(crate) use budget::{Account, Budget, OutOfMemory};
 pub(crate) use pages::{Pages, ZeroedWords};
 pub(crate) use process::{confine, fit_address_space};
 pub(crate) use recycled::Recycled;
-pub(crate) use system::{default_limit, granted, threads_granted};
+pub(crate) use system::{can_map, default_limit, granted, threads_granted};

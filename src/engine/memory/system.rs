@@ -28,6 +28,11 @@ pub(crate) fn threads_granted() -> usize {
     address_space_limit().map_or(usize::MAX, |limit| (limit / ADDRESS_SPACE_FOR_EACH).max(1) as usize)
 }
 
+/// Whether `ulimit -v` has ample room for a mapping of this size.
+pub(crate) fn can_map(bytes: u64) -> bool {
+    address_space_limit().is_none_or(|limit| mapped() + bytes < limit / 4 * 3)
+}
+
 /// The lesser of `ulimit -v` and `ulimit -d`.
 pub(super) fn address_space_limit() -> Option<u64> {
     #[cfg(target_os = "linux")]

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
+use super::scratch::Scratch;
 use super::statistics::{Allowance, Statistics};
 use super::workers::Workers;
 use super::{Counters, Lease, Outcome, Progress, Stop, Verdict};
@@ -39,6 +41,7 @@ impl Interrupt {
 pub struct Control<'a> {
     pub(crate) workers: &'a Workers,
     pub(crate) interrupt: &'a Interrupt,
+    pub(crate) scratch: &'a Scratch,
     pub(super) allowance: &'a Allowance,
     pub(super) account: &'a Account<'a>,
     pub(super) progress: &'a Progress,
@@ -68,6 +71,16 @@ impl<'a> Control<'a> {
     /// Counts `bytes` toward the memory limit until the lease is dropped.
     pub fn lease(&self, bytes: usize) -> Result<Lease<'a>, Stop> {
         Ok(self.account.lease(bytes)?)
+    }
+
+    /// For work that cannot be stopped once it has begun.
+    pub(crate) fn time_left(&self) -> Duration {
+        self.allowance.time_left()
+    }
+
+    /// The bytes that could be leased now.
+    pub(crate) fn memory_left(&self) -> usize {
+        self.account.left()
     }
 
     /// Where the search shows how far it is. The methods below write there too.
@@ -139,7 +152,6 @@ impl<'a> Control<'a> {
     }
 
     /// The same limits, on other threads.
-    #[cfg(feature = "cluster")]
     pub(crate) fn on(&self, workers: &'a Workers) -> Self {
         Self { workers, ..*self }
     }

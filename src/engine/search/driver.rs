@@ -1,9 +1,11 @@
 //! The one driver. It owns the threads, the memory budget, the deadline and the counters of every search, so that
 //! a strategy is its algorithm and little else.
 
+use std::path::PathBuf;
 use std::sync::{PoisonError, RwLock};
 use std::time::Duration;
 
+use super::scratch::Scratch;
 use super::statistics::{Allowance, Statistics};
 use super::{Control, Interrupt, Outcome, Progress, Stop, Strategy, Task, Verdict, Workers};
 use crate::engine::memory::{self, Account, Budget};
@@ -23,6 +25,10 @@ pub struct Settings {
     pub memory_limit: u64,
     /// Stops every search when raised.
     pub interrupt: Interrupt,
+    /// Where a search on disk keeps its files. The default is the system's temporary folder.
+    pub scratch: Option<PathBuf>,
+    /// The bytes that the solver's searches may keep there together.
+    pub disk_limit: Option<u64>,
 }
 
 impl Default for Settings {
@@ -33,6 +39,8 @@ impl Default for Settings {
             node_limit: None,
             memory_limit: memory::default_limit(),
             interrupt: Interrupt::default(),
+            scratch: None,
+            disk_limit: None,
         }
     }
 }
@@ -60,6 +68,7 @@ pub(crate) struct Driver {
     pub(crate) settings: Settings,
     workers: Workers,
     budget: Budget,
+    scratch: Scratch,
     /// Searches hold this shared; one that needs the whole memory limit holds it alone.
     turn: RwLock<()>,
 }
@@ -67,7 +76,8 @@ pub(crate) struct Driver {
 impl Driver {
     pub(crate) fn new(settings: Settings) -> Self {
         let (workers, budget) = (Workers::new(settings.usable_threads()), Budget::new(settings.memory_limit));
-        Self { settings, workers, budget, turn: RwLock::new(()) }
+        let scratch = Scratch::new(settings.scratch.clone(), settings.disk_limit);
+        Self { settings, workers, budget, scratch, turn: RwLock::new(()) }
     }
 
     pub(crate) fn memory_in_use(&self) -> u64 {
@@ -129,6 +139,7 @@ impl Driver {
         work(&Control {
             workers,
             interrupt,
+            scratch: &self.scratch,
             allowance,
             account,
             progress,

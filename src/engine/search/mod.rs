@@ -4,6 +4,7 @@ mod control;
 mod driver;
 mod outcome;
 mod progress;
+mod scratch;
 mod statistics;
 mod strategy;
 mod task;

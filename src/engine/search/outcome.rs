@@ -31,6 +31,12 @@ pub enum Stop {
     /// The node limit was reached.
     #[error("node limit")]
     Nodes,
+    /// Going on would pass the disk limit, or the disk is full.
+    #[error("disk limit")]
+    Disk,
+    /// A scratch file could not be used, or is damaged.
+    #[error("scratch error: {0}")]
+    Scratch(String),
 }
 
 impl From<OutOfMemory> for Stop {

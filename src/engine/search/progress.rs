@@ -10,6 +10,7 @@ pub struct Progress {
     /// 0 until there is a solution.
     best_cost: AtomicU32,
     states: AtomicU64,
+    disk: AtomicU64,
 }
 
 /// [`Progress`] at one moment.
@@ -22,6 +23,8 @@ pub struct Snapshot {
     pub best_cost: Option<u32>,
     /// The states expanded so far.
     pub states: u64,
+    /// The bytes in the solver's scratch files.
+    pub disk: u64,
 }
 
 impl Progress {
@@ -31,6 +34,7 @@ impl Progress {
             lower_bound: self.lower_bound.load(Relaxed),
             best_cost: Some(self.best_cost.load(Relaxed)).filter(|&cost| cost > 0),
             states: self.states.load(Relaxed),
+            disk: self.disk.load(Relaxed),
         }
     }
 
@@ -43,6 +47,10 @@ impl Progress {
     pub fn found(&self, cost: u32) {
         let _ =
             self.best_cost.fetch_update(Relaxed, Relaxed, |best| (best == 0 || cost < best).then_some(cost));
+    }
+
+    pub(crate) fn set_disk(&self, bytes: u64) {
+        self.disk.store(bytes, Relaxed);
     }
 
     /// Reports `count` more expanded states.

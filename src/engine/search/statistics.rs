@@ -89,6 +89,10 @@ impl Allowance {
         }
     }
 
+    pub(super) fn time_left(&self) -> Duration {
+        self.deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
     pub(super) fn spend(&self, nodes: u64) {
         self.nodes.fetch_add(nodes, Relaxed);
     }

@@ -65,6 +65,19 @@ impl<'a> Task<'a> {
         Task { puzzle, metric: self.metric, goal: self.goal.clone(), least_tier: self.least_tier }
     }
 
+    /// The way back: from another arrangement of the same pieces to this task's start.
+    pub(crate) fn back_from<'b>(&self, puzzle: &'b Puzzle) -> Task<'b> {
+        Task { goal: Some(self.puzzle.positions()), ..self.starting_from(puzzle) }
+    }
+
+    /// The pieces that must end at a certain position, each with that position.
+    pub(crate) fn destinations(&self) -> Vec<(usize, usize)> {
+        match self.goal() {
+            Some(goal) => goal.iter().copied().enumerate().collect(),
+            None => vec![(self.puzzle.target(), self.puzzle.exit_position())],
+        }
+    }
+
     pub(crate) fn least_tier(&self) -> usize {
         self.least_tier
     }

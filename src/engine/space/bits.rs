@@ -79,7 +79,7 @@ impl<const N: usize> Bits<N> {
         Some(slot)
     }
 
-    pub(super) fn flip(&mut self, slot: usize) {
+    pub(crate) fn flip(&mut self, slot: usize) {
         self.0[slot / 64] ^= 1 << (slot % 64);
     }
 

@@ -335,6 +335,35 @@ impl<const N: usize, const K: usize> Space<N, K> {
         moves
     }
 
+    /// The moves from `start` to a `state` that was reached at `depth`, where `may_be_at` is true of every state at
+    /// the depth at which it was reached, and perhaps at others too. It backs out of those.
+    pub fn retrace(
+        &self,
+        start: &State<N, K>,
+        state: State<N, K>,
+        depth: u32,
+        may_be_at: impl Fn(&Key<K>, u32) -> bool,
+    ) -> Option<Vec<Move>> {
+        let mut tried = foldhash::HashSet::default();
+        let mut path = vec![(state, Slide::default(), self.moves(&state.board))];
+        loop {
+            let left = depth + 1 - path.len() as u32;
+            let (state, _, untried) = path.last_mut()?;
+            if state.key == start.key {
+                return Some(reversed(path[1..].iter().map(|&(_, slide, _)| self.describe(slide)).collect()));
+            }
+            let Some(slot) = untried.pop_first().filter(|_| left > 0) else {
+                path.pop();
+                continue;
+            };
+            let slide = self.slide(&state.board, slot);
+            let above = self.after(state, slide);
+            if may_be_at(&above.key, left - 1) && tried.insert((above.key, left)) {
+                path.push((above, slide, self.moves(&above.board)));
+            }
+        }
+    }
+
     #[inline(always)]
     fn ends(&self, slide: Slide) -> (&Placement<N, K>, &Placement<N, K>) {
         (&self.placements[usize::from(slide.from)], &self.placements[usize::from(slide.to)])

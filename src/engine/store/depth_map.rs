@@ -88,6 +88,23 @@ impl<'a, const K: usize> DepthMap<'a, K> {
         select_unpredictable(current, live, NodeStatus::Stale)
     }
 
+    /// Whether a state that was queued at `depth` would be [reopened](NodeStatus::Reopened).
+    pub fn needs_reopening(&self, key: &Key<K>, depth: u32) -> bool {
+        self.slot(key)[K].load(Relaxed) == mark(depth) | EXPANDED_EVER
+    }
+
+    /// From now on, a state counts as reopened only if it is expanded twice more.
+    pub fn forget_expansions(&mut self, control: &Control<'_>) -> Result<(), Stop> {
+        for stretch in self.words.chunks((K + 1) << SPARSE_BITS) {
+            control.check()?;
+            stretch[K..]
+                .iter()
+                .step_by(K + 1)
+                .for_each(|mark| mark.store(mark.load(Relaxed) & !EXPANDED_EVER, Relaxed));
+        }
+        Ok(())
+    }
+
     /// The moves from the state at depth 0 to one in the map.
     pub fn way_to<const N: usize>(&self, space: &Space<N, K>, state: State<N, K>) -> Vec<Move> {
         let above = |key: &Key<K>, depth| self.depth(key).filter(|&other| other < depth);

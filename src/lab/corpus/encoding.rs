@@ -74,6 +74,7 @@ const ADDED_COLUMNS: &[RecordColumn] = &[
     ("threads_used", |record| or_empty(&record.threads_used)),
     ("node_limit", |record| or_empty(&record.node_limit)),
     ("canonical", |record| or_empty(&record.canonical)),
+    ("certificate", |record| or_empty(&record.certificate)),
 ];
 
 /// The columns that must not change within one file. The thread count may, since no answer depends on it.

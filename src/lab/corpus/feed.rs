@@ -19,7 +19,7 @@ const SECOND_PUZZLE_WAIT: Duration = Duration::from_millis(250);
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Note {
     Warning(String),
-    /// An input could not be read. The others still are.
+    /// An input, a scratch file or a certificate could not be read or written. The run goes on.
     Unreadable(String),
     /// Why a puzzle cannot reach the goal board. It also gets a record.
     UnlikeGoal(String),
@@ -27,6 +27,8 @@ pub enum Note {
     Bug(String),
     /// How far an interrupted search got. It is not stored, so that resuming runs it again.
     Unfinished(String),
+    /// A breadth-first search has outgrown its hash table's memory.
+    OutOfMemory,
     /// What is wrong with a puzzle, which also gets a record. It is never sent to another process, and must stay
     /// last so that the others keep their numbers.
     #[serde(skip)]
@@ -37,6 +39,11 @@ impl fmt::Display for Note {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (kind, text) = match self {
             Self::Invalid(error) => return write!(out, "error: {error:#}"),
+            Self::OutOfMemory => {
+                return out.write_str(
+                    "note: par-bfs:store=compact needs less memory, and par-bfs:store=disk next to none",
+                );
+            }
             Self::Warning(text) => ("warning", text),
             Self::Unreadable(text) | Self::UnlikeGoal(text) => ("error", text),
             Self::Bug(text) => ("error: this is a BUG in redcar, please report it", text),

@@ -1,9 +1,11 @@
 //! One thread's part: from a puzzle to its finished line.
 
 use std::panic::{self, AssertUnwindSafe};
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
+use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
@@ -11,13 +13,15 @@ use super::encoding::{Encoding, describe_result};
 use super::facts::{ANALYZE, COUNT};
 use super::feed::{Note, Shard};
 use super::tally::Tally;
-use crate::engine::search::{Progress, Strategy, Task};
+use crate::engine::search::{Outcome, Progress, Stop, Strategy, Task};
 use crate::format::Entry;
 use crate::lab::Limits;
-use crate::lab::record::{PuzzleHash, Record};
+use crate::lab::record::{PuzzleHash, Reason, Record};
 use crate::puzzle::{Metric, Puzzle};
 use crate::strategy::{Solver, Spec};
 use crate::universe::Analysis;
+
+const NO_CERTIFICATE: &str = "no_certificate";
 
 /// Writes a result in a form of the caller's own. The puzzle is absent if it could not be read.
 pub type Render = Box<dyn Fn(&Record, Option<&Puzzle>, &mut Vec<u8>) + Send + Sync>;
@@ -31,6 +35,13 @@ pub enum Method {
 }
 
 impl Method {
+    /// Whether it is a breadth-first search that keeps its states in a hash table.
+    fn has_smaller_stores(&self) -> bool {
+        let (Self::Search(spec) | Self::Count(spec)) = self else { return false };
+        let is_sorted = spec.options().any(|option| matches!(option, ("store", "compact" | "disk")));
+        ["bfs", "par-bfs", "dist-bfs"].contains(&spec.entry().name) && !is_sorted
+    }
+
     pub fn build(&self) -> Box<dyn Strategy> {
         match self {
             Self::Search(spec) => spec.build(),
@@ -49,6 +60,8 @@ pub struct CorpusConfig {
     pub shard: Option<Shard>,
     pub metric: Metric,
     pub goal: Option<Puzzle>,
+    /// The folder for a certificate of each proved answer.
+    pub certificates: Option<PathBuf>,
     pub encoding: Encoding,
     /// Takes the place of the encoding, for a single puzzle.
     pub render: Option<Render>,
@@ -128,23 +141,31 @@ impl<'a> CorpusWorker<'a> {
     }
 
     pub(super) fn process(&mut self, number: u64, entry: Entry, mut send: impl FnMut(WorkerMessage)) {
-        (self.record.id, self.record.name) = (entry.id, entry.name);
-        let (puzzle, goal) = (entry.puzzle.as_ref().ok(), self.config.goal.as_ref().or(entry.goal.as_deref()));
+        (self.record.id, self.record.name, self.record.certificate) = (entry.id, entry.name, None);
+        let (puzzle, goal) =
+            (entry.puzzle.as_ref().ok(), self.config.goal.as_ref().or(entry.goal.as_deref()));
         self.record.set_hashes(puzzle, goal);
         if matches!(self.config.encoding, Encoding::JsonLines | Encoding::Csv(_)) {
             self.record.set_boards(puzzle, goal);
         }
         match &entry.puzzle {
-            Ok(puzzle) => self.solve(puzzle, goal),
+            Ok(puzzle) => self.solve(puzzle, goal, &mut send),
             Err(error) => self.record.set_invalid(error.to_string()),
         }
         let (record, tally) = (&self.record, Tally::of(&self.record));
         let with_reason = || format!("{}: {}", record.id, record.reason.as_deref().unwrap_or_default());
         if tally.bugs > 0 {
             send(WorkerMessage::Note(Note::Bug(with_reason())));
+        } else if record.stop == Some(Reason::ScratchError) {
+            send(WorkerMessage::Note(Note::Unreadable(with_reason())));
+        } else if record.stop == Some(Reason::MemoryLimit) && self.config.method.has_smaller_stores() {
+            send(WorkerMessage::Note(Note::OutOfMemory));
         } else if tally.invalid > 0 && entry.puzzle.is_ok() {
             send(WorkerMessage::Note(Note::UnlikeGoal(with_reason())));
-        } else if self.resumable && tally.stopped + tally.unproved > 0 && self.is_interrupted() {
+        } else if self.resumable
+            && (tally.stopped + tally.unproved > 0 || record.details.contains_key(NO_CERTIFICATE))
+            && self.is_interrupted()
+        {
             let moves = record.moves.as_ref().map(|moves| format!(": {moves}")).unwrap_or_default();
             let text = format!("{}: {}{moves}", record.id, describe_result(record));
             return send(WorkerMessage::Note(Note::Unfinished(text)));
@@ -161,7 +182,7 @@ impl<'a> CorpusWorker<'a> {
         self.config.solver.settings().interrupt.is_raised()
     }
 
-    fn solve(&mut self, puzzle: &Puzzle, goal: Option<&Puzzle>) {
+    fn solve(&mut self, puzzle: &Puzzle, goal: Option<&Puzzle>, send: &mut impl FnMut(WorkerMessage)) {
         let CorpusConfig { solver, metric, watched, .. } = self.config;
         let task = match goal {
             None => Task::new(puzzle, *metric),
@@ -182,9 +203,46 @@ impl<'a> CorpusWorker<'a> {
         } else {
             run(&Progress::default())
         };
-        match outcome {
-            Ok(outcome) => self.record.set_outcome(puzzle, outcome),
-            Err(_) => self.record.set_crashed(),
+        let Ok(mut outcome) = outcome else { return self.record.set_crashed() };
+        if let Some(folder) = &self.config.certificates {
+            match self.certify(&task, &outcome, folder, send) {
+                Ok(path) => self.record.certificate = Some(path),
+                Err(why) => outcome = outcome.with_detail(NO_CERTIFICATE, why),
+            }
         }
+        self.record.set_outcome(puzzle, outcome);
     }
+
+    /// The certificate's path, or why there is none.
+    fn certify(
+        &self,
+        task: &Task<'_>,
+        outcome: &Outcome,
+        folder: &Path,
+        send: &mut impl FnMut(WorkerMessage),
+    ) -> Result<String, String> {
+        let Record { id, puzzle_hash, goal_hash, metric, .. } = &self.record;
+        let text = self.config.solver.certify(task, outcome).map_err(|stop| {
+            if matches!(stop, Stop::WrongSolution(_)) {
+                send(WorkerMessage::Note(Note::Bug(format!("{id}: {stop}"))));
+            }
+            stop.to_string()
+        })?;
+        let hashes: String = puzzle_hash.iter().chain(goal_hash).map(|hash| format!("{hash}-")).collect();
+        let path = folder.join(format!("{hashes}{metric}.cert"));
+        write_whole(folder, &path, &text).map_err(|error| {
+            let why = format!("{}: {error}", path.display());
+            send(WorkerMessage::Note(Note::Unreadable(why.clone())));
+            why
+        })?;
+        Ok(path.display().to_string())
+    }
+}
+
+/// A corpus may hold a puzzle twice, so two threads or processes may write one path at once.
+fn write_whole(folder: &Path, path: &Path, text: &str) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    let drafts = tempfile::tempdir_in(folder)?;
+    let draft = drafts.path().join("draft");
+    fs::write(&draft, text).and_then(|()| fs::rename(&draft, path))
 }

@@ -22,7 +22,7 @@ use crate::puzzle::Metric;
 use crate::strategy::Registry;
 
 const DEFAULT_INPUTS: [&str; 3] = ["@small", "@large", "@board-to-board"];
-const DEFAULT_STRATEGIES: [&str; 5] = ["bfs", "par-bfs", "bidir", "ida", "astar"];
+const DEFAULT_STRATEGIES: [&str; 6] = ["bfs", "par-bfs", "bidir", "ida", "astar", "hda"];
 const LONGEST_FILE: usize = 16 << 20;
 const MAX_REPEAT: u32 = 10_000;
 

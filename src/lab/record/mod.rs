@@ -192,6 +192,9 @@ pub struct Record {
     /// From an external solver that failed: the file with all that it printed, within the experiment's folder.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,
+    /// From `solve --certificates`: the file that proves the answer. If it is absent, `details.no_certificate` says why.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub certificate: Option<String>,
 }
 
 /// Why a line is not a record that this program can read.
@@ -285,6 +288,7 @@ impl Record {
             self_reported: false,
             unchecked: false,
             output: None,
+            certificate: None,
         }
     }
 

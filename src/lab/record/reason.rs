@@ -15,6 +15,10 @@ pub enum Reason {
     MemoryLimit,
     /// The limit on expansions was reached.
     NodeLimit,
+    /// Going on would have passed the disk limit, or the disk was full.
+    DiskLimit,
+    /// A scratch file could not be used, or was damaged.
+    ScratchError,
     /// The user interrupted it.
     Interrupted,
     /// The solver does not take such a task, as when the puzzle has a goal board. This is no failure.
@@ -56,6 +60,8 @@ impl Reason {
             "time limit" => Self::TimeLimit,
             "memory limit" => Self::MemoryLimit,
             "node limit" => Self::NodeLimit,
+            "disk limit" => Self::DiskLimit,
+            "scratch error" => Self::ScratchError,
             "interrupted" => Self::Interrupted,
             "the strategy's solution is wrong" => Self::WrongSolution,
             Self::NOT_APPLICABLE => Self::NotApplicable,
@@ -74,6 +80,8 @@ impl From<&Stop> for Reason {
             Stop::GaveUp(_) => Self::GaveUp,
             Stop::WrongSolution(_) => Self::WrongSolution,
             Stop::Nodes => Self::NodeLimit,
+            Stop::Disk => Self::DiskLimit,
+            Stop::Scratch(_) => Self::ScratchError,
         }
     }
 }
@@ -96,7 +104,17 @@ mod tests {
     #[test]
     fn the_words_of_every_stop_decode_to_its_reason() {
         let wrong = Stop::WrongSolution("move 1: blocked".into());
-        for stop in [Stop::Time, Stop::Memory, Stop::Interrupted, Stop::GaveUp("too wide".into()), wrong] {
+        let scratch = Stop::Scratch("layers: damaged".into());
+        for stop in [
+            Stop::Time,
+            Stop::Memory,
+            Stop::Nodes,
+            Stop::Disk,
+            scratch,
+            Stop::Interrupted,
+            Stop::GaveUp("too wide".into()),
+            wrong,
+        ] {
             assert_eq!(Reason::from_stored(&stop.to_string()), Reason::from(&stop), "{stop}");
         }
         assert_eq!(serde_json::from_str::<Reason>("\"solar_flare\"").unwrap(), Reason::GaveUp);

@@ -3,6 +3,7 @@
 
 mod growth;
 mod portfolio;
+mod provers;
 mod word;
 
 use super::breadth_first::{BreadthFirst, FULL_LOOKAHEAD};
@@ -16,7 +17,7 @@ use growth::outgrows;
 
 pub(super) const AUTO: Entry = Entry {
     name: "auto",
-    summary: "bfs while the board is small; then maxsat and breadth-first search together, until either has a proof.",
+    summary: "bfs while the board is small; then maxsat, breadth-first search, pdr and symbolic together, until one has a proof.",
     options: &[],
     optimal: true,
     build: |spec| Box::new(Auto { maxsat: MaxSat::of(spec) }),

@@ -1,11 +1,12 @@
-//! The second stage: MaxSAT and breadth-first search, in rounds, until either has a proof.
+//! The second stage: MaxSAT, breadth-first search and the [provers](super::provers), in rounds, until one has a proof.
 //!
 //! A round is measured in work and not in time, so a run takes the same course on any machine. With one thread
-//! the two take turns, and with more they work side by side.
+//! they take turns, and with more they work side by side.
 
 use super::growth::forecast;
+use super::provers::Provers;
 use crate::engine::layers::{LayerOptions, PruningRule, TRAIL_LENGTH, Trails};
-use crate::engine::search::{Outcome, Stop, Verdict};
+use crate::engine::search::{Control, Outcome, Stop, Verdict};
 use crate::strategy::breadth_first::{BreadthFirst, FULL_LOOKAHEAD};
 use crate::strategy::maxsat::{MaxSat, MaxSatSearch};
 use crate::strategy::problem::Problem;
@@ -32,20 +33,27 @@ pub(super) fn run<const N: usize, const K: usize>(
     let control = problem.control.under(&proved);
     let problem = &Problem { control: &control, ..*problem };
     let name = if problem.goal.is_some() { "bidir" } else { "par-bfs" };
-    let mut portfolio = Portfolio { maxsat: maxsat.begin(problem.task, &control), is_side_by_side: true };
+    let mut portfolio = Portfolio {
+        maxsat: maxsat.begin(problem.task, &control),
+        is_side_by_side: true,
+        provers: Provers::new(problem.task, &control),
+    };
     portfolio.maxsat.raise_bound(lower_bound);
 
     // Whichever runs out of memory leaves it to the other, and tries again alone if the other fails too.
     let mut searched = problem.stage(|problem| portfolio.search(problem));
     let mut stop = None;
     if !is_proof(&searched.verdict) {
-        stop = portfolio.maxsat.finish();
-        if portfolio.is_side_by_side && !portfolio.maxsat.is_proved() && control.check().is_ok() {
+        stop = portfolio.go_on_without_search(&control);
+        if portfolio.is_side_by_side && !portfolio.is_proved() && control.check().is_ok() {
             portfolio.withdraw_maxsat();
             searched = problem.stage(|problem| portfolio.search(problem));
         }
     }
 
+    if let Some((name, outcome)) = portfolio.provers.unsolvable().filter(|_| !is_proof(&searched.verdict)) {
+        return (name, Outcome { lower_bound: searched.lower_bound, ..outcome });
+    }
     let mut found = portfolio.maxsat.outcome(stop);
     if portfolio.maxsat.is_proved() {
         return ("maxsat", found);
@@ -73,9 +81,15 @@ struct Portfolio<'p> {
     maxsat: MaxSatSearch<'p>,
     /// Whether MaxSAT works, and holds memory, during the search.
     is_side_by_side: bool,
+    provers: Provers<'p>,
 }
 
 impl Portfolio<'_> {
+    /// Whether another than the search has a proof.
+    fn is_proved(&self) -> bool {
+        self.maxsat.is_proved() || self.provers.unsolvable().is_some()
+    }
+
     /// Searches until the search ends or MaxSAT's solution is proved: as `par-bfs`, or as `bidir` to a goal board.
     fn search<const N: usize, const K: usize>(&mut self, problem: &Problem<'_, N, K>) -> Outcome {
         let rule = Trails::new(problem.space, TRAIL_LENGTH);
@@ -96,9 +110,9 @@ impl Portfolio<'_> {
         search: &mut BreadthFirst<'_, N, K, Trails<N>>,
         problem: &Problem<'_, N, K>,
     ) -> Result<Verdict, Stop> {
-        while !self.maxsat.is_proved() {
-            let ending =
-                if self.is_side_by_side { self.round(search, problem) } else { search.run_while(|_| false) };
+        while !self.is_proved() {
+            let is_alone = !self.is_side_by_side && !self.provers.are_open();
+            let ending = if is_alone { search.run_while(|_| false) } else { self.round(search, problem) };
             let lower_bound = problem.control.lower_bound();
             if let Ok(Some(verdict)) = ending {
                 return Ok(verdict);
@@ -127,7 +141,9 @@ impl Portfolio<'_> {
         let (threads, states) = (control.workers.threads_per_share(), next_work(search).max(LEAST_ROUND));
         // A state and a unit of MaxSAT's effort take about equally long.
         let even = states / threads.div_ceil(2) as u64;
-        let (sat_threads, effort) = if self.maxsat.best_cost().is_none() && self.maxsat.lower_bound() > DEEP {
+        let (sat_threads, effort) = if !self.is_side_by_side {
+            (0, 0)
+        } else if self.maxsat.best_cost().is_none() && self.maxsat.lower_bound() > DEEP {
             (1, even / FAVOUR)
         } else if is_hopeless(search, self.maxsat.lower_bound()) {
             (threads, even * FAVOUR)
@@ -135,33 +151,63 @@ impl Portfolio<'_> {
             (threads / 2, even)
         };
 
-        let (mut sat_stop, mut ending) = (None, Ok(None));
-        let mut solve = || {
-            sat_stop = self.maxsat.advance(effort, sat_threads).err();
-            if self.maxsat.is_proved() {
-                control.interrupt.raise();
-            }
-        };
+        let mut ending = Ok(None);
         let mut expand = || {
             let mut planned = next_work(search);
             ending = search.run_while(|search| {
                 planned += next_work(search);
                 planned <= states
             });
-            if effort > LONGEST_WAIT && matches!(ending, Ok(Some(_))) {
+            if effort.max(states / FAVOUR) > LONGEST_WAIT && matches!(ending, Ok(Some(_))) {
                 control.interrupt.raise();
             }
         };
-        let mut both: [&mut (dyn FnMut() + Send); 2] = [&mut solve, &mut expand];
-        if threads > 1 {
-            control.for_each(&mut both, |job| job());
-        } else {
-            both.into_iter().for_each(|job| job());
-        }
+        let sat_stop = self.side_by_side((states, &mut expand), (effort, sat_threads), control);
         if ending == Ok(None) && (sat_stop.is_some() || self.maxsat.is_final()) {
             self.withdraw_maxsat();
         }
         ending
+    }
+
+    /// Runs a spell of the search, one of MaxSAT and one of each prover. It gives what stopped MaxSAT.
+    fn side_by_side(
+        &mut self,
+        (states, expand): (u64, &mut (dyn FnMut() + Send)),
+        (effort, sat_threads): (u64, usize),
+        control: &Control<'_>,
+    ) -> Option<Stop> {
+        let mut sat_stop = None;
+        let mut solve = || {
+            sat_stop = self.maxsat.advance(effort, sat_threads).err();
+            if self.maxsat.is_proved() {
+                control.interrupt.raise();
+            }
+        };
+        let mut spells = self.provers.spells(states + effort * sat_threads.max(1) as u64);
+        let mut jobs: Vec<&mut (dyn FnMut() + Send)> = vec![&mut solve, expand];
+        jobs.extend(spells.iter_mut().map(|spell| spell as &mut (dyn FnMut() + Send)));
+        if control.workers.threads_per_share() > 1 {
+            control.for_each(&mut jobs, |job| job());
+        } else {
+            jobs.into_iter().for_each(|job| job());
+        }
+        drop(spells);
+        self.provers.solution().into_iter().for_each(|moves| self.maxsat.offer(moves));
+        if self.maxsat.best_cost().is_some() {
+            self.provers.close();
+        }
+        sat_stop
+    }
+
+    /// The search has run out of memory. It gives what stopped MaxSAT.
+    fn go_on_without_search(&mut self, control: &Control<'_>) -> Option<Stop> {
+        let mut effort = LONGEST_WAIT;
+        while self.provers.are_open() && !self.is_proved() && control.check().is_ok() {
+            self.side_by_side((effort, &mut || {}), (effort, 1), control);
+            effort += effort / 4;
+            self.provers.give_up_if_hopeless(self.maxsat.is_final());
+        }
+        if self.is_proved() { None } else { self.maxsat.finish() }
     }
 }
 

@@ -35,6 +35,14 @@ impl<'a> Novelty<'a> {
         })
     }
 
+    /// Whether [`note`](Self::note) would say yes.
+    pub(super) fn is_novel(&mut self, estimate: u32, positions: &[u8]) -> bool {
+        let Self { offsets, seen, held, .. } = self;
+        let Some(seen) = seen.get(estimate as usize).filter(|seen| !seen.is_empty()) else { return true };
+        let mut own = hold(offsets, positions, held);
+        own.any(|place| seen[place * held.len()..].iter().zip(&*held).any(|(seen, held)| held & !seen != 0))
+    }
+
     /// Notes a state, and says whether it was novel among those with its estimate.
     pub(super) fn note(&mut self, estimate: u32, positions: &[u8]) -> Result<bool, Stop> {
         let Self { offsets, places, seen, held, lease } = self;
@@ -44,10 +52,7 @@ impl<'a> Novelty<'a> {
             lease.reserve(seen, *places * held.len())?;
             seen.resize(*places * held.len(), 0);
         }
-        let own =
-            offsets.iter().zip(positions).map(|(offset, &position)| offset.wrapping_add(position.into()));
-        held.fill(0);
-        own.clone().for_each(|place| held[place / 64] |= 1 << (place % 64));
+        let own = hold(offsets, positions, held);
         let mut unseen = 0;
         for place in own {
             for (seen, held) in seen[place * held.len()..].iter_mut().zip(&*held) {
@@ -57,4 +62,16 @@ impl<'a> Novelty<'a> {
         }
         Ok(unseen != 0)
     }
+}
+
+/// The places that the pieces hold, which it also marks in `held`.
+fn hold<'p>(
+    offsets: &'p [usize],
+    positions: &'p [u8],
+    held: &mut [u64],
+) -> impl Iterator<Item = usize> + use<'p> {
+    let own = offsets.iter().zip(positions).map(|(offset, &position)| offset.wrapping_add(position.into()));
+    held.fill(0);
+    own.clone().for_each(|place| held[place / 64] |= 1 << (place % 64));
+    own
 }

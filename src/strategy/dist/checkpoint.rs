@@ -110,10 +110,14 @@ impl Checkpoint {
     ) -> Result<(), Termination> {
         let (path, mut checksum) = (self.file(manifest.layers.len() as u32, port.index()), 0);
         let keys = |file: &mut dyn Write| {
-            part.frontier().try_for_each(|key| {
+            let mut written = Ok(());
+            let mut write = |key: &[u64]| {
                 checksum = add_key(checksum, key);
-                key.iter().try_for_each(|word| file.write_all(&word.to_le_bytes()))
-            })
+                if written.is_ok() {
+                    written = key.iter().try_for_each(|word| file.write_all(&word.to_le_bytes()));
+                }
+            };
+            part.scan(&mut write).map_err(io::Error::other).and(written)
         };
         fs::create_dir_all(&self.folder)
             .and_then(|()| durable::create(&path, keys))

@@ -196,8 +196,9 @@ impl<'l, 'a> DistSearch<'l, 'a> {
             }
         }
 
+        let own = own.and_then(|()| self.part.turn());
         let Counters { expanded, generated, stored } = self.part.counters();
-        let (widest, goal_key, is_stopped) = (self.part.turn(), self.part.goal_key(), own.is_err());
+        let (widest, goal_key, is_stopped) = (own.clone().unwrap_or(0), self.part.goal_key(), own.is_err());
         let bytes_sent = self.port.bytes_sent() - self.sent_before;
         let all = self.port.gather(&LayerTotals {
             expanded,

@@ -12,11 +12,12 @@ use std::cell::RefCell;
 pub use checkpoint::Checkpoint;
 pub use team::DistributedBfs;
 
-use super::bfs::LOOKAHEAD;
+use super::bfs::{LOOKAHEAD, STORE, detection};
+use super::option::{OptionInfo, Values};
 use super::problem::{self, Algorithm, Problem};
 use super::pruning::Pruning;
-use super::spec::{Entry, OptionInfo, Spec, Values};
-use crate::engine::layers::Trails;
+use super::spec::{Entry, Spec};
+use crate::engine::layers::{Detection, Trails};
 use crate::engine::search::{Control, Outcome, Stop, Strategy, Task, Verdict, Workers};
 use crate::engine::transport::{DataflowPool, Port, ProcessGroup};
 use layers::DistSearch;
@@ -25,7 +26,7 @@ use part::PackedPartition;
 pub(super) const DIST_BFS: Entry = Entry {
     name: "dist-bfs",
     summary: "Breadth-first search on timely dataflow: each worker, in any process, holds its share of the states.",
-    options: &[Pruning::ANY_ORDER, LOOKAHEAD, ROUND],
+    options: &[OptionInfo::PRUNE, LOOKAHEAD, ROUND, RANK_STORE],
     optimal: true,
     build: |spec| Box::new(DistBfs::of(spec)),
 };
@@ -37,8 +38,15 @@ const ROUND: OptionInfo = OptionInfo {
     values: Values::Whole { least: 1, most: 1 << 24 },
 };
 
+const RANK_STORE: OptionInfo = OptionInfo {
+    help: "Each worker's states: in the tuned table, or as sorted layers, which take fewer bytes.",
+    values: Values::OneOf(&["table", "compact"]),
+    ..STORE
+};
+
 #[derive(Clone, Copy, Debug)]
 struct DistBfs {
+    store: Detection,
     trail_length: usize,
     lookahead: u32,
     round: usize,
@@ -47,7 +55,12 @@ struct DistBfs {
 impl DistBfs {
     fn of(spec: &Spec) -> Self {
         let trail_length = Pruning::of(spec).trail_length();
-        Self { trail_length, lookahead: spec.number(&LOOKAHEAD), round: spec.number(&ROUND) }
+        Self {
+            store: detection(spec),
+            trail_length,
+            lookahead: spec.number(&LOOKAHEAD),
+            round: spec.number(&ROUND),
+        }
     }
 
     /// One worker's part. Every worker must take part, and each comes to the same outcome.
@@ -99,7 +112,7 @@ impl Algorithm for DistWorker<'_> {
         let port = &mut **self.port.borrow_mut();
         let lookahead = if problem.goal.is_some() { 0 } else { self.options.lookahead };
         let rule = Trails::new(problem.space, self.options.trail_length);
-        let partition = PackedPartition::new(problem, &rule, lookahead);
+        let partition = PackedPartition::new(problem, &rule, self.options.store, lookahead);
         layers::agree(port, partition.as_ref().err())?;
         let partition = &mut partition?;
         let mut search = DistSearch::new(port, partition, problem.control, self.options.round)?;

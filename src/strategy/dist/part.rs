@@ -3,10 +3,10 @@
 //! A parcel holds states one after another: the words of the key, then one for the trail.
 
 use crate::engine::cpu::accelerated;
-use crate::engine::layers::{LayerOptions, LayerSearch, Trail, Trails, Visitor};
+use crate::engine::layers::{Detection, LayerOptions, LayerSearch, Trail, Trails, Visitor};
 use crate::engine::search::{Counters, Stop};
 use crate::engine::space::{Key, SPARE_KEY_BITS};
-use crate::engine::store::{Store, hash};
+use crate::engine::store::hash;
 use crate::engine::transport::Payload;
 use crate::puzzle::Move;
 use crate::strategy::problem::Problem;
@@ -28,10 +28,10 @@ pub(super) trait Partition {
     fn absorb(&mut self, parcel: &[u64], is_last: bool) -> Result<(), Stop>;
 
     /// Makes the absorbed states the last layer, and returns how many they are.
-    fn turn(&mut self) -> u64;
+    fn turn(&mut self) -> Result<u64, Stop>;
 
-    /// The keys of the last layer.
-    fn frontier(&self) -> Box<dyn Iterator<Item = &[u64]> + '_>;
+    /// Shows `visit` each key of the last layer.
+    fn scan(&self, visit: &mut dyn FnMut(&[u64])) -> Result<(), Stop>;
 
     /// The least key that this worker has made and that is near enough to the goal to end the search.
     fn goal_key(&self) -> Option<Payload>;
@@ -69,10 +69,11 @@ impl<'p, const N: usize, const K: usize> PackedPartition<'p, N, K> {
     pub(super) fn new(
         problem: &'p Problem<'p, N, K>,
         rule: &'p Trails<N>,
+        store: Detection,
         lookahead: u32,
     ) -> Result<Self, Stop> {
         let Problem { space, control, start, goal, .. } = problem;
-        let search = LayerSearch::new(space, rule, LayerOptions::SEQUENTIAL, control)?;
+        let search = LayerSearch::new(space, rule, LayerOptions { store, split_from: None }, control)?;
         let goal_key = (goal.is_none() && space.is_near_exit(&start.board, lookahead)).then_some(start.key);
         Ok(Self { problem, rule, lookahead, search, goal_key })
     }
@@ -128,6 +129,7 @@ impl<const N: usize, const K: usize> Partition for PackedPartition<'_, N, K> {
             // The sender has the boards at hand. A repeat is never a goal, or the search had ended.
             goal_test.keep_goals(space, batch);
             self.goal_key = batch.least_key().into_iter().chain(self.goal_key).min();
+            Ok(())
         })
     }
 
@@ -139,13 +141,12 @@ impl<const N: usize, const K: usize> Partition for PackedPartition<'_, N, K> {
         self.search.add(&Vec::from_iter(parcel.chunks_exact(K + 1).map(node)))
     }
 
-    fn turn(&mut self) -> u64 {
-        self.search.finish_layer();
-        self.search.width()
+    fn turn(&mut self) -> Result<u64, Stop> {
+        self.search.finish_layer().map(|()| self.search.width())
     }
 
-    fn frontier(&self) -> Box<dyn Iterator<Item = &[u64]> + '_> {
-        Box::new(self.search.frontier().flatten().map(|(key, _)| key.as_slice()))
+    fn scan(&self, visit: &mut dyn FnMut(&[u64])) -> Result<(), Stop> {
+        self.search.scan(&mut |key| visit(key))
     }
 
     fn goal_key(&self) -> Option<Payload> {
@@ -154,7 +155,7 @@ impl<const N: usize, const K: usize> Partition for PackedPartition<'_, N, K> {
 
     fn way_up(&self, key: &[u64], depth: u32) -> Option<usize> {
         let (space, key) = (self.problem.space, key_of(key));
-        let is_above = |slide| self.search.store().is_at(&space.key_after(&key, slide), depth - 1);
+        let is_above = |slide| self.search.is_at(&space.key_after(&key, slide), depth - 1) == Ok(true);
         space.slides(space.state_of(&key).board).position(is_above)
     }
 

@@ -125,7 +125,7 @@ impl<const N: usize, const K: usize> DepthFirst<'_, N, K> {
             let trail = frame.inherited.after(space, slide);
             path.push(slide);
             state = child;
-            if estimate == 0 && space.is_at_exit(&state.board) {
+            if estimate == 0 && self.iteration.problem.is_goal(&state) {
                 self.result.solution = Some(path);
                 return self.stealing.halt();
             }

@@ -7,10 +7,11 @@ mod stealing;
 use serde_json::{Value, json};
 
 use super::breadth_first::BreadthFirst;
-use super::evaluator::{Evaluator, HEURISTIC, HeuristicChoice, PDB_BITS};
+use super::evaluator::{Evaluator, HeuristicChoice, PDB_BITS};
+use super::option::{OptionInfo, Values};
 use super::problem::{Algorithm, Problem, packed};
 use super::pruning::Pruning;
-use super::spec::{Entry, OptionInfo, Values};
+use super::spec::Entry;
 use crate::engine::layers::{LayerOptions, TRAIL_LENGTH, Trails};
 use crate::engine::search::{Counters, Outcome, Stop, Verdict};
 use crate::engine::store::TranspositionTable;
@@ -19,7 +20,7 @@ use iteration::Iteration;
 pub(super) const IDA: Entry = Entry {
     name: "ida",
     summary: "IDA* with a transposition table of bounded size, in parallel by work stealing.",
-    options: &[HEURISTIC, TABLE, Pruning::ANY_ORDER, PDB_BITS],
+    options: &[OptionInfo::HEURISTIC, TABLE, OptionInfo::PRUNE, PDB_BITS],
     optimal: true,
     build: |spec| {
         let (table, trail_length) = (spec.number_unless_auto(&TABLE), Pruning::of(spec).trail_length());
@@ -32,7 +33,7 @@ const TABLE: OptionInfo = OptionInfo {
     default: "auto",
     help: "Entries in the transposition table; 0 is textbook IDA*. `auto` enlarges it between iterations, \
            up to 32 million or what the memory limit allows.",
-    values: Values::WholeOrAuto { most: 1 << 40 },
+    values: Values::WholeOrAuto { least: 0, most: 1 << 40 },
 };
 
 const FIRST_ENTRIES: usize = 1 << 12;
@@ -52,7 +53,7 @@ struct Ida {
 
 impl Algorithm for Ida {
     fn takes_goal(&self) -> bool {
-        false
+        self.heuristic.takes_goal()
     }
 
     fn is_parallel(&self) -> bool {
@@ -70,7 +71,7 @@ impl Algorithm for Ida {
             iterations: Vec::new(),
             next_exhaustion: FIRST_EXHAUSTION,
         };
-        let start_estimate = search.evaluator.estimate(problem.space, &problem.start.board, 1, u32::MAX);
+        let start_estimate = search.evaluator.of_start(problem);
         let ending = start_estimate.map_or(Ok(Verdict::Unsolvable), |estimate| search.run(estimate));
         problem.control.count(Counters { stored: search.held + search.deepest, ..Counters::default() });
         let iterations =

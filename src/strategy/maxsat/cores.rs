@@ -8,10 +8,10 @@ use rustsat::encodings::card::{BoundUpper, BoundUpperIncremental, Totalizer};
 use rustsat::instances::{BasicVarManager, Cnf, ManageVars};
 use rustsat::types::{Lit, Var};
 
-use super::clauses::Clauses;
 use super::counter::UnaryCounter;
-use super::sat::{Sat, SatAnswer};
 use crate::engine::search::Stop;
+use crate::strategy::sat::Clauses;
+use crate::strategy::sat::{Sat, SatAnswer};
 
 /// The conflicts of one call to the solver. It keeps what it has learnt, so the next call carries on.
 const SLICE_CONFLICTS: u64 = 3000;

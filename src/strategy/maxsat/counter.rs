@@ -5,7 +5,7 @@
 
 use rustsat::types::Lit;
 
-use super::clauses::{Clauses, FALSE, TRUE};
+use crate::strategy::sat::{Clauses, FALSE, TRUE};
 
 pub(super) struct UnaryCounter {
     /// For each turn of the piece: what makes an odd-numbered event happen in it, and an even-numbered one.

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use rustsat::types::Lit;
 
-use super::clauses::{Clauses, FALSE, TRUE};
 use super::counter::UnaryCounter;
-use super::horizon::{destinations, turns};
+use super::horizon::turns;
 use crate::engine::search::Task;
 use crate::engine::space::Reach;
 use crate::puzzle::{Axis, MAX_CELLS, Metric, Move, Piece, Puzzle};
+use crate::strategy::sat::{Clauses, FALSE, TRUE};
 
 /// Where one piece is at one time.
 #[derive(Clone)]
@@ -129,7 +129,7 @@ impl<'p> Formula<'p> {
             formula.keep_off_crossers(puzzle, axis, &is_crossing, &mut cover, clauses)?;
         }
 
-        for (index, position) in destinations(task) {
+        for (index, position) in task.destinations() {
             for course in formula.courses.iter().filter(|course| course.index == index) {
                 clauses.add(&[course.now().at_most(position as i32)])?;
                 clauses.add(&[!course.now().at_most(position as i32 - 1)])?;

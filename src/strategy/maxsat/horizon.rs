@@ -18,14 +18,6 @@ pub(super) fn turns(task: &Task<'_>, horizon: u32) -> impl Iterator<Item = Axis>
     (0..count).rev().map(move |later| axes[later % 2])
 }
 
-/// The pieces that must end at a certain position, each with that position.
-pub(super) fn destinations(task: &Task<'_>) -> Vec<(usize, usize)> {
-    match task.goal() {
-        Some(goal) => goal.iter().copied().enumerate().collect(),
-        None => vec![(task.puzzle().target(), task.puzzle().exit_position())],
-    }
-}
-
 /// What the pieces of each axis must spend, were nothing in their way.
 #[derive(Clone, Copy)]
 pub(super) struct Travel([u32; 2]);
@@ -33,7 +25,7 @@ pub(super) struct Travel([u32; 2]);
 impl Travel {
     pub(super) fn of(task: &Task<'_>) -> Self {
         let mut costs = [0; 2];
-        for (index, position) in destinations(task) {
+        for (index, position) in task.destinations() {
             let piece = &task.puzzle().pieces()[index];
             let cells = piece.position().abs_diff(position) as u32;
             costs[piece.axis as usize] += if task.metric() == Metric::Steps { cells } else { cells.min(1) };

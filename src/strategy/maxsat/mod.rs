@@ -2,21 +2,19 @@
 //! is a proof (Kautz and Selman, "Planning as satisfiability", 1992).
 
 mod bounds;
-mod clauses;
 mod cores;
 mod counter;
 mod formula;
 mod horizon;
-mod sat;
 mod search;
-mod shorten;
 mod wcnf;
 mod worker;
 
 pub use wcnf::write_wcnf;
 
+use super::option::{OptionInfo, Values};
 use super::problem::is_ruled_out;
-use super::spec::{Entry, OptionInfo, Spec, Values};
+use super::spec::{Entry, Spec};
 use crate::engine::search::{Control, Outcome, Strategy, Task, Verdict};
 use crate::engine::space::Reach;
 use bounds::Horizons;
@@ -36,7 +34,7 @@ const HORIZON: OptionInfo = OptionInfo {
     name: "horizon",
     default: "auto",
     help: "Look only at solutions of at most this many turns, each along one axis. `auto` goes on to a proof.",
-    values: Values::WholeOrAuto { most: LONGEST_HORIZON },
+    values: Values::WholeOrAuto { least: 0, most: LONGEST_HORIZON },
 };
 
 const GIVE_UP: OptionInfo = OptionInfo {

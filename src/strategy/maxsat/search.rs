@@ -3,6 +3,7 @@
 use super::bounds::{Bounds, Horizons};
 use super::worker::{SatWorker, Spent};
 use crate::engine::search::{Control, Outcome, Stop, Task, Verdict};
+use crate::puzzle::Move;
 
 /// The effort of the first round, which most boards do not outlast. One worker makes it alone.
 const FIRST_ROUND: u64 = 2_000_000;
@@ -69,6 +70,12 @@ impl<'a> MaxSatSearch<'a> {
     /// Gives back its memory. It keeps its solution and its bounds.
     pub(in crate::strategy) fn free_solvers(&mut self) {
         self.workers.iter_mut().for_each(SatWorker::rest);
+    }
+
+    /// Takes in another's solution.
+    pub(in crate::strategy) fn offer(&mut self, moves: Vec<Move>) {
+        self.known.offer(moves);
+        self.known.report(self.control);
     }
 
     /// Takes in that no solution costs less than `bound`.

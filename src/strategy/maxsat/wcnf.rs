@@ -4,11 +4,11 @@ use std::io::{self, BufWriter, Write};
 
 use rustsat::types::Lit;
 
-use super::clauses::{Clauses, FALSE, TRUE};
 use super::formula::Formula;
 use super::horizon::Travel;
 use crate::engine::search::Task;
 use crate::puzzle::{Metric, Puzzle};
+use crate::strategy::sat::{Clauses, FALSE, TRUE};
 
 /// About 300 MB of text.
 const MOST_CLAUSES: u64 = 10_000_000;

@@ -3,9 +3,9 @@
 use super::bounds::Bounds;
 use super::cores::{Finding, Oll};
 use super::formula::Formula;
-use super::sat::Sat;
-use super::shorten::shorten;
 use crate::engine::search::{Control, Stop, Task};
+use crate::strategy::sat::Sat;
+use crate::strategy::shorten::shorten;
 
 /// What has been spent, on horizons past and present.
 #[derive(Clone, Copy, Default)]

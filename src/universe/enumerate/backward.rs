@@ -37,7 +37,7 @@ pub(super) fn search<const N: usize, const K: usize>(
     let rule = Sleep { barred: space.arrival() };
     let mut search = LayerSearch::with_store(space, &rule, table, control)?;
     search.add(&Vec::from_iter(goals.iter().map(|goal| rule.goal_root(space, goal))))?;
-    search.finish_layer();
+    search.finish_layer()?;
     search.advance(&())?;
 
     let (mut farthest, mut layer, mut depths) = (Vec::new(), Vec::new(), vec![0; seeds.len()]);
@@ -76,7 +76,7 @@ fn goals<const N: usize, const K: usize>(
     };
     let mut search = LayerSearch::with_store(space, &rule, table, control)?;
     search.add(&Vec::from_iter(seeds.iter().zip(0..).map(root)))?;
-    search.finish_layer();
+    search.finish_layer()?;
     while search.width() > 0 {
         search
             .frontier()

@@ -139,7 +139,7 @@ impl SpaceJob for Visit<'_, '_> {
 
         let Some(distances) = cluster.distances(reachable)? else { return Ok(None) };
         let (solution, puzzle) =
-            (distances.search.way_back(distances.hardest), cluster.board(&distances.hardest));
+            (distances.search.way_back(distances.hardest)?, cluster.board(&distances.hardest));
         drop(distances);
         let keep = is_minimal(&Task::new(&puzzle, Metric::Moves), &solution, solver, control)?;
         Ok(keep.then_some(Found { puzzle, moves: solution.len() as u32, states: Some(states) }))

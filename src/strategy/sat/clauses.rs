@@ -3,10 +3,10 @@
 use rustsat::types::Lit;
 
 /// Variable 0, which every formula sets.
-pub(super) const TRUE: Lit = Lit::positive(0);
-pub(super) const FALSE: Lit = Lit::negative(0);
+pub(in crate::strategy) const TRUE: Lit = Lit::positive(0);
+pub(in crate::strategy) const FALSE: Lit = Lit::negative(0);
 
-pub(super) trait Clauses {
+pub(in crate::strategy) trait Clauses {
     /// Why it takes no more.
     type Error;
 

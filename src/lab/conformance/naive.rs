@@ -1,16 +1,16 @@
 //! Breadth-first search on a grid that is drawn afresh for each state.
 
 use foldhash::HashMap;
-use redcar::puzzle::Side;
-use redcar::{Metric, Puzzle};
 
-pub type Arrangement = Vec<usize>;
+use crate::puzzle::{Metric, Puzzle, Side};
 
-pub fn start(puzzle: &Puzzle) -> Arrangement {
+pub type PlainState = Vec<usize>;
+
+pub fn start(puzzle: &Puzzle) -> PlainState {
     puzzle.pieces().iter().map(|piece| piece.position()).collect()
 }
 
-pub fn is_goal(puzzle: &Puzzle, at: &Arrangement) -> bool {
+pub fn is_goal(puzzle: &Puzzle, at: &PlainState) -> bool {
     let (position, length) = (at[puzzle.target()], puzzle.pieces()[puzzle.target()].length);
     match puzzle.exit() {
         Side::Left | Side::Top => position == 0,
@@ -19,7 +19,7 @@ pub fn is_goal(puzzle: &Puzzle, at: &Arrangement) -> bool {
     }
 }
 
-pub fn neighbours(puzzle: &Puzzle, metric: Metric, at: &Arrangement) -> Vec<Arrangement> {
+pub fn neighbours(puzzle: &Puzzle, metric: Metric, at: &PlainState) -> Vec<PlainState> {
     let mut taken = [false; 256];
     for wall in puzzle.walls() {
         taken[wall.row * puzzle.width() + wall.column] = true;
@@ -39,8 +39,9 @@ pub fn neighbours(puzzle: &Puzzle, metric: Metric, at: &Arrangement) -> Vec<Arra
         let ahead =
             (at[number] + piece.length..puzzle.line_length(piece.axis)).take_while(is_free).take(most);
         for position in back.chain(ahead.map(|head| head + 1 - piece.length)) {
-            found.push(at.clone());
-            found.last_mut().unwrap()[number] = position;
+            let mut next = at.clone();
+            next[number] = position;
+            found.push(next);
         }
     }
     found
@@ -50,9 +51,9 @@ pub fn neighbours(puzzle: &Puzzle, metric: Metric, at: &Arrangement) -> Vec<Arra
 pub fn distances(
     puzzle: &Puzzle,
     metric: Metric,
-    sources: Vec<Arrangement>,
+    sources: Vec<PlainState>,
     most: usize,
-) -> Option<HashMap<Arrangement, u32>> {
+) -> Option<HashMap<PlainState, u32>> {
     let mut distances: HashMap<_, _> = sources.iter().map(|source| (source.clone(), 0)).collect();
     let mut queue = std::collections::VecDeque::from(sources);
     while let Some(at) = queue.pop_front() {
@@ -72,8 +73,8 @@ pub fn distances(
 
 /// Everything about one puzzle's states.
 pub struct Truth {
-    pub from_start: HashMap<Arrangement, u32>,
-    pub to_goal: HashMap<Arrangement, u32>,
+    pub from_start: HashMap<PlainState, u32>,
+    pub to_goal: HashMap<PlainState, u32>,
     pub cost: Option<u32>,
     pub layers: Vec<u64>,
 }

@@ -3,11 +3,10 @@
 use std::sync::LazyLock;
 
 use fastrand::Rng;
-use redcar::engine::space::Reach;
-use redcar::puzzle::{Axis, Cell, Piece, Side};
-use redcar::{Metric, Puzzle};
 
-use crate::naive::{self, Truth};
+use super::naive::{self, Truth};
+use crate::engine::space::Reach;
+use crate::puzzle::{Axis, Cell, Metric, Piece, Puzzle, Side};
 
 pub fn piece(label: usize, axis: Axis, line: usize, position: usize, length: usize) -> Piece {
     Piece { label: format!("p{label}"), axis, corner: axis.cell(line, position), length }
@@ -47,26 +46,26 @@ pub fn padded(puzzle: &Puzzle, cars: usize) -> Puzzle {
     Puzzle::new(width, height + 1 + cars, pieces, walls, puzzle.target(), puzzle.exit()).unwrap()
 }
 
-pub struct Case {
+pub struct KnownCase {
     pub puzzle: Puzzle,
     pub metric: Metric,
     pub truth: Truth,
 }
 
-impl std::fmt::Display for Case {
+impl std::fmt::Display for KnownCase {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Case { puzzle, metric, .. } = self;
+        let KnownCase { puzzle, metric, .. } = self;
         write!(out, "in {metric}, target p0, exit {}\n{puzzle}", puzzle.exit())
     }
 }
 
 /// The board in each metric, started from its state that is farthest from a goal, if it has few enough states.
-pub fn hardened(puzzle: &Puzzle, most_states: usize) -> Option<[Case; 2]> {
+pub fn hardened(puzzle: &Puzzle, most_states: usize) -> Option<[KnownCase; 2]> {
     let first = naive::truth(puzzle, Metric::Moves, most_states)?;
     let farthest =
         first.to_goal.iter().max_by_key(|&(at, distance)| (distance, at)).map(|(at, _)| at.clone());
     let puzzle = farthest.map_or(puzzle.clone(), |at| puzzle.rearranged(at).unwrap());
-    Some(crate::METRICS.map(|metric| Case {
+    Some([Metric::Moves, Metric::Steps].map(|metric| KnownCase {
         truth: naive::truth(&puzzle, metric, most_states).unwrap(),
         puzzle: puzzle.clone(),
         metric,
@@ -74,7 +73,7 @@ pub fn hardened(puzzle: &Puzzle, most_states: usize) -> Option<[Case; 2]> {
 }
 
 /// Mostly boards that take real search, with some trivial ones, and some that only search proves unsolvable.
-pub static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
+pub static CASES: LazyLock<Vec<KnownCase>> = LazyLock::new(|| {
     let (mut rng, mut cases) = (Rng::with_seed(2026), Vec::new());
     let mut quotas = [20, 10, 14, 40, 40];
     while quotas != [0; 5] {

@@ -1,12 +1,15 @@
 //! The SAT solver, held to a search's limits.
 
+mod clauses;
+
 use std::cell::{Cell, RefCell};
+use std::fmt::Write;
 
 use batsat::{Callbacks, ClauseKind, Solver, SolverInterface, SolverOpts, lbool};
 use rustsat::types::Lit;
 
-use super::clauses::{Clauses, TRUE};
 use crate::engine::search::{Control, Lease, Stop};
+pub(super) use clauses::{Clauses, FALSE, TRUE};
 
 /// The solver does not report its memory, so it is reckoned from these, which allow for vectors that double.
 const VARIABLE_BYTES: usize = 224;
@@ -41,9 +44,22 @@ struct LimitCallbacks<'a> {
     until_poll: Cell<u32>,
     /// Why the solver was told to stop, unless it was for its conflicts.
     stop: RefCell<Option<Stop>>,
+    /// What it learns and forgets, in DRAT, if that is wanted.
+    proof: Option<String>,
 }
 
 impl LimitCallbacks<'_> {
+    fn log(&mut self, prefix: &str, clause: &[batsat::Lit]) {
+        let Some(proof) = &mut self.proof else { return };
+        let length = proof.len();
+        proof.push_str(prefix);
+        for literal in clause {
+            let _ = write!(proof, "{}{} ", if literal.sign() { "" } else { "-" }, literal.var().idx() + 1);
+        }
+        proof.push_str("0\n");
+        self.bytes += 2 * (proof.len() - length);
+    }
+
     fn poll(&self) -> Result<(), Stop> {
         if let Some(left) = self.until_poll.get().checked_sub(1) {
             self.until_poll.set(left);
@@ -63,10 +79,12 @@ impl Callbacks for LimitCallbacks<'_> {
     fn on_new_clause(&mut self, clause: &[batsat::Lit], _: ClauseKind) {
         self.bytes += CLAUSE_BYTES + LITERAL_BYTES * clause.len();
         self.conflicts_left = self.conflicts_left.saturating_sub(1);
+        self.log("", clause);
     }
 
     fn on_delete_clause(&mut self, clause: &[batsat::Lit]) {
         self.bytes = self.bytes.saturating_sub(CLAUSE_BYTES + LITERAL_BYTES * clause.len());
+        self.log("d ", clause);
     }
 
     fn stop(&self) -> bool {
@@ -87,6 +105,7 @@ impl<'a> Sat<'a> {
             conflicts_left: 0,
             until_poll: Cell::new(0),
             stop: RefCell::new(None),
+            proof: None,
         };
         let options = SolverOpts {
             rnd_init_act: seed > 0,
@@ -111,6 +130,11 @@ impl<'a> Sat<'a> {
         } else {
             self.solver.cb().stop.take().map_or(Ok(SatAnswer::Unknown), Err)
         }
+    }
+
+    /// The proof so far, in which variable 0 is written 1. The solver keeps one from the first call on.
+    pub(super) fn proof(&mut self) -> &mut String {
+        self.solver.cb_mut().proof.get_or_insert_default()
     }
 
     /// The literal's value in the last answer, which was a model.

@@ -9,13 +9,19 @@ use crate::engine::search::{Control, Lease, Stop};
 const WEIGHT_UNIT: f64 = 1024.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Bucket {
+pub(in crate::strategy) struct Bucket {
     /// Of equal priorities, the least estimate goes first: it is the nearest to a goal.
-    pub(super) estimate: u32,
-    pub(super) depth: u32,
+    pub(in crate::strategy) estimate: u32,
+    pub(in crate::strategy) depth: u32,
 }
 
-pub(super) struct OpenList<'a, T> {
+impl Bucket {
+    pub(in crate::strategy) fn total(self) -> u32 {
+        self.depth + self.estimate
+    }
+}
+
+pub(in crate::strategy) struct OpenList<'a, T> {
     /// By depth, then estimate.
     buckets: Vec<Vec<Vec<T>>>,
     /// The buckets that hold any node, by priority.
@@ -25,13 +31,13 @@ pub(super) struct OpenList<'a, T> {
 }
 
 impl<'a, T: Copy> OpenList<'a, T> {
-    pub(super) fn new(weight: f64, control: &Control<'a>) -> Result<Self, Stop> {
+    pub(in crate::strategy) fn new(weight: f64, control: &Control<'a>) -> Result<Self, Stop> {
         let weight = (weight * WEIGHT_UNIT) as u64;
         Ok(Self { buckets: Vec::new(), waiting: BinaryHeap::new(), weight, lease: control.lease(0)? })
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, bucket: Bucket, node: T) -> Result<(), Stop> {
+    pub(in crate::strategy) fn push(&mut self, bucket: Bucket, node: T) -> Result<(), Stop> {
         let stack =
             self.buckets.get_mut(bucket.depth as usize).and_then(|row| row.get_mut(bucket.estimate as usize));
         match stack.filter(|stack| stack.len() < stack.capacity()) {
@@ -44,7 +50,7 @@ impl<'a, T: Copy> OpenList<'a, T> {
     }
 
     /// Replaces `nodes` by up to `most` of the newest nodes of the first bucket.
-    pub(super) fn pop(&mut self, most: usize, nodes: &mut Vec<T>) -> Option<Bucket> {
+    pub(in crate::strategy) fn pop(&mut self, most: usize, nodes: &mut Vec<T>) -> Option<Bucket> {
         let &Reverse((_, bucket)) = self.waiting.peek()?;
         let stack = &mut self.buckets[bucket.depth as usize][bucket.estimate as usize];
         nodes.clear();
@@ -56,9 +62,30 @@ impl<'a, T: Copy> OpenList<'a, T> {
         Some(bucket)
     }
 
+    /// The bucket whose turn it is.
+    pub(in crate::strategy) fn first(&self) -> Option<Bucket> {
+        self.waiting.peek().map(|&Reverse((_, bucket))| bucket)
+    }
+
+    /// Whether any node would come before a goal of this cost.
+    pub(in crate::strategy) fn has_before(&self, cost: u32) -> bool {
+        self.first()
+            .is_some_and(|first| self.priority(first) < self.priority(Bucket { estimate: 0, depth: cost }))
+    }
+
+    pub(in crate::strategy) fn set_weight(&mut self, weight: f64) {
+        self.weight = (weight * WEIGHT_UNIT) as u64;
+        let buckets = std::mem::take(&mut self.waiting).into_iter().map(|Reverse((_, bucket))| bucket);
+        self.waiting = buckets.map(|bucket| Reverse((self.priority(bucket), bucket))).collect();
+    }
+
+    fn priority(&self, bucket: Bucket) -> u64 {
+        u64::from(bucket.depth) * WEIGHT_UNIT as u64 + u64::from(bucket.estimate) * self.weight
+    }
+
     /// The least depth plus estimate of any node, whatever the weight.
-    pub(super) fn least_total(&self) -> Option<u32> {
-        self.waiting.iter().map(|Reverse((_, bucket))| bucket.depth + bucket.estimate).min()
+    pub(in crate::strategy) fn least_total(&self) -> Option<u32> {
+        self.waiting.iter().map(|Reverse((_, bucket))| bucket.total()).min()
     }
 
     /// An empty bucket has no capacity, so its first node always comes this way.
@@ -66,14 +93,12 @@ impl<'a, T: Copy> OpenList<'a, T> {
     fn enlarge_and_push(&mut self, bucket: Bucket, node: T) -> Result<(), Stop> {
         let (depth, estimate) = (bucket.depth as usize, bucket.estimate as usize);
         self.buckets.resize_with(self.buckets.len().max(depth + 1), Vec::new);
-        let row = &mut self.buckets[depth];
+        let (priority, row) = (self.priority(bucket), &mut self.buckets[depth]);
         if row.len() <= estimate {
             row.resize_with(estimate + 4, Vec::new);
         }
         self.lease.reserve(&mut row[estimate], 1)?;
         if row[estimate].is_empty() {
-            let priority =
-                u64::from(bucket.depth) * WEIGHT_UNIT as u64 + u64::from(bucket.estimate) * self.weight;
             self.waiting.push(Reverse((priority, bucket)));
         }
         row[estimate].push(node);
