@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use serde_json::Value;
+
 use super::drawn::row::{Row, is_frame};
-use super::drawn::{grid, itb, line};
+use super::drawn::{frame, grid, itb, line};
 use super::kind::Format;
 use super::lines::Lookahead;
-use super::listed::{csv, hdu, jams};
+use super::listed::{csv, hdu, jams, records};
 use super::options::ReadOptions;
 use super::scan::{FoundItems, Scan};
 use super::text::{Line, integer, integers, is_comment, is_prose, may_be_board, without_comment, words};
@@ -36,6 +38,65 @@ pub fn format(scan: &mut Scan<'_>) -> Option<Format> {
     format
 }
 
+/// Whether the format cannot be a list of cars that only looks like it. Those that may stream are not read ahead.
+pub fn is_sure(format: Option<Format>, scan: &mut Scan<'_>) -> bool {
+    let Scan { lines, options, .. } = scan;
+    match format {
+        Some(Format::Json | Format::Csv | Format::Poj) => true,
+        Some(Format::Line) => lines.peek(0).is_some_and(|first| line::read(first, options).is_ok()),
+        Some(Format::Jams) => lines
+            .sample()
+            .lines()
+            .any(|line| words(line).eq(["."]) || line.trim_start().to_lowercase().starts_with("jam")),
+        // One number above rows of five, each a straight block.
+        Some(Format::Hdu) => {
+            let first = lines.next();
+            let is_sound = first.as_ref().is_some_and(|first| starts_hdu_case(first, lines, options));
+            lines.unread(first.into_iter());
+            is_sound || {
+                let sample = lines.sample();
+                let blocks: Vec<[i64; 5]> = sample.lines().filter_map(integers).collect();
+                let straight = blocks
+                    .iter()
+                    .filter(|[_, x1, y1, x2, y2]| (x1 == x2 && y1 < y2) || (y1 == y2 && x1 < x2))
+                    .count();
+                let above = sample
+                    .lines()
+                    .take_while(|line| integers::<5>(line).is_none())
+                    .filter_map(count_of_numbers);
+                straight * 4 > blocks.len() * 3 && above.filter(|&count| count > 0).eq([1])
+            }
+        }
+        _ => false,
+    }
+}
+
+/// Whether text that no format can read gets its best message as a list of cars.
+pub fn seems_a_list(format: Option<Format>, sample: &str) -> bool {
+    let rows: Vec<Vec<&str>> =
+        sample.lines().map(records::tokens).filter(|row| row.len() > 3).take(30).collect();
+    let is_car = |row: &&Vec<&str>| {
+        row.len() < 8 && row.iter().filter(|cell| integer(cell).is_some()).count() >= 3 && !row.contains(&".")
+    };
+    let is_square = rows
+        .first()
+        .is_some_and(|first| first.len() == rows.len() || rows.iter().flatten().any(|&cell| cell == "-1"));
+    rows.len() >= 3
+        && rows.iter().filter(is_car).count() * 4 > rows.len() * 3
+        && (format != Some(Format::Grid) || !is_square)
+}
+
+/// Whether a JSON list of rows, of cars or of boards starts here. A list of single cells is a row of a grid.
+fn starts_json_list(line: &Line, below: &mut Lookahead<'_>) -> bool {
+    let is_list = |text: &str| {
+        let is_part = |item: &Value| item.is_array() || item.as_str().is_some_and(|text| text.len() > 3);
+        let first = serde_json::Deserializer::from_str(text).into_iter::<Vec<Value>>().next();
+        first.and_then(Result::ok).is_some_and(|items| !items.is_empty() && items.iter().all(is_part))
+    };
+    line.text.trim_start().starts_with('[')
+        && (is_list(&line.text) || is_list(&format!("{}\n{}", line.text, below.sample())))
+}
+
 fn decided_by(
     line: &Line,
     above: &[Line],
@@ -47,9 +108,15 @@ fn decided_by(
     if object.is_some_and(|rest| rest.is_empty() || (rest.starts_with('"') && rest.contains(':'))) {
         return Some(Format::Json);
     }
+    if starts_json_list(line, below) {
+        return Some(Format::Json);
+    }
+    if frame::starting_with(line, below).is_some() {
+        return Some(Format::Grid);
+    }
     let row = Row::new(text);
     let is_board = line::read(line, options).is_ok();
-    if is_board && (row.cells.len() > WIDEST_USUAL_ROW || row.is_spaced || text.contains('/')) {
+    if is_board && (row.cells.len() > WIDEST_USUAL_ROW || row.is_spaced || text.contains(['/', '|'])) {
         return Some(Format::Line);
     }
     if csv::header(line).is_some() || csv::first_car(line).is_some() {
@@ -61,6 +128,9 @@ fn decided_by(
     let numbers_above = numbers_above(above);
     let next_width = below.peek(0).map(|next| Row::new(&next.text).cells.len());
     let is_like_next = next_width.is_some_and(|width| width.abs_diff(row.cells.len()) <= 1);
+    if grid::shape_rows(line, below, options).is_some() {
+        return Some(Format::Grid);
+    }
     let is_row = row.is_plausible()
         && !row.is_remark()
         && !row.is_blank()

@@ -50,7 +50,7 @@ impl<'a> Document<'a> {
         let Some(first) = self.scan.lines.peek(0).cloned() else {
             return self.end(InputError::empty_input());
         };
-        match self.scan.options.format.or_else(|| detect::format(&mut self.scan)) {
+        match self.scan.options.format.or_else(|| self.detected()) {
             Some(format) => self.stage = Stage::Reading(format, parser(format)),
             None => {
                 if self.scan.lines.peek(0).is_none() {
@@ -63,14 +63,42 @@ impl<'a> Document<'a> {
         Ok(())
     }
 
+    /// Lists of cars come in too many shapes to be told by one line, so a file that another format cannot read is tried
+    /// as one.
+    fn detected(&mut self) -> Option<Format> {
+        if self.scan.options.columns.is_some() {
+            return detect::format(&mut self.scan)
+                .filter(|&format| format == Format::Json)
+                .or(Some(Format::Csv));
+        }
+        let format = detect::format(&mut self.scan);
+        if detect::is_sure(format, &mut self.scan) {
+            return format;
+        }
+        let sample = self.scan.lines.sample();
+        let reads = |format: Format| {
+            let options = ReadOptions { format: Some(format), ..self.scan.options.clone() };
+            let mut items =
+                Document::new(TextLines::of_text(&sample), &options).named(&self.scan.file_name, 1, false);
+            items.find_map(
+                |item| if let Ok(Item::Entry(entry)) = item { Some(entry.puzzle.is_ok()) } else { None },
+            ) == Some(true)
+        };
+        let is_list =
+            !format.is_some_and(reads) && (reads(Format::Csv) || detect::seems_a_list(format, &sample));
+        if is_list { Some(Format::Csv) } else { format }
+    }
+
     fn step(&mut self) -> Result<(), ReadError> {
         let Stage::Reading(format, parser) = &mut self.stage else { return self.start() };
         let (format, more) = (*format, parser.step(&mut self.scan));
         let Scan { lines, found, .. } = &mut self.scan;
-        if let Some(Item::Entry(entry)) = found.items.back() {
+        if let Some(at) = found.items.iter().rposition(|item| matches!(item, Item::Entry(_)))
+            && let Item::Entry(entry) = &found.items[at]
+        {
             // These have no closing mark, so part of a puzzle could pass for a whole one.
             if lines.is_at_cut() && matches!(format, Format::Csv | Format::Grid) {
-                found.items.pop_back();
+                found.items.remove(at);
             } else if entry.puzzle.is_ok() {
                 lines.note_progress();
             }

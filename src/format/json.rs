@@ -1,15 +1,16 @@
 //! The project's own form, which holds any puzzle. `Puzzle` is serialised through it.
+//! Any other JSON goes to the reader of [foreign](super::foreign) forms.
 
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
-use super::drawn::line;
 use super::error::InputError;
+use super::foreign::{self, Noted};
 use super::options::ReadOptions;
 use super::scan::{Parser, Scan};
-use super::text::{Line, integer, json_fault, plain, quoted};
-use crate::puzzle::{Axis, Cell, Piece, Puzzle, Side};
+use super::text::{Line, integer, json_fault, may_be_board, plain, quoted, words};
+use crate::puzzle::{Axis, Cell, MAX_PIECES, Piece, Puzzle, Side};
 
 const VERSION: u64 = 1;
 const LONGEST_OBJECT: usize = 1 << 20;
@@ -147,61 +148,128 @@ fn from_value(object: &Value, options: &ReadOptions) -> Result<Puzzle, InputErro
     Ok(Puzzle::new(width, height, pieces, walls, target, exit)?)
 }
 
-/// Reads objects one at a time, whether they stand one to a line, spread over lines or in an array.
+/// Reads values one at a time, whether they stand one to a line, spread over lines or in an array.
 #[derive(Default)]
 pub struct JsonParser {
-    /// A line with more objects on it, and how much of it has been read.
+    /// A line with more values on it, and how much of it has been read.
     unfinished: Option<(Line, usize)>,
+    /// The objects so far of a bare array of cars, after the line of the first.
+    cars: Option<(u64, Vec<Value>)>,
+    /// Whether a `[` has been passed over.
+    is_in_array: bool,
 }
 
 impl Parser for JsonParser {
     fn step(&mut self, scan: &mut Scan<'_>) -> Option<()> {
-        let (mut line, read) = self.unfinished.take().or_else(|| Some((scan.lines.next()?, 0)))?;
-        let rest = source(&line)[read..].trim_start_matches(|c: char| c.is_whitespace() || "[],".contains(c));
-        if !rest.starts_with('{') {
-            if rest.contains("\":") {
-                let error = InputError::new("a puzzle must start with `{`").at_part(&line, rest);
-                scan.found.puzzle(line.number, Err(error));
-            } else if !rest.is_empty() {
-                scan.found.skip(&line);
-            }
+        let Some((line, read)) = self.unfinished.take().or_else(|| Some((scan.lines.next()?, 0))) else {
+            let (start, cars) = self.cars.take()?;
+            let cut_off = || InputError::new("the list of cars is cut off: its `[` is not closed");
+            report(start, Some(&cars.into()).filter(|_| !self.is_in_array).ok_or_else(cut_off), scan);
             return Some(());
+        };
+        let text = source(&line)[read..].trim_start_matches(|c: char| c.is_whitespace() || c == ',');
+        let mut after_brackets = text.trim_start_matches(['[', ' ', '\t']).to_owned();
+        for skip in 0..3 {
+            let next = scan.lines.peek(skip).filter(|_| after_brackets.is_empty() && text.starts_with('['));
+            after_brackets
+                .extend(next.and_then(|next| next.text.trim_start_matches(['[', ' ', '\t']).chars().next()));
         }
-        let (start, mut from) = (line.number, source(&line).len() - rest.len());
-        let (mut text, mut nesting) = (String::new(), Nesting::default());
-        let value = loop {
+        let from = source(&line).len() - text.len();
+        match text.chars().next() {
+            Some(']') => {
+                self.cars.take().into_iter().for_each(|(start, cars)| report(start, Ok(&cars.into()), scan));
+                self.unfinished = Some((line, from + 1));
+            }
+            Some('[') if after_brackets.starts_with(['{', ']']) => {
+                (self.unfinished, self.is_in_array) = (Some((line, from + 1)), true)
+            }
+            Some('{' | '[') => match (line.number, self.value_at(line, from, scan)) {
+                (start, Ok(car)) if foreign::is_car(&car) => {
+                    let cars = &mut self.cars.get_or_insert((start, Vec::new())).1;
+                    cars.extend((cars.len() <= MAX_PIECES).then_some(car));
+                }
+                (start, value) => {
+                    // A damaged car must not leave the others to pass for a puzzle.
+                    if let (Some((_, cars)), true) = (&mut self.cars, self.is_in_array) {
+                        cars.push(value.unwrap_or(Value::Object(Default::default())));
+                    } else {
+                        report(start, value.as_ref().map_err(Clone::clone), scan);
+                    }
+                }
+            },
+            _ if text.contains("\":") => scan.found.puzzle(
+                line.number,
+                Err(InputError::new("a puzzle must start with `{`").at_part(&line, text)),
+            ),
+            Some(_) => scan.found.skip(&line),
+            None => {}
+        }
+        Some(())
+    }
+}
+
+impl JsonParser {
+    fn value_at(
+        &mut self,
+        mut line: Line,
+        mut from: usize,
+        scan: &mut Scan<'_>,
+    ) -> Result<Value, InputError> {
+        let (start, mut text) = (line.number, String::new());
+        let mut nesting = Nesting {
+            brackets: if source(&line)[from..].starts_with('{') { *b"{}" } else { *b"[]" },
+            depth: 0,
+        };
+        loop {
             let end = nesting.end_in(&source(&line)[from..]).map(|length| from + length);
             text += &source(&line)[from..end.unwrap_or(source(&line).len())];
             if let Some(end) = end {
                 self.unfinished = Some((line, end));
-                break parse(&text, start);
+                return parse(&text, start);
             }
             let continues =
                 |next: &Line| !next.text.starts_with("{\"version\"") && text.len() < LONGEST_OBJECT;
-            let Some(next) = scan.lines.next_if(continues) else {
-                break Err(InputError::new("the puzzle is cut off: its `{` is not closed"));
+            let cut_off = || {
+                InputError::new(format_args!(
+                    "the puzzle is cut off: its `{}` is not closed",
+                    char::from(nesting.brackets[0])
+                ))
             };
+            let next = scan.lines.next_if(continues).ok_or_else(cut_off)?;
             text.extend((line.number..next.number).take(1000).map(|_| '\n'));
             (line, from) = (next, 0);
-        };
-        let boards = value.as_ref().map_err(Clone::clone).and_then(|value| {
-            let puzzle = board_in(
-                value.get("board").filter(|_| value.get("pieces").is_none()).unwrap_or(value),
-                &scan.options,
-            )?;
-            let goal =
-                value.get("goal").filter(|goal| !goal.is_null()).map(|goal| board_in(goal, &scan.options));
-            Ok((puzzle, goal.transpose()?.map(Box::new)))
-        });
-        let (puzzle, goal) =
-            boards.map_or_else(|error| (Err(error), None), |(puzzle, goal)| (Ok(puzzle), goal));
-        scan.found.puzzle(start, puzzle);
-        let (entry, value) = (scan.found.latest_entry()?, value.unwrap_or_default());
-        (entry.goal, entry.name) = (goal, text_of(&value["name"]));
-        entry.source_line = entry.puzzle.is_ok().then(|| value.to_string());
-        entry.claimed_moves = value["optimum"].as_u64().and_then(|moves| moves.try_into().ok());
-        Some(())
+        }
     }
+}
+
+fn report(start: u64, value: Result<&Value, InputError>, scan: &mut Scan<'_>) {
+    let value = match value {
+        Ok(value) => value,
+        Err(error) => return scan.found.puzzle(start, Err(error)),
+    };
+    if let Some(values) = foreign::collection(value).filter(|_| !is_ours(value)) {
+        return values.iter().for_each(|value| report(start, Ok(value), scan));
+    }
+    // In others' files, a `goal` may be a cell or a sentence.
+    let is_board = |goal: &&Value| {
+        is_ours(value) || is_ours(goal) || goal.as_str().is_some_and(|text| words(text).any(may_be_board))
+    };
+    let goal = value
+        .get("goal")
+        .filter(|goal| !goal.is_null())
+        .filter(is_board)
+        .map(|goal| board_in(goal, &scan.options));
+    let boards = board_in(value.get("board").filter(|board| is_ours(board)).unwrap_or(value), &scan.options)
+        .and_then(|(puzzle, note)| {
+            scan.found.note(start, note);
+            Ok((puzzle, goal.transpose()?.map(|goal| Box::new(goal.0))))
+        });
+    let (puzzle, goal) = boards.map_or_else(|error| (Err(error), None), |(puzzle, goal)| (Ok(puzzle), goal));
+    scan.found.puzzle(start, puzzle);
+    let Some(entry) = scan.found.latest_entry() else { return };
+    (entry.goal, entry.name) = (goal, text_of(&value["name"]));
+    entry.source_line = entry.puzzle.is_ok().then(|| value.to_string());
+    entry.claimed_moves = value["optimum"].as_u64().and_then(|moves| moves.try_into().ok());
 }
 
 /// Valid JSON is never repaired. A line with no plain quote has none of its strings to lose.
@@ -209,13 +277,13 @@ fn source(line: &Line) -> &str {
     if line.verbatim().contains('"') { line.verbatim() } else { &line.text }
 }
 
-#[derive(Default)]
 struct Nesting {
+    brackets: [u8; 2],
     depth: usize,
 }
 
 impl Nesting {
-    /// The length of `line` up to the brace that closes the object. No string runs over a line end.
+    /// The length of `line` up to the bracket that closes the value. No string runs over a line end.
     fn end_in(&mut self, line: &str) -> Option<usize> {
         let (mut in_string, mut escaped) = (false, false);
         for (at, byte) in line.bytes().enumerate() {
@@ -223,9 +291,10 @@ impl Nesting {
                 _ if std::mem::take(&mut escaped) => {}
                 b'\\' => escaped = in_string,
                 b'"' => in_string = !in_string,
-                b'{' if !in_string => self.depth += 1,
-                b'}' if !in_string && self.depth == 1 => return Some(at + 1),
-                b'}' if !in_string => self.depth -= 1,
+                _ if in_string => {}
+                _ if byte == self.brackets[0] => self.depth += 1,
+                _ if byte == self.brackets[1] && self.depth == 1 => return Some(at + 1),
+                _ if byte == self.brackets[1] => self.depth -= 1,
                 _ => {}
             }
         }
@@ -240,12 +309,19 @@ fn parse(text: &str, start: u64) -> Result<Value, InputError> {
     })
 }
 
-fn board_in(value: &Value, options: &ReadOptions) -> Result<Puzzle, InputError> {
-    match value.as_str() {
-        Some(text) => line::read(&Line::new(0, text.to_owned(), false), options)
-            .map(|reading| reading.0)
-            .map_err(|error| InputError::new(error.cause())),
-        None => from_value(value, options),
+/// Whether it is in this project's form, sound or not.
+fn is_ours(value: &Value) -> bool {
+    let has = |name: &str| value.get(name).is_some();
+    (has("version") && has("exit") && has("target") && !has("board"))
+        || value["pieces"][0].get("axis").is_some() && has("target")
+        || (value["version"].is_u64() && has("pieces") && has("width"))
+}
+
+fn board_in(value: &Value, options: &ReadOptions) -> Result<Noted, InputError> {
+    if is_ours(value) {
+        from_value(value, options).map(|puzzle| (puzzle, None))
+    } else {
+        foreign::read(value, options)
     }
 }
 

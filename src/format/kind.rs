@@ -16,7 +16,7 @@ pub enum Format {
     Line,
     /// One row a line.
     Grid,
-    /// The Amsterdam course's table of cars.
+    /// A list of cars. It is written as the Amsterdam course's table.
     Csv,
     /// The Princeton course's list of cars.
     Jams,
@@ -59,12 +59,16 @@ impl Format {
             Self::Line => {
                 ("line", "One board a line: Fogleman's database, the Aveiro course, ThinkFun lists")
             }
-            Self::Grid => ("grid", "One row a line, with cells run together or set apart"),
-            Self::Csv => ("csv", "The Amsterdam course's `car,orientation,col,row,length`, and its dialects"),
+            Self::Grid => ("grid", "One row a line, with cells run together or set apart, in a frame or not"),
+            Self::Csv => {
+                ("csv", "A list of cars in any order of columns, such as `car,orientation,col,row,length`")
+            }
             Self::Jams => ("jams", "Princeton COS 402: a name, the size, and `x y h|v length` for each car"),
             Self::Itb => ("itb", "Institut Teknologi Bandung: a grid with target P and exit K on any side"),
             Self::Poj => ("poj", "POJ 1817: a count and six rows with target x, until 0"),
-            Self::Json => ("json", "This project's own form, which holds any puzzle"),
+            Self::Json => {
+                ("json", "This project's own form, which holds any puzzle; and others' cars or rows")
+            }
         }
     }
 }

@@ -36,6 +36,16 @@ impl<'a> Lookahead<'a> {
         self.ahead.get(skip)
     }
 
+    /// The text of the next few hundred lines, or of those before a very long one.
+    pub fn sample(&mut self) -> String {
+        let mut text = String::new();
+        for skip in 0..700 {
+            let Some(line) = self.peek(skip).filter(|line| line.text.len() < 4096) else { break };
+            text.extend([if line.follows_blank { "\n" } else { "" }, &line.text, "\n"]);
+        }
+        text
+    }
+
     pub fn next_if(&mut self, wanted: impl FnOnce(&Line) -> bool) -> Option<Line> {
         if wanted(self.peek(0)?) { self.next() } else { None }
     }

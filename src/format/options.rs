@@ -5,6 +5,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::kind::Format;
+use super::listed::columns::Columns;
 use crate::puzzle::Side;
 
 /// Overrides for what is detected. Start from the default and set the fields that matter.
@@ -26,6 +27,9 @@ pub struct ReadOptions {
     pub walls: Option<Vec<String>>,
     /// In a table of cars, how the numbers are meant.
     pub coordinates: Coordinates,
+    /// In a list of cars, what each column means.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub columns: Option<Columns>,
     /// The encoding of every file, as a WHATWG label such as `windows-1251`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub encoding: Option<String>,
@@ -33,8 +37,8 @@ pub struct ReadOptions {
 
 /// How a table of cars gives a cell. What is `None` is detected.
 ///
-/// It is parsed from any of `col-row` or `row-col`, `y-down` or `y-up`, and `from-0` or `from-1`, joined by
-/// commas.
+/// It is parsed from any of `col-row` or `row-col`, `y-down` or `y-up`, `from-0` or `from-1`, and
+/// `top-cell` or `bottom-cell`, joined by commas.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -45,6 +49,9 @@ pub struct Coordinates {
     pub y_up: Option<bool>,
     /// Whether counting starts at 0.
     pub from_zero: Option<bool>,
+    /// Whether a vertical car is given by its bottom cell, though rows count down.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by_bottom: Option<bool>,
 }
 
 impl FromStr for Coordinates {
@@ -57,7 +64,12 @@ impl FromStr for Coordinates {
                 "col-row" | "row-col" => (&mut parsed.row_first, word == "row-col"),
                 "y-down" | "y-up" => (&mut parsed.y_up, word == "y-up"),
                 "from-0" | "from-1" => (&mut parsed.from_zero, word == "from-0"),
-                _ => return Err(format!("{word:?} is not col-row, row-col, y-down, y-up, from-0 or from-1")),
+                "top-cell" | "bottom-cell" => (&mut parsed.by_bottom, word == "bottom-cell"),
+                _ => {
+                    return Err(format!(
+                        "{word:?} is not col-row, row-col, y-down, y-up, from-0, from-1, top-cell or bottom-cell"
+                    ));
+                }
             };
             if field.replace(value) == Some(!value) {
                 return Err(format!("{word} contradicts an earlier word"));

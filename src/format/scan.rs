@@ -70,6 +70,7 @@ pub(crate) struct FoundItems {
     pub latest: Option<(u64, usize)>,
     pub faults_in_a_row: usize,
     doubts: Vec<String>,
+    has_noted: bool,
     pub has_skipped_text: bool,
 }
 
@@ -106,6 +107,13 @@ impl FoundItems {
         if let Some(doubt) = doubt.filter(|doubt| self.doubts.len() < 100 && !self.doubts.contains(doubt)) {
             self.warn(line, &doubt);
             self.doubts.push(doubt);
+        }
+    }
+
+    /// Says what was inferred and not stated, for the first puzzle of the file that needs it.
+    pub fn note(&mut self, line: u64, note: Option<String>) {
+        if note.is_some() && !std::mem::replace(&mut self.has_noted, true) {
+            self.doubt(line, note);
         }
     }
 

@@ -16,7 +16,9 @@ use super::symbolic::Chaining;
 use crate::engine::search::{Control, Stop, Task, Verdict};
 use crate::engine::space::{Reach, Space, SpaceJob, with_space};
 use crate::puzzle::Move;
-use crate::puzzle::certificate::{self, Claim, Evidence, MOST_BYTES, MOST_ITEMS, PlainCnf, Question, Span};
+use crate::puzzle::certificate::{
+    self, Claim, MOST_BYTES, MOST_ITEMS, PlainCnf, ProofMethod, Question, Span,
+};
 
 /// The states that the first list may have. Each round allows `GROWTH` times as much.
 const FIRST_LIST: u64 = 100_000;
@@ -38,7 +40,7 @@ pub enum ProofKind {
     Diagram,
 }
 
-type Proof = (Evidence, String);
+type Proof = (ProofMethod, String);
 /// Works for about the given effort. It is not called again after an error.
 type ProofSearch<'a> = Box<dyn FnMut(u64) -> Result<Option<Proof>, Stop> + 'a>;
 
@@ -148,7 +150,7 @@ impl SpaceJob for StateList<'_> {
                 break;
             }
         }
-        Ok(Some((Evidence::States, text)))
+        Ok(Some((ProofMethod::States, text)))
     }
 }
 
@@ -202,7 +204,7 @@ fn refutation<'a>(
     let metric = task.metric();
     lazily(
         move || Refuter::new(PlainCnf::cheaper_solution(question, metric, cost), control),
-        |refuter, effort| Ok(refuter.advance(effort)?.map(|proof| (Evidence::Refutation, proof))),
+        |refuter, effort| Ok(refuter.advance(effort)?.map(|proof| (ProofMethod::Refutation, proof))),
     )
 }
 
@@ -216,7 +218,7 @@ fn clauses<'a>(question: &'a Question, task: &'a Task<'a>, control: &'a Control<
     let prove = move |ladders: &Ladders<'_>, cubes: Vec<&Cube>| {
         let cubes = excluded(question, ladders, cubes);
         let proof = Refuter::new(PlainCnf::breach(question, &cubes), control)?.advance(u64::MAX)?;
-        Ok(proof.map(|proof| (Evidence::Clauses(cubes), proof)))
+        Ok(proof.map(|proof| (ProofMethod::Clauses(cubes), proof)))
     };
     if super::problem::is_ruled_out(task, &Reach::of(task.puzzle())) {
         return Box::new(move |_| prove(&Ladders::of(task)?, Vec::new()));
@@ -266,7 +268,7 @@ fn diagram<'a>(question: &'a Question, task: &'a Task<'a>, control: &'a Control<
                 let (ladders, nodes) = chaining.invariant();
                 let variables =
                     ladders.rungs.iter().map(|rung| (question.number_of(rung.piece), rung.position as usize));
-                (Evidence::Diagram(variables.collect()), nodes)
+                (ProofMethod::Diagram(variables.collect()), nodes)
             }))
         },
     )

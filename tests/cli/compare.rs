@@ -248,7 +248,7 @@ fn the_default_suite_has_three_groups_and_a_goal_board_is_no_failure() {
         ["board-to-board 20000", "large 20000", "small 20000"]
     );
     let endings = distinct(&folder, &["group", "strategy", "stop"]);
-    for ending in ["board-to-board astar not_applicable", "large bidir node_limit", "small astar null"] {
+    for ending in ["board-to-board astar null", "large bidir node_limit", "small astar null"] {
         assert!(endings.contains(&ending.to_owned()), "{endings:?}");
     }
     let runs = records(&folder.read("x/runs.jsonl"));

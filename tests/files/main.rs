@@ -4,6 +4,7 @@
 mod conformance;
 mod convert;
 mod dialects;
+mod families;
 mod faults;
 mod inputs;
 mod judge;

@@ -134,7 +134,7 @@ fn an_unsolvable_board_with_too_many_states_to_visit_goes_to_a_prover() {
 
 #[test]
 fn a_limit_stops_them_all_and_is_named() {
-    let (endless, metric) = (crate::limits::hard_boards().next().unwrap(), Metric::Moves);
+    let (endless, metric) = (crate::limits::hard_boards().last().unwrap(), Metric::Moves);
     for threads in [1, 2] {
         let timed = solver_with("auto", |settings| {
             (settings.threads, settings.time_limit) = (threads, Some(Duration::from_millis(150)));

@@ -89,7 +89,7 @@ fn an_interrupt_stops_every_strategy() {
     }
 }
 
-/// Boards that take any strategy seconds.
+/// Large unsolvable boards. The last takes any strategy seconds.
 pub fn hard_boards() -> impl Iterator<Item = Puzzle> {
     let lines = include_str!("../boards/hard.txt").lines().filter(|line| !line.starts_with('#'));
     lines.filter_map(|line| redcar::format::parse(line).ok())
@@ -108,7 +108,7 @@ fn each_limit_stops_the_strategies_that_work_on_sets() {
         ["symbolic", "pdr"].into_iter().flat_map(|name| limits.clone().map(|limit| (name, limit)))
     {
         let solver = solver_with(strategy, limit);
-        let outcome = solver.solve(&hard_boards().next().unwrap(), Metric::Moves);
+        let outcome = solver.solve(&hard_boards().last().unwrap(), Metric::Moves);
         assert_eq!((outcome.verdict, solver.memory_in_use()), (Verdict::Stopped(stop), 0), "{strategy}");
     }
 }

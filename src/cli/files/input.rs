@@ -4,7 +4,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::format::decode::encoding_named;
-use crate::format::{Coordinates, Format, ReadOptions};
+use crate::format::{Columns, Coordinates, Format, ReadOptions};
 use crate::puzzle::Side;
 
 #[derive(Args, Clone, Debug, Default)]
@@ -34,9 +34,13 @@ pub struct InputArgs {
     #[arg(long, value_name = "MARKS", allow_hyphen_values = true)]
     wall: Option<String>,
 
-    /// How a csv table gives a cell: any of col-row or row-col, y-down or y-up, from-0 or from-1
+    /// How a list of cars gives a cell: any of col-row or row-col, y-down or y-up, from-0 or from-1, top-cell or bottom-cell
     #[arg(long, value_name = "WORDS")]
     coordinates: Option<Coordinates>,
+
+    /// What each column of a list of cars means, such as label,row,col,length,orientation
+    #[arg(long, value_name = "LIST")]
+    columns: Option<Columns>,
 
     /// The encoding of the files, such as utf-8, utf-16le, windows-1252 or gbk
     #[arg(long, value_name = "NAME", value_parser = |label: &str| encoding_named(label).map(|_| label.to_owned()))]
@@ -55,6 +59,7 @@ impl InputArgs {
             empty: self.empty.as_ref().map(marks),
             walls: self.wall.as_ref().map(marks),
             coordinates: self.coordinates.unwrap_or_default(),
+            columns: self.columns.clone(),
             encoding: self.encoding.clone(),
         }
     }

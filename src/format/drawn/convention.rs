@@ -20,12 +20,29 @@ pub enum DrawnAs {
 /// A puzzle, and a warning if another reading was possible.
 pub type Reading = (Puzzle, Option<String>);
 
-pub fn read<'a>(drawing: Drawing<'a>, family: DrawnAs, options: &ReadOptions) -> Result<Reading, Flaw<'a>> {
-    let exit = options.exit.unwrap_or(Side::Right);
+/// Where a drawing shows its exit: the side, and the row or the column.
+pub type Opening = (Side, usize);
+
+pub fn read<'a>(
+    drawing: Drawing<'a>,
+    family: DrawnAs,
+    opening: Option<Opening>,
+    options: &ReadOptions,
+) -> Result<Reading, Flaw<'a>> {
+    let exit = options.exit.or(opening.map(|opening| opening.0)).unwrap_or(Side::Right);
+    let exit_line = opening.filter(|opening| opening.0 == exit).map(|opening| opening.1);
     let has_capitals = drawing.marks.iter().any(|mark| matches!(mark.text.as_bytes(), [b'A'..=b'Z']));
     let letters = if has_capitals { &CAPITALS } else { &SMALL_LETTERS };
-    let mut board =
-        MarkRoles { drawing, family, options, axis: exit.axis(), letters, o_is_empty: false, doubt: None };
+    let mut board = MarkRoles {
+        drawing,
+        family,
+        options,
+        axis: exit.axis(),
+        exit_line,
+        letters,
+        o_is_empty: false,
+        doubt: None,
+    };
     board.drawing.assign_named(options);
     if options.empty.is_none() {
         board.find_empty_cells()?;
@@ -33,10 +50,11 @@ pub fn read<'a>(drawing: Drawing<'a>, family: DrawnAs, options: &ReadOptions) ->
     board.o_is_empty = board.drawing.find("o").is_some_and(|o| board.drawing.marks[o].role == Role::Empty);
     let target = match &options.target {
         Some(label) => board.drawing.target_named(label)?,
+        None if exit_line.is_some() => board.find_target_at_opening()?,
         None => board.find_target()?,
     };
     if options.walls.is_none() {
-        board.find_walls(target);
+        board.find_walls(target)?;
     }
     Ok((board.drawing.puzzle(target, exit)?, board.doubt))
 }
@@ -59,6 +77,7 @@ struct MarkRoles<'a, 'o> {
     options: &'o ReadOptions,
     /// The target's.
     axis: Axis,
+    exit_line: Option<usize>,
     letters: &'static Letters,
     /// The sign of Fogleman's convention.
     o_is_empty: bool,
@@ -91,7 +110,45 @@ impl<'a> MarkRoles<'a, '_> {
             Axis::Horizontal => (corner.row, self.drawing.height),
             Axis::Vertical => (corner.column, self.drawing.width),
         };
-        line == (lines - 1) / 2 || (lines > 6 && line == lines / 2)
+        self.exit_line
+            .map_or(line == (lines - 1) / 2 || (lines > 6 && line == lines / 2), |exit| line == exit)
+    }
+
+    /// The pieces that could leave by the exit, if it is in its usual place or where it is drawn.
+    fn in_line(&self) -> Vec<usize> {
+        let marks = self.drawing.marks.iter().filter(|mark| !["#", "█"].contains(&mark.text));
+        marks.filter_map(|mark| self.candidate(mark.text)).filter(|&mark| self.is_central(mark)).collect()
+    }
+
+    /// The labels that are signs, such as `@`, other than those that may be walls or empty cells.
+    fn signs(&self) -> impl Iterator<Item = usize> {
+        let is_sign = |text: &&str| matches!(text.as_bytes(), [sign] if sign.is_ascii_punctuation() && !b"#-_.".contains(sign));
+        self.drawing.marks.iter().map(|mark| mark.text).filter(is_sign).filter_map(|text| self.label(text))
+    }
+
+    /// Whether its label was chosen to be unlike the others: the only sign, or the only small letter.
+    fn stands_out(&self, mark: usize) -> bool {
+        let is_small =
+            |text: &str| matches!(text.as_bytes(), [b'a'..=b'w' | b'y' | b'z']) && self.label(text).is_some();
+        let small = self.drawing.marks.iter().filter(|other| is_small(other.text)).count();
+        (is_small(self.text(mark)) && small == 1 && self.letters.x == "X" && self.label("Z").is_none())
+            || self.signs().eq([mark])
+    }
+
+    fn find_target_at_opening(&mut self) -> Result<usize, Flaw<'a>> {
+        let in_line = self.in_line();
+        let marked = in_line
+            .iter()
+            .copied()
+            .filter(|&mark| ["X", "x", "R", "r", "P"].contains(&self.text(mark)) || self.stands_out(mark));
+        match (&in_line[..], &marked.collect::<Vec<_>>()[..]) {
+            ([], _) => Err(Flaw::new(
+                "there is no target: no piece is in line with the exit; --target and --exit name them",
+            )),
+            (&[only], _) => Ok(only),
+            (_, &[marked]) => Ok(self.guess(marked)),
+            _ => Err(self.undecided(&in_line)),
+        }
     }
 
     /// Whether the letter before this one is a label too, so that it may be just the next name.
@@ -103,7 +160,19 @@ impl<'a> MarkRoles<'a, '_> {
     fn find_empty_cells(&mut self) -> Result<(), Flaw<'a>> {
         let mut usual = None;
         for text in EMPTY_MARKS {
-            if self.label(text).is_some() && self.drawing.assign(text, Role::Empty) {
+            // Where labels run on into signs, a straight run of dashes among dots is a piece.
+            if let Some(mark) = self
+                .label(text)
+                .filter(|&mark| usual == Some(".") && ["-", "_"].contains(&text) && self.is_straight(mark))
+            {
+                if self.signs().next().is_none() {
+                    let choice = format!("--empty . makes it a piece, and --empty .,{text} does not");
+                    return Err(Flaw::at(
+                        self.text(mark),
+                        format!("{text} may be a piece or empty cells; {choice}"),
+                    ));
+                }
+            } else if self.label(text).is_some() && self.drawing.assign(text, Role::Empty) {
                 usual = Some(text);
             }
         }
@@ -112,7 +181,7 @@ impl<'a> MarkRoles<'a, '_> {
         let empty = match (usual, self.label("o")) {
             (None, Some(o)) => Some(o),
             (None, None) => self.label("0").or_else(|| {
-                ["O", "*"].iter().find_map(|text| self.label(text).filter(|&m| !self.is_straight(m)))
+                ["O", "*", "x"].iter().find_map(|text| self.label(text).filter(|&m| !self.is_straight(m)))
             }),
             (Some(_), _) if self.drawing.marks.iter().any(|mark| is_small_label(mark.text)) => None,
             (Some(_), _) if self.options.target.as_deref() == Some("o") => None,
@@ -133,7 +202,22 @@ impl<'a> MarkRoles<'a, '_> {
         // An X with no W before it was chosen to stand out.
         let marked_x = x.filter(|&x| !self.continues_alphabet(x));
         let may_be_fogleman = self.o_is_empty || self.family == DrawnAs::Line;
+        let is_plain = self
+            .drawing
+            .marks
+            .iter()
+            .all(|mark| matches!(mark.text.as_bytes(), [b'A'..=b'Z' | b'o' | b'x' | b'.']));
+        let odd =
+            if is_plain { None } else { self.in_line().into_iter().find(|&mark| self.stands_out(mark)) };
         match (x.filter(|&x| self.is_central(x)), a.filter(|&a| self.is_central(a))) {
+            (None, central_a) if odd.is_some() => match (Vec::from_iter(
+                central_a.or(marked_x).or(a.filter(|_| self.o_is_empty)).into_iter().chain(odd),
+            ))
+            .as_slice()
+            {
+                &[odd] => Ok(self.guess(odd)),
+                both => Err(self.undecided(both)),
+            },
             (Some(x), Some(a)) => Err(self.undecided(&[a, x])),
             (Some(x), None) if self.o_is_empty && a.is_some() && marked_x.is_none() => Ok(self.guess(x)),
             (Some(x), None) => Ok(x),
@@ -177,6 +261,18 @@ impl<'a> MarkRoles<'a, '_> {
         let central: Vec<usize> =
             rarer.iter().copied().chain(foreign).filter(|&m| self.is_central(m)).collect();
 
+        // A lone piece on the middle row is the target, unless its label is just the next after a likelier one's.
+        let is_x_labelled =
+            self.label(self.letters.x).is_some_and(|x| !self.continues_alphabet(x) && self.letters.x == "X");
+        if let (&[only], [], false) = (&self.in_line()[..], &central[..], is_x_labelled) {
+            let is_next_capital =
+                self.continues_alphabet(only) && self.text(only).starts_with(char::is_uppercase);
+            match pool[..] {
+                [usual, ..] if is_next_capital => return Err(self.undecided(&[usual, only])),
+                _ if marked_x.is_none() => return Ok(self.guess(only)),
+                _ => {}
+            }
+        }
         match (&central[..], marked_x) {
             ([], Some(x)) => return Ok(x),
             ([], None) => pool.extend(rarer),
@@ -235,8 +331,28 @@ impl<'a> MarkRoles<'a, '_> {
         }
     }
 
-    fn find_walls(&mut self, target: usize) {
+    fn find_walls(&mut self, target: usize) -> Result<(), Flaw<'a>> {
         let mut walls = [self.label("#"), self.label("█"), None, None];
+        // Where labels run on into signs, a straight run of # is a piece.
+        if let Some(hashes) = walls[0].filter(|&mark| self.is_straight(mark)) {
+            match self.signs().filter(|&sign| sign != target).count() {
+                0 => {}
+                1 => {
+                    return Err(Flaw::at(
+                        self.text(hashes),
+                        "# may be a piece or walls; --wall none or --wall # decides",
+                    ));
+                }
+                _ => {
+                    (walls[0], self.doubt) = (
+                        None,
+                        Some(
+                            "# is read as a piece, like the other signs; --wall # makes it a wall".to_owned(),
+                        ),
+                    )
+                }
+            }
+        }
         if self.letters.x != "x" {
             walls[2] = self.label("x");
             if walls[2].take_if(|&mut x| self.is_straight(x) && self.continues_alphabet(x)).is_some() {
@@ -252,6 +368,7 @@ impl<'a> MarkRoles<'a, '_> {
                 self.doubt = Some(format!("{text} is read as a wall and no cell is empty; see --empty"));
             }
         }
+        Ok(())
     }
 
     fn is_x_a_wall(&mut self, x: usize, target: usize) -> bool {

@@ -1,8 +1,10 @@
 //! One row a line, with an optional count or size above.
 
-use super::convention::{self, DrawnAs, Reading};
+use super::convention::{self, DrawnAs, Opening, Reading};
 use super::drawing::{Drawing, Flaw, draw};
-use super::row::{Row, is_empty_mark, is_frame};
+use super::frame::{self, Framed};
+use super::row::{EXIT_MARKS, Row, characters, is_empty_mark, is_frame};
+use super::shapes;
 use crate::format::error::InputError;
 use crate::format::lines::Lookahead;
 use crate::format::options::ReadOptions;
@@ -10,7 +12,7 @@ use crate::format::scan::{FoundItems, Parser, Scan};
 use crate::format::text::{
     Line, counted, integers, is_comment, is_prose, looks_drawn, quoted, size_in, without_comment,
 };
-use crate::puzzle::{MAX_CELLS, Puzzle};
+use crate::puzzle::{MAX_CELLS, Puzzle, Side};
 
 /// A level's number, a size and a count.
 const MOST_HEADERS: usize = 3;
@@ -36,6 +38,33 @@ impl Parser for GridParser {
                 .puzzle(line, Err(InputError::new("the input is cut off: no board follows this number")));
             return Some(());
         };
+        if let Some(lines) = frame::starting_with(&line, &mut scan.lines)
+            .or_else(|| shape_rows(&line, &mut scan.lines, &scan.options))
+        {
+            // A frame shows where its board ends, so the numbers above it, which may count it, are not needed.
+            self.headers.clear();
+            let last = lines[lines.len() - 1].number;
+            while scan
+                .lines
+                .next_if(|line| line.number <= last || (line.number == last + 1 && is_ruler(line)))
+                .is_some()
+            {}
+            let puzzle = read_whole(&lines, &scan.options).map(|(puzzle, doubt)| {
+                scan.found.note(line.number, doubt);
+                puzzle
+            });
+            scan.found.puzzle(line.number, puzzle);
+            return Some(());
+        }
+        if is_ruler(&line) || integers::<3>(&line.text).is_some() {
+            let next = scan.lines.next();
+            let is_above_frame =
+                next.as_ref().is_some_and(|next| frame::starting_with(next, &mut scan.lines).is_some());
+            scan.lines.unread(next.into_iter());
+            if is_above_frame {
+                return Some(());
+            }
+        }
         match kind_of(&line, &mut scan.lines) {
             Kind::Header(header) => {
                 if self.headers.len() == MOST_HEADERS {
@@ -53,6 +82,53 @@ impl Parser for GridParser {
         }
         Some(())
     }
+}
+
+/// Whether it numbers or letters the columns.
+fn is_ruler(line: &Line) -> bool {
+    let marks: String = line.text.to_lowercase().split_whitespace().collect();
+    marks.len() > 2
+        && ["012345678910111213141516", "12345678910111213141516", "abcdefghijklmnop"]
+            .iter()
+            .any(|ruler| ruler.starts_with(&marks))
+}
+
+/// The lines of a board of arrows that starts here. Its `|` and `-` would pass for separators and empty cells.
+pub fn shape_rows(first: &Line, below: &mut Lookahead<'_>, options: &ReadOptions) -> Option<Vec<Line>> {
+    let width = first.text.trim().len();
+    let is_row = |line: &&Line| {
+        line.text.trim().len() == width
+            && !line.text.trim().contains(|mark: char| {
+                mark.is_alphanumeric() && !"vXRA".contains(mark) || ", ".contains(mark)
+            })
+    };
+    let mut lines = vec![Some(first).filter(|first| (4..=16).contains(&width) && is_row(first))?.clone()];
+    while let Some(line) = below.peek(lines.len() - 1).filter(|line| lines.len() < width && is_row(line)) {
+        lines.push(line.clone());
+    }
+    (lines.len() == width
+        && lines.iter().any(|line| line.text.contains(['<', '^']))
+        && read_whole(&lines, options).is_ok())
+    .then_some(lines)
+}
+
+/// Reads lines that hold one board and nothing else, in a frame or not.
+pub fn read_whole(lines: &[Line], options: &ReadOptions) -> Result<Reading, InputError> {
+    let first = lines.first().ok_or_else(|| InputError::new("the board has no rows"))?;
+    let is_framed = lines.len() > 3 && frame::may_open(first);
+    let Some(framed) = is_framed.then(|| frame::inside(lines)).flatten() else {
+        let marks = || lines.iter().map(|line| characters(line.text.trim())).collect();
+        return read(lines, options).or_else(|error| interpret(marks(), None, options).or(Err(error)));
+    };
+    let (puzzle, doubt, is_closed) = framed
+        .and_then(|Framed { rows, exit }| {
+            interpret(rows, exit, options).map(|(puzzle, doubt)| (puzzle, doubt, exit.is_none()))
+        })
+        .map_err(|flaw| flaw.among(lines))?;
+    let closed = (is_closed && options.exit.is_none()).then(|| {
+        "the frame has no gap, so the exit is taken to be on the right; --exit names another side".to_owned()
+    });
+    Ok((puzzle, doubt.into_iter().chain(closed).reduce(|first, second| format!("{first}; {second}"))))
 }
 
 /// What a line outside any board is.
@@ -263,13 +339,44 @@ pub fn choose(rows: &[Line], options: &ReadOptions) -> (usize, usize, Result<Rea
 }
 
 fn read(lines: &[Line], options: &ReadOptions) -> Result<Reading, InputError> {
-    let drawing = drawing(lines, options);
-    drawing
-        .and_then(|drawing| convention::read(drawing, DrawnAs::Grid, options))
+    let marked =
+        lines.iter().position(|line| Row::new(&line.text).has_exit_mark).map(|row| (Side::Right, row));
+    cells_of(lines, marked)
+        .and_then(|(rows, exit)| interpret(rows, exit, options))
         .map_err(|flaw| flaw.among(lines))
 }
 
-fn drawing<'a>(lines: &'a [Line], options: &ReadOptions) -> Result<Drawing<'a>, Flaw<'a>> {
+/// The marks are labels, or else the parts of pieces.
+fn interpret<'a>(
+    rows: Vec<Vec<&'a str>>,
+    exit: Option<Opening>,
+    options: &ReadOptions,
+) -> Result<Reading, Flaw<'a>> {
+    let count_of = |width: usize| rows.iter().filter(|row| row.len() == width).count();
+    let width = rows.iter().rev().map(Vec::len).max_by_key(|&width| count_of(width)).unwrap_or(0);
+    if let Some(index) = rows.iter().position(|row| row.len() != width) {
+        let cause = format!(
+            "row {} has {}, but the others have {width}",
+            index + 1,
+            counted(rows[index].len(), "cell")
+        );
+        return Err(Flaw::at(rows[index].first().unwrap_or(&""), cause));
+    }
+    let read = |cells| {
+        convention::read(Drawing::new((width, rows.len()), cells, options)?, DrawnAs::Grid, exit, options)
+    };
+    let cells = rows.concat();
+    read(cells.clone()).or_else(|flaw| {
+        let by_shape = (cells.len() <= MAX_CELLS).then(|| shapes::relabelled(&cells, width)).flatten().and_then(|cells| read(cells).ok());
+        by_shape.map(|(puzzle, _)| (puzzle, Some("the marks are read as the parts of pieces, which get labels in reading order, and the target X".to_owned()))).ok_or(flaw)
+    })
+}
+
+/// The rows' cells, and the exit if a mark after one row shows it.
+fn cells_of(
+    lines: &[Line],
+    mut exit: Option<Opening>,
+) -> Result<(Vec<Vec<&str>>, Option<Opening>), Flaw<'_>> {
     let mut rows: Vec<Vec<&str>> = lines.iter().map(|line| Row::new(&line.text).cells).collect();
     // Blank cells are the empty ones only on a board with no mark for that. Elsewhere they are padding, or a loss.
     let has_empty_mark = rows.iter().any(|row| row.iter().any(|cell| is_empty_mark(cell)));
@@ -288,17 +395,17 @@ fn drawing<'a>(lines: &'a [Line], options: &ReadOptions) -> Result<Drawing<'a>, 
             ));
         }
     }
-    let count_of = |width: usize| rows.iter().filter(|row| row.len() == width).count();
-    let width = rows.iter().rev().map(Vec::len).max_by_key(|&width| count_of(width)).unwrap_or(0);
-    if let Some(index) = rows.iter().position(|row| row.len() != width) {
-        let cause = format!(
-            "row {} has {}, but the others have {width}",
-            index + 1,
-            counted(rows[index].len(), "cell")
-        );
-        return Err(Flaw::at(lines[index].text.trim_start(), cause));
+    let shortest = rows.iter().map(Vec::len).min().unwrap_or(0);
+    if let [row] = Vec::from_iter((0..rows.len()).filter(|&row| rows[row].len() > shortest))[..]
+        && rows.len() > 2
+        && let [mark] = rows[row][shortest..]
+        && EXIT_MARKS.contains(&mark)
+        && rows.iter().flatten().filter(|&&cell| cell == mark).count() == 1
+    {
+        rows[row].pop();
+        exit = Some((Side::Right, row));
     }
-    Drawing::new((width, rows.len()), rows.concat(), options)
+    Ok((rows, exit))
 }
 
 pub fn write(puzzle: &Puzzle) -> String {

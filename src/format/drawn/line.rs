@@ -71,6 +71,9 @@ fn read_text<'a>(text: &'a str, options: &ReadOptions) -> Result<Reading, Flaw<'
         _ if text.starts_with("//") => "",
         _ => &text[..walls + text::without_comment(&text[walls..]).len()],
     };
+    if let Some((size, cells)) = rows_with_spaces(text, options) {
+        return convention::read(Drawing::new(size, cells, options)?, DrawnAs::Line, None, options);
+    }
     let (mut board, mut others) = ("", Vec::new());
     for word in words(text) {
         let shorter = if word.len() > board.len() { std::mem::replace(&mut board, word) } else { word };
@@ -104,12 +107,37 @@ fn read_text<'a>(text: &'a str, options: &ReadOptions) -> Result<Reading, Flaw<'
         };
         return Err(Flaw::at(board, format!("the board has {}, {cause}", counted(count, "cell"))));
     }
-    convention::read(Drawing::new((width, height), cells, options)?, DrawnAs::Line, options)
+    convention::read(Drawing::new((width, height), cells, options)?, DrawnAs::Line, None, options)
+}
+
+/// A square board whose rows are joined by `|` or `/`, and whose empty cells are spaces. Those at its ends may be lost.
+fn rows_with_spaces<'a>(text: &'a str, options: &ReadOptions) -> Option<((usize, usize), Vec<&'a str>)> {
+    let joint = char::from(text.as_bytes()[memchr::memchr2(b'|', b'/', text.as_bytes())?]);
+    let text = text.split(['"', '\'']).find(|part| part.contains(joint))?;
+    let mut rows: Vec<Vec<&str>> = text.split(joint).map(characters).collect();
+    let width = rows.get(1)?.len();
+    let (last, is_blank) = (rows.len() - 1, |cells: &[&str]| cells.iter().all(|cell| cell.trim().is_empty()));
+    let height = options.size.map_or(width, |size| size.1);
+    // A joint may open and close the board too.
+    if rows.len() == height + 2 && is_blank(&rows[0]) && is_blank(&rows[last]) {
+        rows = rows[1..last].to_vec();
+    }
+    let extra = rows.first()?.len().saturating_sub(width);
+    is_blank(&rows[0][..extra]).then_some(())?;
+    let missing = width.saturating_sub(rows[0].len());
+    rows[0].splice(..extra, std::iter::repeat_n(" ", missing));
+    let end = rows.last_mut().filter(|end| is_blank(end.get(width..).unwrap_or_default()))?;
+    end.resize(width, " ");
+    let cells: Vec<&str> = rows.iter().flatten().map(|cell| cell.trim()).collect();
+    let has_spaces = text.trim().contains(' ') && !text.contains('.');
+    (has_spaces && width > 3 && rows.len() == height && rows.iter().all(|row| row.len() == width))
+        .then_some(((width, height), cells))
 }
 
 /// The rows of a board written with a space or a comma after each.
 fn rows_as_words(text: &str) -> Option<Vec<&str>> {
-    let rows: Vec<&str> = words(text).filter(|word| integer(word).is_none()).collect();
+    let rows: Vec<&str> =
+        words(text.trim().trim_matches(['[', ']'])).filter(|word| integer(word).is_none()).collect();
     let width = rows.first()?.chars().count();
     (rows.len() >= 3 && width >= 3 && rows.iter().all(|row| row.chars().count() == width)).then_some(rows)
 }
@@ -125,7 +153,7 @@ fn check_other_words<'a>(others: &[&'a str], board: &str) -> Result<(), Flaw<'a>
             let cause = "is a fuel limit; fuel changes the puzzle and is not supported";
             return Err(Flaw::at(word, format!("{} {cause}", quoted(word))));
         }
-        if may_be_board(word) && integer(word).is_none() {
+        if word.contains('|') && board.contains('|') || may_be_board(word) && integer(word).is_none() {
             let cause = "may be part of the board or a second board; a line holds one, without spaces";
             return Err(Flaw::at(word, format!("{} {cause}", quoted(word))));
         }
@@ -145,7 +173,7 @@ fn read_rows<'a>(rows: &[&'a str], options: &ReadOptions) -> Result<Reading, Fla
         }
         cells.extend(row_cells);
     }
-    convention::read(Drawing::new((width, rows.len()), cells, options)?, DrawnAs::Line, options)
+    convention::read(Drawing::new((width, rows.len()), cells, options)?, DrawnAs::Line, None, options)
 }
 
 pub fn write(puzzle: &Puzzle) -> String {

@@ -2,8 +2,10 @@
 
 mod convention;
 mod drawing;
+pub(super) mod frame;
 pub(super) mod grid;
 pub(super) mod itb;
 pub(super) mod line;
 pub(super) mod poj;
 pub(super) mod row;
+mod shapes;

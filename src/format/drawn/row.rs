@@ -16,19 +16,25 @@ pub fn characters(text: &str) -> Vec<&str> {
     }
 }
 
+/// What may stand just after a row, as the exit.
+pub const EXIT_MARKS: [&str; 6] = ["e", "E", "!", "*", ">", "<"];
+
 /// The cells of a line.
 pub struct Row<'a> {
     pub cells: Vec<&'a str>,
     /// Whether the cells are set apart, not run together.
     pub is_spaced: bool,
+    /// Whether an arrow or a word after it shows the exit.
+    pub has_exit_mark: bool,
     text: &'a str,
 }
 
 impl<'a> Row<'a> {
     /// Cuts a line into cells. A frame, the brackets of a list and a comment are left out.
     pub fn new(line: &'a str) -> Self {
-        let text = without_remark(line).trim();
-        let text = text.trim_end_matches("=>").trim_end_matches("->").trim_end();
+        let whole = without_remark(line).trim();
+        let text = without_exit_mark(whole);
+        let has_exit_mark = text.len() < whole.len();
         let text = match text.strip_suffix([',', ';']) {
             Some(listed) if listed.ends_with([']', '}', ')']) => listed,
             _ => text,
@@ -48,13 +54,13 @@ impl<'a> Row<'a> {
             if only.contains(char::is_whitespace) && only.len() < text.len() && text.len() < 1024 {
                 return Self::new(only);
             }
-            return Self { cells: characters(only), is_spaced: false, text: only };
+            return Self { cells: characters(only), is_spaced: false, has_exit_mark, text: only };
         }
         cells.iter_mut().for_each(|cell| *cell = plain_number(cell));
         if cells.iter().any(|cell| is_empty_mark(cell)) {
             cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
         }
-        Self { cells, is_spaced: true, text }
+        Self { cells, is_spaced: true, has_exit_mark, text }
     }
 
     /// Whether it could be a row, judged alone.
@@ -73,7 +79,7 @@ impl<'a> Row<'a> {
             let is_cell = |cell: &&str| {
                 is_empty(cell)
                     || !cell.starts_with(|mark: char| mark.is_ascii_punctuation())
-                    || "#*@$%&!?".contains(*cell)
+                    || "#*@$%&!?=+~^".contains(*cell)
             };
             let has_letter = self.text.contains(char::is_alphanumeric);
             self.cells.iter().all(is_cell)
@@ -113,6 +119,21 @@ impl<'a> Row<'a> {
                 && (!self.is_plausible()
                     || (after.contains(char::is_alphabetic) && is_prose(after) && self.is_spaced)))
     }
+}
+
+/// `XX..B. < EXIT`, `XX..B. =>` or `XX..B. e` without its end.
+fn without_exit_mark(row: &str) -> &str {
+    let worded = ["EXIT", "Exit", "exit"]
+        .iter()
+        .find_map(|word| row.strip_suffix(word))
+        .filter(|rest| rest.ends_with([' ', '<', '>', '-', '\t']));
+    let rest = worded.unwrap_or(row).trim_end();
+    let arrows = ["<--", "-->", "<==", "==>", "<-", "->", "<=", "=>", "←", "→", "\t<", " <", " >"];
+    let rest = arrows.iter().find_map(|arrow| rest.strip_suffix(arrow)).unwrap_or(rest).trim_end();
+    let lettered = rest
+        .split_once([' ', '\t'])
+        .filter(|(cells, mark)| cells.len() > 3 && looks_drawn(cells) && EXIT_MARKS.contains(&mark.trim()));
+    Some(lettered.map_or(rest, |parts| parts.0)).filter(|rest| rest.len() > 2).unwrap_or(row)
 }
 
 /// Whether the cell says in so many characters that it is empty.

@@ -154,7 +154,7 @@ impl CarTable<'_> {
             ));
         }
         let side = puzzle.width();
-        if self.size.is_none() && (side < 6 || !is_central(puzzle)) {
+        if self.size.is_none() && (side != 6 || !is_central(puzzle)) {
             warnings
                 .push(format!("the size is taken as {side}x{side}, the smallest that fits; --size sets it"));
         }
@@ -179,12 +179,25 @@ impl CarTable<'_> {
             listing.add(car.line, car.label.clone(), car.axis, [x, row], car.length)?;
         }
         let has = |label: &&str| self.cars.iter().any(|car| car.label == *label);
-        let label = ["#", "X", "x"].into_iter().find(has).unwrap_or("X");
-        listing.puzzle(size, listing.target(label, self.options)?, self.options.exit.unwrap_or(Side::Right))
+        let label = ["#", "X", "x"].into_iter().filter(has).max_by_key(|&label| {
+            // Where labels run on into signs, `#` is an ordinary car. The first of these on the middle row is the target.
+            let is_central = listing.pieces.iter().any(|piece| {
+                piece.label == label
+                    && piece.axis == Axis::Horizontal
+                    && piece.line() == size.1.saturating_sub(1) / 2
+            });
+            (is_central, label == "X" && !has(&"W"), std::cmp::Reverse(label))
+        });
+        let label = label.unwrap_or("X");
+        listing.puzzle(
+            size,
+            listing.target(self.options.target.as_deref().unwrap_or(label))?,
+            self.options.exit.unwrap_or(Side::Right),
+        )
     }
 }
 
-fn is_central(puzzle: &Puzzle) -> bool {
+pub fn is_central(puzzle: &Puzzle) -> bool {
     let target = &puzzle.pieces()[puzzle.target()];
     let lines = if target.axis == Axis::Horizontal { puzzle.height() } else { puzzle.width() };
     target.line() == (lines - 1) / 2

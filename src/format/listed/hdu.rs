@@ -132,7 +132,8 @@ impl HduParser {
             listing.add(line, index.to_string(), axis, [x1.min(x2), y1.min(y2)], length)?;
         }
         let on_red_line = |error: InputError| error.on_line(self.numbers[red_at].line);
-        let target = listing.target(&red.to_string(), options).map_err(on_red_line)?;
+        let target =
+            listing.target(options.target.as_deref().unwrap_or(&red.to_string())).map_err(on_red_line)?;
         let puzzle =
             listing.puzzle(options.size.unwrap_or(SIZE), target, options.exit.unwrap_or(Side::Right))?;
         let row = puzzle.pieces()[target].line();

@@ -84,7 +84,7 @@ fn read(size: i64, cars: &[Line], options: &ReadOptions) -> Result<Puzzle, Input
         let (corner, axis, length) = car(&line.text).ok_or_else(not_a_car)?;
         listing.add(line.number, number.to_string(), axis, corner, length)?;
     }
-    let target = listing.target("0", options)?;
+    let target = listing.target(options.target.as_deref().unwrap_or("0"))?;
     let exit = options.exit.unwrap_or(match listing.pieces[target].axis {
         Axis::Horizontal => Side::Right,
         Axis::Vertical => Side::Bottom,

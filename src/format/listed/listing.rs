@@ -1,7 +1,6 @@
 //! Pieces as a file lists them.
 
 use crate::format::error::InputError;
-use crate::format::options::ReadOptions;
 use crate::format::text::quoted;
 use crate::puzzle::{Axis, Cell, Piece, Puzzle, PuzzleError, Side};
 
@@ -9,6 +8,7 @@ use crate::puzzle::{Axis, Cell, Piece, Puzzle, PuzzleError, Side};
 #[derive(Default)]
 pub struct Listing {
     pub pieces: Vec<Piece>,
+    pub walls: Vec<Cell>,
     lines: Vec<u64>,
 }
 
@@ -35,9 +35,7 @@ impl Listing {
         Ok(())
     }
 
-    /// The piece that the user names, or else the one with the format's own `label`.
-    pub fn target(&self, label: &str, options: &ReadOptions) -> Result<usize, InputError> {
-        let label = options.target.as_deref().unwrap_or(label);
+    pub fn target(&self, label: &str) -> Result<usize, InputError> {
         self.pieces.iter().position(|piece| piece.label == label).ok_or_else(|| {
             let cause =
                 format!("there is no target: no piece is labelled {}; --target names it", quoted(label));
@@ -51,7 +49,7 @@ impl Listing {
         target: usize,
         exit: Side,
     ) -> Result<Puzzle, InputError> {
-        Puzzle::new(width, height, self.pieces.clone(), Vec::new(), target, exit).map_err(|error| {
+        Puzzle::new(width, height, self.pieces.clone(), self.walls.clone(), target, exit).map_err(|error| {
             let mut cause = error.to_string();
             let culprit = match &error {
                 PuzzleError::DuplicateLabel { label } => {
@@ -66,6 +64,7 @@ impl Listing {
                 PuzzleError::BadLabel { label }
                 | PuzzleError::EmptyPiece { label }
                 | PuzzleError::OffBoard { label, .. }
+                | PuzzleError::OnWall { label, .. }
                 | PuzzleError::Overlap { second: label, .. } => Some(label),
                 _ => None,
             };

@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 use fastrand::Rng;
 
 use super::naive::{self, Truth};
-use crate::engine::space::Reach;
 use crate::puzzle::{Axis, Cell, Metric, Piece, Puzzle, Side};
 
 pub fn piece(label: usize, axis: Axis, line: usize, position: usize, length: usize) -> Piece {
@@ -72,25 +71,46 @@ pub fn hardened(puzzle: &Puzzle, most_states: usize) -> Option<[KnownCase; 2]> {
     }))
 }
 
-/// Mostly boards that take real search, with some trivial ones, and some that only search proves unsolvable.
+/// Which of the seeded boards are kept: 40 of seven moves or more, 40 of three to six, 14 of fewer, 20 that only
+/// search proves unsolvable, and 10 that need no search. Finding them anew would take each test many seconds.
+const DRAWS: [usize; 124] = [
+    1, 2, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 31, 32, 33, 37, 45,
+    50, 53, 54, 61, 62, 63, 75, 82, 83, 90, 93, 95, 100, 102, 116, 122, 123, 127, 130, 131, 132, 149, 150,
+    154, 162, 165, 174, 176, 178, 181, 185, 187, 194, 204, 209, 211, 228, 233, 263, 291, 341, 355, 387, 398,
+    427, 496, 737, 783, 898, 919, 1224, 1509, 1638, 1668, 1721, 1772, 1859, 1934, 2041, 2198, 2490, 2574,
+    2602, 2616, 2741, 2811, 2897, 3125, 3213, 3267, 3342, 3440, 3492, 3542, 3731, 3833, 3976, 4012, 4087,
+    4212, 4220, 4271, 4307, 4326, 4338, 4384, 4450, 4837, 4911, 4937, 5055, 5256, 5410, 5884, 6009, 6234,
+];
+
+/// Each kept board, in moves and then in steps.
 pub static CASES: LazyLock<Vec<KnownCase>> = LazyLock::new(|| {
-    let (mut rng, mut cases) = (Rng::with_seed(2026), Vec::new());
-    let mut quotas = [20, 10, 14, 40, 40];
-    while quotas != [0; 5] {
-        let size = (rng.usize(3..=7), rng.usize(3..=7));
-        let tries = rng.usize(4..40);
-        let Some(pair) = hardened(&random(&mut rng, size, tries, 3), 1500) else { continue };
-        let kind = match pair[0].truth.cost {
-            None if Reach::of(&pair[0].puzzle).allows_exit(&pair[0].puzzle) => 0,
-            None | Some(0) => 1,
-            Some(1..=2) => 2,
-            Some(3..=6) => 3,
-            Some(7..) => 4,
-        };
-        if quotas[kind] > 0 {
-            quotas[kind] -= 1;
-            cases.extend(pair);
-        }
-    }
-    cases
+    let mut rng = Rng::with_seed(2026);
+    let boards: Vec<Puzzle> = (0..=DRAWS[DRAWS.len() - 1])
+        .map(|_| {
+            let (size, tries) = ((rng.usize(3..=7), rng.usize(3..=7)), rng.usize(4..40));
+            random(&mut rng, size, tries, 3)
+        })
+        .collect();
+    DRAWS.iter().filter_map(|&draw| hardened(&boards[draw], 1500)).flatten().collect()
 });
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::space::Reach;
+
+    #[test]
+    fn the_kept_boards_are_of_every_kind() {
+        let mut counts = [0; 5];
+        for case in CASES.iter().step_by(2) {
+            counts[match case.truth.cost {
+                Some(7..) => 0,
+                Some(3..=6) => 1,
+                Some(1..=2) => 2,
+                None if Reach::of(&case.puzzle).allows_exit(&case.puzzle) => 3,
+                None | Some(0) => 4,
+            }] += 1;
+        }
+        assert_eq!(counts, [40, 40, 14, 20, 10]);
+    }
+}

@@ -323,6 +323,7 @@ mod tests {
             threads_used: Some(1),
             node_limit: Some(9),
             canonical: hash,
+            certificate: Some("proofs/a.cert".into()),
             ..Record::blank("bfs".into(), Metric::Steps, 2)
         }
     }

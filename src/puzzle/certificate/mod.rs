@@ -70,7 +70,7 @@ pub enum Claim {
 /// How the lines after the header prove the claim.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Evidence {
+pub enum ProofMethod {
     /// They list states, each with its distance from the start.
     States,
     /// They refute the formula that a cheaper solution would satisfy.
@@ -87,11 +87,11 @@ struct CertificateHeader {
     schema: u32,
     claim: Claim,
     puzzle: Value,
-    proof: Evidence,
+    proof: ProofMethod,
 }
 
 /// A certificate's text. Each line of `body` ends with a line feed.
-pub fn write(question: &Question, claim: Claim, proof: Evidence, mut body: String) -> String {
+pub fn write(question: &Question, claim: Claim, proof: ProofMethod, mut body: String) -> String {
     let header = CertificateHeader { schema: VERSION, claim, puzzle: question.description(), proof };
     body.insert_str(0, &format!("{OPENING}{}\n", serde_json::json!(header)));
     sealed(body)
@@ -148,10 +148,12 @@ impl<'c> Certificate<'c> {
     /// The formula that it refutes, if it is that kind of proof.
     pub fn formula(&self) -> Result<Option<PlainCnf>, Unproved> {
         match (&self.header.proof, self.claim()) {
-            (Evidence::Refutation, &Claim::Optimal { metric, cost, .. }) => {
+            (ProofMethod::Refutation, &Claim::Optimal { metric, cost, .. }) => {
                 PlainCnf::cheaper_solution(self.question, metric, cost).map(Some)
             }
-            (Evidence::Clauses(cubes), Claim::Unsolvable) => PlainCnf::breach(self.question, cubes).map(Some),
+            (ProofMethod::Clauses(cubes), Claim::Unsolvable) => {
+                PlainCnf::breach(self.question, cubes).map(Some)
+            }
             _ => Ok(None),
         }
     }
@@ -169,8 +171,8 @@ impl<'c> Certificate<'c> {
         }
         match (self.formula()?, &self.header.proof, self.claim()) {
             (Some(formula), ..) => drup::check(formula, rows),
-            (_, Evidence::States, claim) => states::check(question, claim, rows, poll),
-            (_, Evidence::Diagram(variables), Claim::Unsolvable) => {
+            (_, ProofMethod::States, claim) => states::check(question, claim, rows, poll),
+            (_, ProofMethod::Diagram(variables), Claim::Unsolvable) => {
                 diagram::check(question, variables, rows, poll)
             }
             _ => require(false, "that kind of proof cannot show its claim"),

@@ -49,7 +49,7 @@ impl Strategy for Pdr {
 }
 
 /// States from which a goal can be reached, and which must therefore be shown unreachable.
-struct Obligation {
+struct ProofObligation {
     cube: Cube,
     /// A step that all of them can take, and the obligation that it leads into.
     onward: Option<(Move, usize)>,
@@ -58,7 +58,7 @@ struct Obligation {
 pub(super) struct PdrSearch<'a> {
     control: &'a Control<'a>,
     frames: Frames<'a>,
-    obligations: Vec<Obligation>,
+    obligations: Vec<ProofObligation>,
     /// Each open obligation after its frame: the earliest frame first, and in it the newest obligation.
     queue: BinaryHeap<(Reverse<usize>, usize)>,
     lease: Lease<'a>,
@@ -87,8 +87,8 @@ impl<'a> PdrSearch<'a> {
         (&self.frames.ladders, self.frames.from(self.pushing))
     }
 
-    fn open(&mut self, obligation: Obligation, frame: usize) -> Result<(), Stop> {
-        self.bytes += 3 * size_of::<Obligation>() + size_of_val(&obligation.cube[..]);
+    fn open(&mut self, obligation: ProofObligation, frame: usize) -> Result<(), Stop> {
+        self.bytes += 3 * size_of::<ProofObligation>() + size_of_val(&obligation.cube[..]);
         self.queue.push((Reverse(frame), self.obligations.len()));
         self.obligations.push(obligation);
         self.lease.hold(self.bytes)
@@ -110,7 +110,7 @@ impl<'a> PdrSearch<'a> {
         }
         self.frames.extend()?;
         (self.obligations, self.bytes, self.pushing) = (Vec::new(), 0, 1);
-        self.open(Obligation { cube: self.frames.ladders.goal(), onward: None }, self.frames.last())?;
+        self.open(ProofObligation { cube: self.frames.ladders.goal(), onward: None }, self.frames.last())?;
         Ok(None)
     }
 
@@ -125,7 +125,7 @@ impl<'a> PdrSearch<'a> {
                     let cube = self.frames.predecessors(&cube, literal);
                     let is_solved = self.frames.has_start(&cube);
                     self.queue.push((Reverse(frame), index));
-                    self.open(Obligation { cube, onward: Some((step, index)) }, frame - 1)?;
+                    self.open(ProofObligation { cube, onward: Some((step, index)) }, frame - 1)?;
                     return Ok(is_solved.then(|| self.solution()));
                 }
             }

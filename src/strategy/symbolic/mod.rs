@@ -26,10 +26,10 @@ struct Symbolic {
 
 impl Strategy for Symbolic {
     fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome {
-        if let Some(outcome) = without_search(task).filter(|_| !self.is_counting) {
-            return outcome;
+        match without_search(task) {
+            Some(outcome) if !self.is_counting => return outcome,
+            known => control.raise_bound(known.map_or(1, |outcome| outcome.lower_bound)),
         }
-        control.raise_bound((!self.is_counting).into());
         let search = |mut chaining: Chaining<'_>| {
             let exhausted = if self.is_counting { chaining.exhaust() } else { Ok(()) };
             let outcome = match exhausted.and_then(|()| chaining.finish()) {

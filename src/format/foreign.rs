@@ -1,0 +1,337 @@
+//! JSON that other programs wrote: it is searched for a drawn board or a list of cars, which their own readers take.
+
+use serde_json::{Map, Value};
+
+use super::drawn::grid;
+use super::drawn::line;
+use super::error::InputError;
+use super::listed::columns::Meaning;
+use super::listed::inference::CarList;
+use super::options::ReadOptions;
+use super::text::{Line, integer, quoted, size_in};
+use crate::puzzle::{Puzzle, Side};
+
+/// Where a board may stand, the likeliest first.
+const BOARD_KEYS: [&str; 14] = [
+    "board",
+    "grid",
+    "cars",
+    "vehicles",
+    "pieces",
+    "blocks",
+    "puzzle",
+    "layout",
+    "state",
+    "rows",
+    "level",
+    "boardconfig",
+    "map",
+    "metadata",
+];
+
+/// A puzzle, and what was inferred on the way to it.
+pub type Noted = (Puzzle, Option<String>);
+
+/// A key, what it says of its value, and the value.
+type KeyedCell = (String, Option<Meaning>, String);
+
+fn bare(key: &str) -> String {
+    key.replace(['_', '-', ' '], "").to_lowercase()
+}
+
+fn field<'v>(object: &'v Map<String, Value>, names: &[&str]) -> Option<&'v Value> {
+    names
+        .iter()
+        .find_map(|name| object.iter().find(|(key, value)| bare(key) == *name && !value.is_null()))
+        .map(|found| found.1)
+}
+
+fn text(value: &Value) -> String {
+    value.as_str().map_or_else(
+        || if value.is_null() { String::new() } else { value.to_string() },
+        |text| text.to_owned(),
+    )
+}
+
+/// A car's cells, each with what its key says of it. A list of numbers gives a cell for each.
+fn flattened(
+    value: &Value,
+    meaning: Option<Meaning>,
+    key: &str,
+    cells: &mut Vec<KeyedCell>,
+) {
+    match value {
+        Value::Object(fields) => {
+            let mut fields: Vec<_> = fields.iter().collect();
+            // Cars may list their keys in any order, and a list of cells takes the rest of the row.
+            fields.sort_by_key(|(name, value)| (value.is_array(), *name));
+            for (name, value) in fields {
+                let own = Meaning::named(&format!("{key}{name}")).or(Meaning::named(name));
+                let is_other = own.is_none() && !value.is_array() && !value.is_object();
+                flattened(value, if is_other { Some(Meaning::Skip) } else { own }, name, cells);
+            }
+        }
+        Value::Array(items) => {
+            let is_list = meaning == Some(Meaning::Cells) || items.iter().all(Value::is_array);
+            for (index, item) in items.iter().enumerate() {
+                flattened(item, is_list.then_some(Meaning::Cells), &format!("{key} {index}"), cells);
+            }
+        }
+        _ => cells.push((key.to_owned(), meaning, text(value))),
+    }
+}
+
+/// Whether it is an object that places one car.
+pub fn is_car(value: &Value) -> bool {
+    let Some(fields) = value.as_object() else { return false };
+    let has = |wanted: &[Meaning]| {
+        fields.keys().any(|key| Meaning::named(key).is_some_and(|meaning| wanted.contains(&meaning)))
+    };
+    let has_shape =
+        has(&[Meaning::Orientation, Meaning::Horizontal, Meaning::Vertical, Meaning::EndRow, Meaning::Cells])
+            || fields.contains_key("end");
+    has_shape && field(fields, &BOARD_KEYS).is_none()
+}
+
+/// The puzzles of an object that only wraps a list of them, such as `{"levels": [...]}`.
+pub fn collection(value: &Value) -> Option<&Vec<Value>> {
+    let is_board = |item: &Value| match item {
+        Value::Object(fields) => field(fields, &BOARD_KEYS[..9]).is_some(),
+        Value::String(text) => text.chars().count() > 24,
+        Value::Array(rows) => {
+            rows.len() > 3
+                && rows
+                    .iter()
+                    .all(|row| row.is_array() || is_car(row) || row.as_str().is_some_and(|row| row.len() > 3))
+        }
+        _ => false,
+    };
+    let lists = value
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|_| !is_board(value))
+        .map(|field| field.1)
+        .chain([value]);
+    lists.filter_map(Value::as_array).find(|items| !items.is_empty() && items.iter().all(is_board))
+}
+
+pub fn read(value: &Value, options: &ReadOptions) -> Result<Noted, InputError> {
+    match value {
+        Value::String(text) if text.trim().contains('\n') => drawn(text.lines().map(str::to_owned), options),
+        Value::String(text) => line::read(&Line::new(0, text.to_owned(), false), options)
+            .map_err(|error| InputError::new(error.cause())),
+        Value::Array(items) if items.iter().all(Value::is_object) => {
+            cars(items.iter().map(|car| (None, car)), &Map::new(), options)
+        }
+        Value::Array(items) => rows_or_cars(items, &Map::new(), options),
+        Value::Object(fields) => in_object(fields, options),
+        _ => Err(InputError::new(format_args!("{} is not a board", quoted(&value.to_string())))),
+    }
+}
+
+fn in_object(fields: &Map<String, Value>, options: &ReadOptions) -> Result<Noted, InputError> {
+    let holds_board = |value: &&Value| match value {
+        Value::Object(inner) => inner.values().any(|value| !value.is_number()),
+        _ => value.is_array() || value.as_str().is_some_and(|text| text.len() > 8),
+    };
+    let is_by_label = |fields: &Map<String, Value>| {
+        fields.values().all(|car| {
+            is_car(car)
+                || car
+                    .as_array()
+                    .is_some_and(|cells| cells.len() > 1 && cells.iter().any(|cell| !cell.is_string()))
+        })
+    };
+    fn by_label(fields: &Map<String, Value>) -> impl Iterator<Item = (Option<&str>, &Value)> {
+        fields.iter().map(|(label, car)| (Some(label.as_str()), car))
+    }
+    let options = &stated(fields, options)?;
+    match BOARD_KEYS.iter().find_map(|key| field(fields, &[key]).filter(holds_board)) {
+        Some(Value::Array(items)) if items.iter().all(Value::is_object) => {
+            cars(items.iter().map(|car| (None, car)), fields, options)
+        }
+        Some(Value::Array(items)) => rows_or_cars(items, fields, options),
+        Some(Value::Object(inner)) if field(inner, &BOARD_KEYS).is_none() && is_by_label(inner) => {
+            cars(by_label(inner), fields, options)
+        }
+        Some(inner) => read(inner, options),
+        None if !fields.is_empty() && is_by_label(fields) => cars(by_label(fields), &Map::new(), options),
+        None => Err(InputError::new(
+            "this JSON has no board: no `board`, `grid` or `cars` holds rows or cars, and it has no `version`",
+        )),
+    }
+}
+
+/// The options, with what the object says of its size, its target and its exit.
+fn stated(fields: &Map<String, Value>, options: &ReadOptions) -> Result<ReadOptions, InputError> {
+    let number = |fields: &Map<String, Value>, names: &[&str]| {
+        usize::try_from(integer(&text(field(fields, names)?))?).ok()
+    };
+    let sides = |fields: &Map<String, Value>| {
+        number(fields, &["width", "cols", "columns"]).zip(number(fields, &["height", "rows"]))
+    };
+    let sizes = ["size", "boardsize", "gridsize", "dimension", "dimensions", "dim"];
+    let size = sides(fields).or_else(|| {
+        match field(fields, &sizes).or(field(fields, &["board", "grid"]).filter(|board| board.is_object()))? {
+            Value::Object(inner) => sides(inner).or(number(inner, &sizes).map(|side| (side, side))),
+            Value::Array(two) if two.len() == 2 && two[0] == two[1] => {
+                two[0].as_u64().map(|side| (side as usize, side as usize))
+            }
+            // Some data sets call their number of states the size.
+            other => size_in(&text(other))
+                .or(number(fields, &sizes).filter(|side| (3..=16).contains(side)).map(|side| (side, side))),
+        }
+    });
+    let exit = field(fields, &["exit", "exitside"])
+        .map(|exit| exit.get("side").unwrap_or(exit))
+        .and_then(Value::as_str);
+    let exit = exit
+        .map(|side| serde_json::from_value::<Side>(side.to_lowercase().into()).map_err(|_| side))
+        .transpose();
+    let exit = exit.or_else(|side| {
+        options.exit.map(Some).ok_or_else(|| {
+            InputError::new(format_args!("the exit is {}, which is no side; --exit names one", quoted(side)))
+        })
+    })?;
+    let target = field(fields, &["target", "targetid", "targetcar", "redcar", "player"])
+        .filter(|label| label.is_number() || label.as_str().is_some_and(|label| label.len() < 16));
+    let mut options = options.clone();
+    (options.size, options.exit, options.target) =
+        (options.size.or(size), options.exit.or(exit), options.target.take().or(target.map(text)));
+    Ok(options)
+}
+
+fn drawn(rows: impl Iterator<Item = String>, options: &ReadOptions) -> Result<Noted, InputError> {
+    let lines: Vec<Line> =
+        rows.filter(|row| !row.is_empty()).take(300).map(|row| Line::new(0, row, false)).collect();
+    grid::read_whole(&lines, options).map_err(|error| InputError::new(error.cause()))
+}
+
+fn rows_or_cars(
+    items: &[Value],
+    beside: &Map<String, Value>,
+    options: &ReadOptions,
+) -> Result<Noted, InputError> {
+    let has_dots = items.iter().any(|row| row.as_str().is_some_and(|row| row.contains('.')));
+    let row = |item: &Value| match item {
+        Value::Array(cells) => cells
+            .iter()
+            .map(text)
+            .map(|cell| if cell.trim().is_empty() { ".".to_owned() } else { cell })
+            .collect::<Vec<_>>()
+            .join(" "),
+        _ if has_dots || text(item).chars().count() > items.len() + 2 => text(item),
+        _ => text(item).replace(' ', "."),
+    };
+    let as_rows = drawn(items.iter().map(row), options);
+    let is_square = items.iter().all(|row| row.as_array().is_none_or(|cells| cells.len() == items.len()));
+    as_rows.or_else(|error| {
+        cars(items.iter().map(|car| (None, car)), beside, options)
+            .map_err(|as_cars| if is_square { error } else { as_cars })
+    })
+}
+
+fn cars<'v>(
+    cars: impl Iterator<Item = (Option<&'v str>, &'v Value)>,
+    beside: &'v Map<String, Value>,
+    options: &ReadOptions,
+) -> Result<Noted, InputError> {
+    // The target may stand apart from the others, under a key of its own.
+    let apart = beside
+        .iter()
+        .filter(|(_, value)| is_car(value))
+        .map(|(key, car)| (Meaning::named(key) == Some(Meaning::Target), None, car));
+    let mut records = Vec::new();
+    for (is_target, label, car) in apart.chain(cars.map(|(label, car)| (false, label, car))).take(1000) {
+        let mut cells =
+            Vec::from_iter(label.map(|label| (String::new(), Some(Meaning::Label), label.to_owned())));
+        cells.extend(is_target.then(|| ("target".to_owned(), Some(Meaning::Target), "true".to_owned())));
+        flattened(car, None, "", &mut cells);
+        records.push(cells);
+    }
+    let mut list = table(&records);
+    // The Hebrew University's form: `label: [length, [row, column], horizontal]`, on a board of 7 by 7.
+    if records
+        .first()
+        .is_some_and(|car| car.iter().map(|cell| cell.0.as_str()).eq(["", " 0", " 1 0", " 1 1", " 2"]))
+    {
+        list.named = [Meaning::Label, Meaning::Length, Meaning::Row, Meaning::Column, Meaning::Horizontal]
+            .map(Some)
+            .to_vec();
+        list.size = Some((7, 7));
+    }
+    place_walls_and_exit(&mut list, beside)?;
+    list.read(options).map(|read| (read.puzzle, read.note)).map_err(|error| InputError::new(error.cause()))
+}
+
+/// A column for each key that any car has, and after those the cells that have no name.
+fn table(records: &[Vec<KeyedCell>]) -> CarList {
+    let is_named = |meaning: Option<Meaning>| meaning.is_some_and(|meaning| meaning != Meaning::Cells);
+    let mut keys: Vec<(&str, Option<Meaning>)> = Vec::new();
+    for record in records {
+        // Points that each have an x and a y are a list of cells.
+        let repeats = |key: &str| record.iter().filter(|cell| cell.0 == key).count() > 1;
+        for (key, meaning, _) in
+            record.iter().filter(|cell| is_named(cell.1) && cell.1 != Some(Meaning::Skip)).take(64)
+        {
+            if !repeats(key) && !keys.iter().any(|known| known.0 == key) && keys.len() < 16 {
+                let is_taken = keys.iter().any(|known| known.1 == *meaning);
+                let second = if *meaning == Some(Meaning::Label)
+                    && !keys.iter().any(|known| known.1 == Some(Meaning::Colour))
+                {
+                    Meaning::Colour
+                } else {
+                    Meaning::Skip
+                };
+                keys.push((key, if is_taken { Some(second) } else { *meaning }));
+            }
+        }
+    }
+    let row = |(record, number): (&Vec<KeyedCell>, u64)| {
+        let value = |&(key, meaning): &(&str, Option<Meaning>)| {
+            let absent =
+                || if meaning == Some(Meaning::Label) { format!("car{number}") } else { String::new() };
+            record.iter().find(|cell| cell.0 == key).map_or_else(absent, |cell| cell.2.clone())
+        };
+        let unnamed = record
+            .iter()
+            .filter(|cell| cell.1 != Some(Meaning::Skip) && !keys.iter().any(|known| known.0 == cell.0));
+        (number, keys.iter().map(value).chain(unnamed.map(|cell| cell.2.clone())).collect())
+    };
+    CarList {
+        rows: records.iter().zip(1..).map(row).collect(),
+        named: keys.iter().map(|key| key.1).collect(),
+        ..CarList::default()
+    }
+}
+
+fn place_walls_and_exit(list: &mut CarList, beside: &Map<String, Value>) -> Result<(), InputError> {
+    let at = |meaning| list.named.iter().position(|&named| named == Some(meaning));
+    let is_row_first = at(Meaning::Row) < at(Meaning::Column);
+    // As `[row, column]`, and whether its keys say so.
+    let place = |value: &Value| -> Option<([i64; 2], bool)> {
+        let named = |wanted| {
+            value.as_object()?.iter().find(|(key, _)| Meaning::named(key) == Some(wanted))?.1.as_i64()
+        };
+        let by_name =
+            named(Meaning::Row).zip(named(Meaning::Column)).map(|(row, column)| ([row, column], true));
+        by_name.or_else(|| Some(([value[0].as_i64()?, value[1].as_i64()?], false)))
+    };
+    let has_names = at(Meaning::Row).is_some();
+    for wall in
+        field(beside, &["walls", "obstacles", "blocked"]).and_then(Value::as_array).into_iter().flatten()
+    {
+        let unplaced = || {
+            InputError::new(format_args!(
+                "the wall {} does not give its cell as the cars do",
+                quoted(&wall.to_string())
+            ))
+        };
+        let ([row, column], _) = place(wall).filter(|place| place.1 == has_names).ok_or_else(unplaced)?;
+        list.walls.push(if is_row_first || !has_names { [row, column] } else { [column, row] });
+    }
+    let exit = field(beside, &["exit", "exitposition", "exitcell"]).and_then(place);
+    list.numbers_above.extend(exit.map(|(cell, _)| cell.to_vec()));
+    Ok(())
+}

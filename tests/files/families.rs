@@ -1,0 +1,268 @@
+//! Files of other programs give their own puzzle or a refusal, and never another puzzle.
+
+use std::fs;
+
+use fastrand::Rng;
+use redcar::format::{self, ReadOptions};
+use redcar::puzzle::{Axis, Cell, Piece, Side};
+use redcar::{Metric, Puzzle, Settings, Solver};
+use serde_json::{Value, json};
+
+use crate::support::{assert_has, found, found_in, only_puzzle, shape};
+
+const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files/cases");
+
+/// Each file's name and text, and its least moves.
+fn cases() -> Vec<(String, String, u32)> {
+    let read = |name: &str| fs::read_to_string(format!("{CASES}/{name}")).unwrap();
+    let case = |row: &str| {
+        let cells: Vec<&str> = row.split('\t').collect();
+        (cells[0].to_owned(), read(cells[0]), cells[1].parse().unwrap())
+    };
+    read("expected.tsv").lines().skip(1).map(case).collect()
+}
+
+#[test]
+fn every_case_has_its_answer() {
+    let solver = Solver::new("bfs", Settings::default()).unwrap();
+    let mut wrong = Vec::new();
+    for (name, text, moves) in cases() {
+        let found = found(&text);
+        let costs: Vec<_> = found
+            .puzzles
+            .iter()
+            .map(|puzzle| solver.solve(puzzle, Metric::Moves).cost(Metric::Moves))
+            .collect();
+        if costs != [Some(moves)] || !found.errors.is_empty() || found.warnings.len() > 1 {
+            wrong.push(format!("{name}: {costs:?} {:?} {:?}", found.errors, found.warnings));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn a_case_that_is_saved_again_or_given_twice_reads_the_same() {
+    let mut wrong = Vec::new();
+    for (name, text, _) in cases() {
+        let (own, is_table) = (shape(&only_puzzle(found(&text))), name.ends_with(".csv"));
+        let lines: Vec<&str> = text.lines().collect();
+        let with_line =
+            |line: &str| [&lines[..lines.len() / 2], &[line], &lines[lines.len() / 2..]].concat().join("\n");
+        let mut texts = vec![
+            (format!("\u{feff}{}", text.replace('\n', "\r\n")), 1),
+            (format!("Rush Hour, week three\n\n{text}\n\n"), 1),
+            (format!("# from the course\n{text}"), 1),
+            (with_line(""), 1),
+            (lines.iter().map(|line| format!("  {line}\t\n")).collect(), 1),
+        ];
+        texts.extend((name != "field-a-line.txt").then(|| (format!("{text}\n{text}"), 2)));
+        texts.extend(is_table.then(|| (text.replace(',', ";"), 1)));
+        texts.extend(is_table.then(|| {
+            (
+                lines
+                    .iter()
+                    .map(|line| format!("{line}{}\n", ",".repeat(4 - line.matches(',').count())))
+                    .collect(),
+                1,
+            )
+        }));
+        for (text, count) in texts {
+            let found = found(&text);
+            if found.puzzles.len() != count
+                || found.puzzles.iter().any(|puzzle| shape(puzzle) != own)
+                || !found.errors.is_empty()
+            {
+                wrong.push(format!("{name}: {:.60?} {:?} {:?}", text, found.ids, found.errors));
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn what_was_inferred_is_said_once_for_a_file() {
+    for (name, part) in [
+        ("target-rr.txt", "r is taken for the target"),
+        ("frame-closed.txt", "the exit is taken to be on the right"),
+        (
+            "car-list-numbers.txt",
+            "--columns label,row,col,length,horizontal --coordinates from-0 --size 6x6 --target 0",
+        ),
+        ("json-cars.json", "--size 6x6"),
+    ] {
+        let text = fs::read_to_string(format!("{CASES}/{name}")).unwrap();
+        let warnings = found(format!("{text}\n{text}")).warnings;
+        assert_eq!(warnings.len(), 1, "{name}: {warnings:?}");
+        assert_has(&warnings[0], part);
+    }
+}
+
+#[test]
+fn a_refusal_says_what_the_file_seemed_and_what_decides() {
+    let overlap = fs::read_to_string(format!("{CASES}/nevada.txt")).unwrap().replace("2 V 2 0", "2 V 2 1");
+    for part in ["seems to be a list of cars", "both cover", "--columns"] {
+        assert_has(&found(&overlap).errors.concat(), part);
+    }
+    let cut_off: String = overlap.split_inclusive('\n').take(7).collect();
+    assert!(found(cut_off).puzzles.is_empty());
+
+    let (two_ways, mut options) = ("2 2 2 H\n3 3 2 H\n2 0 5 V\n", ReadOptions::default());
+    assert_has(&found(two_ways).errors.concat(), "--columns");
+    options.columns = Some("length,row,col,orientation".parse().unwrap());
+    assert_eq!(only_puzzle(found_in("f", two_ways, &options)).pieces()[2].corner, Cell { row: 0, column: 5 });
+    assert_has(&"label,row,size".parse::<format::Columns>().unwrap_err(), "row, col and orientation");
+}
+
+/// Like the boards that people have: mostly 6x6, with the target first and on the middle row.
+fn random_puzzle(rng: &mut Rng, side: usize) -> Puzzle {
+    let label = |index: usize| "XABCDEFGHIJKLMNOPQSTUV"[index..=index].to_owned();
+    let corner = Cell { row: (side - 1) / 2, column: rng.usize(..3) };
+    let mut pieces = vec![Piece { label: label(0), axis: Axis::Horizontal, corner, length: 2 }];
+    for _ in 0..rng.usize(3..90) {
+        let (axis, length) = ([Axis::Horizontal, Axis::Vertical][rng.usize(..2)], [2, 2, 3][rng.usize(..3)]);
+        let corner = axis.cell(rng.usize(..side), rng.usize(..=side - length));
+        pieces.push(Piece { label: label(pieces.len().min(21)), axis, corner, length });
+        if Puzzle::new(side, side, pieces.clone(), vec![], 0, Side::Right).is_err() {
+            pieces.pop();
+        }
+    }
+    Puzzle::new(side, side, pieces, vec![], 0, Side::Right).unwrap()
+}
+
+fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
+    choices[rng.usize(..choices.len())]
+}
+
+fn as_list(puzzle: &Puzzle, rng: &mut Rng) -> String {
+    let (origin, side, kind, labels) = (rng.usize(..2), puzzle.width(), rng.usize(..6), rng.usize(..3));
+    let codes = [["h", "v"], ["H", "V"], ["horizontal", "vertical"], ["1", "0"], ["0", "1"], ["1", "2"]]
+        [rng.usize(..6)];
+    let (separator, is_row_first) = (pick(rng, &[" ", "\t", ",", ", ", ";"]), rng.bool());
+    let mut order: Vec<usize> = (0..4).collect();
+    rng.shuffle(&mut order);
+    let place = |cell: Cell| {
+        let [first, second] = if is_row_first { [cell.row, cell.column] } else { [cell.column, cell.row] };
+        format!("{}{separator}{}", first + origin, second + origin)
+    };
+    let row = |(index, piece): (usize, &Piece)| {
+        let label = [String::new(), piece.label.clone(), (index + origin).to_string()][labels].clone();
+        let cells =
+            |each: &dyn Fn(Cell) -> String| piece.cells().map(each).collect::<Vec<_>>().join(separator);
+        let mut fields = match kind {
+            0 => vec![label, place(piece.corner), place(piece.cells().last().unwrap())],
+            1 => vec![cells(&|cell| (cell.row * side + cell.column + 1).to_string())],
+            2 => vec![label, cells(&place)],
+            _ => {
+                let all = [
+                    label,
+                    place(piece.corner),
+                    piece.length.to_string(),
+                    codes[piece.axis as usize].to_owned(),
+                ];
+                order.iter().map(|&at| all[at].clone()).collect()
+            }
+        };
+        fields.retain(|field| !field.is_empty());
+        fields.join(separator) + "\n"
+    };
+    let count = puzzle.pieces().len();
+    let heads = [
+        format!("{side} {side}\n{count}\n"),
+        format!("{side}\n{count}\n"),
+        format!("{count}\n"),
+        String::new(),
+    ];
+    heads[rng.usize(..if side == 6 { 4 } else { 2 })].clone()
+        + &puzzle.pieces().iter().enumerate().map(row).collect::<String>()
+}
+
+fn rows(puzzle: &Puzzle, rng: &mut Rng, empty: &str) -> Vec<Vec<String>> {
+    let (target, is_small) = (pick(rng, &["X", "X", "r", "z", "@", "*"]), rng.usize(..4) == 0);
+    let mark = |cell| match puzzle.piece_at(cell) {
+        None => empty.to_owned(),
+        Some(0) => target.to_owned(),
+        Some(index) if is_small => puzzle.pieces()[index].label.to_lowercase().replace('o', "w"),
+        Some(index) => puzzle.pieces()[index].label.clone(),
+    };
+    (0..puzzle.height())
+        .map(|row| (0..puzzle.width()).map(|column| mark(Cell { row, column })).collect())
+        .collect()
+}
+
+fn as_drawing(puzzle: &Puzzle, rng: &mut Rng) -> String {
+    let (kind, side) = (rng.usize(..5), puzzle.width());
+    let empty = match kind {
+        0 => pick(rng, &[".", "-", "_", "0", "o", "x"]),
+        _ => pick(rng, &[".", " "]),
+    };
+    let (rows, between) = (rows(puzzle, rng, empty), if empty == " " { "" } else { pick(rng, &["", " "]) });
+    let framed = |edge: String, bar: &str, gap: &str| {
+        let line = |(index, row): (usize, &Vec<String>)| {
+            [bar, &row.join(between), if index == (side - 1) / 2 { gap } else { bar }].join(between) + "\n"
+        };
+        format!("{edge}\n{}{edge}\n", rows.iter().enumerate().map(line).collect::<String>())
+    };
+    match kind {
+        0 => rows.iter().map(|row| row.join(between) + "\n").collect(),
+        1 => rows.iter().map(|row| row.concat()).collect::<Vec<_>>().join(pick(rng, &["|", "/"])),
+        2 => framed(vec!["#"; side + 2].join(between), "#", pick(rng, &[empty, "!", "#"])),
+        3 => framed(format!("+{}+", "-".repeat(side + (side + 1) * between.len())), "|", pick(rng, &[" ", ">", "|"])),
+        _ => json!({ "name": "a board", pick(rng, &["board", "grid"]): if rng.bool() { json!(rows) } else { rows.iter().map(|row| row.concat()).collect() } }).to_string(),
+    }
+}
+
+fn as_json_cars(puzzle: &Puzzle, rng: &mut Rng) -> String {
+    let (origin, kind, names) =
+        (rng.usize(..2), rng.usize(..4), [["x", "y"], ["col", "row"]][rng.usize(..2)]);
+    let car = |piece: &Piece| {
+        let (x, y, is_across) =
+            (piece.corner.column + origin, piece.corner.row + origin, piece.axis == Axis::Horizontal);
+        match kind {
+            0 => {
+                json!({ "id": piece.label, names[0]: x, names[1]: y, "orientation": piece.axis, "length": piece.length })
+            }
+            1 => {
+                json!({ "position": { names[0]: x, names[1]: y }, "isHorizontal": is_across, "size": piece.length, "isTarget": piece.label == "X" })
+            }
+            2 => {
+                json!({ "name": piece.label, "pos": [y, x], "dir": if is_across { "H" } else { "V" }, "len": piece.length })
+            }
+            _ => {
+                json!({ "label": piece.label, "cells": piece.cells().map(|cell| json!([cell.row + origin, cell.column + origin])).collect::<Value>() })
+            }
+        }
+    };
+    let cars: Value = puzzle.pieces().iter().map(car).collect();
+    let value = if puzzle.width() == 6 && rng.bool() {
+        cars
+    } else {
+        json!({ "size": puzzle.width(), pick(rng, &["cars", "vehicles"]): cars })
+    };
+    if rng.bool() { format!("{value:#}") } else { value.to_string() }
+}
+
+#[test]
+fn a_random_puzzle_in_a_random_dialect_is_itself_or_is_refused() {
+    const ROUNDS: usize = 1500;
+    let (mut rng, mut wrong) = (Rng::with_seed(16), Vec::new());
+    for write in [as_list, as_drawing, as_json_cars] {
+        let mut refused = Vec::new();
+        for _ in 0..ROUNDS {
+            let side = [6, 6, 6, 7, 8][rng.usize(..5)];
+            let puzzle = random_puzzle(&mut rng, side);
+            let text = write(&puzzle, &mut rng);
+            let found = found(&text);
+            if found.puzzles.len() > 1 || found.puzzles.iter().any(|read| shape(read) != shape(&puzzle)) {
+                wrong.push(format!("{text}\n{:?}\n", found.warnings));
+            } else if found.puzzles.is_empty() {
+                assert!(!found.errors.is_empty(), "{text}");
+                refused.push(format!("{text}\n{:?}\n", found.errors));
+            }
+        }
+        if refused.len() > ROUNDS / 8 {
+            wrong.push(format!("{} were refused, such as\n{}", refused.len(), refused[..12].concat()));
+        }
+    }
+    wrong.sort_by_key(String::len);
+    assert!(wrong.is_empty(), "{} faults\n{}", wrong.len(), wrong.concat());
+}
