@@ -54,12 +54,7 @@ fn text(value: &Value) -> String {
 }
 
 /// A car's cells, each with what its key says of it. A list of numbers gives a cell for each.
-fn flattened(
-    value: &Value,
-    meaning: Option<Meaning>,
-    key: &str,
-    cells: &mut Vec<KeyedCell>,
-) {
+fn flattened(value: &Value, meaning: Option<Meaning>, key: &str, cells: &mut Vec<KeyedCell>) {
     match value {
         Value::Object(fields) => {
             let mut fields: Vec<_> = fields.iter().collect();
@@ -85,7 +80,13 @@ fn flattened(
 pub fn is_car(value: &Value) -> bool {
     let Some(fields) = value.as_object() else { return false };
     let has = |wanted: &[Meaning]| {
-        fields.keys().any(|key| Meaning::named(key).is_some_and(|meaning| wanted.contains(&meaning)))
+        fields.iter().any(|(key, value)| {
+            Meaning::named(key).is_some_and(|meaning| {
+                wanted.contains(&meaning)
+                    && !value.is_object()
+                    && value.is_array() == (meaning == Meaning::Cells)
+            })
+        })
     };
     let has_shape =
         has(&[Meaning::Orientation, Meaning::Horizontal, Meaning::Vertical, Meaning::EndRow, Meaning::Cells])

@@ -106,10 +106,10 @@ fn a_refusal_says_what_the_file_seemed_and_what_decides() {
     let cut_off: String = overlap.split_inclusive('\n').take(7).collect();
     assert!(found(cut_off).puzzles.is_empty());
 
-    let (two_ways, mut options) = ("2 2 2 H\n3 3 2 H\n2 0 5 V\n", ReadOptions::default());
+    let (two_ways, mut options) = ("2 2 2 H\n2 0 0 H\n2 1 4 V\n", ReadOptions::default());
     assert_has(&found(two_ways).errors.concat(), "--columns");
     options.columns = Some("length,row,col,orientation".parse().unwrap());
-    assert_eq!(only_puzzle(found_in("f", two_ways, &options)).pieces()[2].corner, Cell { row: 0, column: 5 });
+    assert_eq!(only_puzzle(found_in("f", two_ways, &options)).pieces()[2].corner, Cell { row: 1, column: 4 });
     assert_has(&"label,row,size".parse::<format::Columns>().unwrap_err(), "row, col and orientation");
 }
 

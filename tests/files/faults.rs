@@ -26,7 +26,7 @@ const DAMAGE: &[(Format, &str, &str, &str)] = &[
     (Format::Csv, "F,H,3,4,2", "F,H,3,4", "f:7: this row has no length"),
     (Format::Csv, "F,H,3,4,2", "F,H,3,4,0", "f:7: F has length 0"),
     (Format::Csv, "F,H,3,4,2", "F,H,3,4,4000000000", "limit of 256 cells"),
-    (Format::Csv, "X,H", "Y,H", "no piece is labelled `X`; --target"),
+    (Format::Csv, "X,H,2,3,2\n", "", "no piece is labelled `X`; --target"),
     (Format::Csv, ",length", "", "f:1: the header has no length column"),
     (Format::Csv, "car,orientation,col,row,length\nB,H", "B,Q", "f:1:3: the orientation of B"),
     (Format::Hdu, "5 2 3 3 3", "5 0 3 1 3", "f:7: 2 and 5 both cover row 4, column 1"),

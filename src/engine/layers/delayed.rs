@@ -63,10 +63,9 @@ impl<const N: usize, const K: usize, R: PruningRule<N, K>> LayerWorker<N, K, R> 
                     #[inline(always)]
                     |space| {
                         for child in batch.candidates() {
-                            run.push((
-                                child.key,
-                                work.rule.trail(&batch.node(space, work.rule, child)).to_note(),
-                            ));
+                            // A layer with a goal is never expanded, so it needs no notes.
+                            let trail = || work.rule.trail(&batch.node(space, work.rule, child)).to_note();
+                            run.push((child.key, if goal.is_some() { 0 } else { trail() }));
                         }
                     },
                 );

@@ -3,7 +3,7 @@
 //! The conventions clash: `X` is a target, a wall or the 24th car, `o` is an empty cell or a truck, and `A` is
 //! the target or the first car. The target's usual place, the middle row, decides most cases.
 
-use super::drawing::{Drawing, Flaw, Role};
+use super::drawing::{Drawing, Flaw, LEAST_CELLS_FOR_EMPTY_X, Role};
 use crate::format::options::ReadOptions;
 use crate::puzzle::{Axis, Puzzle, Side};
 
@@ -126,13 +126,15 @@ impl<'a> MarkRoles<'a, '_> {
         self.drawing.marks.iter().map(|mark| mark.text).filter(is_sign).filter_map(|text| self.label(text))
     }
 
-    /// Whether its label was chosen to be unlike the others: the only sign, or the only small letter.
+    /// Whether its label was chosen to be unlike the others: the only sign, the only small letter, or r or z among
+    /// small letters.
     fn stands_out(&self, mark: usize) -> bool {
         let is_small =
             |text: &str| matches!(text.as_bytes(), [b'a'..=b'w' | b'y' | b'z']) && self.label(text).is_some();
         let small = self.drawing.marks.iter().filter(|other| is_small(other.text)).count();
         (is_small(self.text(mark)) && small == 1 && self.letters.x == "X" && self.label("Z").is_none())
             || self.signs().eq([mark])
+            || (["r", "z"].contains(&self.text(mark)) && self.letters.x == "x")
     }
 
     fn find_target_at_opening(&mut self) -> Result<usize, Flaw<'a>> {
@@ -181,7 +183,9 @@ impl<'a> MarkRoles<'a, '_> {
         let empty = match (usual, self.label("o")) {
             (None, Some(o)) => Some(o),
             (None, None) => self.label("0").or_else(|| {
-                ["O", "*", "x"].iter().find_map(|text| self.label(text).filter(|&m| !self.is_straight(m)))
+                let may_be_x = self.drawing.width * self.drawing.height >= LEAST_CELLS_FOR_EMPTY_X;
+                let marks = ["O", "*"].into_iter().chain(may_be_x.then_some("x"));
+                marks.filter_map(|text| self.label(text)).find(|&mark| !self.is_straight(mark))
             }),
             (Some(_), _) if self.drawing.marks.iter().any(|mark| is_small_label(mark.text)) => None,
             (Some(_), _) if self.options.target.as_deref() == Some("o") => None,
@@ -268,8 +272,9 @@ impl<'a> MarkRoles<'a, '_> {
             let is_next_capital =
                 self.continues_alphabet(only) && self.text(only).starts_with(char::is_uppercase);
             match pool[..] {
+                [_, ..] if is_next_capital && self.family == DrawnAs::Line => {}
                 [usual, ..] if is_next_capital => return Err(self.undecided(&[usual, only])),
-                _ if marked_x.is_none() => return Ok(self.guess(only)),
+                _ if marked_x.is_none() && self.text(only) != "x" => return Ok(self.guess(only)),
                 _ => {}
             }
         }

@@ -201,6 +201,15 @@ pub fn check_size((width, height): (usize, usize), options: &ReadOptions) -> Res
     }
 }
 
+/// On a board of this size with no other empty cells, scattered `x` are not walls.
+pub const LEAST_CELLS_FOR_EMPTY_X: usize = 25;
+
+pub fn wall_mark(puzzle: &Puzzle) -> &'static str {
+    let covered = puzzle.pieces().iter().map(|piece| piece.length).sum::<usize>() + puzzle.walls().len();
+    let cells = puzzle.width() * puzzle.height();
+    if covered < cells || cells < LEAST_CELLS_FOR_EMPTY_X { "x" } else { "#" }
+}
+
 /// The mark of each cell of a puzzle, row by row.
 pub fn draw<'a>(puzzle: &'a Puzzle, empty: &'a str, wall: &'a str) -> Vec<Vec<&'a str>> {
     let mut rows = vec![vec![empty; puzzle.width()]; puzzle.height()];

@@ -36,12 +36,8 @@ pub fn starting_with(first: &Line, below: &mut Lookahead<'_>) -> Option<Vec<Line
     for skip in 0..4 * MOST_ROWS {
         let line = below.peek(skip).filter(|line| line.text.len() < LONGEST_ROW)?.clone();
         let text = line.text.trim_start();
-        if is_comment(text)
-            && text.contains(' ')
-            && text
-                .split(' ')
-                .any(|word| word.len() > 2 && is_prose(word) && word.chars().all(char::is_alphabetic))
-        {
+        let is_as_wide = text.chars().count().abs_diff(first.text.trim().chars().count()) < 3;
+        if is_comment(text) && is_prose(text) && text.contains(' ') && text.contains(char::is_alphabetic) && !is_as_wide && !text.ends_with('#') {
             continue;
         }
         let closes = if is_box { is_box_edge(text) } else { ring_mark(&ring_cells(text)) == ring };

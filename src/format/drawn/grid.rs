@@ -1,7 +1,7 @@
 //! One row a line, with an optional count or size above.
 
 use super::convention::{self, DrawnAs, Opening, Reading};
-use super::drawing::{Drawing, Flaw, draw};
+use super::drawing::{Drawing, Flaw, draw, wall_mark};
 use super::frame::{self, Framed};
 use super::row::{EXIT_MARKS, Row, characters, is_empty_mark, is_frame};
 use super::shapes;
@@ -413,5 +413,5 @@ pub fn write(puzzle: &Puzzle) -> String {
     if is_spaced {
         return puzzle.to_string();
     }
-    draw(puzzle, ".", "x").iter().map(|row| row.concat() + "\n").collect()
+    draw(puzzle, ".", wall_mark(puzzle)).iter().map(|row| row.concat() + "\n").collect()
 }

@@ -1,7 +1,7 @@
 //! One board a line, row by row: `[number] board [number]`.
 
 use super::convention::{self, DrawnAs, Reading};
-use super::drawing::{Drawing, Flaw, draw};
+use super::drawing::{Drawing, Flaw, draw, wall_mark};
 use super::row::characters;
 use crate::format::error::InputError;
 use crate::format::options::ReadOptions;
@@ -179,7 +179,7 @@ fn read_rows<'a>(rows: &[&'a str], options: &ReadOptions) -> Result<Reading, Fla
 pub fn write(puzzle: &Puzzle) -> String {
     let labels = || puzzle.pieces().iter().map(|piece| piece.label.as_str());
     let is_fogleman = labels().nth(puzzle.target()) == Some("A") && labels().all(|label| label != "o");
-    let rows = draw(puzzle, if is_fogleman { "o" } else { "." }, "x");
+    let rows = draw(puzzle, if is_fogleman { "o" } else { "." }, wall_mark(puzzle));
     let rows: Vec<String> = rows.iter().map(|row| row.concat()).collect();
     match puzzle.height() {
         1 => format!("{}/\n", rows[0]),

@@ -81,9 +81,10 @@ impl CsvParser {
             numbers_above: above.iter().filter_map(numbers).collect(),
             ..a_car_a_line(&cars)
         };
+        let has_layout = layout.is_ok();
         let known = layout.and_then(|layout| by_dialect(&layout, &rows, size, &scan.options));
         let is_aligned = list.rows.iter().all(|row| row.1.len() == list.named.len());
-        let read = if is_aligned { settle(Some(known), &[list], &scan.options) } else { known };
+        let read = if is_aligned { settle(Some(known), has_layout, &[list], &scan.options) } else { known };
         if !is_aligned {
             above.iter().for_each(|line| scan.found.skip(line));
         }
@@ -100,7 +101,7 @@ impl CsvParser {
         if list.rows.is_empty() {
             if scan.lines.peek(0).is_some_and(starts_table) {
                 self.numbers_above = list.numbers_above;
-            } else if list.numbers_above.iter().any(|line| numbers(line) != Some(vec![0])) {
+            } else {
                 scan.found.puzzle(start, Err(InputError::new("no cars follow this number")));
             }
             return;
@@ -108,15 +109,19 @@ impl CsvParser {
         list.numbers_above.splice(..0, self.numbers_above.drain(..));
         let size = self.take_size(scan);
         let read = |list: &ListLines, rows: &[Line]| {
-            let layout = first_car(&rows[0])
-                .or_else(|| first_car(rows.get(1)?))
-                .filter(|_| shape == ListShape::Cars);
+            let layout =
+                first_car(&rows[0]).or_else(|| first_car(rows.get(1)?)).filter(|_| shape == ListShape::Cars);
             let cuts: Vec<CarList> = list
                 .cuts(rows)
                 .into_iter()
                 .map(|cut| CarList { size, named: self.names.clone(), ..cut })
                 .collect();
-            settle(layout.map(|layout| by_dialect(&layout, rows, size, &scan.options)), &cuts, &scan.options)
+            settle(
+                layout.map(|layout| by_dialect(&layout, rows, size, &scan.options)),
+                false,
+                &cuts,
+                &scan.options,
+            )
         };
         // Two lists are hardly ever legal as one, so a blank line ends a list only if the whole is not.
         let mut result = read(&list, &list.rows);
@@ -150,8 +155,9 @@ fn report(line: u64, read: Explained, scan: &mut Scan<'_>) {
     scan.found.puzzle(line, puzzle);
 }
 
-/// A dialect's own reading stands if its target is on the middle row, or if no other reading's is.
-fn settle(known: Option<Explained>, cuts: &[CarList], options: &ReadOptions) -> Explained {
+/// A dialect's own reading stands if its target is on the middle row, or if no other reading's is. Under its header,
+/// it yields only on what no dialect has: another name for the target, or cars that are given by their bottom cells.
+fn settle(known: Option<Explained>, has_header: bool, cuts: &[CarList], options: &ReadOptions) -> Explained {
     let is_overruled = |cut: &CarList| !cut.numbers_above.is_empty() || !cut.walls.is_empty();
     let is_spelt_out = options.columns.is_some() || options.coordinates.by_bottom == Some(true);
     let known = known.filter(|_| !is_spelt_out && !cuts.iter().any(is_overruled));
@@ -165,6 +171,18 @@ fn settle(known: Option<Explained>, cuts: &[CarList], options: &ReadOptions) -> 
     let inferred = first.or_else(|error| readings.find(Result::is_ok).unwrap_or(Err(error)));
     match (known, inferred) {
         (Some(known), Ok(inferred)) if !inferred.is_central => known,
+        (Some(Ok(known)), Ok(inferred))
+            if has_header && !(inferred.by_bottom && inferred.puzzle.width() < known.0.width()) =>
+        {
+            Ok(known)
+        }
+        (Some(Err(error)), Ok(inferred))
+            if has_header
+                && !inferred.by_bottom
+                && inferred.puzzle.pieces().iter().any(|piece| piece.label == "X") =>
+        {
+            Err(error)
+        }
         (_, Ok(inferred)) => Ok((inferred.puzzle, Vec::new(), inferred.note)),
         (Some(known), Err(_)) => known,
         (None, Err(error)) => Err(error),

@@ -34,6 +34,7 @@ pub struct Inferred {
     pub puzzle: Puzzle,
     pub note: Option<String>,
     pub is_central: bool,
+    pub by_bottom: bool,
 }
 
 /// Why a piece is taken for the target, the weakest reason first.
@@ -49,9 +50,9 @@ enum TargetSign {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Conventionality {
     is_central: bool,
+    has_usual_origin: bool,
     by_top_cell: bool,
     sign: TargetSign,
-    has_usual_origin: bool,
     has_count: bool,
 }
 
@@ -114,7 +115,12 @@ impl CarList {
             )));
         }
         let note = self.note(best, !named.is_empty() && named.iter().all(Option::is_some), options);
-        Ok(Inferred { puzzle: best.puzzle.clone(), note, is_central: best.rank.is_central })
+        Ok(Inferred {
+            puzzle: best.puzzle.clone(),
+            note,
+            is_central: best.rank.is_central,
+            by_bottom: best.counting.by_bottom,
+        })
     }
 
     /// Above a table with commas, a lone number is usually the size, even if there are as many cars.
@@ -186,6 +192,12 @@ impl CarList {
                 .map_err(|cause| InputError::new(format_args!("this is no car: {cause}")).on_line(*line))
         };
         let mut cars: Vec<ListedCar<'_>> = rows.iter().zip(&self.rows).map(car).collect::<Result<_, _>>()?;
+        if given.from_zero.is_none()
+            && counting.origin == 1
+            && cars.iter().any(|car| car.corner.contains(&-1))
+        {
+            return Ok(None);
+        }
         let walls = self.walls.iter().map(|&[first, second]| {
             (if is_row_first == Some(true) { [second, first] } else { [first, second] })
                 .map(|number| number.saturating_sub(counting.origin))
@@ -253,7 +265,7 @@ impl CarList {
         let has_usual_origin = match () {
             () if columns.has(Meaning::Cell) => counting.origin == 0,
             () if columns.has(Meaning::Cells) => counting.origin == 1,
-            () => starts_at_an_edge || stated.is_some(),
+            () => starts_at_an_edge || stated.is_some() || reach == USUAL_SIDE,
         };
         let rank = Conventionality {
             is_central,

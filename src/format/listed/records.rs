@@ -87,9 +87,7 @@ impl ListShape {
             Self::Cells => {
                 row.iter().filter(|cell| integer(cell).is_some()).count() >= 2 && !self.is_number_line(line)
             }
-            Self::Fields => {
-                !row.is_empty() && (row.len() <= 2 && !is_title(&row) || !is_prose(&line.text))
-            }
+            Self::Fields => !row.is_empty() && (row.len() <= 2 && !is_title(&row) || !is_prose(&line.text)),
         }
     }
 }
@@ -135,7 +133,9 @@ impl ListLines {
             let is_number =
                 shape.is_number_line(&line) && (shape != ListShape::Fields || list.rows.is_empty());
             if is_number && list.rows.is_empty() && list.numbers_above.len() < MOST_NUMBER_LINES {
-                list.numbers_above.push(line);
+                // A 0 closes the list before.
+                list.numbers_above
+                    .extend((shape == ListShape::Fields || numbers(&line) != Some(vec![0])).then_some(line));
             } else if is_number || starts_table(&line) {
                 lines.unread([line].into_iter());
                 break;
