@@ -7,6 +7,7 @@ what share of a size can be proved. Many are easy or unsolvable.
 """
 
 import random
+import signal
 import string
 import sys
 
@@ -36,6 +37,8 @@ def board(rng: random.Random, side: int, pieces: int) -> str | None:
 def main() -> None:
     if len(sys.argv) not in (3, 5) or not all(word.isdecimal() for word in sys.argv[1:]):
         sys.exit(__doc__)
+    if sys.platform != "win32":
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     seed, count, *shape = map(int, sys.argv[1:])
     rng = random.Random(seed)
     while count:

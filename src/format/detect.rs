@@ -51,7 +51,10 @@ pub fn is_sure(format: Option<Format>, scan: &mut Scan<'_>) -> bool {
         // One number above rows of five, each a straight block.
         Some(Format::Hdu) => {
             let first = lines.next();
-            let is_sound = first.as_ref().is_some_and(|first| !matches!(count_of_numbers(&first.text), Some(2..=7)) && starts_hdu_case(first, lines, options));
+            let is_sound = first.as_ref().is_some_and(|first| {
+                !matches!(count_of_numbers(&first.text), Some(2..=7))
+                    && starts_hdu_case(first, lines, options)
+            });
             lines.unread(first.into_iter());
             is_sound || {
                 let sample = lines.sample();
@@ -64,7 +67,9 @@ pub fn is_sure(format: Option<Format>, scan: &mut Scan<'_>) -> bool {
                     .lines()
                     .take_while(|line| integers::<5>(line).is_none())
                     .filter_map(count_of_numbers);
-                straight * 4 > blocks.len() * 3 && sample.lines().all(|line| count_of_numbers(line) != Some(7)) && above.filter(|&count| count > 0).eq([1])
+                straight * 4 > blocks.len() * 3
+                    && sample.lines().all(|line| count_of_numbers(line) != Some(7))
+                    && above.filter(|&count| count > 0).eq([1])
             }
         }
         _ => false,

@@ -78,7 +78,9 @@ impl<'a> Document<'a> {
         let sample = self.scan.lines.sample();
         let reads = |format: Format| {
             // The first numbers of a list can pass for a tiny board.
-            let is_sizeable = |puzzle: Puzzle| format == Format::Csv || puzzle.width().min(puzzle.height()).min(puzzle.pieces().len()) > 2;
+            let is_sizeable = |puzzle: Puzzle| {
+                format == Format::Csv || puzzle.width().min(puzzle.height()).min(puzzle.pieces().len()) > 2
+            };
             let options = ReadOptions { format: Some(format), ..self.scan.options.clone() };
             let mut items =
                 Document::new(TextLines::of_text(&sample), &options).named(&self.scan.file_name, 1, false);

@@ -58,9 +58,8 @@ impl<'p> Ladders<'p> {
         if places.len() > MOST_RUNGS {
             return Err(Stop::GaveUp(format!("its pieces have more than {MOST_RUNGS} positions together")));
         }
-        // By the middle of the cells that the step involves, counted in half cells.
         places.sort_by_key(|&(piece, position)| {
-            pieces[piece].axis.cell(2 * pieces[piece].line(), 2 * position as usize + pieces[piece].length)
+            pieces[piece].axis.cell(pieces[piece].line(), position as usize)
         });
         let mut literals = vec![Vec::new(); pieces.len()];
         places.iter().enumerate().for_each(|(index, &(piece, _))| literals[piece].push(rung_literal(index)));

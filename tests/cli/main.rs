@@ -3,11 +3,15 @@
 
 #[cfg(unix)]
 mod browser;
+mod certificates;
 #[cfg(unix)]
 mod cluster;
 mod common;
 #[cfg(unix)]
 mod compare;
+mod datasets;
+#[cfg(unix)]
+mod disk;
 #[cfg(target_os = "linux")]
 mod external;
 #[cfg(unix)]

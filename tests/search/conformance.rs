@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 use redcar::search::Task;
-use redcar::{Metric, Puzzle, format, verify};
+use redcar::strategy::Spec;
+use redcar::{Metric, Puzzle, Settings, Solver, format, verify};
 
 use crate::{run, solver};
 
@@ -62,8 +63,10 @@ fn layers_are_the_published_ones_on_any_threads_with_pruning_on_and_off() {
         let layers: Vec<u64> = layers.split(' ').map(|size| size.parse().unwrap()).collect();
         let (puzzle, metric) = (amsterdam(file), metric.parse().unwrap());
         let parallel = [1, 2, 8].map(|threads| ("par-bfs", threads));
-        for (strategy, threads) in parallel.into_iter().chain([("bfs", 1)]) {
-            for prune in ["on", "off"] {
+        let sorted = [("par-bfs:store=compact", 2), ("par-bfs:store=disk", 2)];
+        for (strategy, threads) in parallel.into_iter().chain([("bfs", 1)]).chain(sorted) {
+            // Sorting every unpruned successor would take minutes.
+            for prune in ["on", "off"].into_iter().take(if strategy.contains("store") { 1 } else { 2 }) {
                 let outcome =
                     solver(&format!("{strategy}:prune={prune}:lookahead=0"), threads).solve(&puzzle, metric);
                 assert_eq!(
@@ -118,6 +121,19 @@ fn analysis_counts_the_published_states() {
     }
     let outcome = analyst.solve(&format::parse(&read("grids/collette-93.csv")).unwrap(), Metric::Steps);
     assert_eq!((outcome.cost(Metric::Steps), outcome.details["states"].as_u64()), (Some(93), Some(24_132)));
+}
+
+#[test]
+#[ignore = "needs the folder that REDCAR_CORPORA names"]
+fn diagrams_and_sorted_layers_count_the_same_states() {
+    for strategy in ["symbolic", "par-bfs:store=compact"] {
+        let counting = strategy.parse::<Spec>().unwrap().build().counting().unwrap();
+        let solver = Solver::with_strategy(counting, Settings::default());
+        assert_eq!(
+            solver.solve(&amsterdam("Rushhour9x9_4.csv"), Metric::Moves).details["states"],
+            21_206_973
+        );
+    }
 }
 
 #[test]

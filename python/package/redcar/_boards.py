@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 from . import _native
 from ._native import Board
 
-_READ_OPTIONS = ("format", "target", "size", "exit", "empty", "walls", "encoding")
+_READ_OPTIONS = ("format", "target", "size", "exit", "empty", "walls", "columns", "encoding")
 
 
 def parse(text: str, **options: Any) -> Board:
     """One board, in any format that the command line reads.
 
-    Options override what is detected: `format`, `target`, `size=(width, height)`, `exit`, and the lists of marks
-    `empty` and `walls`.
+    Options override what is detected: `format`, `target`, `size=(width, height)`, `exit`, `columns`, and the lists of
+    marks `empty` and `walls`.
     """
     return _native.parse(text, _as_json(options))
 

@@ -37,7 +37,13 @@ pub fn starting_with(first: &Line, below: &mut Lookahead<'_>) -> Option<Vec<Line
         let line = below.peek(skip).filter(|line| line.text.len() < LONGEST_ROW)?.clone();
         let text = line.text.trim_start();
         let is_as_wide = text.chars().count().abs_diff(first.text.trim().chars().count()) < 3;
-        if is_comment(text) && is_prose(text) && text.contains(' ') && text.contains(char::is_alphabetic) && !is_as_wide && !text.ends_with('#') {
+        if is_comment(text)
+            && is_prose(text)
+            && text.contains(' ')
+            && text.contains(char::is_alphabetic)
+            && !is_as_wide
+            && !text.ends_with('#')
+        {
             continue;
         }
         let closes = if is_box { is_box_edge(text) } else { ring_mark(&ring_cells(text)) == ring };

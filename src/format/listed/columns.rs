@@ -102,7 +102,8 @@ impl Meaning {
                 within(0, 1) || within(1, 2) || (is_words && all(&|cell| flag(cell).is_some()))
             }
             Target => {
-                is_words && all(&|cell| flag(cell).is_some())
+                is_words
+                    && all(&|cell| flag(cell).is_some())
                     && cells.iter().filter(|cell| flag(cell) == Some(true)).count() == 1
                     && cells.len() > 3
             }

@@ -168,8 +168,9 @@ impl HduParser {
         let has_index =
             self.fill(at + 1, scan) && !(self.fill(at + 2, scan) && self.numbers[at + 1].on_line > 1);
         if !has_index {
-            let cause =
-                format!("the case is cut off after {listed} of {count}, before the red block's index; --format csv reads a list that has none");
+            let cause = format!(
+                "the case is cut off after {listed} of {count}, before the red block's index; --format csv reads a list that has none"
+            );
             fault = fault.filter(|_| at < self.numbers.len()).or(Some(InputError::new(cause)));
         } else if blocks as i64 != count {
             fault.get_or_insert(InputError::new(format_args!(

@@ -20,6 +20,8 @@ const DEEP: u32 = 32;
 /// A round of up to this effort is finished even if the search has its proof, so that which of the two answers
 /// does not depend on timing.
 const LONGEST_WAIT: u64 = 2_000_000;
+/// A search with a layer this wide takes minutes and gigabytes.
+const ENDLESS_WIDTH: f64 = 1e8;
 /// More states than any machine holds.
 const OUT_OF_REACH: f64 = 1e11;
 
@@ -151,7 +153,9 @@ impl Portfolio<'_> {
             (threads / 2, even)
         };
 
-        let mut ending = Ok(None);
+        // Growth slows about evenly to the widest layer, which is rarely nearer than twice this depth.
+        let layers = search.narrower().1.layers();
+        let (mut ending, is_endless) = (Ok(None), forecast(layers, layers.len() as u32 / 2) > ENDLESS_WIDTH);
         let mut expand = || {
             let mut planned = next_work(search);
             ending = search.run_while(|search| {
@@ -162,7 +166,7 @@ impl Portfolio<'_> {
                 control.interrupt.raise();
             }
         };
-        let sat_stop = self.side_by_side((states, &mut expand), (effort, sat_threads), control);
+        let sat_stop = self.side_by_side((states, is_endless, &mut expand), (effort, sat_threads), control);
         if ending == Ok(None) && (sat_stop.is_some() || self.maxsat.is_final()) {
             self.withdraw_maxsat();
         }
@@ -172,18 +176,18 @@ impl Portfolio<'_> {
     /// Runs a spell of the search, one of MaxSAT and one of each prover. It gives what stopped MaxSAT.
     fn side_by_side(
         &mut self,
-        (states, expand): (u64, &mut (dyn FnMut() + Send)),
+        (states, is_endless, expand): (u64, bool, &mut (dyn FnMut() + Send)),
         (effort, sat_threads): (u64, usize),
         control: &Control<'_>,
     ) -> Option<Stop> {
-        let mut sat_stop = None;
+        let (mut sat_stop, are_needed) = (None, is_endless && self.maxsat.lower_bound() > DEEP);
         let mut solve = || {
             sat_stop = self.maxsat.advance(effort, sat_threads).err();
             if self.maxsat.is_proved() {
                 control.interrupt.raise();
             }
         };
-        let mut spells = self.provers.spells(states + effort * sat_threads.max(1) as u64);
+        let mut spells = self.provers.spells(states + effort * sat_threads.max(1) as u64, are_needed);
         let mut jobs: Vec<&mut (dyn FnMut() + Send)> = vec![&mut solve, expand];
         jobs.extend(spells.iter_mut().map(|spell| spell as &mut (dyn FnMut() + Send)));
         if control.workers.threads_per_share() > 1 {
@@ -203,7 +207,7 @@ impl Portfolio<'_> {
     fn go_on_without_search(&mut self, control: &Control<'_>) -> Option<Stop> {
         let mut effort = LONGEST_WAIT;
         while self.provers.are_open() && !self.is_proved() && control.check().is_ok() {
-            self.side_by_side((effort, &mut || {}), (effort, 1), control);
+            self.side_by_side((effort, true, &mut || {}), (effort, 1), control);
             effort += effort / 4;
             self.provers.give_up_if_hopeless(self.maxsat.is_final());
         }

@@ -8,8 +8,11 @@ use crate::strategy::symbolic::Chaining;
 
 /// They join once the others have spent this much, so easy boards pay nothing for them.
 const HEAD_START: u64 = 500_000;
-/// Each has this part of the others' effort, so a board that the others settle takes less than twice as long.
-const SHARE: f64 = 0.35;
+/// The effort of `pdr` and of `symbolic`, as parts of the others'. A board that the others settle takes less than twice
+/// as long for them.
+const SHARES: [f64; 2] = [0.65, 0.15];
+/// The same, when the others are unlikely ever to settle it.
+const SHARES_WHEN_NEEDED: [f64; 2] = [6.0, 2.0];
 
 type Begin<'p> = fn(&'p Task<'p>, &'p Control<'p>) -> Result<Box<dyn Prover + 'p>, Stop>;
 
@@ -53,12 +56,13 @@ impl<'p> Provers<'p> {
     }
 
     /// The jobs for a round in which the others spend `effort`.
-    pub(super) fn spells(&mut self, effort: u64) -> Vec<impl FnMut() + Send + use<'_, 'p>> {
+    pub(super) fn spells(&mut self, effort: u64, are_needed: bool) -> Vec<impl FnMut() + Send + use<'_, 'p>> {
         self.clock += effort;
         let (task, control, is_time) = (self.task, self.control, self.clock > HEAD_START);
-        let working = self.members.iter_mut().filter(|(_, state)| is_time && state.is_open());
+        let members = self.members.iter_mut().zip(if are_needed { SHARES_WHEN_NEEDED } else { SHARES });
+        let working = members.filter(|((_, state), _)| is_time && state.is_open());
         working
-            .map(|(_, state)| move || state.advance(task, control, (effort as f64 * SHARE) as u64))
+            .map(|((_, state), share)| move || state.advance(task, control, (effort as f64 * share) as u64))
             .collect()
     }
 

@@ -6,6 +6,7 @@
 use rustsat::types::Lit;
 
 use crate::engine::search::{Control, Stop};
+use crate::puzzle::MAX_PIECES;
 use crate::strategy::ladder::{Ladders, is_true_in, rung_index, rung_literal};
 use crate::strategy::sat::{Clauses, FALSE, Sat, SatAnswer, TRUE};
 
@@ -16,6 +17,8 @@ pub(in crate::strategy) type Cube = Vec<Lit>;
 const MOST_WASTE: usize = 3;
 /// What a call to the solver costs beside its propagations, in units of effort.
 const QUERY_EFFORT: u64 = 20;
+
+const ACTIVITY_DECAY: f64 = 0.99;
 
 pub(super) enum Induction {
     /// No step from the frame before enters this cube, which includes the one asked about and lacks the start.
@@ -35,6 +38,8 @@ pub(super) struct Frames<'a> {
     added: usize,
     earlier_effort: u64,
     pub(super) queries: u64,
+    /// How much each piece has lately been in lemmas.
+    activity: Vec<f64>,
 }
 
 impl<'a> Frames<'a> {
@@ -49,6 +54,7 @@ impl<'a> Frames<'a> {
             added: 0,
             earlier_effort: 0,
             queries: 0,
+            activity: vec![0.0; MAX_PIECES],
         };
         frames.load()?;
         Ok(frames)
@@ -66,7 +72,8 @@ impl<'a> Frames<'a> {
     fn load(&mut self) -> Result<(), Stop> {
         self.earlier_effort += self.sat.effort();
         (self.sat, self.added) = (Sat::new(self.control, 0)?, 0);
-        (0..2 * self.start.len() + self.lemmas.len()).for_each(|_| _ = self.sat.fresh());
+        (0..self.start.len()).for_each(|_| _ = self.sat.fresh());
+        (0..self.start.len() + self.lemmas.len()).for_each(|_| _ = self.sat.fresh_switch());
         self.ladders.legality().iter().try_for_each(|clause| self.sat.add(clause))?;
         for (index, rung) in self.ladders.rungs.iter().enumerate() {
             let (guard, literal) = (self.guard(index), rung_literal(index));
@@ -104,7 +111,7 @@ impl<'a> Frames<'a> {
 
     pub(super) fn extend(&mut self) -> Result<(), Stop> {
         self.lemmas.push(Vec::new());
-        let switch = self.sat.fresh();
+        let switch = self.sat.fresh_switch();
         self.sat.add(&[!self.switch(self.last() - 1), switch])
     }
 
@@ -116,7 +123,11 @@ impl<'a> Frames<'a> {
     fn core(&mut self, frame: usize, literals: impl Iterator<Item = Lit>) -> Result<Option<Vec<Lit>>, Stop> {
         self.queries += 1;
         self.control.spend(1);
-        let assumptions: Vec<Lit> = [self.switch(frame)].into_iter().chain(literals).collect();
+        let assumptions: Vec<Lit> = [self.switch(frame)]
+            .into_iter()
+            .chain((frame > 0).then(|| !self.switch(frame - 1)))
+            .chain(literals)
+            .collect();
         Ok(match self.sat.solve(&assumptions, u64::MAX)? {
             SatAnswer::Core(core) => Some(core),
             SatAnswer::Model | SatAnswer::Unknown => None,
@@ -173,6 +184,12 @@ impl<'a> Frames<'a> {
         tight
     }
 
+    /// The bounds on the most active pieces first, so that cores keep those.
+    pub(super) fn sort(&self, cube: &mut Cube) {
+        let activity = |literal: &Lit| self.activity[self.ladders.rungs[rung_index(*literal)].piece];
+        cube.sort_by(|one, other| activity(other).total_cmp(&activity(one)));
+    }
+
     fn attempt(&mut self, cube: &[Lit], frame: usize) -> Result<Option<Cube>, Stop> {
         if self.has_start(cube) {
             return Ok(None);
@@ -185,6 +202,7 @@ impl<'a> Frames<'a> {
 
     /// Drops each bound that the lemma can do without, and loosens the others as far as they go.
     fn generalise(&mut self, mut lemma: Cube, frame: usize) -> Result<Cube, Stop> {
+        self.sort(&mut lemma);
         for literal in lemma.clone().into_iter().rev() {
             let rest: Cube = lemma.iter().copied().filter(|&other| other != literal).collect();
             if rest.len() < lemma.len() {
@@ -212,6 +230,8 @@ impl<'a> Frames<'a> {
     /// Widens a cube that [holds](Induction::Holds), and excludes it up to the last frame that can. It gives that frame.
     pub(super) fn learn(&mut self, lemma: Cube, mut frame: usize) -> Result<usize, Stop> {
         let mut lemma = self.generalise(lemma, frame)?;
+        self.activity.iter_mut().for_each(|activity| *activity *= ACTIVITY_DECAY);
+        lemma.iter().for_each(|&literal| self.activity[self.ladders.rungs[rung_index(literal)].piece] += 1.0);
         while frame < self.last()
             && let Some(later) = self.attempt(&lemma, frame + 1)?
         {

@@ -115,7 +115,8 @@ impl<'a> PdrSearch<'a> {
     }
 
     fn block(&mut self, index: usize, frame: usize) -> Result<Option<Verdict>, Stop> {
-        let cube = self.obligations[index].cube.clone();
+        let mut cube = self.obligations[index].cube.clone();
+        self.frames.sort(&mut cube);
         let mut blocked_up_to = frame;
         if self.frames.meets(&cube, frame)? {
             match self.frames.induct(&cube, frame)? {

@@ -132,6 +132,12 @@ impl<'a> Sat<'a> {
         }
     }
 
+    /// A variable that is never decided, and so may have no value in a model. It must only switch clauses on.
+    pub(super) fn fresh_switch(&mut self) -> Lit {
+        self.solver.cb_mut().bytes += VARIABLE_BYTES;
+        Lit::positive(self.solver.new_var(lbool::UNDEF, false).idx())
+    }
+
     /// The proof so far, in which variable 0 is written 1. The solver keeps one from the first call on.
     pub(super) fn proof(&mut self) -> &mut String {
         self.solver.cb_mut().proof.get_or_insert_default()

@@ -1,0 +1,90 @@
+//! `solve --certificates` and `verify --certificate`.
+
+use std::process::Command;
+
+use crate::common::{EASY, Folder, HARDER, Ran, WALLED, endless, field, records};
+
+const HARD: &str = include_str!("../boards/hard.txt");
+
+/// An unsolvable board with too many states to list.
+fn hard() -> &'static str {
+    HARD.lines().find(|line| !line.starts_with('#')).unwrap()
+}
+
+fn certify(folder: &Folder, arguments: &str) -> Vec<String> {
+    let ran = folder.run(&format!("solve {arguments} --certificates proofs --output jsonl")).exits(0);
+    field(&records(&ran.out), "certificate")
+}
+
+#[test]
+fn a_certificate_proves_its_own_claim_and_no_other() {
+    let folder = Folder::with(&[("in.txt", &format!("{HARDER}\n{WALLED}\n{}\n{}\n", endless(), hard()))]);
+    let paths = certify(&folder, "in.txt");
+    let verify = |number: usize, path: &str, more: &str| {
+        folder.run(&format!("verify in.txt --puzzle {number} --certificate {path} {more}"))
+    };
+    for (number, claim) in (1..).zip(["in moves is 3", "unsolvable", "in moves is 14", "unsolvable"]) {
+        verify(number, &paths[number - 1], "").exits(0).prints(claim);
+        verify(number, &paths[number % 4], "").exits(1).prints("another puzzle");
+    }
+    verify(1, &paths[0], "--metric steps").exits(1).prints("it counts moves, not steps");
+    verify(1, &paths[0], "--output jsonl")
+        .prints(r#""valid":true,"verdict":"optimal","metric":"moves","cost":3"#);
+    folder.run(&format!("verify {} --certificate {}", HARDER.replace('B', "Q"), paths[0])).exits(0);
+
+    folder.write("damaged.cert", &folder.read(&paths[0]).replace("\"cost\":3", "\"cost\":4"));
+    verify(1, "damaged.cert", "").exits(1).prints("checksum");
+    verify(1, "in.txt", "").exits(1).prints("not a redcar certificate");
+    verify(1, "missing.cert", "").exits(1).says("missing.cert");
+    verify(1, &paths[0], "--formula x.cnf").exits(2).says("refutes no formula");
+}
+
+#[test]
+fn a_goal_board_is_part_of_the_claim() {
+    let (folder, goal) = (Folder::with(&[]), EASY.replace("AAoB", "oAAB"));
+    let path = certify(&folder, &format!("{EASY} --goal {goal}")).remove(0);
+    folder.run(&format!("verify {EASY} --goal {goal} --certificate {path}")).exits(0).prints("is 1");
+    folder.run(&format!("verify {EASY} --certificate {path}")).exits(1);
+}
+
+#[test]
+fn without_a_certificate_the_answer_stands_and_the_record_says_why() {
+    let folder = Folder::with(&[]);
+    let ran = folder.run(&format!(
+        "solve {} --strategy astar --memory-limit 1MB --certificates proofs --output jsonl",
+        endless()
+    ));
+    let record = &records(&ran.exits(0).out)[0];
+    assert_eq!(
+        (&record["optimal"], &record["details"]["no_certificate"]),
+        (&true.into(), &"memory limit".into())
+    );
+    assert!(record.get("certificate").is_none());
+}
+
+#[test]
+fn a_stored_certificate_still_passes() {
+    let folder = Folder::with(&[("1.cert", include_str!("samples/certificate-1.cert"))]);
+    folder.run(&format!("verify {HARDER} --certificate 1.cert")).exits(0);
+}
+
+#[test]
+#[ignore = "needs the DRAT checker rate"]
+fn another_checker_accepts_each_refutation_and_not_a_hollow_one() {
+    let folder = Folder::with(&[]);
+    let wide = folder.run("convert @12x12 --to line").out.lines().next().unwrap().to_owned();
+    for (name, board) in [("wide", &wide[..]), ("hard", hard())] {
+        let path = certify(&folder, board).remove(0);
+        folder.run(&format!("verify {board} --certificate {path} --formula {name}.cnf")).exits(0);
+        let rate = |proof: &str| {
+            Ran::of(
+                Command::new("rate")
+                    .arg("--skip-unit-deletions")
+                    .args([folder.path(&format!("{name}.cnf")), folder.path(proof)]),
+            )
+        };
+        rate(&path).exits(0).prints("s VERIFIED");
+        folder.write("hollow.drat", "0\n");
+        rate("hollow.drat").prints("s NOT VERIFIED");
+    }
+}
