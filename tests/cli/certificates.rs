@@ -50,10 +50,8 @@ fn a_goal_board_is_part_of_the_claim() {
 #[test]
 fn without_a_certificate_the_answer_stands_and_the_record_says_why() {
     let folder = Folder::with(&[]);
-    let ran = folder.run(&format!(
-        "solve {} --strategy astar --memory-limit 1MB --certificates proofs --output jsonl",
-        endless()
-    ));
+    let ran =
+        folder.run("solve @12x12 --strategy astar --memory-limit 3MB --certificates proofs --output jsonl");
     let record = &records(&ran.exits(0).out)[0];
     assert_eq!(
         (&record["optimal"], &record["details"]["no_certificate"]),

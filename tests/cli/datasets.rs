@@ -55,7 +55,7 @@ fn a_hint_has_every_move_that_starts_an_optimal_solution() {
 
 #[test]
 fn each_answer_gets_a_verdict_and_a_bad_one_stops_no_other() {
-    let answers = ["<answer>B+1, A+4</answer>", "B+1 A+1 A+3", "B+1 A+9", "B+1", "no idea"];
+    let answers = ["<answer>B+1, A+4</answer>", "B+1 A+1 A+3", "B+1 A-1", "B+1", "no idea"];
     let lines = answers.map(|answer| serde_json::json!({ "board": EASY, "answer": answer }).to_string());
     let folder = Folder::with(&[("in.txt", &format!("{EASY}\n{HARDER}\n")), ("a.jsonl", &lines.join("\n"))]);
     let ran = folder.run("score in.txt a.jsonl").exits(0).says("optimal");

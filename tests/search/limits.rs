@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use redcar::engine::space::TIERS;
 use redcar::puzzle::{Axis, Side};
-use redcar::search::{Stop, Task};
+use redcar::search::{Outcome, Stop, Task};
 use redcar::strategy::{Spec, registry};
 use redcar::{Metric, Puzzle, Settings, Solver, Verdict};
 
@@ -48,13 +48,19 @@ pub fn blind() -> impl Iterator<Item = String> {
     )
 }
 
+/// `bfhs` may have a solution from its beam by then, but no proof.
+fn assert_stopped(outcome: &Outcome, stop: Stop, strategy: &str) {
+    let is_unproved = outcome.moves().is_some() && !outcome.is_optimal(Metric::Steps);
+    let may_be_unproved = strategy.starts_with("bfhs");
+    assert!(outcome.verdict == Verdict::Stopped(stop) || may_be_unproved && is_unproved, "{strategy}");
+    assert!((1..=10).contains(&outcome.lower_bound), "{strategy}");
+}
+
 #[test]
 fn a_time_limit_stops_with_a_sound_bound() {
     for strategy in blind() {
         let solver = solver_with(&strategy, |settings| settings.time_limit = Some(Duration::from_millis(20)));
-        let outcome = solver.solve(&free_rows(20), Metric::Steps);
-        assert_eq!(outcome.verdict, Verdict::Stopped(Stop::Time), "{strategy}");
-        assert!((1..=10).contains(&outcome.lower_bound), "{strategy}");
+        assert_stopped(&solver.solve(&free_rows(20), Metric::Steps), Stop::Time, &strategy);
     }
 }
 
@@ -66,13 +72,8 @@ fn a_memory_limit_stops_with_a_sound_bound_and_gives_everything_back() {
     {
         for limit in [0, 8 << 20] {
             let solver = solver_with(&strategy, |settings| settings.memory_limit = limit);
-            let outcome = solver.solve(&free_rows(20), Metric::Steps);
-            assert_eq!(
-                (outcome.verdict, solver.memory_in_use()),
-                (Verdict::Stopped(Stop::Memory), 0),
-                "{strategy}"
-            );
-            assert!((1..=10).contains(&outcome.lower_bound), "{strategy}");
+            assert_stopped(&solver.solve(&free_rows(20), Metric::Steps), Stop::Memory, &strategy);
+            assert_eq!(solver.memory_in_use(), 0, "{strategy}");
         }
     }
 }

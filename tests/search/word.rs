@@ -108,7 +108,9 @@ fn an_unsolvable_board_is_proved_so_within_the_budget_and_beyond_it() {
         .unwrap();
     for (least_states, fits) in [(100_000, true), (1_000_000, false)] {
         let puzzle = padded(&dead_end, (least_states / states).ilog(4) as usize + 1);
-        let outcome = solve_like_bfs(&puzzle, Metric::Moves);
+        // Beyond the budget a prover may answer, and it has no layers.
+        let outcome =
+            if fits { solve_like_bfs(&puzzle, Metric::Moves) } else { AUTO.solve(&puzzle, Metric::Moves) };
         assert_eq!((is_on_words(&outcome), outcome.verdict), (fits, Verdict::Unsolvable));
     }
 }
