@@ -56,7 +56,7 @@ fn a_case_that_is_saved_again_or_given_twice_reads_the_same() {
             (lines.iter().map(|line| format!("  {line}\t\n")).collect(), 1),
         ];
         texts.extend((name != "field-a-line.txt").then(|| (format!("{text}\n{text}"), 2)));
-        texts.extend(is_table.then(|| (text.replace(',', ";"), 1)));
+        texts.extend([";", "\t"].into_iter().filter(|_| is_table).map(|sign| (text.replace(',', sign), 1)));
         texts.extend(is_table.then(|| {
             (
                 lines
@@ -111,6 +111,16 @@ fn a_refusal_says_what_the_file_seemed_and_what_decides() {
     options.columns = Some("length,row,col,orientation".parse().unwrap());
     assert_eq!(only_puzzle(found_in("f", two_ways, &options)).pieces()[2].corner, Cell { row: 1, column: 4 });
     assert_has(&"label,row,size".parse::<format::Columns>().unwrap_err(), "row, col and orientation");
+}
+
+#[test]
+fn lengths_come_from_labels_only_as_on_the_cards_and_that_is_said() {
+    let lost_column = "car,orientation,row,col\nX,H,3,1\nA,V,2,4\nB,H,6,2\n";
+    assert_has(&found(lost_column).errors.concat(), "length");
+
+    let cards = found(lost_column.replace("A,V", "O,V"));
+    assert_has(&cards.warnings.concat(), "O to R are trucks");
+    assert_eq!(only_puzzle(cards).pieces()[1].length, 3);
 }
 
 /// Like the boards that people have: mostly 6x6, with the target first and on the middle row.

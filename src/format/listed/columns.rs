@@ -194,6 +194,11 @@ impl Columns {
         self.0.contains(&meaning)
     }
 
+    /// Whether only its label can tell a car's length.
+    pub(super) fn lacks_length(&self) -> bool {
+        !self.0.iter().any(|meaning| matches!(meaning, Length | EndRow) || meaning.takes_the_rest())
+    }
+
     fn has_clash(&self) -> bool {
         let count = |kinds: &[Meaning]| self.0.iter().filter(|meaning| kinds.contains(meaning)).count();
         let is_repeated = self.0.iter().any(|&meaning| meaning != Skip && count(&[meaning]) > 1);

@@ -26,7 +26,8 @@ pub struct CarList {
     pub walls: Vec<[i64; 2]>,
     /// The width and the height, if the file states them by name.
     pub size: Option<(usize, usize)>,
-    pub has_commas: bool,
+    /// Whether its separator is a spreadsheet's.
+    pub is_delimited: bool,
 }
 
 /// A puzzle, and what was inferred on the way to it.
@@ -123,10 +124,10 @@ impl CarList {
         })
     }
 
-    /// Above a table with commas, a lone number is usually the size, even if there are as many cars.
+    /// Above a spreadsheet's table, a lone number is usually the size, even if there are as many cars.
     fn may_be_size(&self, counted: &ListReading<'_>, sized: &ListReading<'_>) -> bool {
         let is_a_little_larger = sized.puzzle.width() == counted.puzzle.width() + 1;
-        self.has_commas
+        self.is_delimited
             && counted.preamble.size.is_none()
             && counted.counting.origin == sized.counting.origin
             && counted.columns == sized.columns
@@ -192,6 +193,15 @@ impl CarList {
                 .map_err(|cause| InputError::new(format_args!("this is no car: {cause}")).on_line(*line))
         };
         let mut cars: Vec<ListedCar<'_>> = rows.iter().zip(&self.rows).map(car).collect::<Result<_, _>>()?;
+        // A table is more likely to have lost a column than to be of ThinkFun's cards and have no truck.
+        let is_table = self.is_delimited || !self.named.is_empty();
+        if columns.lacks_length()
+            && is_table
+            && options.columns.is_none()
+            && cars.iter().all(|car| car.length == 2)
+        {
+            return Err(InputError::new("no column gives the cars' lengths"));
+        }
         if given.from_zero.is_none()
             && counting.origin == 1
             && cars.iter().any(|car| car.corner.contains(&-1))
@@ -258,7 +268,7 @@ impl CarList {
             && options.size.is_none()
             && width > reach
             && !is_central
-            && !(self.has_commas && columns.has(Meaning::Label));
+            && !(self.is_delimited && columns.has(Meaning::Label));
         let is_far_fetched = !is_central
             && (exit.is_some() || (counting.by_bottom && given.by_bottom.or(given.y_up).is_none()));
         let starts_at_an_edge = cars.iter().any(|car| car.corner.contains(&0));
@@ -298,9 +308,14 @@ impl CarList {
         if !parts.is_empty() && options.exit.is_none() && best.preamble.exit.is_none() {
             parts.push(format!("--exit {}", puzzle.exit()));
         }
-        (!parts.is_empty()).then(|| {
-            format!("the list of cars is read as with {}; those options override this", parts.join(" "))
-        })
+        let notes = [
+            (!parts.is_empty()).then(|| {
+                format!("the list of cars is read as with {}; those options override this", parts.join(" "))
+            }),
+            (best.columns.lacks_length())
+                .then(|| "no lengths are given, so O to R are trucks, as on ThinkFun's cards".to_owned()),
+        ];
+        notes.into_iter().flatten().reduce(|first, second| format!("{first}; {second}"))
     }
 
     fn refusal(

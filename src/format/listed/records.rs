@@ -183,8 +183,10 @@ impl ListLines {
 }
 
 pub fn a_car_a_line(rows: &[Line]) -> CarList {
-    let mut list =
-        CarList { has_commas: rows.iter().all(|line| line.text.contains([',', ';'])), ..CarList::default() };
+    let mut list = CarList {
+        is_delimited: rows.iter().all(|line| line.text.contains([',', ';', '\t'])),
+        ..CarList::default()
+    };
     for line in rows {
         let cells = tokens(&line.text);
         let mut add = |cells: &[&str]| {
