@@ -71,7 +71,9 @@ def main() -> None:
         for action in actions:
             env.step(action)
 
-    print(f"environment: {len(actions) / statistics.median(seconds(replay) for _ in range(ROUNDS)):,.0f} steps a second")
+    print(
+        f"environment: {len(actions) / statistics.median(seconds(replay) for _ in range(ROUNDS)):,.0f} steps a second"
+    )
 
     oracle = redcar.Oracle(boards[0])
     nearby = [boards[0].play(move) for move in boards[0].legal_moves()] * 20_000

@@ -13,13 +13,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// Much of the lower layers serves only the command line. The default build still warns of dead code.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 // The layers, from the bottom up. Each uses only those before it: see docs/architecture.md.
 pub mod puzzle;
 
 pub mod format;
 
-#[doc(hidden)]
-pub mod engine;
+mod engine;
 
 pub mod strategy;
 
@@ -34,6 +36,8 @@ pub mod cli;
 
 #[doc(inline)]
 pub use engine::{heuristic, search};
+#[doc(hidden)]
+pub use engine::{space, store};
 #[cfg(feature = "render")]
 #[doc(inline)]
 pub use lab::render;

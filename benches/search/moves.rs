@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use criterion::{Criterion, Throughput};
 use redcar::Metric;
-use redcar::engine::space::{Space, SpaceJob, with_space};
+use redcar::space::{Space, SpaceJob, with_space};
 
 const STATES: usize = 1024;
 

@@ -1,9 +1,9 @@
 //! Filling a visited set from empty, with its growth. Each key comes twice.
 
 use criterion::{Criterion, Throughput};
-use redcar::engine::space::{SPARE_KEY_BITS, Slide};
-use redcar::engine::store::{Candidate, SharedStore, StoreKind, VisitedSet};
 use redcar::search::{Control, Strategy, Task};
+use redcar::space::{SPARE_KEY_BITS, Slide};
+use redcar::store::{Candidate, SharedStore, StoreKind, VisitedSet};
 use redcar::{Metric, Outcome, Settings, Solver, Verdict};
 
 const KEYS: u64 = 4_000_000;

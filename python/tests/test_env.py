@@ -5,9 +5,8 @@ import pickle
 import gymnasium
 import numpy as np
 import pytest
-from gymnasium.utils.env_checker import check_env
-
 import redcar
+from gymnasium.utils.env_checker import check_env
 
 NAME = "redcar/RushHour-v0"
 

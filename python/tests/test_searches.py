@@ -9,7 +9,6 @@ from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 import pytest
-
 import redcar
 
 EASY = "ooBoooooBoooAABooooooooooooooooooooo"
@@ -62,6 +61,8 @@ def test_a_limit_stops_a_search():
 
 
 def test_ctrl_c_stops_a_search_that_does_not_hold_the_gil():
+    # A background job starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer is Python code, so it can only fire while the search has let go of the GIL.
     threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):

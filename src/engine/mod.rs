@@ -4,7 +4,7 @@ pub(crate) mod cpu;
 pub(crate) mod error;
 pub mod heuristic;
 pub(crate) mod journal;
-pub mod layers;
+pub(crate) mod layers;
 pub(crate) mod memory;
 pub(crate) mod reorder;
 pub mod search;

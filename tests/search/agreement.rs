@@ -1,7 +1,7 @@
 //! Every strategy gives the naive search's answer.
 
-use redcar::engine::space::TIERS;
 use redcar::search::{Stop, Task};
+use redcar::space::TIERS;
 use redcar::strategy::{Registry, Spec, registry};
 use redcar::{Metric, Outcome, Settings, Solver, Verdict, conformance};
 

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use redcar::engine::space::Reach;
 use redcar::puzzle::Axis;
 use redcar::search::{Stop, Task};
+use redcar::space::Reach;
 use redcar::{Metric, Outcome, Puzzle, Verdict, format};
 
 use crate::agreement::check;

@@ -1,9 +1,9 @@
 //! No heuristic is ever above the true distance, and the solver trusts no strategy.
 
 use redcar::conformance::check_heuristic;
-use redcar::engine::space::{Reach, Slide, Space, SpaceJob, TIERS, with_space};
 use redcar::heuristic::{Closure, Estimator, Heuristic, Pdb};
 use redcar::search::{Control, Stop, Strategy, Task};
+use redcar::space::{Reach, Slide, Space, SpaceJob, TIERS, with_space};
 use redcar::strategy::Spec;
 use redcar::{Metric, Move, Outcome, Settings, Solver, Verdict, format};
 

@@ -1,7 +1,7 @@
 //! Searches for one exact arrangement.
 
-use redcar::engine::space::TIERS;
 use redcar::search::{Control, GoalError, Stop, Strategy, Task};
+use redcar::space::TIERS;
 use redcar::strategy::registry;
 use redcar::{Metric, Outcome, Settings, Solver, Verdict, format};
 

@@ -1,7 +1,7 @@
 //! Pruning, stores, tiers and threads change neither the layers nor the moves printed.
 
-use redcar::engine::space::TIERS;
 use redcar::search::Task;
+use redcar::space::TIERS;
 
 use crate::boards::CASES;
 use crate::{run, solver, variants};

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use redcar::engine::space::TIERS;
 use redcar::puzzle::{Axis, Side};
 use redcar::search::{Outcome, Stop, Task};
+use redcar::space::TIERS;
 use redcar::strategy::{Spec, registry};
 use redcar::{Metric, Puzzle, Settings, Solver, Verdict};
 

@@ -1,8 +1,8 @@
 //! Boards at the limits: 256 cells, 64 pieces, and lines longer than a machine word.
 
 use fastrand::Rng;
-use redcar::engine::space::{Reach, Slide, Space, SpaceJob, TIERS, with_space};
 use redcar::puzzle::{Axis, Cell, PuzzleError, Side};
+use redcar::space::{Reach, Slide, Space, SpaceJob, TIERS, with_space};
 use redcar::strategy::registry;
 use redcar::{Metric, Puzzle};
 

@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use fastrand::Rng;
-use redcar::engine::space::Reach;
 use redcar::puzzle::Axis;
 use redcar::search::Stop;
+use redcar::space::Reach;
 use redcar::{Metric, Outcome, Puzzle, Solver, Verdict, format};
 
 use crate::agreement::check;

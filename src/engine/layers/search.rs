@@ -226,15 +226,9 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>, S: Store<K>>
     /// The states reached so far.
     ///
     /// # Panics
-    /// If repeats are found late. So does [`into_store`](Self::into_store).
+    /// If repeats are found late.
     pub fn store(&self) -> &S {
         let LayerStore::Immediate(store) = &self.store else { panic!("sorted layers are no visited set") };
-        store
-    }
-
-    /// Ends the search, and keeps its states.
-    pub fn into_store(self) -> S {
-        let LayerStore::Immediate(store) = self.store else { panic!("sorted layers are no visited set") };
         store
     }
 
