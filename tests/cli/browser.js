@@ -83,7 +83,12 @@
 
     const chart = (name) => `.chart[data-name="${name}"]`;
     const curves = all(`${chart("expanded")} svg path`).filter((path) => path.getAttribute("stroke-width") === "1.3");
-    const grey = (path) => `${path.getAttribute("d").split("M")[1].split(" ").length} ${path.getAttribute("fill") === "none"} ${path.getBBox().height > 0}`;
+    // A marker's corners, the slope of its first side, and whether it is hollow.
+    const grey = (path) => {
+      const numbers = path.getAttribute("d").split("M")[1].match(/-?[\d.]+/g);
+      const slope = Math.atan2(numbers[3] - numbers[1], numbers[2] - numbers[0]);
+      return [numbers.length, Math.round(2 * slope), path.getAttribute("fill") === "none"].join();
+    };
     const drawn = curves.slice(0, curves.length / 2);
     const firstMarker = (path) => path.getAttribute("d").split(" ")[0];
     seen.markers = { series: drawn.length, shapesInGrey: new Set(drawn.map(grey)).size, places: new Set(drawn.map(firstMarker)).size };

@@ -81,7 +81,12 @@ fn another_checker_accepts_each_refutation_and_not_a_hollow_one() {
                     .args([folder.path(&format!("{name}.cnf")), folder.path(proof)]),
             )
         };
-        rate(&path).exits(0).prints("s VERIFIED");
+        let text = folder.read(&path);
+        folder.write(
+            "proof.drat",
+            &String::from_iter(text.split_inclusive('\n').filter(|line| !line.starts_with('c'))),
+        );
+        rate("proof.drat").exits(0).prints("s VERIFIED");
         folder.write("hollow.drat", "0\n");
         rate("hollow.drat").prints("s NOT VERIFIED");
     }

@@ -225,6 +225,7 @@
   }
 
   function open(row) {
+    pause();
     const moves = row.moves ?? [];
     player = { row, moves, shapes: row.board ? drawBoard(row.board, row.hasGoal) : [], done: 0 };
     byId("name").textContent = row.title ? `${row.id} (${row.title})` : row.id;
@@ -246,7 +247,8 @@
   byId("back").onclick = () => jump(player.done - 1);
   byId("step").onclick = () => jump(player.done + 1);
   byId("close").onclick = () => byId("viewer").close();
-  byId("viewer").onclose = pause;
+  // The event comes late, perhaps after the next puzzle has opened.
+  byId("viewer").onclose = () => byId("viewer").open || pause();
   byId("viewer").onkeydown = ({ key }) => {
     const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
     if (by) jump(player.done + by);
