@@ -13,8 +13,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// Much of the lower layers serves only the command line. The default build still warns of dead code.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// Much of the lower layers serves only the command line on Unix. That build still warns of dead code.
+#![cfg_attr(not(all(feature = "cli", unix)), allow(dead_code, unused_imports))]
 
 // The layers, from the bottom up. Each uses only those before it: see docs/architecture.md.
 pub mod puzzle;

@@ -1,5 +1,8 @@
 //! One thread's part in expanding a layer of a store that finds repeats later: from sorted blocks to sorted runs.
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::frontier::Queue;
 use super::worker::{LayerWork, LayerWorker};
 use super::{PruningRule, Trail};
@@ -49,6 +52,7 @@ impl<const N: usize, const K: usize, R: PruningRule<N, K>> LayerWorker<N, K, R> 
         work: &LayerWork<'_, '_, N, K, R>,
         store: &SortedLayers<'_, K>,
         length: usize,
+        has_goal: &AtomicBool,
     ) -> Result<(), Stop> {
         let (mut run, mut goal) = (Vec::new(), self.goal);
         run.try_reserve_exact(length).map_err(|_| Stop::Memory)?;
@@ -58,19 +62,24 @@ impl<const N: usize, const K: usize, R: PruningRule<N, K>> LayerWorker<N, K, R> 
                 if run.len() + batch.candidates().len() > length {
                     store.add_run(&mut run)?;
                 }
+                // A layer with a goal is never expanded, so it needs no notes.
+                let is_last = has_goal.load(Relaxed);
                 accelerated_on(
                     work.space,
                     #[inline(always)]
                     |space| {
                         for child in batch.candidates() {
-                            // A layer with a goal is never expanded, so it needs no notes.
                             let trail = || work.rule.trail(&batch.node(space, work.rule, child)).to_note();
-                            run.push((child.key, if goal.is_some() { 0 } else { trail() }));
+                            run.push((child.key, if is_last { 0 } else { trail() }));
                         }
                     },
                 );
                 work.visitor.keep_goals(work.space, batch);
                 goal = batch.least_key().into_iter().chain(goal).min();
+                if goal.is_some() && !is_last {
+                    has_goal.store(true, Relaxed);
+                    store.drop_notes_of_runs();
+                }
                 Ok(())
             })?;
         }

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::mem;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use super::delayed::run_length;
@@ -350,9 +351,9 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> Layers<'s, 'a
         let (length, _lease) =
             run_length::<K>(self.widths[self.widths.len() - 1] as usize, threads, self.control)?;
         self.workers.resize_with(threads.max(self.workers.len()), LayerWorker::new);
-        let (work, workers) = self.work(visitor, usize::MAX);
+        let ((work, workers), has_goal) = (self.work(visitor, usize::MAX), AtomicBool::new(false));
         work.control.for_each(&mut workers[..threads], |worker| {
-            worker.pause = worker.make_runs(&work, store, length).map(|()| Pause::LayerDone);
+            worker.pause = worker.make_runs(&work, store, length, &has_goal).map(|()| Pause::LayerDone);
         });
         workers.iter().try_for_each(|worker| worker.pause.clone().map(drop))
     }

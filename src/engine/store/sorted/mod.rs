@@ -139,6 +139,12 @@ impl<'a, const K: usize> SortedLayers<'a, K> {
         self.layers.last_mut().into_iter().flatten().for_each(|block| block.notes = None);
     }
 
+    /// For when the next layer proves to be the last.
+    pub fn drop_notes_of_runs(&self) {
+        let mut runs = self.runs.lock().unwrap_or_else(PoisonError::into_inner);
+        runs.iter_mut().flatten().for_each(|block| block.notes = None);
+    }
+
     fn push(&mut self, blocks: Vec<KeyBlock<K>>) -> Result<(), Stop> {
         self.layers.push(blocks);
         *self.next_block.get_mut() = 0;
