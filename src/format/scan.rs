@@ -77,6 +77,9 @@ pub(crate) struct FoundItems {
 impl FoundItems {
     /// A puzzle, sound or not, that starts on `line`.
     pub fn puzzle(&mut self, line: u64, puzzle: Result<Puzzle, InputError>) {
+        let puzzle = puzzle.map_err(|error| error.on_line(line).in_file(&self.name));
+        // One that ends after a later one began must not take an id that has been given.
+        let line = self.latest.map_or(line, |latest| line.max(latest.0));
         let on_line = self.latest.filter(|latest| latest.0 == line).map_or(1, |latest| latest.1 + 1);
         self.latest = Some((line, on_line));
         self.faults_in_a_row = if puzzle.is_ok() { 0 } else { self.faults_in_a_row + 1 };
@@ -84,7 +87,6 @@ impl FoundItems {
         id.push_str(&self.name);
         let _ = if on_line == 1 { write!(id, ":{line}") } else { write!(id, ":{line}.{on_line}") };
         id.push_str(&self.suffix);
-        let puzzle = puzzle.map_err(|error| error.on_line(line).in_file(&self.name));
         self.items.push_back(Item::Entry(Entry::new(id, puzzle)));
     }
 

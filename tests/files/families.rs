@@ -123,6 +123,17 @@ fn lengths_come_from_labels_only_as_on_the_cards_and_that_is_said() {
     assert_eq!(only_puzzle(cards).pieces()[1].length, 3);
 }
 
+#[test]
+fn ids_stay_distinct_when_loose_cars_stand_around_other_json() {
+    let car = r#"{"id": "X", "row": 2, "col": 0, "length": 2, "orientation": "h"}"#;
+    let text = format!("{{}} {car}\n{{}}\n");
+    let options = &mut ReadOptions::default();
+    options.format = Some(format::Format::Json);
+    let id = |item| if let Ok(format::Item::Entry(entry)) = item { Some(entry.id) } else { None };
+    let ids: Vec<_> = format::read_bytes(text.as_bytes(), "f", options).filter_map(id).collect();
+    assert_eq!(ids, ["f:1", "f:2", "f:2.2"]);
+}
+
 /// Like the boards that people have: mostly 6x6, with the target first and on the middle row.
 fn random_puzzle(rng: &mut Rng, side: usize) -> Puzzle {
     let label = |index: usize| "XABCDEFGHIJKLMNOPQSTUV"[index..=index].to_owned();
