@@ -139,8 +139,7 @@ impl<'a> Document<'a> {
         if self.is_in_folder && found.is_empty() {
             found.items.push_back(Item::Warning(format!("skipped {}: {}", found.name, error.cause())));
         } else {
-            let latest = found.latest.map_or(1, |latest| latest.0);
-            let line = error.line().unwrap_or(latest).max(latest);
+            let line = error.line().or(found.latest.map(|latest| latest.0)).unwrap_or(1);
             found.puzzle(line, Err(error));
         }
         Ok(())
