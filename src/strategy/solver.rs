@@ -78,7 +78,7 @@ impl Solver {
         if outcome.verdict != Verdict::Unsolvable && !outcome.is_optimal(task.metric()) {
             return Err(Stop::GaveUp("the answer is not proved".to_owned()));
         }
-        self.driver.run(|control| certify(task, outcome.moves(), kinds, control))
+        self.driver.run_in_turn(|control| certify(task, outcome.moves(), kinds, control))
     }
 }
 

@@ -1,13 +1,14 @@
 //! What the driver does for every strategy: one deadline, the node limit, counters and threads.
 
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Barrier};
 use std::time::Duration;
 
 use redcar::heuristic::{Estimator, Heuristic};
 use redcar::search::{Control, Stop, Strategy, Task};
+use redcar::certificate::ProofKind;
 use redcar::strategy::Spec;
 use redcar::{Metric, Outcome, Settings, Solver, Verdict};
 
@@ -121,4 +122,21 @@ fn a_panic_on_one_thread_reaches_the_caller_and_leaves_no_thread_waiting() {
             panic::catch_unwind(AssertUnwindSafe(|| solver.solve(&free_rows(20), Metric::Steps))).is_err()
         );
     }
+}
+
+#[test]
+fn no_answer_depends_on_the_certificate_that_is_made_beside_it() {
+    let solver = solver_with("astar", |settings| (settings.threads, settings.memory_limit) = (1, 2_250_000));
+    let (large, small) = (free_rows(12), free_rows(2));
+    let (task, is_done) = (Task::new(&large, Metric::Steps), AtomicBool::new(false));
+    let proved = solver.solve(&large, Metric::Steps);
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            (0..10).for_each(|_| drop(solver.certify_by(&task, &proved, &[ProofKind::States])));
+            is_done.store(true, Relaxed);
+        });
+        while !is_done.load(Relaxed) {
+            assert!(solver.solve(&small, Metric::Steps).is_optimal(Metric::Steps));
+        }
+    });
 }

@@ -3,7 +3,7 @@
 
 use std::path::PathBuf;
 use std::sync::{PoisonError, RwLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::scratch::Scratch;
 use super::statistics::{Allowance, Statistics};
@@ -88,6 +88,24 @@ impl Driver {
     pub(crate) fn run<T>(&self, work: impl FnOnce(&Control<'_>) -> T) -> T {
         let allowance = Allowance::new(self.settings.time_limit, None, Duration::ZERO);
         self.control(&allowance, &self.budget.account(), &Progress::default(), work)
+    }
+
+    /// As [`run`](Self::run), beside searches: it takes its turn with them, and runs again alone if they crowd it out.
+    pub(crate) fn run_in_turn<T>(&self, work: impl Fn(&Control<'_>) -> Result<T, Stop>) -> Result<T, Stop> {
+        let attempt = |spent| {
+            let (allowance, account) = (Allowance::new(self.settings.time_limit, None, spent), self.budget.account());
+            (self.control(&allowance, &account, &Progress::default(), &work), account.was_crowded())
+        };
+        let beside_others = self.turn.read().unwrap_or_else(PoisonError::into_inner);
+        let started = Instant::now();
+        let (first, was_crowded) = attempt(Duration::ZERO);
+        let spent = started.elapsed();
+        drop(beside_others);
+        if !was_crowded || !matches!(first, Err(Stop::Memory | Stop::GaveUp(_))) {
+            return first;
+        }
+        let _alone = self.turn.write().unwrap_or_else(PoisonError::into_inner);
+        attempt(spent).0
     }
 
     /// A search that the others crowd out of memory runs again alone, in what is left of its time.
