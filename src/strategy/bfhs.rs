@@ -113,7 +113,7 @@ impl<'p, const N: usize, const K: usize> BfhsSearch<'p, N, K> {
     fn search_within(&mut self, threshold: u32) -> Result<u32, Stop> {
         let Problem { space, control, start, .. } = self.problem;
         self.thresholds.push(threshold);
-        let whole = self.sweep(&[self.rule.root(start)], 0, threshold)?;
+        let whole = self.sweep(&[self.rule.root(self.problem.space, start)], 0, threshold)?;
         self.layers = Some(whole.search.layers().to_vec());
         let is_stored = |key: &Key<K>, depth| whole.search.store().is_at(key, depth);
         let mut path = whole.goal.and_then(|goal| space.retrace(start, goal, whole.bound, is_stored));

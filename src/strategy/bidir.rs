@@ -152,7 +152,7 @@ fn add_goals<const N: usize, const K: usize, R: PruningRule<N, K>>(
     rule: &R,
 ) -> Result<(), Stop> {
     if let Some(goal) = goal {
-        return backward.add(&[rule.root(goal)]);
+        return backward.add(&[rule.root(space, goal)]);
     }
     Goals::new(space, task.puzzle()).for_each_batch(|goals| {
         control.check()?;

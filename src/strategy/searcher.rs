@@ -177,7 +177,7 @@ impl<const N: usize, const K: usize> Core for PackedCore<'_, N, K> {
     }
 
     fn node(&self, ByKey(state): &Self::State) -> Self::Node {
-        self.rule.root(state)
+        self.rule.root(self.problem.space, state)
     }
 
     fn state(&self, (key, _): &Self::Node) -> Self::State {

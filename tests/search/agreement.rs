@@ -101,7 +101,7 @@ fn ida_agrees_with_a_table_too_small_for_the_states_or_none() {
 
 #[test]
 fn ida_without_a_table_ends_on_an_unsolvable_board() {
-    let (solver, mut searched) = (solver("ida:table=0", 2), 0);
+    let (solver, mut searched) = (solver("ida:table=0:prune=off", 2), 0);
     for case in CASES.iter().filter(|case| case.truth.cost.is_none()) {
         let outcome = solver.solve(&case.puzzle, case.metric);
         assert_eq!(outcome.verdict, Verdict::Unsolvable, "{case}");

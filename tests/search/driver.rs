@@ -1,14 +1,14 @@
 //! What the driver does for every strategy: one deadline, the node limit, counters and threads.
 
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Barrier};
 use std::time::Duration;
 
+use redcar::certificate::ProofKind;
 use redcar::heuristic::{Estimator, Heuristic};
 use redcar::search::{Control, Stop, Strategy, Task};
-use redcar::certificate::ProofKind;
 use redcar::strategy::Spec;
 use redcar::{Metric, Outcome, Settings, Solver, Verdict};
 
@@ -41,7 +41,7 @@ fn threads_are_counted_as_used_only_where_a_layer_was_split() {
 
 #[test]
 fn the_side_search_of_ida_is_counted() {
-    let solver = solver("ida:table=0", 1);
+    let solver = solver("ida:table=0:prune=off", 1);
     let outcomes = CASES.iter().filter(|case| case.truth.cost.is_none()).map(|case| {
         let outcome = solver.solve(&case.puzzle, case.metric);
         let iterations =

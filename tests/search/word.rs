@@ -1,17 +1,17 @@
-//! The search on one-word states that `auto` starts with, held against the naive search and against `bfs`.
+//! The narrowest tier, held against the naive search and against the next tier.
 
 use std::sync::LazyLock;
 use std::time::Duration;
 
 use fastrand::Rng;
 use redcar::puzzle::Axis;
-use redcar::search::Stop;
+use redcar::search::{Stop, Task};
 use redcar::space::Reach;
 use redcar::{Metric, Outcome, Puzzle, Solver, Verdict, format};
 
 use crate::agreement::check;
 use crate::boards::{CASES, padded, random};
-use crate::{METRICS, naive, solver, solver_with};
+use crate::{METRICS, naive, run, solver, solver_with};
 
 /// Nine moves, through thousands of states.
 const BUSY: &str = "BooFCCBooFDDBAAFooGooooHGEIIoHoEJJKK";
@@ -23,7 +23,7 @@ fn is_on_words(outcome: &Outcome) -> bool {
     outcome.details.get("core").is_some_and(|core| core == "word")
 }
 
-/// Only the moves, and the number of successors made, may differ.
+/// `bfs` is made to take the next tier. Only the moves, and the number of successors made, may differ.
 fn solve_like_bfs(puzzle: &Puzzle, metric: Metric) -> Outcome {
     let facts = |outcome: &Outcome| {
         let states = outcome.counters.map(|counters| (counters.expanded, counters.stored));
@@ -33,14 +33,14 @@ fn solve_like_bfs(puzzle: &Puzzle, metric: Metric) -> Outcome {
     let own = AUTO.solve(puzzle, metric);
     assert_eq!(
         facts(&own),
-        facts(&BFS.solve(puzzle, metric)),
+        facts(&run(&BFS, &Task::new(puzzle, metric).with_least_tier(1))),
         "in {metric}, exit {}\n{puzzle}",
         puzzle.exit()
     );
     own
 }
 
-/// The positions of each piece that can move, if the board needs a search.
+/// The positions of the target and of each piece that can move, if the board needs a search.
 fn placements(puzzle: &Puzzle) -> Option<Vec<usize>> {
     let reach = Reach::of(puzzle);
     let positions = reach.order().map(|piece| reach.range(piece).len()).filter(|&positions| positions > 1);
@@ -59,23 +59,25 @@ fn it_agrees_with_the_naive_search_and_visits_the_states_of_bfs() {
 }
 
 #[test]
-fn it_takes_every_board_of_up_to_64_placements_and_slides_of_up_to_4_cells() {
-    let (mut rng, mut quotas) = (Rng::with_seed(64), [1500, 10, 10, 10]);
-    while quotas != [0; 4] {
-        let (size, tries) = ((rng.usize(2..=8), rng.usize(2..=8)), rng.usize(4..200));
+fn it_takes_every_board_of_up_to_63_placements_and_slides_of_up_to_8_cells() {
+    let (mut rng, mut quotas) = (Rng::with_seed(64), [1500, 10, 30, 10, 10]);
+    while quotas != [0; 5] {
+        let width = rng.usize(2..=12);
+        let (size, tries) = ((width, rng.usize(2..=8.min(64 / width))), rng.usize(4..200));
         let puzzle = random(&mut rng, size, tries, 4);
         let Some(placements) = placements(&puzzle) else { continue };
         let kind = match (placements.iter().sum(), placements.iter().max().unwrap()) {
-            (..64, ..=5) => 0,
-            (64, ..=5) => 1,
-            (65, ..=5) => 2,
-            (..=64, 6) => 3,
+            (..63, ..=8) => 0,
+            (63, ..=9) => 1,
+            (..63, 9) => 2,
+            (64, ..=9) => 3,
+            (..=63, 10) => 4,
             _ => continue,
         };
         if quotas[kind] > 0 {
             quotas[kind] -= 1;
             for metric in METRICS {
-                assert_eq!(is_on_words(&solve_like_bfs(&puzzle, metric)), kind < 2, "{puzzle}");
+                assert_eq!(is_on_words(&solve_like_bfs(&puzzle, metric)), kind < 3, "{puzzle}");
             }
         }
     }
@@ -125,7 +127,7 @@ fn a_limit_stops_it_with_a_true_bound_and_leaves_nothing_for_the_next_search() {
     assert_eq!((outcome.lower_bound, outcome.layers), (3, Some(vec![1])));
 
     let mut fitted = Vec::new();
-    for limit in (0..40).map(|step| step << 14) {
+    for limit in (0..40).map(|step| step << 16) {
         let cramped = solver_with("auto", |settings| (settings.threads, settings.memory_limit) = (1, limit));
         let outcome = cramped.solve(&puzzle, Metric::Moves);
         assert!(outcome.lower_bound <= 9 && cramped.memory_in_use() == 0);

@@ -179,10 +179,10 @@ fn fill<const N: usize, const K: usize>(
     let rule = Trails::new(space, TRAIL_LENGTH);
     let mut search = LayerSearch::with_store(space, &rule, CostArray(costs), control)?;
     match goal {
-        Some(goal) => search.add(&[rule.root(&space.state_at(goal))])?,
+        Some(goal) => search.add(&[rule.root(space, &space.state_at(goal))])?,
         None => Goals::new(space, puzzle).for_each_batch(|goals| {
             control.check()?;
-            search.add(&Vec::from_iter(goals.iter().map(|goal| rule.root(goal))))
+            search.add(&Vec::from_iter(goals.iter().map(|goal| rule.root(space, goal))))
         })?,
     }
     search.finish_layer()?;

@@ -6,25 +6,23 @@
 use std::hint::select_unpredictable;
 
 use super::PruningRule;
-use crate::engine::space::{Bitboards, Key, Slide, Space, State};
+use crate::engine::space::{Bitboards, Bits, Key, Slide, Space, State};
 use crate::engine::store::Candidate;
 
 /// The most states in a batch: enough to hide the passes' overhead, few enough for the first-level cache.
 pub const BATCH: usize = 128;
 
-/// The moves of one state that lie in one word of the bitboard.
-#[derive(Clone, Copy, Debug, Default)]
-struct MoveWord {
-    bits: u64,
-    parent: u32,
-    first_slot: u32,
-}
+/// One store lists this many moves, and a word of a bitboard seldom has more to try.
+const FEW_MOVES: usize = 8;
 
 /// The buffers for one batch of states, whose successors inherit an `L`.
 #[derive(Debug)]
 pub struct Batch<const N: usize, const K: usize, L> {
     parents: Box<[(State<N, K>, L); BATCH]>,
-    moves: Vec<MoveWord>,
+    /// The moves to try from each parent.
+    moves: Box<[Bits<N>; BATCH]>,
+    /// For each of those moves, the number of its word among all of theirs.
+    sources: Vec<u16>,
     /// Only the first `count` are in use. Passes write past that and then decide whether to count the entry.
     candidates: Vec<Candidate<K>>,
     count: usize,
@@ -33,11 +31,14 @@ pub struct Batch<const N: usize, const K: usize, L> {
 impl<const N: usize, const K: usize, L: Copy + Default> Default for Batch<N, K, L> {
     fn default() -> Self {
         let parents = Box::new([(State { key: [0; K], board: Bitboards::default() }, L::default()); BATCH]);
-        Self { parents, moves: vec![MoveWord::default(); BATCH * N + 1], candidates: Vec::new(), count: 0 }
+        let (moves, sources) = (Box::new([Bits::default(); BATCH]), vec![0; Self::MOST_MOVES + 64]);
+        Self { parents, moves, sources, candidates: Vec::new(), count: 0 }
     }
 }
 
 impl<const N: usize, const K: usize, L: Copy> Batch<N, K, L> {
+    const MOST_MOVES: usize = (BATCH * N * 64).next_power_of_two();
+
     /// Makes the successors of at most [`BATCH`] nodes, in order.
     #[inline(always)]
     pub fn expand<R: PruningRule<N, K, Inherited = L>>(
@@ -47,16 +48,21 @@ impl<const N: usize, const K: usize, L: Copy> Batch<N, K, L> {
         nodes: &[R::Node],
     ) {
         debug_assert!(nodes.len() <= BATCH);
-        let (parents, moves) = (&mut *self.parents, &mut self.moves[..BATCH * N + 1]);
-        let (mut words, mut count) = (0, 0);
-        for (index, (node, parent)) in nodes.iter().zip(parents.iter_mut()).enumerate() {
+        let (parents, moves, sources) =
+            (&mut *self.parents, &mut *self.moves, &mut self.sources[..Self::MOST_MOVES + 64]);
+        let mut count = 0;
+        for (index, node) in nodes.iter().take(BATCH).enumerate() {
             let (state, awake, inherited) = rule.open(space, node);
-            *parent = (state, inherited);
+            (parents[index], moves[index]) = ((state, inherited), awake);
             for word in 0..N {
-                let bits = awake.0[word];
-                moves[words] = MoveWord { bits, parent: index as u32, first_slot: 64 * word as u32 };
-                words += usize::from(bits != 0);
-                count += bits.count_ones() as usize;
+                let (more, rest) =
+                    (awake.0[word].count_ones() as usize, &mut sources[count % Self::MOST_MOVES..]);
+                let source = (index * N + word) as u16;
+                rest[..FEW_MOVES].fill(source);
+                if more > FEW_MOVES {
+                    rest[..64].fill(source);
+                }
+                count += more;
             }
         }
 
@@ -64,15 +70,14 @@ impl<const N: usize, const K: usize, L: Copy> Batch<N, K, L> {
             self.candidates.resize(count, Candidate { key: [0; K], parent: 0, slide: Slide::default() });
         }
         self.count = count;
-        let (mut word, mut bits) = (0, moves[0].bits);
-        for candidate in &mut self.candidates[..count] {
-            let (MoveWord { parent, first_slot, .. }, next) = (moves[word], moves[word + 1].bits);
-            let state = &parents[parent as usize % BATCH].0;
-            let slide = space.slide(&state.board, first_slot as usize + bits.trailing_zeros() as usize % 64);
-            *candidate = Candidate { key: space.key_after(&state.key, slide), parent, slide };
-            bits &= bits.wrapping_sub(1);
-            word += usize::from(bits == 0);
-            bits = select_unpredictable(bits == 0, next, bits);
+        let mut untried = 0_u64;
+        for (candidate, &source) in self.candidates[..count].iter_mut().zip(&sources[..count]) {
+            let (parent, word) = (usize::from(source) / N % BATCH, usize::from(source) % N);
+            untried = select_unpredictable(untried == 0, moves[parent].0[word], untried);
+            let state = &parents[parent].0;
+            let slide = space.slide(&state.board, 64 * word + untried.trailing_zeros() as usize % 64);
+            *candidate = Candidate { key: space.key_after(&state.key, slide), parent: parent as u32, slide };
+            untried &= untried.wrapping_sub(1);
         }
     }
 
@@ -128,6 +133,28 @@ impl<const N: usize, const K: usize, L: Copy> Batch<N, K, L> {
     #[inline(always)]
     pub fn parent(&self, candidate: &Candidate<K>) -> &(State<N, K>, L) {
         &self.parents[candidate.parent as usize % BATCH]
+    }
+
+    /// Appends the nodes of these successors to a `block` that has room for them.
+    #[inline(always)]
+    pub(super) fn push_nodes<R: PruningRule<N, K, Inherited = L>>(
+        &self,
+        space: &Space<N, K>,
+        rule: &R,
+        children: &[Candidate<K>],
+        block: &mut Vec<R::Node>,
+    ) {
+        // As a local that is seen never to grow, it stays in registers.
+        let (mut filled, parents) = (std::mem::take(block), &*self.parents);
+        for child in children {
+            let (parent, inherited) = &parents[child.parent as usize % BATCH];
+            let node = rule.child(space, parent, inherited, child.slide, child.key);
+            if filled.len() == filled.capacity() {
+                break;
+            }
+            filled.push(node);
+        }
+        *block = filled;
     }
 
     /// The node of a successor.

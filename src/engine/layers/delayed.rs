@@ -39,7 +39,7 @@ impl<const N: usize, const K: usize, R: PruningRule<N, K>> LayerWork<'_, '_, N, 
             return Ok(None);
         }
         self.blocks.append(&mut nodes, &keys, |&(key, note)| {
-            self.rule.with_trail(self.space, key, Trail::from_note(note))
+            self.rule.with_trail(self.space, key, Trail::from_note::<N>(note))
         })?;
         Ok(Some(Queue::new(nodes)))
     }
@@ -69,7 +69,8 @@ impl<const N: usize, const K: usize, R: PruningRule<N, K>> LayerWorker<N, K, R> 
                     #[inline(always)]
                     |space| {
                         for child in batch.candidates() {
-                            let trail = || work.rule.trail(&batch.node(space, work.rule, child)).to_note();
+                            let trail =
+                                || work.rule.trail(&batch.node(space, work.rule, child)).to_note::<N>();
                             run.push((child.key, if is_last { 0 } else { trail() }));
                         }
                     },

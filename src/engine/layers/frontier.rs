@@ -37,23 +37,28 @@ impl<'a, T> Blocks<'a, T> {
     }
 
     /// Appends `make` of each item to `layer`.
-    #[inline(always)]
     pub fn append<I>(
         &self,
         layer: &mut Vec<Vec<T>>,
-        mut items: &[I],
+        items: &[I],
         make: impl Fn(&I) -> T,
-    ) -> Result<(), Stop>
-    where
-        T: Copy,
-    {
+    ) -> Result<(), Stop> {
+        self.fill(layer, items, |block, items| block.extend(items.iter().map(&make)))
+    }
+
+    /// Hands `push` the items in stretches, each with a block of `layer` that has room for as many more.
+    #[inline(always)]
+    pub fn fill<I>(
+        &self,
+        layer: &mut Vec<Vec<T>>,
+        mut items: &[I],
+        mut push: impl FnMut(&mut Vec<T>, &[I]),
+    ) -> Result<(), Stop> {
         while !items.is_empty() {
             match layer.last_mut().filter(|block| block.len() < block.capacity()) {
                 Some(block) => {
                     let (fitting, rest) = items.split_at(items.len().min(block.capacity() - block.len()));
-                    for item in fitting {
-                        block.push(make(item));
-                    }
+                    push(block, fitting);
                     items = rest;
                 }
                 None => layer.push(self.lend()?),

@@ -7,7 +7,7 @@
 use std::fmt::Debug;
 use std::hint::select_unpredictable;
 
-use crate::engine::space::{Bits, Decoder, Key, Slide, Space, State};
+use crate::engine::space::{Bitboards, Bits, Decoder, Dependence, Key, Slide, Space, State};
 
 /// What a search remembers of how it reached a state, and the moves that this lets it skip.
 pub trait PruningRule<const N: usize, const K: usize>: Sync {
@@ -17,11 +17,11 @@ pub trait PruningRule<const N: usize, const K: usize>: Sync {
     type Inherited: Copy + Debug + Default + Send + 'static;
 
     /// A state that no move led to.
-    fn root(&self, state: &State<N, K>) -> Self::Node;
+    fn root(&self, space: &Space<N, K>, state: &State<N, K>) -> Self::Node;
 
     /// A root of a search that starts from every goal of its cluster, where only the target's moves lead further.
-    fn goal_root(&self, _: &Space<N, K>, state: &State<N, K>) -> Self::Node {
-        self.root(state)
+    fn goal_root(&self, space: &Space<N, K>, state: &State<N, K>) -> Self::Node {
+        self.root(space, state)
     }
 
     /// The node's trail, which is all that sorted layers keep beside its key.
@@ -31,7 +31,7 @@ pub trait PruningRule<const N: usize, const K: usize>: Sync {
 
     /// The node that has this key and this [trail](Self::trail).
     fn with_trail(&self, space: &Space<N, K>, key: Key<K>, _: Trail) -> Self::Node {
-        self.root(&space.state_of(&key))
+        self.root(space, &space.state_of(&key))
     }
 
     /// The node's key.
@@ -52,6 +52,12 @@ pub trait PruningRule<const N: usize, const K: usize>: Sync {
         slide: Slide,
         key: Key<K>,
     ) -> Self::Node;
+
+    /// Finishes the nodes that [`child`](Self::child) made, in a pass that vector instructions can take. False only if
+    /// none of them is within 2 of the exit.
+    fn complete(&self, _: &Space<N, K>, _: &mut [Self::Node]) -> bool {
+        true
+    }
 }
 
 /// Sleep sets: a move that an ancestor tried first is skipped until a later move disturbs it (Godefroid,
@@ -70,22 +76,25 @@ pub struct Sleep<const N: usize> {
 #[derive(Clone, Copy, Debug)]
 pub struct SleepNode<const N: usize, const K: usize> {
     state: State<N, K>,
-    asleep: Bits<N>,
-    last: Slide,
+    legal: Bits<N>,
+    awake: Bits<N>,
 }
 
 impl<const N: usize, const K: usize> PruningRule<N, K> for Sleep<N> {
     type Node = SleepNode<N, K>;
-    /// The legal moves, and those of them that are asleep.
+    /// The legal moves, and those of them that are awake.
     type Inherited = (Bits<N>, Bits<N>);
 
-    fn root(&self, state: &State<N, K>) -> Self::Node {
-        SleepNode { state: *state, asleep: Bits::default(), last: Slide::default() }
+    #[inline(always)]
+    fn root(&self, space: &Space<N, K>, state: &State<N, K>) -> Self::Node {
+        let legal = space.moves(&state.board);
+        SleepNode { state: *state, legal, awake: legal }
     }
 
     #[inline(always)]
     fn goal_root(&self, space: &Space<N, K>, state: &State<N, K>) -> Self::Node {
-        SleepNode { asleep: !space.retreats(), ..self.root(state) }
+        let root = self.root(space, state);
+        SleepNode { awake: root.legal & space.retreats(), ..root }
     }
 
     #[inline(always)]
@@ -99,12 +108,9 @@ impl<const N: usize, const K: usize> PruningRule<N, K> for Sleep<N> {
     }
 
     #[inline(always)]
-    fn open(&self, space: &Space<N, K>, node: &Self::Node) -> (State<N, K>, Bits<N>, Self::Inherited) {
-        let legal = space.moves(&node.state.board);
-        let dependence = space.dependence(node.last, legal);
-        let asleep = (node.asleep & legal & !dependence.dependent) | dependence.redundant;
-        debug_assert!((asleep & !legal).is_empty());
-        (node.state, (legal ^ asleep) & !self.barred, (legal, asleep))
+    fn open(&self, _: &Space<N, K>, node: &Self::Node) -> (State<N, K>, Bits<N>, Self::Inherited) {
+        debug_assert!((node.awake & !node.legal).is_empty());
+        (node.state, node.awake & !self.barred, (node.legal, node.awake))
     }
 
     #[inline(always)]
@@ -112,12 +118,30 @@ impl<const N: usize, const K: usize> PruningRule<N, K> for Sleep<N> {
         &self,
         space: &Space<N, K>,
         parent: &State<N, K>,
-        &(legal, asleep): &Self::Inherited,
+        &(legal, awake): &Self::Inherited,
         slide: Slide,
         key: Key<K>,
     ) -> Self::Node {
-        let state = State { key, board: space.board_after(&parent.board, slide) };
-        SleepNode { state, asleep: asleep | (legal & Bits::below(space.slot(slide))), last: slide }
+        let board = space.board_after(&parent.board, slide);
+        // Whatever was asleep, or was tried before this move.
+        let asleep = legal ^ (awake & !Bits::below(space.slot(slide)));
+        let Dependence { dependent, redundant } = space.interference(&board, slide);
+        SleepNode {
+            state: State { key, board },
+            legal: Bits::default(),
+            awake: !((asleep & !dependent) | redundant),
+        }
+    }
+
+    #[inline(always)]
+    fn complete(&self, space: &Space<N, K>, nodes: &mut [Self::Node]) -> bool {
+        let mut nearness = 0;
+        for node in nodes {
+            node.legal = space.moves(&node.state.board);
+            node.awake = node.awake & node.legal;
+            nearness |= space.nearness(&node.state.board, node.legal);
+        }
+        nearness != 0
     }
 }
 
@@ -140,8 +164,6 @@ pub struct TrailMasks<const N: usize> {
 }
 
 impl Trail {
-    const FIRST_PLACEMENTS: u64 = 0xFFFF_0000_FFFF;
-
     /// The trail as one word, to send to another worker.
     #[inline(always)]
     pub fn to_word(self) -> u64 {
@@ -155,29 +177,36 @@ impl Trail {
         Self([Slide::from_bits(word as u32), Slide::from_bits((word >> 32) as u32)])
     }
 
-    /// The trail as four small numbers: each move's first placement, and its length.
+    /// The trail as four small numbers: each move's first placement, and its length. On the narrowest tier a move may
+    /// go to a lower placement, and there both placements are small as they are.
     #[inline(always)]
-    pub(super) fn to_note(self) -> u64 {
-        self.to_word() - ((self.to_word() & Self::FIRST_PLACEMENTS) << 16)
+    pub(super) fn to_note<const N: usize>(self) -> u64 {
+        self.to_word() - Self::origins::<N>(self.to_word())
     }
 
     #[inline(always)]
-    pub(super) fn from_note(note: u64) -> Self {
-        Self::from_word(note + ((note & Self::FIRST_PLACEMENTS) << 16))
+    pub(super) fn from_note<const N: usize>(note: u64) -> Self {
+        Self::from_word(note + Self::origins::<N>(note))
     }
 
-    /// Those of the `legal` moves that the first `length` moves of the trail do not rule out.
+    #[inline(always)]
+    fn origins<const N: usize>(word: u64) -> u64 {
+        if N == 1 { 0 } else { (word & 0xFFFF_0000_FFFF) << 16 }
+    }
+
+    /// The legal moves that the first `length` moves of the trail do not rule out.
     #[inline(always)]
     pub fn filter<const N: usize, const K: usize>(
         self,
         space: &Space<N, K>,
-        legal: Bits<N>,
+        board: &Bitboards<N>,
         length: usize,
     ) -> (Bits<N>, TrailMasks<N>) {
-        let (mut kept, mut inherited) = (legal, TrailMasks { trail: self, ..Default::default() });
+        let (mut kept, mut inherited) =
+            (space.moves(board), TrailMasks { trail: self, ..Default::default() });
         for index in 0..TRAIL_LENGTH {
             if index < length {
-                let dependence = space.dependence(self.0[index], legal);
+                let dependence = space.dependence(board, self.0[index]);
                 kept = kept
                     & (dependence.dependent | !Bits::below(space.slot(self.0[index])))
                     & !dependence.redundant;
@@ -223,7 +252,7 @@ impl<const N: usize, const K: usize> PruningRule<N, K> for Trails<N> {
     type Node = (Key<K>, Trail);
     type Inherited = TrailMasks<N>;
 
-    fn root(&self, state: &State<N, K>) -> Self::Node {
+    fn root(&self, _: &Space<N, K>, state: &State<N, K>) -> Self::Node {
         (state.key, Trail::default())
     }
 
@@ -254,7 +283,7 @@ impl<const N: usize, const K: usize> PruningRule<N, K> for Trails<N> {
         (key, trail): &Self::Node,
     ) -> (State<N, K>, Bits<N>, Self::Inherited) {
         let state = self.decoder.state(key);
-        let (moves, inherited) = trail.filter(space, space.moves(&state.board), self.length);
+        let (moves, inherited) = trail.filter(space, &state.board, self.length);
         (state, moves, inherited)
     }
 

@@ -114,7 +114,7 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>, S: Store<K>>
         if self.restore_layer()? {
             return Ok(());
         }
-        self.add(&[self.layers.rule.root(root)])?;
+        self.add(&[self.layers.rule.root(self.layers.space, root)])?;
         self.finish_layer()
     }
 
@@ -150,7 +150,7 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>, S: Store<K>>
                 workers[0].add(nodes, *rule, store, widths.len() as u32, blocks, control)
             }
             LayerStore::Delayed(store) => {
-                store.add(nodes.iter().map(|node| (rule.key(node), rule.trail(node).to_note())))
+                store.add(nodes.iter().map(|node| (rule.key(node), rule.trail(node).to_note::<N>())))
             }
         }
     }
@@ -304,8 +304,12 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> Layers<'s, 'a
         visitor: &dyn Visitor<N, K, R::Inherited>,
     ) -> Result<(), Stop> {
         let depth = self.widths.len() as u32;
-        let (work, workers) = self.work(visitor, usize::MAX);
-        workers[0].run(&work, &mut |candidates| store.insert(candidates, depth, work.control).map(Some))?;
+        let Self { space, rule, control, blocks, frontier, queue, workers, .. } = self;
+        let work = LayerWork { space, rule: *rule, control, visitor, blocks, queue, slice: usize::MAX };
+        for block in frontier.drain(..) {
+            workers[0].run_alone(&work, &block, store, depth)?;
+            blocks.give_back(block);
+        }
         Ok(())
     }
 
@@ -379,9 +383,8 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> Layers<'s, 'a
     }
 
     fn finish(&mut self) {
-        let next = mem::take(&mut self.workers[0].next_layer);
-        mem::replace(&mut self.frontier, next).into_iter().for_each(|unused| self.blocks.give_back(unused));
-        self.workers[1..].iter_mut().for_each(|worker| self.frontier.append(&mut worker.next_layer));
+        self.frontier.drain(..).for_each(|unused| self.blocks.give_back(unused));
+        self.workers.iter_mut().for_each(|worker| self.frontier.append(&mut worker.next_layer));
         self.widths.push(self.workers.iter_mut().map(|worker| mem::take(&mut worker.width)).sum());
     }
 

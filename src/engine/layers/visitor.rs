@@ -13,6 +13,11 @@ pub trait Visitor<const N: usize, const K: usize, L>: Sync {
         Ok(())
     }
 
+    /// Whether only a state within 2 of the exit can be a goal. Then a batch that has none may not be shown.
+    fn watches_exit(&self) -> bool {
+        false
+    }
+
     /// Of the new states, keeps those that end the search.
     fn keep_goals(&self, space: &Space<N, K>, batch: &mut Batch<N, K, L>);
 }
@@ -36,6 +41,10 @@ pub enum GoalTest<'t, 'a, const K: usize> {
 }
 
 impl<const N: usize, const K: usize, L: Copy> Visitor<N, K, L> for GoalTest<'_, '_, K> {
+    fn watches_exit(&self) -> bool {
+        matches!(self, Self::NearExit(_))
+    }
+
     fn keep_goals(&self, space: &Space<N, K>, batch: &mut Batch<N, K, L>) {
         match *self {
             Self::NearExit(most) => accelerated_on(

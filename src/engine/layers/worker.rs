@@ -25,6 +25,17 @@ pub(super) struct LayerWork<'w, 'a, const N: usize, const K: usize, R: PruningRu
     pub(super) slice: usize,
 }
 
+impl<const N: usize, const K: usize, R: PruningRule<N, K>> LayerWork<'_, '_, N, K, R> {
+    fn expand(&self, nodes: &[R::Node], batch: &mut Batch<N, K, R::Inherited>) -> Counters {
+        accelerated_on(
+            self.space,
+            #[inline(always)]
+            |space| batch.expand(space, self.rule, nodes),
+        );
+        Counters { expanded: nodes.len() as u64, generated: batch.candidates().len() as u64, stored: 0 }
+    }
+}
+
 /// Why a worker came back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Pause {
@@ -87,10 +98,26 @@ impl<const N: usize, const K: usize, R: PruningRule<N, K>> LayerWorker<N, K, R> 
             let Some(expansion) = self.pending else { return Ok(Pause::LayerDone) };
             let Some(added) = insert(self.batch.candidates_mut())? else { return Ok(Pause::StoreFull) };
             self.pending = None;
-            self.count(Counters { stored: added as u64, ..expansion }, work.control);
-            self.batch.truncate(added);
-            self.queue_new_states(work)?;
+            self.queue_new_states(work, Counters { stored: added as u64, ..expansion })?;
         }
+    }
+
+    /// As [`run`](Self::run), for a worker that has the store and these nodes to itself, and so needs no queue.
+    pub(super) fn run_alone(
+        &mut self,
+        work: &LayerWork<'_, '_, N, K, R>,
+        nodes: &[R::Node],
+        store: &mut dyn Store<K>,
+        depth: u32,
+    ) -> Result<(), Stop> {
+        for nodes in nodes.chunks(BATCH) {
+            work.control.check()?;
+            let expansion = work.expand(nodes, &mut self.batch);
+            work.visitor.prune_successors(work.space, &mut self.batch)?;
+            let added = store.insert(self.batch.candidates_mut(), depth, work.control)?;
+            self.queue_new_states(work, Counters { stored: added as u64, ..expansion })?;
+        }
+        Ok(())
     }
 
     /// See [`LayerSearch::export`](super::LayerSearch::export). It gives how many of the `most` nodes it lacked.
@@ -145,46 +172,47 @@ impl<const N: usize, const K: usize, R: PruningRule<N, K>> LayerWorker<N, K, R> 
         loop {
             self.slice = self.slice.take().or_else(|| work.queue.take(work.slice));
             let Some(slice) = &mut self.slice else { return Ok(None) };
-            let (nodes, batch, rule) = (slice.advance(most), &mut *self.batch, work.rule);
-            let expanded = nodes.len() as u64;
-            accelerated_on(
-                work.space,
-                #[inline(always)]
-                |space| batch.expand(space, rule, nodes),
-            );
+            let expansion = work.expand(slice.advance(most), &mut self.batch);
             if let Some(used_up) = self.slice.take_if(|slice| slice.is_empty()) {
                 used_up.finish(work.blocks);
             }
-            if expanded > 0 {
-                return Ok(Some(Counters {
-                    expanded,
-                    generated: batch.candidates().len() as u64,
-                    stored: 0,
-                }));
+            if expansion.expanded > 0 {
+                return Ok(Some(expansion));
             }
         }
     }
 
-    fn queue_new_states(&mut self, work: &LayerWork<'_, '_, N, K, R>) -> Result<(), Stop> {
-        let (rule, batch) = (work.rule, &mut *self.batch);
-        self.width += batch.candidates().len() as u64;
-        if !self.is_last_layer {
+    /// Counts the batch's work, and adds its first `done.stored` successors to the next layer.
+    fn queue_new_states(&mut self, work: &LayerWork<'_, '_, N, K, R>, done: Counters) -> Result<(), Stop> {
+        self.count(done, work.control);
+        self.width += done.stored;
+        self.batch.truncate(done.stored as usize);
+        let may_be_near = self.is_last_layer || self.make_nodes(work)?;
+        if may_be_near || !work.visitor.watches_exit() {
+            work.visitor.keep_goals(work.space, &mut self.batch);
+            self.goal = self.batch.least_key().into_iter().chain(self.goal).min();
+            self.is_last_layer = self.goal.is_some();
+        }
+        Ok(())
+    }
+
+    /// False only if none of them is within 2 of the exit.
+    fn make_nodes(&mut self, work: &LayerWork<'_, '_, N, K, R>) -> Result<bool, Stop> {
+        let (rule, batch, mut may_be_near) = (work.rule, &*self.batch, false);
+        work.blocks.fill(&mut self.next_layer, batch.candidates(), |block, children| {
+            let first = block.len();
             accelerated_on(
                 work.space,
                 #[inline(always)]
-                |space| {
-                    work.blocks.append(
-                        &mut self.next_layer,
-                        batch.candidates(),
-                        #[inline(always)]
-                        |candidate| batch.node(space, rule, candidate),
-                    )
-                },
-            )?;
-        }
-        work.visitor.keep_goals(work.space, batch);
-        self.goal = batch.least_key().into_iter().chain(self.goal).min();
-        self.is_last_layer = self.goal.is_some();
-        Ok(())
+                |space| batch.push_nodes(space, rule, children, block),
+            );
+            let nodes = &mut block[first..];
+            may_be_near |= accelerated_on(
+                work.space,
+                #[inline(always)]
+                move |space| rule.complete(space, nodes),
+            );
+        })?;
+        Ok(may_be_near)
     }
 }

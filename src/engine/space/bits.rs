@@ -17,18 +17,6 @@ static BELOW: [[u64; 2 * MOST_WORDS]; 64] = {
     rows
 };
 
-/// The same for two words, in an eighth of the cache.
-static BELOW_IN_TWO: [[u64; 2]; 128] = {
-    let mut rows = [[0; 2]; 128];
-    let mut slot = 0;
-    while slot < 128 {
-        let mask = (1_u128 << slot) - 1;
-        rows[slot] = [mask as u64, (mask >> 64) as u64];
-        slot += 1;
-    }
-    rows
-};
-
 /// A set of slots.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bits<const N: usize>(pub [u64; N]);
@@ -38,13 +26,21 @@ impl<const N: usize> Bits<N> {
     /// alone, which lets the compiler use vector instructions.
     pub(super) const CARRIES: bool = N == MOST_WORDS;
 
+    /// The set that has this first word, and nothing else.
+    #[inline(always)]
+    pub(super) fn of_word(word: u64) -> Self {
+        let mut words = [0; N];
+        words[0] = word;
+        Self(words)
+    }
+
     /// Every slot before `slot`.
     #[inline(always)]
     pub fn below(slot: usize) -> Self {
-        let window = match N {
-            2 => &BELOW_IN_TWO[slot % 128],
-            _ => &BELOW[slot % 64][MOST_WORDS - slot / 64 % MOST_WORDS..],
-        };
+        if N == 1 {
+            return Self::of_word(!(u64::MAX << (slot % 64)));
+        }
+        let window = &BELOW[slot % 64][MOST_WORDS - slot / 64 % MOST_WORDS..];
         let mut words = [0; N];
         words.copy_from_slice(&window[..N]);
         Self(words)
@@ -53,7 +49,7 @@ impl<const N: usize> Bits<N> {
     /// Whether the set holds `slot`.
     #[inline(always)]
     pub fn contains(&self, slot: usize) -> bool {
-        self.0[slot / 64] >> (slot % 64) & 1 != 0
+        self.0[if N == 1 { 0 } else { slot / 64 }] >> (slot % 64) & 1 != 0
     }
 
     /// Whether the set holds nothing.
@@ -72,11 +68,17 @@ impl<const N: usize> Bits<N> {
     #[inline(always)]
     pub fn pop_first(&mut self) -> Option<usize> {
         let occupied = (0..N).fold(0_u32, |words, word| words | u32::from(self.0[word] != 0) << word);
-        let word = occupied.trailing_zeros() as usize;
+        let word = if N == 1 { (occupied != 0).then_some(0)? } else { occupied.trailing_zeros() as usize };
         let bits = self.0.get_mut(word)?;
         let slot = word * 64 + bits.trailing_zeros() as usize;
         *bits &= *bits - 1;
         Some(slot)
+    }
+
+    /// Adds `slot` if it is `wanted`, without a branch.
+    #[inline(always)]
+    pub fn insert_if(&mut self, slot: usize, wanted: bool) {
+        self.0[if N == 1 { 0 } else { slot / 64 }] |= u64::from(wanted) << (slot % 64);
     }
 
     pub(crate) fn flip(&mut self, slot: usize) {
@@ -219,7 +221,7 @@ mod tests {
 
     #[test]
     fn below_is_every_earlier_slot_on_each_width() {
-        (0..128).for_each(|slot| assert_eq!(Bits::<2>::below(slot), set(0..slot)));
+        (0..64).for_each(|slot| assert_eq!(Bits::<1>::below(slot), set(0..slot)));
         (0..384).for_each(|slot| assert_eq!(Bits::<6>::below(slot), set(0..slot)));
     }
 

@@ -1,7 +1,8 @@
-//! Fills in the tables of a [`Space`].
+//! Fills in the tables of a [`Space`] that has tracks.
 
 use super::exit::ExitLane;
 use super::layout::{Track, TrackLayout};
+use super::word::WordTables;
 use super::{Bitboards, Bits, Placement, Space};
 use crate::puzzle::{Cell, MAX_PIECES, Metric, Puzzle};
 
@@ -30,38 +31,32 @@ impl<const N: usize> Entrances<N> {
 }
 
 impl<const N: usize, const K: usize> Space<N, K> {
-    pub(super) fn new(puzzle: &Puzzle, metric: Metric, layout: &TrackLayout, tracks: &[Track<'_>]) -> Self {
+    pub(super) fn new(
+        puzzle: &Puzzle,
+        metric: Metric,
+        layout: &TrackLayout,
+        tracks: &[Track<'_>],
+        is_small: bool,
+    ) -> Self {
         let entrances = Entrances::new(puzzle, tracks);
         let open = entrances.slots.iter().fold(Bits::default(), |all, &slots| all | slots);
         let blocked = puzzle.walls().iter().fold(!open, |all, &wall| all | entrances.of(wall));
         let positions: usize = layout.reach.order().map(|piece| layout.reach.range(piece).len()).sum();
-        let nothing = Placement {
-            board: Bitboards::default(),
-            behind: Bits::default(),
-            key: [0; K],
-            slot: 0,
-            piece: 0,
-            position: 0,
-        };
         let mut space = Self {
             metric,
+            is_small,
             layout: layout.clone(),
-            empty: Bitboards { heads: Bits::default(), blocked },
+            empty: Bitboards { blocked, ..Bitboards::default() },
             placements: Vec::with_capacity(1 + 2 * positions),
             origins: [0; 256],
             heads_before: [0; N],
             forward: [0; MAX_PIECES],
             exit: ExitLane::new(puzzle, tracks),
+            word: WordTables::EMPTY,
         };
-        space.placements.push(nothing);
+        space.placements.push(Placement::NOTHING);
 
-        let mut key_places = [(0, 0); MAX_PIECES];
-        for field in &layout.ranking.fields {
-            field
-                .ranks
-                .clone()
-                .for_each(|rank| key_places[layout.reach.piece_at_rank(rank)] = (field.word, field.shift));
-        }
+        let key_places = layout.ranking.places(&layout.reach);
         let (ahead, back) = tracks.split_at(tracks.len() / 2);
         let mut heads_passed = 0;
         for (ahead, back) in ahead.iter().zip(back) {
@@ -100,7 +95,7 @@ impl<const N: usize, const K: usize> Space<N, K> {
         for (&weight, position) in layout.ranking.weights(&layout.reach, index.into()).iter().zip(least..) {
             covered = covered | cell(position + length - 1);
             let slot = ahead.slot_of(position + length - 1);
-            let mut board = Bitboards { heads: Bits::default(), blocked: covered ^ behind };
+            let mut board = Bitboards { blocked: covered ^ behind, ..Bitboards::default() };
             board.heads.flip(slot);
             board.heads.flip(back.slot_of(position));
             let mut key = [0; K];

@@ -14,7 +14,7 @@ pub(super) struct ExitLane<const N: usize> {
     word: usize,
     slots: u64,
     last_slot: usize,
-    /// For each slot of the lane, from the last: the moves that might take a crossing piece off its cell.
+    /// For each slot of the lane, from the last: the moves that might take a crossing piece just off its cell.
     escapes: Vec<Bits<N>>,
     /// The target's other track, which leads away from the exit.
     retreats: Bits<N>,
@@ -37,10 +37,11 @@ impl<const N: usize> ExitLane<N> {
             let Some(escape) = escapes.get_mut(track.line.abs_diff(lane.position_of(last_slot))) else {
                 continue;
             };
-            let shortest = track.pieces.iter().map(|&piece| puzzle.pieces()[usize::from(piece)].length).min();
+            let lengths = track.pieces.iter().map(|&piece| puzzle.pieces()[usize::from(piece)].length);
             let clears = |&slot: &usize| {
                 let head = track.position_of(slot);
-                (head > lane.line) == track.forward && Some(head.abs_diff(lane.line)) >= shortest
+                (head > lane.line) == track.forward
+                    && lengths.clone().any(|length| length == head.abs_diff(lane.line))
             };
             (track.first_slot..track.end()).filter(clears).for_each(|slot| escape.flip(slot));
         }
@@ -53,6 +54,12 @@ impl<const N: usize> ExitLane<N> {
         }
     }
 
+    /// On the narrowest tier, where the lane is the target's placements.
+    pub(super) fn in_one_word(slots: u64) -> Self {
+        let last_slot = slots.ilog2() as usize;
+        Self { word: 0, slots, last_slot, escapes: Vec::new(), retreats: Bits::of_word(slots) }
+    }
+
     /// The slots between the target, which is the last piece of its track, and the exit.
     ///
     /// ```text
@@ -62,6 +69,10 @@ impl<const N: usize> ExitLane<N> {
     /// ```
     #[inline(always)]
     fn ahead(&self, heads: u64) -> u64 {
+        if N == 1 {
+            // The target has the lowest head.
+            return self.slots & !(heads ^ heads.wrapping_sub(1));
+        }
         let heads = heads & self.slots;
         self.slots & select_unpredictable(heads == 0, u64::MAX, !(u64::MAX >> (heads | 1).leading_zeros()))
     }
@@ -101,14 +112,27 @@ impl<const N: usize, const K: usize> Space<N, K> {
         travel + (ahead & blocked).count_ones()
     }
 
-    /// Every move that takes the first piece in the lane out of it, and maybe others. If the lane is clear,
-    /// every move.
+    /// If the exit costs 2 or less, the first move of a shortest way there, and maybe others. Most boards that have
+    /// one blocker and are further away have none.
     #[inline(always)]
     pub fn lane_openers(&self, board: &Bitboards<N>) -> Bits<N> {
+        if N == 1 {
+            return select_unpredictable(
+                self.nearness(board, self.moves(board)) != 0,
+                self.moves(board),
+                Bits::default(),
+            );
+        }
         let word = self.exit.word % N;
         let blockers = self.exit.ahead(board.heads.0[word]) & board.blocked.0[word];
         let from_last = (self.exit.last_slot % 64).wrapping_sub(blockers.trailing_zeros() as usize);
         self.moves(board) & self.exit.escapes.get(from_last).copied().unwrap_or(!Bits::default())
+    }
+
+    /// If this is 0, the exit costs more than 2. Only the narrowest tier can tell so quickly.
+    #[inline(always)]
+    pub fn nearness(&self, board: &Bitboards<N>, legal: Bits<N>) -> u64 {
+        if N == 1 { self.word_nearness(board, legal.0[0]) } else { 1 }
     }
 
     /// Whether the exit can be reached at a cost of `most` or less, which may be 0, 1 or 2.

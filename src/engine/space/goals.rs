@@ -73,7 +73,7 @@ impl<'s, const N: usize, const K: usize> Goals<'s, N, K> {
             }
             let (at, placement) = (*position, self.space.placement(piece, *position as u8));
             (*position, self.tries) = (*position + 1, self.tries + 1);
-            if (state.board.blocked & placement.board.blocked).is_empty() {
+            if !state.board.collides(&placement.board) {
                 let board = state.board.toggled(&placement.board);
                 let key = std::array::from_fn(|word| state.key[word] + placement.key[word]);
                 let first = self.pieces.get(depth + 1).map_or(0, |&(next, length_before)| {

@@ -15,6 +15,7 @@
 //! ```
 //!
 //! So one addition finds every legal move of every piece, each as the slot where the piece's head would end.
+//! The [narrowest tier](word) numbers its slots in a way of its own, which gets a small board into one word.
 
 mod bits;
 mod build;
@@ -25,6 +26,8 @@ mod layout;
 mod ranking;
 mod reach;
 mod tier;
+mod word;
+mod word_build;
 
 pub use bits::Bits;
 pub use decoder::Decoder;
@@ -35,6 +38,7 @@ pub use tier::{SpaceJob, TIERS, key_bits, with_space, with_space_over};
 use crate::puzzle::{MAX_PIECES, Metric, Move};
 use exit::ExitLane;
 use layout::TrackLayout;
+use word::WordTables;
 
 /// An arrangement's exact number. The low [`SPARE_KEY_BITS`] of the first word are always 0.
 pub type Key<const K: usize> = [u64; K];
@@ -50,13 +54,22 @@ pub type Positions = [u8; MAX_PIECES];
 pub struct Bitboards<const N: usize> {
     heads: Bits<N>,
     blocked: Bits<N>,
+    /// On the narrowest tier, the slots that cannot be entered backward. The others give each direction a track.
+    blocked_back: u64,
 }
 
 impl<const N: usize> Bitboards<N> {
     /// Adds the pieces of `other`, or takes them away if they are already there.
     #[inline(always)]
     pub fn toggled(&self, other: &Self) -> Self {
-        Self { heads: self.heads ^ other.heads, blocked: self.blocked ^ other.blocked }
+        let blocked_back = if N == 1 { self.blocked_back ^ other.blocked_back } else { 0 };
+        Self { heads: self.heads ^ other.heads, blocked: self.blocked ^ other.blocked, blocked_back }
+    }
+
+    /// Whether some cell is covered on both.
+    #[inline(always)]
+    fn collides(&self, other: &Self) -> bool {
+        !(self.blocked & other.blocked).is_empty() || self.blocked_back & other.blocked_back != 0
     }
 }
 
@@ -110,14 +123,25 @@ pub fn joined(mut path: Vec<Move>) -> Vec<Move> {
 #[repr(align(64))]
 struct Placement<const N: usize, const K: usize> {
     board: Bitboards<N>,
-    /// The cells of the piece's line that lie behind it.
+    /// The slots that lie on the cells of its line behind it.
     behind: Bits<N>,
     /// Keys are sums of these.
     key: Key<K>,
-    /// Where its leading cell is.
+    /// Where its head is.
     slot: u16,
     piece: u8,
     position: u8,
+}
+
+impl<const N: usize, const K: usize> Placement<N, K> {
+    const NOTHING: Self = Self {
+        board: Bitboards { heads: Bits([0; N]), blocked: Bits([0; N]), blocked_back: 0 },
+        behind: Bits([0; N]),
+        key: [0; K],
+        slot: 0,
+        piece: 0,
+        position: 0,
+    };
 }
 
 /// How one move bears on the moves that are legal after it.
@@ -133,6 +157,7 @@ pub struct Dependence<const N: usize> {
 #[derive(Clone, Debug)]
 pub struct Space<const N: usize, const K: usize> {
     metric: Metric,
+    is_small: bool,
     layout: TrackLayout,
     /// The board with no pieces on it.
     empty: Bitboards<N>,
@@ -147,6 +172,7 @@ pub struct Space<const N: usize, const K: usize> {
     /// Each piece's placement at position 0, facing right or down.
     forward: [u16; MAX_PIECES],
     exit: ExitLane<N>,
+    word: WordTables,
 }
 
 impl<const N: usize, const K: usize> Space<N, K> {
@@ -155,9 +181,9 @@ impl<const N: usize, const K: usize> Space<N, K> {
         self.metric
     }
 
-    /// Whether the board is on the narrowest tier, as every 6x6 is.
+    /// Whether the board has about as few slots as a 6x6, so that its states are cheap and its layers fit the cache.
     pub fn is_small(&self) -> bool {
-        N <= 2
+        N == 1 || self.is_small
     }
 
     /// The number of pieces.
@@ -199,8 +225,9 @@ impl<const N: usize, const K: usize> Space<N, K> {
 
     /// The cells that a piece would newly cover by going from one position to another, as walls.
     pub fn fence(&self, piece: usize, from: u8, to: u8) -> Bitboards<N> {
-        let [from, to] = [from, to].map(|position| self.placement(piece, position).board.blocked);
-        Bitboards { heads: Bits::default(), blocked: to & !from }
+        let [from, to] = [from, to].map(|position| self.placement(piece, position).board);
+        let blocked_back = to.blocked_back & !from.blocked_back;
+        Bitboards { heads: Bits::default(), blocked: to.blocked & !from.blocked, blocked_back }
     }
 
     /// What a piece at a position within its reach adds to a key.
@@ -211,6 +238,13 @@ impl<const N: usize, const K: usize> Space<N, K> {
     /// Where each piece is.
     #[inline(always)]
     pub fn positions(&self, board: &Bitboards<N>) -> Positions {
+        if N == 1 {
+            let mut positions = self.reach().start;
+            for placement in board.heads.into_iter().map(|slot| self.placement_at(slot)) {
+                positions[usize::from(placement.piece) % MAX_PIECES] = placement.position;
+            }
+            return positions;
+        }
         debug_assert_eq!(board.heads.count(), 2 * self.pieces(), "each piece has a head on two tracks");
         let mut positions = [0; MAX_PIECES];
         for (slot, nth) in board.heads.into_iter().zip(1..=self.reach().len()) {
@@ -220,9 +254,13 @@ impl<const N: usize, const K: usize> Space<N, K> {
         positions
     }
 
-    /// One slot for each legal move: the one that the piece's leading cell would end on.
+    /// One slot for each legal move: the one that the piece's head would end on.
     #[inline(always)]
     pub fn moves(&self, board: &Bitboards<N>) -> Bits<N> {
+        if N == 1 {
+            let (forward, back) = self.word_moves(board);
+            return Bits::of_word(forward | back);
+        }
         let free = !board.blocked;
         let steps = board.heads.stepped() & free;
         match self.metric {
@@ -234,7 +272,10 @@ impl<const N: usize, const K: usize> Space<N, K> {
     /// The move of a slot that [`moves`](Self::moves) gave.
     #[inline(always)]
     pub fn slide(&self, board: &Bitboards<N>, slot: usize) -> Slide {
-        debug_assert!(!board.blocked.contains(slot), "a move ends on a free cell");
+        debug_assert!(self.moves(board).contains(slot), "the move is legal");
+        if N == 1 {
+            return self.word_slide(board, slot);
+        }
         // The piece that moves is the nearest one behind the slot.
         let (head, nth) = board.heads.last_below(slot, &self.heads_before);
         let origin = self.origins[usize::from(nth)];
@@ -273,7 +314,7 @@ impl<const N: usize, const K: usize> Space<N, K> {
     /// The slot that a move ends on. Moves that commute keep their slots, so slots give moves a fixed order.
     #[inline(always)]
     pub fn slot(&self, slide: Slide) -> usize {
-        usize::from(self.ends(slide).1.slot)
+        usize::from(if N == 1 { slide.to } else { self.ends(slide).1.slot })
     }
 
     /// The piece that moves, and the position that it takes.
@@ -289,7 +330,7 @@ impl<const N: usize, const K: usize> Space<N, K> {
         Slide { from: slide.to, to: slide.from }
     }
 
-    /// Which of the `legal` moves of a board depend on `slide`, a move that leads to that board.
+    /// Which of the legal moves of a board depend on `slide`, a move that leads to that board.
     ///
     /// ```text
     /// before      after       C could not go down before. It can now, through a cell that A has vacated, so that
@@ -298,8 +339,11 @@ impl<const N: usize, const K: usize> Space<N, K> {
     /// . . D D     . . D D
     /// ```
     #[inline(always)]
-    pub fn dependence(&self, slide: Slide, legal: Bits<N>) -> Dependence<N> {
-        let (from, to) = self.ends(slide);
+    pub fn dependence(&self, board: &Bitboards<N>, slide: Slide) -> Dependence<N> {
+        if N == 1 {
+            return self.word_dependence(board, slide);
+        }
+        let ((from, to), legal) = (self.ends(slide), self.moves(board));
         let vacated = (from.behind ^ to.behind) & legal;
         let own = (to.board.heads.stepped() & legal).spread(legal);
         let redundant = match self.metric {
@@ -307,6 +351,12 @@ impl<const N: usize, const K: usize> Space<N, K> {
             Metric::Steps => own & vacated,
         };
         Dependence { dependent: vacated.spread(legal) | own, redundant }
+    }
+
+    /// As [`dependence`](Self::dependence), but true only of the moves that were legal before `slide` too.
+    #[inline(always)]
+    pub fn interference(&self, board: &Bitboards<N>, slide: Slide) -> Dependence<N> {
+        if N == 1 { self.word_interference(slide) } else { self.dependence(board, slide) }
     }
 
     /// A move in the puzzle's own terms.
@@ -365,11 +415,22 @@ impl<const N: usize, const K: usize> Space<N, K> {
     }
 
     #[inline(always)]
-    fn ends(&self, slide: Slide) -> (&Placement<N, K>, &Placement<N, K>) {
-        (&self.placements[usize::from(slide.from)], &self.placements[usize::from(slide.to)])
+    fn ends(&self, slide: Slide) -> (Placement<N, K>, Placement<N, K>) {
+        (self.placement_at(slide.from.into()), self.placement_at(slide.to.into()))
     }
 
-    fn placement(&self, piece: usize, position: u8) -> &Placement<N, K> {
-        &self.placements[usize::from(self.forward[piece].wrapping_add(position.into()))]
+    #[inline(always)]
+    fn placement_at(&self, number: usize) -> Placement<N, K> {
+        if N == 1 { self.word.placement(number) } else { self.placements[number] }
+    }
+
+    /// How far a piece's placement at this position is from its placement at position 0.
+    fn placement_offset(&self, position: u8) -> u16 {
+        if N == 1 && self.word.is_mirrored { u16::from(position).wrapping_neg() } else { position.into() }
+    }
+
+    #[inline(always)]
+    fn placement(&self, piece: usize, position: u8) -> Placement<N, K> {
+        self.placement_at(self.forward[piece].wrapping_add(self.placement_offset(position)).into())
     }
 }

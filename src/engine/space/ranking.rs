@@ -72,6 +72,18 @@ impl Ranking {
         self.used[0]
     }
 
+    /// For each piece, the word of the key that holds its field, and the field's shift.
+    pub(super) fn places(&self, reach: &Reach) -> [(usize, u32); MAX_PIECES] {
+        let mut places = [(0, 0); MAX_PIECES];
+        for field in &self.fields {
+            field
+                .ranks
+                .clone()
+                .for_each(|rank| places[reach.piece_at_rank(rank)] = (field.word, field.shift));
+        }
+        places
+    }
+
     /// A weight for each position in the piece's range.
     pub(super) fn weights(&self, reach: &Reach, piece: usize) -> &[u32] {
         &self.weights[usize::from(self.first_weight[piece])..][..reach.range(piece).len()]

@@ -2,6 +2,7 @@
 
 use super::bits::MOST_WORDS;
 use super::layout::TrackLayout;
+use super::word_build::fits_word;
 use super::{Reach, Space};
 use crate::puzzle::{Metric, Puzzle};
 
@@ -31,20 +32,29 @@ pub fn with_space_over<J: SpaceJob>(
     job: J,
 ) -> J::Output {
     let layout = TrackLayout::of(reach);
+    // Nearly every 6x6.
+    if least_tier == 0 && layout.ranking.words() == 1 && fits_word(puzzle, &layout.reach) {
+        return job.run(&Space::in_one_word(puzzle, metric, layout));
+    }
     let tracks = layout.tracks(puzzle, false);
     let board_words = match tracks.last() {
         Some(last) if tracks.iter().all(|track| track.length <= 64) => last.end().div_ceil(64),
         _ => MOST_WORDS,
     };
+    let is_small = least_tier == 0 && board_words <= 2;
     match (least_tier, board_words, layout.ranking.words()) {
-        // Every 6x6.
-        (0, ..=2, 1) => job.run(&Space::<2, 1>::new(puzzle, metric, &layout, &tracks)),
         // Up to about 9x9.
-        (..=1, ..=6, 1) => job.run(&Space::<6, 1>::new(puzzle, metric, &layout, &tracks)),
+        (..=1, ..=6, 1) => job.run(&Space::<6, 1>::new(puzzle, metric, &layout, &tracks, is_small)),
         // Up to about 12x12.
-        (..=2, ..=10, ..=2) => job.run(&Space::<10, 2>::new(puzzle, metric, &layout, &tracks)),
+        (..=2, ..=10, ..=2) => job.run(&Space::<10, 2>::new(puzzle, metric, &layout, &tracks, false)),
         // At worst each of 64 pieces takes 8 bits, and the spare bits need a ninth word.
-        _ => job.run(&Space::<MOST_WORDS, 9>::new(puzzle, metric, &layout, &layout.tracks(puzzle, true))),
+        _ => job.run(&Space::<MOST_WORDS, 9>::new(
+            puzzle,
+            metric,
+            &layout,
+            &layout.tracks(puzzle, true),
+            false,
+        )),
     }
 }
 

@@ -57,25 +57,33 @@ fn rest_matches<const K: usize>(slot: &Slot<K, impl AtomicWord>, key: &Key<K>) -
     (1..K).all(|word| slot[word].get(Relaxed) == key[word])
 }
 
+/// The slot of a key's `nth` probe. It tries its own cache line first: to go on to the next costs a miss that no
+/// prefetch has covered.
+#[inline(always)]
+fn nth_probe<T>(slots: &[T], home: usize, nth: usize) -> &T {
+    let in_line = (64 / size_of::<T>()).max(1).next_power_of_two() - 1;
+    &slots[((home + (nth & !in_line)) ^ (nth & in_line)) & (slots.len() - 1)]
+}
+
 /// The slot that holds `key`, or else the empty one where it belongs, with its first word.
 #[inline(always)]
 pub(super) fn probe<'s, const K: usize>(
     slots: &'s [Slot<K>],
-    mut index: usize,
+    home: usize,
     floor: u64,
     key: &Key<K>,
 ) -> (&'s Slot<K>, u64) {
     debug_assert!(slots.len().is_power_of_two() && key[0] & PHASE_MASK == 0 && floor & PHASE_MASK == 0);
-    let wanted = key[0] + floor;
+    let (wanted, mut nth, mut slot) = (key[0] + floor, 0, &slots[home]);
     loop {
-        let slot = &slots[index];
         let first = slot[0].load(Relaxed);
         // Empty or equal is one test, because which of the two it is cannot be predicted.
         let seen = select_unpredictable(first <= floor, wanted, first);
         if seen ^ wanted <= PHASE_MASK && (K == 1 || first <= floor || rest_matches(slot, key)) {
             return (slot, first);
         }
-        index = (index + 1) & (slots.len() - 1);
+        nth += 1;
+        slot = nth_probe(slots, home, nth);
     }
 }
 
@@ -100,7 +108,7 @@ pub(super) fn put_alone<const K: usize>(
 #[inline(always)]
 pub(super) fn put_shared<const K: usize, A: AtomicWord>(
     slots: &[Slot<K, A>],
-    mut index: usize,
+    home: usize,
     floor: u64,
     key: &Key<K>,
     phase: Phase,
@@ -108,8 +116,8 @@ pub(super) fn put_shared<const K: usize, A: AtomicWord>(
     debug_assert!(key[0] & PHASE_MASK == 0 && (1..=3).contains(&phase.0));
     let entry = key[0] + floor + u64::from(phase.0);
     let claim = if K == 1 { entry } else { floor + PHASE_MASK + 1 };
+    let (mut nth, mut slot) = (0, &slots[home]);
     loop {
-        let slot = &slots[index];
         let first = slot[0].get(Acquire);
         if first <= floor {
             if slot[0].replace(first, claim) {
@@ -125,7 +133,8 @@ pub(super) fn put_shared<const K: usize, A: AtomicWord>(
         } else if first ^ entry <= PHASE_MASK && rest_matches(slot, key) {
             return false;
         } else {
-            index = (index + 1) & (slots.len() - 1);
+            nth += 1;
+            slot = nth_probe(slots, home, nth);
         }
     }
 }

@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::interface::{Candidate, Occupancy, Phase, hash, keep_new};
 use super::slots::{PHASE_MASK, Slot, probe, put_alone, put_shared};
-use crate::engine::cpu::prefetch;
+use crate::engine::cpu::{accelerated_on, prefetch};
 use crate::engine::memory::{Pages, Recycled};
 use crate::engine::search::{Control, Lease, Stop};
 use crate::engine::space::{Key, SPARE_KEY_BITS};
@@ -19,8 +19,8 @@ const SEGMENT_BITS: u32 = 18;
 const SEGMENT_SLOTS: usize = 1 << SEGMENT_BITS;
 /// A new table uses this much of its first segment, which a 6x6 seldom outgrows and the cache holds.
 const FIRST_BITS: u32 = 16;
-/// How many candidates ahead to load slots: about what a core can have in flight.
-const PREFETCH_AHEAD: usize = 16;
+/// The slots of one group of candidates load while the group before it is inserted.
+const GROUP: usize = 16;
 
 /// The memory of a table. Its first segment passes to the thread's next table.
 #[derive(Debug, Default)]
@@ -62,7 +62,11 @@ impl<'a, const K: usize> VisitedTable<'a, K> {
         }
         let view = self.view();
         let added = if self.bits < SEGMENT_BITS {
-            view.insert_into_first(candidates, phase)
+            accelerated_on(
+                &view,
+                #[inline(always)]
+                |view| view.insert_into_first(candidates, phase),
+            )
         } else {
             view.insert_each(candidates, |slots, home, key| put_alone(slots, home, view.floor, key, phase))
         };
@@ -192,7 +196,14 @@ impl<'a, const K: usize> TableView<'a, K> {
     /// High bits keep slots in order as the table doubles, so a split reads and writes memory in order.
     #[inline(always)]
     fn home(&self, key: &Key<K>) -> usize {
-        (hash(key) >> (64 - self.bits)) as usize
+        if self.bits < SEGMENT_BITS { self.small_home(key) } else { (hash(key) >> (64 - self.bits)) as usize }
+    }
+
+    /// A sparse table does as well with one multiplication.
+    #[inline(always)]
+    fn small_home(&self, key: &Key<K>) -> usize {
+        let mixed = if K == 1 { key[0].wrapping_mul(0x9E37_79B9_7F4A_7C15) } else { hash(key) };
+        (mixed >> (64 - self.bits)) as usize
     }
 
     #[inline(always)]
@@ -209,37 +220,30 @@ impl<'a, const K: usize> TableView<'a, K> {
         candidates: &mut [Candidate<K>],
         put: impl Fn(&[Slot<K>], usize, &Key<K>) -> bool,
     ) -> usize {
-        let load = |candidate: &Candidate<K>| {
-            let (slots, home) = self.locate(&candidate.key);
-            prefetch(&slots[home]);
-        };
-        candidates.iter().take(PREFETCH_AHEAD).for_each(load);
-        keep_new(candidates, |candidates, index| {
-            candidates.get(index + PREFETCH_AHEAD).inspect(|candidate| load(candidate));
-            let key = &candidates[index].key;
-            let (slots, home) = self.locate(key);
-            put(slots, home, key)
-        })
-    }
-
-    /// For a table within one segment, which needs no lookup of the segment. Even from the second-level cache, a
-    /// load is worth starting early.
-    #[inline(always)]
-    fn insert_into_first(&self, candidates: &mut [Candidate<K>], phase: Phase) -> usize {
-        let slots = &as_slots(&self.pages[0])[..1 << self.bits];
-        let (mut homes, mut kept) = ([0_u32; 64], 0);
-        for start in (0..candidates.len()).step_by(homes.len()) {
-            for (home, candidate) in homes.iter_mut().zip(&candidates[start..]) {
-                *home = self.home(&candidate.key) as u32;
-                prefetch(&slots[*home as usize]);
+        let (mut homes, mut kept) = ([(&[][..], 0); 2 * GROUP], 0);
+        for start in (0..candidates.len() + GROUP).step_by(GROUP) {
+            for index in start..candidates.len().min(start + GROUP) {
+                let (slots, home) = self.locate(&candidates[index].key);
+                prefetch(&slots[home]);
+                homes[index % (2 * GROUP)] = (slots, home);
             }
-            for (index, &home) in (start..candidates.len()).zip(&homes) {
-                let candidate = candidates[index];
+            for index in start.saturating_sub(GROUP)..candidates.len().min(start) {
+                let (candidate, (slots, home)) = (candidates[index], homes[index % (2 * GROUP)]);
                 candidates[kept] = candidate;
-                kept += usize::from(put_alone(slots, home as usize, self.floor, &candidate.key, phase));
+                kept += usize::from(put(slots, home, &candidate.key));
             }
         }
         kept
+    }
+
+    /// For a table within one segment, which needs no lookup of the segment.
+    #[inline(always)]
+    fn insert_into_first(&self, candidates: &mut [Candidate<K>], phase: Phase) -> usize {
+        let slots = &as_slots(&self.pages[0])[..1 << self.bits];
+        keep_new(candidates, |candidates, index| {
+            let key = &candidates[index].key;
+            put_alone(slots, self.small_home(key), self.floor, key, phase)
+        })
     }
 
     /// Adds distinct entries, where the view's pages start at segment `first_segment` of the table.

@@ -14,15 +14,16 @@ use crate::engine::space::Key;
 const WAYS: usize = 4;
 /// Set in a bucket's first word while a thread works on the bucket.
 const LOCKED: u64 = 1 << 63;
-const PRESENT: u64 = 1 << 62;
+/// Set in a spare bit of each stored key, so that only an empty entry has a first word of 0.
+const PRESENT: u64 = 1;
 
 /// What is known of a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Transposition {
     /// The least depth at which it has been reached.
     pub depth: u16,
-    /// The last iteration that reached it at that depth.
-    pub iteration: u16,
+    /// At that depth, no iteration with a lower bound than this need expand it.
+    pub due: u16,
     /// The goal is at least this far from it.
     pub estimate: u16,
     /// Whether the heuristic can raise the estimate no further.
@@ -30,20 +31,20 @@ pub struct Transposition {
 }
 
 impl Transposition {
-    #[inline(always)]
-    fn pack(self) -> u64 {
-        let Self { depth, iteration, estimate, settled } = self;
-        PRESENT
-            | u64::from(settled) << 48
-            | u64::from(estimate) << 32
-            | u64::from(iteration) << 16
-            | u64::from(depth)
-    }
+    /// The note of a state that the table does not hold.
+    pub const UNKNOWN: Self = Self { depth: u16::MAX, due: 0, estimate: 0, settled: false };
 
     #[inline(always)]
+    fn pack(self) -> u64 {
+        let Self { depth, due, estimate, settled } = self;
+        u64::from(settled) << 48 | u64::from(estimate) << 32 | u64::from(due) << 16 | u64::from(!depth)
+    }
+
+    /// An empty entry gives [`UNKNOWN`](Self::UNKNOWN).
+    #[inline(always)]
     fn unpack(word: u64) -> Self {
-        let (depth, iteration, estimate) = (word as u16, (word >> 16) as u16, (word >> 32) as u16);
-        Self { depth, iteration, estimate, settled: word >> 48 & 1 != 0 }
+        let (depth, due, estimate) = (!word as u16, (word >> 16) as u16, (word >> 32) as u16);
+        Self { depth, due, estimate, settled: word >> 48 & 1 != 0 }
     }
 }
 
@@ -75,11 +76,11 @@ impl<'a, const K: usize> TranspositionTable<'a, K> {
         let mut held = 0;
         for stretch in other.words.chunks(Self::BUCKET_WORDS << 14) {
             control.check()?;
-            for entry in stretch.chunks_exact(K + 1).filter(|entry| entry[0].load(Relaxed) != 0) {
-                let key = std::array::from_fn(|word| entry[word + 1].load(Relaxed));
-                held += u64::from(
-                    self.revise(&key, false, |_| Some(Transposition::unpack(entry[0].load(Relaxed)))),
-                );
+            for entry in stretch.chunks_exact(K + 1).filter(|entry| entry[1].load(Relaxed) != 0) {
+                let mut key = std::array::from_fn(|word| entry[word + 1].load(Relaxed));
+                key[0] ^= PRESENT;
+                held +=
+                    u64::from(self.revise(&key, false, |_| Transposition::unpack(entry[0].load(Relaxed))));
             }
         }
         Ok(held)
@@ -88,7 +89,7 @@ impl<'a, const K: usize> TranspositionTable<'a, K> {
     /// Starts to load a key's bucket.
     #[inline(always)]
     pub fn prefetch(&self, key: &Key<K>) {
-        self.words.get(self.first_word(key)).inspect(|word| prefetch(*word));
+        self.words.get(self.home(key).0).inspect(|word| prefetch(*word));
     }
 
     /// Shows `revise` the note of a state, and stores the one that it returns, as one step even if the table is
@@ -98,41 +99,54 @@ impl<'a, const K: usize> TranspositionTable<'a, K> {
         &self,
         key: &Key<K>,
         shared: bool,
-        revise: impl FnOnce(Option<Transposition>) -> Option<Transposition>,
+        revise: impl FnOnce(Transposition) -> Transposition,
     ) -> bool {
-        let Some(bucket) =
-            self.words.get(self.first_word(key)..).and_then(|rest| rest.get(..Self::BUCKET_WORDS))
-        else {
-            revise(None);
+        let (first_word, mut way) = self.home(key);
+        let Some(bucket) = self.words.get(first_word..first_word + Self::BUCKET_WORDS) else {
+            revise(Transposition::UNKNOWN);
             return false;
         };
         while shared && bucket[0].fetch_or(LOCKED, Acquire) & LOCKED != 0 {
             spin_loop();
         }
-        let entry = |way: usize| -> &[AtomicU64] { &bucket[way * (K + 1)..][..=K] };
-        let note = |way: usize| entry(way)[0].load(Relaxed) & !LOCKED;
-        let holds = |way: usize| {
-            (0..K).fold(note(way) != 0, |all, word| all & (entry(way)[word + 1].load(Relaxed) == key[word]))
-        };
-        let found =
-            (0..WAYS).fold(0_u32, |ways, way| ways | u32::from(holds(way)) << way).trailing_zeros() as usize;
-
-        let mut filled = false;
-        if let Some(revised) = revise((found < WAYS).then(|| Transposition::unpack(note(found)))) {
-            let cheapness = |&way: &usize| (note(way) == 0, Transposition::unpack(note(way)).depth);
-            let way = if found < WAYS { found } else { (0..WAYS).max_by_key(cheapness).unwrap_or(0) };
-            filled = note(way) == 0;
-            (0..K).for_each(|word| entry(way)[word + 1].store(key[word], Relaxed));
-            entry(way)[0].store(revised.pack() | if shared && way == 0 { LOCKED } else { 0 }, Relaxed);
+        let entry = |way: usize| -> &[AtomicU64] { &bucket[way % WAYS * (K + 1)..][..=K] };
+        let wanted = |word: usize| key[word] | if word == 0 { PRESENT } else { 0 };
+        let (last_way, mut first) = (way + WAYS - 1, entry(way)[1].load(Relaxed));
+        // Empty or equal is one test, because which of the two it is cannot be predicted.
+        while (0..K).fold(0, |all, word| all | (entry(way)[word + 1].load(Relaxed) ^ wanted(word))).min(first)
+            != 0
+        {
+            if way == last_way {
+                way = Self::evict(bucket);
+                break;
+            }
+            way += 1;
+            first = entry(way)[1].load(Relaxed);
         }
+        let old = entry(way)[0].load(Relaxed);
+        let revised = revise(Transposition::unpack(old)).pack();
+        entry(way)[0].store(if shared { revised | (old & LOCKED) } else { revised }, Relaxed);
+        (0..K).for_each(|word| entry(way)[word + 1].store(wanted(word), Relaxed));
         if shared {
-            bucket[0].store(note(0), Release);
+            bucket[0].store(bucket[0].load(Relaxed) & !LOCKED, Release);
         }
-        filled
+        first == 0
     }
 
+    /// Wipes the note of the bucket's deepest state, and gives its way.
+    #[cold]
+    fn evict(bucket: &[AtomicU64]) -> usize {
+        let note = |way: usize| &bucket[way * (K + 1)];
+        let way =
+            (0..WAYS).max_by_key(|&way| Transposition::unpack(note(way).load(Relaxed)).depth).unwrap_or(0);
+        note(way).store(note(way).load(Relaxed) & LOCKED, Relaxed);
+        way
+    }
+
+    /// The first word of a key's bucket, and the way to try first.
     #[inline(always)]
-    fn first_word(&self, key: &Key<K>) -> usize {
-        ((u128::from(hash(key)) * self.buckets as u128) >> 64) as usize * Self::BUCKET_WORDS
+    fn home(&self, key: &Key<K>) -> (usize, usize) {
+        let entry = ((u128::from(hash(key)) * self.entries() as u128) >> 64) as usize;
+        (entry / WAYS * Self::BUCKET_WORDS, entry % WAYS)
     }
 }

@@ -4,7 +4,6 @@
 mod growth;
 mod portfolio;
 mod provers;
-mod word;
 
 use super::breadth_first::{BreadthFirst, FULL_LOOKAHEAD};
 use super::maxsat::MaxSat;
@@ -31,8 +30,7 @@ struct Auto {
 
 impl Strategy for Auto {
     fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome {
-        let on_words = control.stage(|control| word::search(task, control));
-        let mut outcome = on_words.unwrap_or_else(|| problem::solve(self, task, control));
+        let mut outcome = problem::solve(self, task, control);
         outcome.details.entry(ANSWERED_BY).or_insert_with(|| "bfs".into());
         outcome
     }
@@ -52,6 +50,8 @@ impl Algorithm for Auto {
     fn search<const N: usize, const K: usize>(&self, problem: &Problem<'_, N, K>) -> Result<Outcome, Stop> {
         let lower_bound = match Pruning::On.apply(&FirstStage, problem, LayerOptions::SEQUENTIAL) {
             Ok(Outcome { verdict: Verdict::Stopped(Stop::Memory), lower_bound, .. }) => lower_bound,
+            // The released name of the narrowest tier.
+            Ok(outcome) if N == 1 && problem.goal.is_none() => return Ok(outcome.with_detail("core", "word")),
             Ok(outcome) => return Ok(outcome),
             Err(_) => 1,
         };

@@ -98,7 +98,7 @@ impl Portfolio<'_> {
         let search = BreadthFirst::new(problem, &rule, LayerOptions::PARALLEL, FULL_LOOKAHEAD).and_then(
             |mut search| {
                 if let Some(goal) = &problem.goal {
-                    search.open_backward(|backward| backward.add(&[rule.root(goal)]))?;
+                    search.open_backward(|backward| backward.add(&[rule.root(problem.space, goal)]))?;
                 }
                 let ending = self.alternate(&mut search, problem);
                 Ok(search.conclude(ending))

@@ -15,7 +15,7 @@ use super::spec::Entry;
 use crate::engine::layers::{LayerOptions, TRAIL_LENGTH, Trails};
 use crate::engine::search::{Counters, Outcome, Stop, Verdict};
 use crate::engine::store::TranspositionTable;
-use iteration::Iteration;
+use iteration::{Iteration, MOST_BOUND};
 
 pub(super) const IDA: Entry = Entry {
     name: "ida",
@@ -107,14 +107,15 @@ impl<const N: usize, const K: usize> IdaSearch<'_, N, K> {
         let mut bound = estimate;
         loop {
             control.raise_bound(bound);
-            let too_deep = |_| Stop::GaveUp(format!("ida searches no deeper than {}", u16::MAX));
+            if bound > MOST_BOUND.into() {
+                return Err(Stop::GaveUp(format!("ida searches no deeper than {MOST_BOUND}")));
+            }
             let iteration = Iteration {
                 problem: self.problem,
                 evaluator: &self.evaluator,
                 table: &self.table,
                 trail_length: self.ida.trail_length,
-                number: self.iterations.len() as u16,
-                bound: u16::try_from(bound).map_err(too_deep)?,
+                bound: bound as u16,
             };
             let is_long = self.iterations.last().is_some_and(|&(_, expanded)| expanded >= SHARE_FROM);
             let result = iteration.run(estimate, if is_long { control.threads() } else { 1 });

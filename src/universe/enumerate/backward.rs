@@ -72,7 +72,7 @@ fn goals<const N: usize, const K: usize>(
     let toggle_fence = |state: State<N, K>| State { board: state.board.toggled(&fence), ..state };
     let (rule, mut goals) = (Sleep::default(), Vec::new());
     let root = |(positions, seed): (&Positions, _)| {
-        rule.root(&toggle_fence(with_seed(space.state_at(positions), seed)))
+        rule.root(space, &toggle_fence(with_seed(space.state_at(positions), seed)))
     };
     let mut search = LayerSearch::with_store(space, &rule, table, control)?;
     search.add(&Vec::from_iter(seeds.iter().zip(0..).map(root)))?;
