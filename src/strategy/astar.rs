@@ -4,7 +4,7 @@
 use super::best_first::BestFirst;
 use super::evaluator::{Evaluator, HeuristicChoice, PDB_BITS};
 use super::option::OptionInfo;
-use super::problem::{Algorithm, Problem, packed, solved};
+use super::problem::{Algorithm, POSITIONS, Problem, packed_as, solved};
 use super::pruning::Pruning;
 use super::spec::Entry;
 use crate::engine::layers::Trails;
@@ -13,11 +13,11 @@ use crate::engine::search::{Outcome, Stop, Verdict};
 pub(super) const ASTAR: Entry = Entry {
     name: "astar",
     summary: "A* on a bucket queue, or weighted A*.",
-    options: &[OptionInfo::HEURISTIC, WEIGHT, OptionInfo::PRUNE, PDB_BITS],
+    options: &[OptionInfo::HEURISTIC, WEIGHT, OptionInfo::PRUNE, PDB_BITS, POSITIONS],
     optimal: true,
     build: |spec| {
         let (weight, trail_length) = (spec.number(&WEIGHT), Pruning::of(spec).trail_length());
-        packed(AStar { heuristic: HeuristicChoice::of(spec), weight, trail_length })
+        packed_as(spec, AStar { heuristic: HeuristicChoice::of(spec), weight, trail_length })
     },
 };
 

@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 
 use super::breadth_first::{BreadthFirst, FULL_LOOKAHEAD};
 use super::option::{OptionInfo, Values};
-use super::problem::{Algorithm, Problem, is_ruled_out, packed};
+use super::problem::{Algorithm, POSITIONS, Problem, is_ruled_out, packed, packed_as};
 use super::pruning::{Pruning, WithRule};
 use super::spec::{Entry, Spec};
 use crate::engine::layers::{Detection, LayerOptions, LayerSearch, PruningRule};
@@ -17,18 +17,21 @@ use crate::engine::store::{SortedLayers, StoreKind};
 pub(super) const BFS: Entry = Entry {
     name: "bfs",
     summary: "Breadth-first search on one thread.",
-    options: &[Pruning::IN_ORDER, LOOKAHEAD],
+    options: &[Pruning::IN_ORDER, LOOKAHEAD, POSITIONS],
     optimal: true,
-    build: |spec| packed(Bfs::of(spec, LayerOptions::SEQUENTIAL)),
+    build: |spec| packed_as(spec, Bfs::of(spec, LayerOptions::SEQUENTIAL)),
 };
 
 pub(super) const PAR_BFS: Entry = Entry {
     name: "par-bfs",
     summary: "Level-synchronous breadth-first search: workers split each layer and share a visited map.",
-    options: &[STORE, OptionInfo::PRUNE, LOOKAHEAD, SPLIT],
+    options: &[STORE, OptionInfo::PRUNE, LOOKAHEAD, SPLIT, POSITIONS],
     optimal: true,
     build: |spec| {
-        packed(Bfs::of(spec, LayerOptions { store: detection(spec), split_from: Some(spec.number(&SPLIT)) }))
+        packed_as(
+            spec,
+            Bfs::of(spec, LayerOptions { store: detection(spec), split_from: Some(spec.number(&SPLIT)) }),
+        )
     },
 };
 

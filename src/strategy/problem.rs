@@ -1,5 +1,7 @@
 //! What all state-space strategies share: build the space, settle what needs no search, and conclude.
 
+use super::option::OptionInfo;
+use super::spec::Spec;
 use crate::engine::layers::GoalTest;
 use crate::engine::search::{Control, Counters, Outcome, Stop, Strategy, Task, Verdict};
 use crate::engine::space::{Reach, Space, SpaceJob, State, joined, with_space};
@@ -15,6 +17,28 @@ pub(super) struct Problem<'p, const N: usize, const K: usize> {
     pub(super) start: State<N, K>,
     /// The one arrangement to reach, if any with the target at the exit will not do.
     pub(super) goal: Option<State<N, K>>,
+}
+
+pub(super) const POSITIONS: OptionInfo = OptionInfo::choice(
+    "positions",
+    "all",
+    "Where pieces may stop: anywhere, or only where a least solution may need them. `relevant` leaves fewer states, \
+     and `layers` counts only those.",
+    &["all", "relevant"],
+);
+
+/// Which positions of the pieces a search visits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum PositionChoice {
+    All,
+    /// See [`Space::bar_irrelevant`].
+    Relevant,
+}
+
+impl PositionChoice {
+    pub(super) fn of(spec: &Spec) -> Self {
+        if spec.text(&POSITIONS) == "relevant" { Self::Relevant } else { Self::All }
+    }
 }
 
 /// A strategy that is written once, for a space of any width.
@@ -45,14 +69,19 @@ pub(super) trait Algorithm {
 
 /// Makes a [`Strategy`] of an algorithm.
 pub(super) fn packed(algorithm: impl Algorithm + Send + Sync + 'static) -> Box<dyn Strategy> {
-    Box::new(Packed(algorithm))
+    Box::new(Packed(algorithm, PositionChoice::All))
 }
 
-struct Packed<A>(A);
+/// As [`packed`], for an algorithm that has the [`POSITIONS`] option.
+pub(super) fn packed_as(spec: &Spec, algorithm: impl Algorithm + Send + Sync + 'static) -> Box<dyn Strategy> {
+    Box::new(Packed(algorithm, PositionChoice::of(spec)))
+}
+
+struct Packed<A>(A, PositionChoice);
 
 impl<A: Algorithm + Send + Sync> Strategy for Packed<A> {
     fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome {
-        solve(&self.0, task, control)
+        solve(&self.0, self.1, task, control)
     }
 
     fn takes_goal(&self) -> bool {
@@ -64,14 +93,24 @@ impl<A: Algorithm + Send + Sync> Strategy for Packed<A> {
     }
 
     fn counting(&self) -> Option<Box<dyn Strategy>> {
-        self.0.counting()
+        self.0.counting().filter(|_| self.1 == PositionChoice::All)
     }
 }
 
 /// Runs an algorithm on the narrowest space that holds the task, with counters of its own.
-pub(super) fn solve<A: Algorithm>(algorithm: &A, task: &Task<'_>, control: &Control<'_>) -> Outcome {
+pub(super) fn solve<A: Algorithm>(
+    algorithm: &A,
+    positions: PositionChoice,
+    task: &Task<'_>,
+    control: &Control<'_>,
+) -> Outcome {
     let mut outcome = control.stage(|control| {
-        with_space(task.puzzle(), task.metric(), task.least_tier(), Solve { algorithm, task, control })
+        with_space(
+            task.puzzle(),
+            task.metric(),
+            task.least_tier(),
+            Solve { algorithm, positions, task, control },
+        )
     });
     outcome.layers =
         outcome.layers.or_else(|| (A::IN_LAYERS && is_unsearched(&outcome.counters)).then(|| vec![1]));
@@ -127,6 +166,7 @@ fn goal_positions(task: &Task<'_>) -> Option<Vec<u8>> {
 
 struct Solve<'p, A> {
     algorithm: &'p A,
+    positions: PositionChoice,
     task: &'p Task<'p>,
     control: &'p Control<'p>,
 }
@@ -134,8 +174,14 @@ struct Solve<'p, A> {
 impl<A: Algorithm> SpaceJob for Solve<'_, A> {
     type Output = Outcome;
 
+    fn prepare<const N: usize, const K: usize>(&self, space: &mut Space<N, K>) {
+        if self.positions == PositionChoice::Relevant && !is_ruled_out(self.task, space.reach()) {
+            space.bar_irrelevant(self.task.puzzle(), goal_positions(self.task).as_deref());
+        }
+    }
+
     fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Outcome {
-        let Self { algorithm, task, control } = self;
+        let Self { algorithm, task, control, .. } = self;
         if !A::EXHAUSTIVE && is_ruled_out(task, space.reach()) {
             return Outcome::new(Verdict::Unsolvable, 1)
                 .with_counters(ONLY_THE_START)

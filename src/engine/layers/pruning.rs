@@ -108,9 +108,9 @@ impl<const N: usize, const K: usize> PruningRule<N, K> for Sleep<N> {
     }
 
     #[inline(always)]
-    fn open(&self, _: &Space<N, K>, node: &Self::Node) -> (State<N, K>, Bits<N>, Self::Inherited) {
+    fn open(&self, space: &Space<N, K>, node: &Self::Node) -> (State<N, K>, Bits<N>, Self::Inherited) {
         debug_assert!((node.awake & !node.legal).is_empty());
-        (node.state, node.awake & !self.barred, (node.legal, node.awake))
+        (node.state, space.relevant(node.awake & !self.barred), (node.legal, node.awake))
     }
 
     #[inline(always)]
@@ -194,7 +194,7 @@ impl Trail {
         if N == 1 { 0 } else { (word & 0xFFFF_0000_FFFF) << 16 }
     }
 
-    /// The legal moves that the first `length` moves of the trail do not rule out.
+    /// The relevant moves that the first `length` moves of the trail do not rule out.
     #[inline(always)]
     pub fn filter<const N: usize, const K: usize>(
         self,
@@ -203,7 +203,7 @@ impl Trail {
         length: usize,
     ) -> (Bits<N>, TrailMasks<N>) {
         let (mut kept, mut inherited) =
-            (space.moves(board), TrailMasks { trail: self, ..Default::default() });
+            (space.relevant(space.moves(board)), TrailMasks { trail: self, ..Default::default() });
         for index in 0..TRAIL_LENGTH {
             if index < length {
                 let dependence = space.dependence(board, self.0[index]);

@@ -51,6 +51,7 @@ impl<const N: usize, const K: usize> Space<N, K> {
             origins: [0; 256],
             heads_before: [0; N],
             forward: [0; MAX_PIECES],
+            barred: Bits::default(),
             exit: ExitLane::new(puzzle, tracks),
             word: WordTables::EMPTY,
         };

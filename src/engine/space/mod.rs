@@ -25,6 +25,7 @@ mod goals;
 mod layout;
 mod ranking;
 mod reach;
+mod relevance;
 mod tier;
 mod word;
 mod word_build;
@@ -171,6 +172,8 @@ pub struct Space<const N: usize, const K: usize> {
     heads_before: [u8; N],
     /// Each piece's placement at position 0, facing right or down.
     forward: [u16; MAX_PIECES],
+    /// The moves that no search needs to try. There are none until [`bar_irrelevant`](Self::bar_irrelevant).
+    barred: Bits<N>,
     exit: ExitLane<N>,
     word: WordTables,
 }
@@ -267,6 +270,12 @@ impl<const N: usize, const K: usize> Space<N, K> {
             Metric::Moves => steps.spread(free),
             Metric::Steps => steps,
         }
+    }
+
+    /// Those of some moves that are not [barred](Self::bar_irrelevant).
+    #[inline(always)]
+    pub fn relevant(&self, moves: Bits<N>) -> Bits<N> {
+        moves & !self.barred
     }
 
     /// The move of a slot that [`moves`](Self::moves) gave.
@@ -376,8 +385,11 @@ impl<const N: usize, const K: usize> Space<N, K> {
         let mut moves = Vec::with_capacity(depth as usize + 2);
         while depth > 0 {
             let leads_up = |slide| Some((slide, depth_above(&self.key_after(&state.key, slide), depth)?));
-            let (slide, above) =
-                self.slides(state.board).find_map(leads_up).expect("every state has a parent");
+            let mut slides = self
+                .relevant(self.moves(&state.board))
+                .into_iter()
+                .map(|slot| self.slide(&state.board, slot));
+            let (slide, above) = slides.find_map(leads_up).expect("every state has a parent");
             debug_assert!(above < depth);
             moves.push(self.describe(slide));
             (state, depth) = (self.after(&state, slide), above);

@@ -14,6 +14,9 @@ pub trait SpaceJob {
     /// What the work gives.
     type Output;
 
+    /// Changes the space before the work begins.
+    fn prepare<const N: usize, const K: usize>(&self, _: &mut Space<N, K>) {}
+
     /// Does the work.
     fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Self::Output;
 }
@@ -34,7 +37,7 @@ pub fn with_space_over<J: SpaceJob>(
     let layout = TrackLayout::of(reach);
     // Nearly every 6x6.
     if least_tier == 0 && layout.ranking.words() == 1 && fits_word(puzzle, &layout.reach) {
-        return job.run(&Space::in_one_word(puzzle, metric, layout));
+        return run(job, &mut Space::in_one_word(puzzle, metric, layout));
     }
     let tracks = layout.tracks(puzzle, false);
     let board_words = match tracks.last() {
@@ -44,18 +47,20 @@ pub fn with_space_over<J: SpaceJob>(
     let is_small = least_tier == 0 && board_words <= 2;
     match (least_tier, board_words, layout.ranking.words()) {
         // Up to about 9x9.
-        (..=1, ..=6, 1) => job.run(&Space::<6, 1>::new(puzzle, metric, &layout, &tracks, is_small)),
+        (..=1, ..=6, 1) => run(job, &mut Space::<6, 1>::new(puzzle, metric, &layout, &tracks, is_small)),
         // Up to about 12x12.
-        (..=2, ..=10, ..=2) => job.run(&Space::<10, 2>::new(puzzle, metric, &layout, &tracks, false)),
+        (..=2, ..=10, ..=2) => run(job, &mut Space::<10, 2>::new(puzzle, metric, &layout, &tracks, false)),
         // At worst each of 64 pieces takes 8 bits, and the spare bits need a ninth word.
-        _ => job.run(&Space::<MOST_WORDS, 9>::new(
-            puzzle,
-            metric,
-            &layout,
-            &layout.tracks(puzzle, true),
-            false,
-        )),
+        _ => run(
+            job,
+            &mut Space::<MOST_WORDS, 9>::new(puzzle, metric, &layout, &layout.tracks(puzzle, true), false),
+        ),
     }
+}
+
+fn run<J: SpaceJob, const N: usize, const K: usize>(job: J, space: &mut Space<N, K>) -> J::Output {
+    job.prepare(space);
+    job.run(space)
 }
 
 /// The bits that a puzzle's keys use, without the spare ones, if they fit one word.

@@ -77,6 +77,7 @@ impl Space<1, 1> {
             origins: [0; 256],
             heads_before: [0],
             forward: [0; MAX_PIECES],
+            barred: Bits::default(),
             exit: ExitLane::in_one_word(target.slots()),
             word,
         };

@@ -18,7 +18,7 @@ use crate::engine::space::{Key, SPARE_KEY_BITS};
 const SEGMENT_BITS: u32 = 18;
 const SEGMENT_SLOTS: usize = 1 << SEGMENT_BITS;
 /// A new table uses this much of its first segment, which a 6x6 seldom outgrows and the cache holds.
-const FIRST_BITS: u32 = 16;
+const FIRST_BITS: u32 = 15;
 /// The slots of one group of candidates load while the group before it is inserted.
 const GROUP: usize = 16;
 
@@ -61,7 +61,14 @@ impl<'a, const K: usize> VisitedTable<'a, K> {
             return None;
         }
         let view = self.view();
-        let added = if self.bits < SEGMENT_BITS {
+        // With a size that is known when compiling, the loop needs no check of bounds and fits the registers.
+        let added = if self.bits == FIRST_BITS {
+            accelerated_on(
+                &view,
+                #[inline(always)]
+                |view| TableView { bits: FIRST_BITS, ..*view }.insert_into_first(candidates, phase),
+            )
+        } else if self.bits < SEGMENT_BITS {
             accelerated_on(
                 &view,
                 #[inline(always)]

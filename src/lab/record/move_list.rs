@@ -1,6 +1,6 @@
 //! A solution in the user's own labels.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -49,8 +49,7 @@ impl MoveList {
 
 impl fmt::Display for MoveList {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = self.0.strip_suffix(END).unwrap_or_default();
-        text.chars().try_for_each(|letter| out.write_char(if letter == END { ' ' } else { letter }))
+        out.write_str(&self.0.strip_suffix(END).unwrap_or_default().replace(END, " "))
     }
 }
 

@@ -8,7 +8,7 @@ const MOST_STATES: f64 = 1e5;
 /// The likely size of the layer that is `ahead` of the last, if they go on growing as the last one did.
 pub(super) fn forecast(layers: &[u64], ahead: u32) -> f64 {
     let growth = layers.last_chunk().map_or(1.0, |&[before, last]| last as f64 / before as f64);
-    layers.last().map_or(0.0, |&width| width as f64 * growth.powf(ahead.into()))
+    layers.last().map_or(0.0, |&width| width as f64 * growth.powi(ahead as i32))
 }
 
 /// Whether the next layer is likely to take the first stage past its budget.

@@ -7,7 +7,8 @@ mod provers;
 
 use super::breadth_first::{BreadthFirst, FULL_LOOKAHEAD};
 use super::maxsat::MaxSat;
-use super::problem::{self, Algorithm, Problem};
+use super::option::OptionInfo;
+use super::problem::{self, Algorithm, POSITIONS, PositionChoice, Problem};
 use super::pruning::{Pruning, WithRule};
 use super::spec::Entry;
 use crate::engine::layers::{LayerOptions, PruningRule};
@@ -17,20 +18,21 @@ use growth::outgrows;
 pub(super) const AUTO: Entry = Entry {
     name: "auto",
     summary: "bfs while the board is small; then maxsat, breadth-first search, pdr and symbolic together, until one has a proof.",
-    options: &[],
+    options: &[OptionInfo { default: "relevant", ..POSITIONS }],
     optimal: true,
-    build: |spec| Box::new(Auto { maxsat: MaxSat::of(spec) }),
+    build: |spec| Box::new(Auto { maxsat: MaxSat::of(spec), positions: PositionChoice::of(spec) }),
 };
 
 const ANSWERED_BY: &str = "answered_by";
 
 struct Auto {
     maxsat: MaxSat,
+    positions: PositionChoice,
 }
 
 impl Strategy for Auto {
     fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome {
-        let mut outcome = problem::solve(self, task, control);
+        let mut outcome = problem::solve(self, self.positions, task, control);
         outcome.details.entry(ANSWERED_BY).or_insert_with(|| "bfs".into());
         outcome
     }

@@ -14,7 +14,7 @@ pub use team::DistributedBfs;
 
 use super::bfs::{LOOKAHEAD, STORE, detection};
 use super::option::{OptionInfo, Values};
-use super::problem::{self, Algorithm, Problem};
+use super::problem::{self, Algorithm, PositionChoice, Problem};
 use super::pruning::Pruning;
 use super::spec::{Entry, Spec};
 use crate::engine::layers::{Detection, Trails};
@@ -74,6 +74,7 @@ impl DistBfs {
         let own_thread = Workers::new(1);
         problem::solve(
             &DistWorker { options: self, port: RefCell::new(port), checkpoint },
+            PositionChoice::All,
             task,
             &control.on(&own_thread),
         )

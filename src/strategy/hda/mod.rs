@@ -18,7 +18,7 @@ use crossbeam::utils::{Backoff, CachePadded};
 use super::best_first::{BestFirst, Bucket, OpenNode};
 use super::evaluator::{HeuristicChoice, PDB_BITS};
 use super::option::{OptionInfo, Values};
-use super::problem::{Algorithm, Problem, packed, solved};
+use super::problem::{Algorithm, POSITIONS, Problem, packed_as, solved};
 use super::pruning::Pruning;
 use super::spec::Entry;
 use crate::engine::cpu::accelerated;
@@ -31,15 +31,18 @@ use zobrist::Zobrist;
 pub(super) const HDA: Entry = Entry {
     name: "hda",
     summary: "Hash-distributed A*: each state has one owner, and successors are sent to theirs.",
-    options: &[OptionInfo::HEURISTIC, HASH, OWNERS, OptionInfo::PRUNE, PDB_BITS],
+    options: &[OptionInfo::HEURISTIC, HASH, OWNERS, OptionInfo::PRUNE, PDB_BITS, POSITIONS],
     optimal: true,
     build: |spec| {
-        packed(Hda {
-            heuristic: HeuristicChoice::of(spec),
-            is_abstract: spec.text(&HASH) == "abstract",
-            owners: spec.number_unless_auto(&OWNERS),
-            trail_length: Pruning::of(spec).trail_length(),
-        })
+        packed_as(
+            spec,
+            Hda {
+                heuristic: HeuristicChoice::of(spec),
+                is_abstract: spec.text(&HASH) == "abstract",
+                owners: spec.number_unless_auto(&OWNERS),
+                trail_length: Pruning::of(spec).trail_length(),
+            },
+        )
     },
 };
 

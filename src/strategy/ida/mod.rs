@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::breadth_first::BreadthFirst;
 use super::evaluator::{Evaluator, HeuristicChoice, PDB_BITS};
 use super::option::{OptionInfo, Values};
-use super::problem::{Algorithm, Problem, packed};
+use super::problem::{Algorithm, POSITIONS, Problem, packed_as};
 use super::pruning::Pruning;
 use super::spec::Entry;
 use crate::engine::layers::{LayerOptions, TRAIL_LENGTH, Trails};
@@ -20,11 +20,11 @@ use iteration::{Iteration, MOST_BOUND};
 pub(super) const IDA: Entry = Entry {
     name: "ida",
     summary: "IDA* with a transposition table of bounded size, in parallel by work stealing.",
-    options: &[OptionInfo::HEURISTIC, TABLE, OptionInfo::PRUNE, PDB_BITS],
+    options: &[OptionInfo::HEURISTIC, TABLE, OptionInfo::PRUNE, PDB_BITS, POSITIONS],
     optimal: true,
     build: |spec| {
         let (table, trail_length) = (spec.number_unless_auto(&TABLE), Pruning::of(spec).trail_length());
-        packed(Ida { heuristic: HeuristicChoice::of(spec), table, trail_length })
+        packed_as(spec, Ida { heuristic: HeuristicChoice::of(spec), table, trail_length })
     },
 };
 
