@@ -20,7 +20,7 @@ use crate::format::{self, ReadOptions};
 use crate::lab::MemoryLimit;
 use crate::lab::corpus::{
     CorpusConfig, Distribution, Encoding, Feed, Method, Observer, Render, ResultSink, Shard, fingerprint,
-    solve_all,
+    solve_all, worker_count,
 };
 use crate::lab::record::words::{duration, grouped};
 use crate::lab::record::{PuzzleHash, Record, Status};
@@ -238,6 +238,9 @@ fn open_checkpoint(
     Ok(Some(Checkpoint::lead(folder, spec, task, args.existing.existing())?))
 }
 
+/// Parsing a 6x6 takes about a tenth as long as solving it.
+const WORKERS_PER_PARSER: usize = 4;
+
 /// Reads the puzzles and writes the results, alone or as rank 0.
 fn lead(
     args: &CorpusArgs,
@@ -249,7 +252,7 @@ fn lead(
     let (inputs, options, started) = (&args.inputs, args.read_options(), Instant::now());
     let goal = command.goal.as_ref().map(|goal| only_puzzle("--goal", std::slice::from_ref(goal), &options));
     let goal = goal.transpose()?;
-    let reader = format::read(inputs, &options);
+    let reader = format::read(inputs, &options).with_threads(worker_count(&settings) / WORKERS_PER_PARSER);
     let mut watcher = Watcher::new(gauge(inputs, &options, args.shard, reader.progress()), signals);
     let feed = Feed::open(reader, args.shard, inputs.iter().any(|input| may_pause(input)))?;
     if feed.is_empty() {

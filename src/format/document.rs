@@ -1,5 +1,9 @@
 //! One input's text, from detection to its last puzzle.
 
+use std::sync::Arc;
+
+use rayon::ThreadPool;
+
 use super::decode::{TextError, TextLines};
 use super::drawn::{grid, itb, line, poj};
 use super::error::{InputError, ReadError};
@@ -33,8 +37,13 @@ impl<'a> Document<'a> {
     pub fn new(mut text: TextLines<'a>, options: &ReadOptions) -> Self {
         text.wraps_long_lines = options.format == Some(Format::Hdu);
         let lines = Lookahead::new(text);
-        let scan =
-            Scan { lines, options: options.clone(), file_name: String::new(), found: FoundItems::default() };
+        let scan = Scan {
+            lines,
+            options: options.clone(),
+            file_name: String::new(),
+            found: FoundItems::default(),
+            helpers: None,
+        };
         Self { scan, stage: Stage::Unread, is_in_folder: false }
     }
 
@@ -44,6 +53,12 @@ impl<'a> Document<'a> {
         self.scan.found.name = printable(name);
         self.scan.found.suffix = if visit > 1 { format!("#{visit}") } else { String::new() };
         Self { is_in_folder, ..self }
+    }
+
+    /// See [`Scan::helpers`].
+    pub fn helped_by(mut self, helpers: Option<Arc<ThreadPool>>) -> Self {
+        self.scan.helpers = helpers;
+        self
     }
 
     fn start(&mut self) -> Result<(), ReadError> {

@@ -46,6 +46,15 @@ impl<'a> Lookahead<'a> {
         text
     }
 
+    /// As many of the next lines as can wait, or as fill about a megabyte. It blocks until it has them.
+    pub fn run(&mut self) -> &[Line] {
+        let (mut count, mut bytes) = (0, 0);
+        while let Some(line) = self.peek(count).filter(|_| bytes < 1 << 20) {
+            (count, bytes) = (count + 1, bytes + line.text.len());
+        }
+        &self.ahead.make_contiguous()[..count]
+    }
+
     pub fn next_if(&mut self, wanted: impl FnOnce(&Line) -> bool) -> Option<Line> {
         if wanted(self.peek(0)?) { self.next() } else { None }
     }

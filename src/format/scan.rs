@@ -2,6 +2,9 @@
 
 use std::collections::VecDeque;
 use std::fmt::{Display, Write};
+use std::sync::Arc;
+
+use rayon::ThreadPool;
 
 use super::error::InputError;
 use super::lines::Lookahead;
@@ -57,6 +60,8 @@ pub(crate) struct Scan<'a> {
     /// Without its folders. It may give the board's size.
     pub file_name: String,
     pub found: FoundItems,
+    /// Threads to parse on, if the input never pauses and so can be read ahead.
+    pub helpers: Option<Arc<ThreadPool>>,
 }
 
 /// What a parser has found and the reader has not yet given out.

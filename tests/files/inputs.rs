@@ -78,3 +78,24 @@ fn standard_input_may_be_compressed() {
     let ran = Folder::with(&[]).pipe(gzip(sample(Format::Csv).as_bytes()), &["convert", "-", "--to", "grid"]);
     assert_eq!((ran.code, ran.out.as_str()), (0, sample(Format::Grid)));
 }
+
+#[test]
+fn lines_that_are_parsed_on_several_threads_give_the_same_items() {
+    let lines = [
+        "..B./AAB./..../....",
+        "# a comment",
+        "..B./AAB./..B./..B",
+        "",
+        "7 oooooooooooooAAooooooooooooooooooooo",
+    ];
+    let text: String = lines.iter().cycle().take(12_000).flat_map(|line| [line, "\n"]).collect();
+    let folder = Folder::with(&[("many.txt", &text)]);
+    let input = [folder.path().join("many.txt").display().to_string()];
+    let [alone, together] = [1, 3].map(|threads| {
+        format::read(&input, &ReadOptions::default())
+            .with_threads(threads)
+            .map(Result::unwrap)
+            .collect::<Vec<_>>()
+    });
+    assert!(alone.len() >= 7200 && alone == together);
+}

@@ -17,6 +17,9 @@ pub const DEEP: &str = "CCNNNH./ILLDDH./I...MBB/I.AAM../KKJ.F../..J.FE./..JGGE."
 const WIDE: &str =
     "YY.FcCCLL/.BBFcGK../....NGKHD/.ZZ.NT.HD/AA.VNTaHU/Q..V.OaWU/Q.PEEO.WR/IIPSSJJJR/MM....bbR";
 
+/// Idle cars make these boards large, and by default `auto` would leave them where they are.
+const RACE: &str = "auto:positions=all";
+
 fn answered_by(outcome: &Outcome) -> &str {
     outcome.details["answered_by"].as_str().unwrap()
 }
@@ -45,8 +48,8 @@ fn dead_ends(states: usize) -> impl Iterator<Item = (Puzzle, Metric)> {
 }
 
 #[test]
-fn a_board_that_fits_the_first_stage_but_not_a_word_gets_exactly_the_search_of_bfs() {
-    let (auto, bfs) = (solver("auto", 2), solver("bfs", 1));
+fn a_board_that_fits_the_first_stage_gets_exactly_the_search_of_bfs() {
+    let (auto, bfs) = (solver("auto", 2), solver("bfs:positions=relevant", 1));
     for case in CASES.iter() {
         let [own, plain] =
             [&auto, &bfs].map(|solver| run(solver, &off_the_small_tier(&case.puzzle, case.metric)));
@@ -63,7 +66,7 @@ fn a_wide_board_goes_to_maxsat_and_a_deep_one_to_search_on_any_number_of_threads
     ] {
         let least = solver(referee, 1).solve(&puzzle, metric).lower_bound;
         for threads in [1, 2, 5] {
-            let outcome = run(&solver("auto", threads), &off_the_small_tier(&puzzle, metric));
+            let outcome = run(&solver(RACE, threads), &off_the_small_tier(&puzzle, metric));
             assert_eq!((answered_by(&outcome), outcome.cost(metric)), (winner, Some(least)));
             assert_eq!((outcome.lower_bound, outcome.counters.is_some()), (least, winner != "maxsat"));
         }
@@ -72,10 +75,10 @@ fn a_wide_board_goes_to_maxsat_and_a_deep_one_to_search_on_any_number_of_threads
 
 #[test]
 fn boards_that_outgrow_bfs_keep_their_true_costs() {
-    let solver = solver("auto", 2);
+    let solver = solver(RACE, 2);
     for case in paddable().filter(|case| case.truth.cost >= Some(8)).take(16) {
         let outcome = solver.solve(&padded(&case.puzzle, 20), case.metric);
-        check("auto", case, &outcome, true);
+        check(RACE, case, &outcome, true);
         assert_ne!(answered_by(&outcome), "bfs");
     }
 }
@@ -83,7 +86,7 @@ fn boards_that_outgrow_bfs_keep_their_true_costs() {
 #[test]
 fn a_large_unsolvable_board_is_proved_so() {
     for (threads, (puzzle, metric)) in (1..=2).zip(dead_ends(120_000)) {
-        let outcome = run(&solver("auto", threads), &off_the_small_tier(&puzzle, metric));
+        let outcome = run(&solver(RACE, threads), &off_the_small_tier(&puzzle, metric));
         assert_eq!(outcome.verdict, Verdict::Unsolvable);
         assert_ne!(answered_by(&outcome), "bfs");
     }
@@ -96,7 +99,7 @@ fn a_far_goal_board_is_met_from_both_sides() {
         let solution = solver("bfs", 1).solve(&puzzle, metric);
         let end = redcar::verify::play(&puzzle, solution.moves().unwrap()).unwrap();
         let (start, goal) = (large_and_deep(), padded(&puzzle.rearranged(end).unwrap(), 1));
-        let outcome = run(&solver("auto", 2), &off_the_small_tier(&start, metric).with_goal(&goal).unwrap());
+        let outcome = run(&solver(RACE, 2), &off_the_small_tier(&start, metric).with_goal(&goal).unwrap());
         assert_eq!((answered_by(&outcome), outcome.cost(metric)), ("bidir", solution.cost(metric)));
         assert!(outcome.is_optimal(metric));
     }
@@ -106,7 +109,7 @@ fn a_far_goal_board_is_met_from_both_sides() {
 fn maxsat_goes_on_when_the_search_runs_out_of_memory() {
     let (puzzle, limit) = (format::parse(WIDE).unwrap(), 4 << 20);
     let [search, auto] =
-        ["par-bfs", "auto"].map(|name| solver_with(name, |settings| settings.memory_limit = limit));
+        ["par-bfs", RACE].map(|name| solver_with(name, |settings| settings.memory_limit = limit));
     assert_eq!(search.solve(&puzzle, Metric::Moves).verdict, Verdict::Stopped(Stop::Memory));
     assert!(auto.solve(&puzzle, Metric::Moves).is_optimal(Metric::Moves));
     assert_eq!(auto.memory_in_use(), 0);
@@ -120,13 +123,13 @@ fn the_search_needs_no_more_memory_for_having_maxsat_beside_it() {
         run(&solver, &off_the_small_tier(&puzzle, Metric::Steps)).is_optimal(Metric::Steps)
     };
     let least = (1..).map(|halves| halves << 19).find(|&limit| proves("par-bfs", limit)).unwrap();
-    assert!(proves("auto", least));
+    assert!(proves(RACE, least));
 }
 
 #[test]
 fn an_unsolvable_board_with_too_many_states_to_visit_goes_to_a_prover() {
     for (threads, (puzzle, metric)) in (1..=2).zip(dead_ends(1 << 40)) {
-        let outcome = solver("auto", threads).solve(&puzzle, metric);
+        let outcome = solver(RACE, threads).solve(&puzzle, metric);
         assert_eq!(outcome.verdict, Verdict::Unsolvable);
         assert!(["pdr", "symbolic"].contains(&answered_by(&outcome)));
     }
@@ -136,13 +139,13 @@ fn an_unsolvable_board_with_too_many_states_to_visit_goes_to_a_prover() {
 fn a_limit_stops_them_all_and_is_named() {
     let (endless, metric) = (crate::limits::hard_boards().last().unwrap(), Metric::Moves);
     for threads in [1, 2] {
-        let timed = solver_with("auto", |settings| {
+        let timed = solver_with(RACE, |settings| {
             (settings.threads, settings.time_limit) = (threads, Some(Duration::from_millis(150)));
         });
         assert_eq!(timed.solve(&endless, metric).verdict, Verdict::Stopped(Stop::Time));
         for limit in [0, 100_000] {
             let cramped =
-                solver_with("auto", |settings| (settings.threads, settings.memory_limit) = (threads, limit));
+                solver_with(RACE, |settings| (settings.threads, settings.memory_limit) = (threads, limit));
             assert_eq!(cramped.solve(&endless, metric).verdict, Verdict::Stopped(Stop::Memory));
             assert_eq!(cramped.memory_in_use(), 0);
         }
@@ -151,7 +154,7 @@ fn a_limit_stops_them_all_and_is_named() {
 
 #[test]
 fn many_races_can_share_one_solver() {
-    let (solver, puzzles) = (solver("auto", 3), [format::parse(WIDE).unwrap(), large_and_deep()]);
+    let (solver, puzzles) = (solver(RACE, 3), [format::parse(WIDE).unwrap(), large_and_deep()]);
     std::thread::scope(|scope| {
         for (puzzle, metric) in puzzles.iter().zip(METRICS).cycle().take(6) {
             let solver = &solver;

@@ -7,7 +7,11 @@ use crate::boards::CASES;
 use crate::{run, solver, variants};
 
 fn breadth_first() -> impl Iterator<Item = String> {
-    variants().into_iter().filter(|variant| variant.split(':').next().unwrap().ends_with("bfs"))
+    let visits_all = |variant: &String| !variant.contains("positions=relevant");
+    variants()
+        .into_iter()
+        .filter(|variant| variant.split(':').next().unwrap().ends_with("bfs"))
+        .filter(visits_all)
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod goal;
 mod layers;
 mod limits;
 mod maxsat;
+mod relevance;
 mod shapes;
 mod signature;
 mod specs;

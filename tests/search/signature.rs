@@ -10,9 +10,9 @@ use redcar::search::Counters;
 use crate::{METRICS, solver};
 
 const TABLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/search/signature.tsv");
-const STRATEGIES: &str = "bfs bfs:prune=last bfs:prune=off bfs:lookahead=0 par-bfs bidir ida ida:heuristic=closure \
-    astar:heuristic=zero astar:heuristic=blockers astar:heuristic=closure astar:heuristic=pdb astar:weight=2 \
-    beam:width=50";
+const STRATEGIES: &str = "bfs bfs:prune=last bfs:prune=off bfs:lookahead=0 bfs:positions=relevant par-bfs bidir ida \
+    ida:heuristic=closure astar:heuristic=zero astar:heuristic=blockers astar:heuristic=closure astar:heuristic=pdb \
+    astar:weight=2 beam:width=50";
 
 #[test]
 fn node_counts_are_the_committed_ones() {

@@ -16,7 +16,7 @@ use crate::{METRICS, naive, run, solver, solver_with};
 /// Nine moves, through thousands of states.
 const BUSY: &str = "BooFCCBooFDDBAAFooGooooHGEIIoHoEJJKK";
 
-static AUTO: LazyLock<Solver> = LazyLock::new(|| solver("auto", 1));
+static AUTO: LazyLock<Solver> = LazyLock::new(|| solver("auto:positions=all", 1));
 static BFS: LazyLock<Solver> = LazyLock::new(|| solver("bfs", 1));
 
 fn is_on_words(outcome: &Outcome) -> bool {
@@ -121,14 +121,16 @@ fn an_unsolvable_board_is_proved_so_within_the_budget_and_beyond_it() {
 fn a_limit_stops_it_with_a_true_bound_and_leaves_nothing_for_the_next_search() {
     let puzzle = format::parse(BUSY).unwrap();
     let unlimited = solve_like_bfs(&puzzle, Metric::Moves);
-    let timed = solver_with("auto", |settings| settings.time_limit = Some(Duration::ZERO));
+    let timed = solver_with("auto:positions=all", |settings| settings.time_limit = Some(Duration::ZERO));
     let outcome = timed.solve(&puzzle, Metric::Moves);
     assert_eq!((is_on_words(&outcome), outcome.verdict), (true, Verdict::Stopped(Stop::Time)));
     assert_eq!((outcome.lower_bound, outcome.layers), (3, Some(vec![1])));
 
     let mut fitted = Vec::new();
     for limit in (0..40).map(|step| step << 16) {
-        let cramped = solver_with("auto", |settings| (settings.threads, settings.memory_limit) = (1, limit));
+        let cramped = solver_with("auto:positions=all", |settings| {
+            (settings.threads, settings.memory_limit) = (1, limit)
+        });
         let outcome = cramped.solve(&puzzle, Metric::Moves);
         assert!(outcome.lower_bound <= 9 && cramped.memory_in_use() == 0);
         assert!(!is_on_words(&outcome) || outcome.verdict == unlimited.verdict);

@@ -59,15 +59,6 @@ impl Space<1, 1> {
         let crossing =
             lane.fold(0, |all, covering| all | covering) & across.fold(0, |all, mover| all | mover.slots());
         let sliding = if metric == Metric::Moves { u64::MAX } else { 0 };
-        let word = WordTables {
-            is_mirrored,
-            has_long_slides: movers.iter().any(|mover| usize::from(mover.positions) > SHORT_SLIDE + 1),
-            sliding,
-            target: target.slots(),
-            far: target.slots() & target.slots() >> 3 & !sliding,
-            crossing,
-            ..WordTables::EMPTY
-        };
         let mut space = Self {
             metric,
             is_small: true,
@@ -79,8 +70,12 @@ impl Space<1, 1> {
             forward: [0; MAX_PIECES],
             barred: Bits::default(),
             exit: ExitLane::in_one_word(target.slots()),
-            word,
+            word: WordTables::EMPTY,
         };
+        let word = &mut space.word;
+        (word.is_mirrored, word.sliding, word.crossing) = (is_mirrored, sliding, crossing);
+        (word.target, word.far) = (target.slots(), target.slots() & target.slots() >> 3 & !sliding);
+        word.has_long_slides = movers.iter().any(|mover| usize::from(mover.positions) > SHORT_SLIDE + 1);
         let key_places = space.layout.ranking.places(space.reach());
         movers
             .iter()

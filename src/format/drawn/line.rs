@@ -1,5 +1,7 @@
 //! One board a line, row by row: `[number] board [number]`.
 
+use rayon::prelude::*;
+
 use super::convention::{self, DrawnAs, Reading};
 use super::drawing::{Drawing, Flaw, draw, wall_mark};
 use super::row::characters;
@@ -12,12 +14,19 @@ use crate::puzzle::Puzzle;
 #[derive(Default)]
 pub struct LineParser {
     previous_width: usize,
+    /// What the helpers have made of the next lines.
+    ahead: std::vec::IntoIter<Result<Reading, InputError>>,
 }
 
 impl Parser for LineParser {
     fn step(&mut self, scan: &mut Scan<'_>) -> Option<()> {
+        if let Some(helpers) = scan.helpers.as_ref().filter(|_| self.ahead.len() == 0) {
+            let (lines, options) = (scan.lines.run(), &scan.options);
+            let readings = || lines.par_iter().map(|line| read(line, options)).collect::<Vec<_>>();
+            self.ahead = helpers.install(readings).into_iter();
+        }
         let line = scan.lines.next()?;
-        match read(&line, &scan.options) {
+        match self.ahead.next().unwrap_or_else(|| read(&line, &scan.options)) {
             Ok((puzzle, doubt)) => {
                 scan.found.doubt(line.number, doubt);
                 let (width, height) = (puzzle.width(), puzzle.height());

@@ -1,6 +1,9 @@
 //! The stream of puzzles from many inputs.
 
 use std::io;
+use std::sync::Arc;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::progress::ReadProgress;
 use super::sources::{NamedInput, Names, Origin, Sources};
@@ -33,6 +36,7 @@ pub fn read(inputs: &[String], options: &ReadOptions) -> Reader {
         names: Names::default(),
         input: None,
         document: None,
+        helpers: None,
     }
 }
 
@@ -71,6 +75,7 @@ pub struct Reader {
     names: Names,
     input: Option<OpenInput>,
     document: Option<Document<'static>>,
+    helpers: Option<Arc<ThreadPool>>,
 }
 
 struct OpenInput {
@@ -85,6 +90,12 @@ impl Reader {
         self.progress.clone()
     }
 
+    /// Parses files of one board a line on this many threads. It gives the same items.
+    pub fn with_threads(self, threads: usize) -> Self {
+        let pool = (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok());
+        Self { helpers: pool.flatten().map(Arc::new), ..self }
+    }
+
     /// Makes the source the current document, or returns what stands for it.
     fn open(&mut self, source: NamedInput) -> Option<Result<Item, ReadError>> {
         let NamedInput { name, visit, is_in_folder, origin } = source;
@@ -97,10 +108,12 @@ impl Reader {
             Origin::Board(_) => &ReadOptions { encoding: None, ..self.options.clone() },
             _ => &self.options,
         };
+        let helpers = self.helpers.clone().filter(|_| origin.size().is_some());
         match origin.open() {
             Ok(bytes) => {
                 let lines = text_lines(self.progress.counting(bytes), options.encoding.as_deref());
-                self.document = Some(Document::new(lines, options).named(&name, visit, is_in_folder));
+                self.document =
+                    Some(Document::new(lines, options).named(&name, visit, is_in_folder).helped_by(helpers));
                 None
             }
             Err(error) => Some(Err(ReadError { input: printable(&name), error })),

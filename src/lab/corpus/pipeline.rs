@@ -24,7 +24,8 @@ use crate::engine::error::RunError;
 use crate::engine::search::Settings;
 use crate::format::Entry;
 
-const PUZZLES_QUEUED: usize = 512;
+/// Enough of the quickest puzzles to last while the reader sleeps, or waits for a core.
+const PUZZLES_QUEUED: usize = 2048;
 const RESULTS_QUEUED: usize = 2048;
 /// The longest that a result waits to be written when it is its turn.
 const WRITER_PAUSE: Duration = Duration::from_millis(10);
@@ -131,7 +132,7 @@ fn start(
     if state.workers.len() == 1 {
         return Ok(vec![start_worker(state, 0, puzzles, outbox)?]);
     }
-    let (sender, queue) = channel::bounded(PUZZLES_QUEUED);
+    let (sender, queue) = channel::bounded(PUZZLES_QUEUED.max(128 * state.workers.len()));
     let mut threads = vec![thread::Builder::new().spawn(move || fill(&sender, puzzles))?];
     for index in 0..state.workers.len() {
         match start_worker(state, index, queue.clone().into_iter(), outbox.clone()) {

@@ -12,7 +12,7 @@ pub(super) fn forecast(layers: &[u64], ahead: u32) -> f64 {
 }
 
 /// Whether the next layer is likely to take the first stage past its budget.
-pub(super) fn outgrows(layers: &[u64], is_small: bool) -> bool {
+pub(super) fn outgrows(layers: &[u64], stored: u64, is_small: bool) -> bool {
     let budget = if is_small { MOST_STATES_IF_SMALL } else { MOST_STATES };
-    layers.iter().sum::<u64>() as f64 + forecast(layers, 1) > budget
+    stored as f64 + forecast(layers, 1) > budget
 }

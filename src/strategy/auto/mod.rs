@@ -72,7 +72,9 @@ impl WithRule for FirstStage {
         rule: &R,
     ) -> Result<Outcome, Stop> {
         let mut search = BreadthFirst::new(problem, rule, LayerOptions::SEQUENTIAL, FULL_LOOKAHEAD)?;
-        let verdict = search.run_while(|search| !outgrows(search.forward.layers(), problem.space.is_small()));
+        let verdict = search.run_while(|BreadthFirst { forward, .. }| {
+            !outgrows(forward.layers(), forward.counters().stored, problem.space.is_small())
+        });
         Ok(search.conclude(verdict.and_then(|verdict| verdict.ok_or(Stop::Memory))))
     }
 }

@@ -45,7 +45,11 @@ impl Enumeration {
         let shares_no_factor = |&stride: &u64| greatest_common_divisor(stride, seeds.chunks()) == 1;
         let golden_section = (u128::from(seeds.chunks()) * 618_034 / 1_000_000) as u64;
         let stride = (golden_section..).find(shares_no_factor).unwrap_or(1);
-        Self { seeds, stride, solver: "bfs".parse::<Spec>().expect("bfs is built in").build() }
+        Self {
+            seeds,
+            stride,
+            solver: "bfs:positions=relevant".parse::<Spec>().expect("bfs is built in").build(),
+        }
     }
 
     /// The number of chunks.

@@ -1,15 +1,15 @@
 //! A store for a search from many seeds. It remembers which seed reached each state first, and which seeds have met.
 //!
 //! A state's seed rides in the unused high bits of its key. A move only adds to a key and subtracts from it, so
-//! successors inherit the seed for nothing. A slot is that word with the depth in its spare low bits:
+//! successors inherit the seed for nothing. A slot is that word with the depth in its spare low bits. A slot of an
+//! earlier epoch is empty, so the table is emptied by starting the next.
 //!
 //! ```text
-//! | seed: 12 bits | key: 50 bits | depth modulo 3, plus 1: 2 bits |    0 if the slot is empty
+//! | epoch: 8 bits | seed: 12 bits | key: 42 bits | depth modulo 3, plus 1: 2 bits |
 //! ```
 
 use std::hint::select_unpredictable;
 
-use crate::engine::cpu::prefetch;
 use crate::engine::search::{Control, Stop};
 use crate::engine::space::{Key, SPARE_KEY_BITS, State};
 use crate::engine::store::{Candidate, Store, keep_new};
@@ -18,11 +18,12 @@ use crate::engine::store::{Candidate, Store, keep_new};
 pub(super) type Seed = u16;
 
 /// The most bits that a key may use, the spare ones included.
-pub(super) const KEY_BITS: u32 = 52;
-pub(super) const MOST_SEEDS: usize = 1 << (64 - KEY_BITS);
+pub(super) const KEY_BITS: u32 = 44;
+pub(super) const MOST_SEEDS: usize = 1 << 12;
+const EPOCH: u64 = (MOST_SEEDS as u64) << KEY_BITS;
 const MARK_MASK: u64 = (1 << SPARE_KEY_BITS) - 1;
 const KEY_MASK: u64 = ((1 << KEY_BITS) - 1) & !MARK_MASK;
-const FIRST_SLOTS: usize = 512;
+const FIRST_SLOTS: usize = 1 << 15;
 /// A collision costs a mispredicted branch, so the table is kept this sparse.
 const SLOTS_PER_STATE: usize = 3;
 /// A guess at how many goals a seed leads to.
@@ -35,17 +36,22 @@ pub(super) fn with_seed<const N: usize, const K: usize>(mut state: State<N, K>, 
 
 #[inline(always)]
 pub(super) fn seed_of<const K: usize>(key: &Key<K>) -> Seed {
-    (key[0] >> KEY_BITS) as Seed
+    (key[0] >> KEY_BITS) as Seed % MOST_SEEDS as Seed
 }
 
 /// It is kept from one set of pieces to the next.
 #[derive(Default)]
 pub(super) struct SourceTable {
+    /// Only the first `size` are in use.
     slots: Vec<u64>,
+    size: usize,
+    /// The least word of this epoch.
+    floor: u64,
     spare: Vec<u64>,
     held: usize,
     /// For each seed, one seed that stands for all that it is known to be connected with.
     groups: Vec<Seed>,
+    seeds: usize,
     /// Whether states at depth 0 are known to be distinct and never to come again, and so need no slots.
     skips_roots: bool,
 }
@@ -55,14 +61,14 @@ impl SourceTable {
     pub(super) fn reset(&mut self, seeds: usize) {
         self.restart_from_goals(seeds * STATES_PER_SEED);
         self.skips_roots = false;
-        self.groups.clear();
-        self.groups.extend(0..seeds as Seed);
+        self.groups.resize(MOST_SEEDS, 0);
+        self.groups[..seeds].iter_mut().zip(0..).for_each(|(group, seed)| *group = seed);
+        self.seeds = seeds;
     }
 
     /// Keeps the groups alone, and makes room for `states` besides the goals.
     pub(super) fn restart_from_goals(&mut self, states: usize) {
-        self.slots.clear();
-        self.slots.resize((states * SLOTS_PER_STATE).next_power_of_two().max(FIRST_SLOTS), 0);
+        self.empty_for(states);
         (self.held, self.skips_roots) = (0, true);
     }
 
@@ -72,25 +78,33 @@ impl SourceTable {
 
     /// See [`Store::is_at`].
     pub(super) fn has_depth(&self, key: u64, depth: u32) -> bool {
-        self.slots[find(&self.slots, key)] & MARK_MASK == mark(depth)
+        let slot = self.slots[find(&self.slots[..self.size], self.floor, key)];
+        slot >= self.floor && slot & MARK_MASK == mark(depth)
+    }
+
+    fn empty_for(&mut self, states: usize) {
+        self.size = (states * SLOTS_PER_STATE).next_power_of_two().max(FIRST_SLOTS);
+        self.floor = self.floor.checked_add(EPOCH).unwrap_or_else(|| {
+            self.slots.clear();
+            EPOCH
+        });
+        self.slots.resize(self.size.max(self.slots.len()), 0);
     }
 
     fn reserve(&mut self, more: usize) {
-        let needed = (self.held + more) * SLOTS_PER_STATE;
-        if needed <= self.slots.len() {
+        if (self.held + more) * SLOTS_PER_STATE <= self.size {
             return;
         }
         self.spare.resize(self.held + 1, 0);
         let mut count = 0;
-        for &slot in &self.slots {
-            self.spare[count] = slot;
-            count += usize::from(slot != 0);
+        for &slot in &self.slots[..self.size] {
+            self.spare[count] = slot % EPOCH;
+            count += usize::from(slot >= self.floor);
         }
-        self.slots.clear();
-        self.slots.resize(needed.next_power_of_two(), 0);
+        self.empty_for(2 * (self.held + more));
         for &entry in &self.spare[..count] {
-            let index = find(&self.slots, entry);
-            self.slots[index] = entry;
+            let index = find(&self.slots[..self.size], self.floor, entry);
+            self.slots[index] = self.floor | entry;
         }
     }
 }
@@ -106,16 +120,16 @@ impl<const K: usize> Store<K> for &mut SourceTable {
             return Ok(candidates.len());
         }
         self.reserve(candidates.len());
-        let (slots, groups, mark) = (self.slots.as_mut_slice(), self.groups.as_mut_slice(), mark(depth));
-        candidates.iter().for_each(|child| prefetch(&slots[home(child.key[0]) & (slots.len() - 1)]));
+        let (slots, floor, seeds) = (&mut self.slots[..self.size], self.floor, self.seeds);
+        let (groups, stamp) = (&mut self.groups[..MOST_SEEDS], floor | mark(depth));
         let added = keep_new(candidates, |candidates, index| {
             let key = candidates[index].key[0];
-            let slot = &mut slots[find(slots, key)];
-            let is_new = *slot == 0;
-            *slot = select_unpredictable(is_new, key | mark, *slot);
+            let slot = &mut slots[find(slots, floor, key)];
+            let is_new = *slot < floor;
+            *slot = select_unpredictable(is_new, key | stamp, *slot);
             let [kept, lost] = [*slot, key].map(|word| groups[usize::from(seed_of(&[word]))]);
             if kept != lost {
-                join(groups, kept, lost);
+                join(&mut groups[..seeds], kept, lost);
             }
             is_new
         });
@@ -135,12 +149,12 @@ fn home(key: u64) -> usize {
 
 /// The slot that holds `key`, with any seed, or else the empty one where it belongs.
 #[inline(always)]
-fn find(slots: &[u64], key: u64) -> usize {
+fn find(slots: &[u64], floor: u64, key: u64) -> usize {
     let mut index = home(key);
     loop {
         index &= slots.len() - 1;
         // Empty or equal is one test, because which it is cannot be predicted.
-        if ((slots[index] ^ key) & KEY_MASK).min(slots[index]) == 0 {
+        if (select_unpredictable(slots[index] < floor, key, slots[index]) ^ key) & KEY_MASK == 0 {
             return index;
         }
         index += 1;
