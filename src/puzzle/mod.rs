@@ -151,7 +151,7 @@ impl Puzzle {
     }
 
     fn check_pieces(&self) -> Result<(), PuzzleError> {
-        let (width, height) = (self.width, self.height);
+        let (width, height, mut endings) = (self.width, self.height, [false; 256]);
         for (index, piece) in self.pieces.iter().enumerate() {
             let label = || piece.label.clone();
             if piece.label.is_empty() || piece.label.chars().any(char::is_control) {
@@ -164,7 +164,11 @@ impl Puzzle {
             if !self.contains(piece.corner) || end > self.line_length(piece.axis) {
                 return Err(PuzzleError::OffBoard { label: label(), corner: piece.corner, width, height });
             }
-            if self.pieces[..index].iter().any(|earlier| earlier.label == piece.label) {
+            // Labels mostly differ in their last byte, which spares comparing each pair.
+            let ending = usize::from(piece.label.as_bytes()[piece.label.len() - 1]);
+            if std::mem::replace(&mut endings[ending], true)
+                && self.pieces[..index].iter().any(|earlier| earlier.label == piece.label)
+            {
                 return Err(PuzzleError::DuplicateLabel { label: label() });
             }
         }

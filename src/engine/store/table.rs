@@ -187,9 +187,8 @@ impl<const K: usize> Segments<K> {
     }
 }
 
-/// Small tables are kept sparse, because there a collision's mispredicted branch is the main cost.
 fn capacity(bits: u32) -> usize {
-    if bits < SEGMENT_BITS { (1 << bits) / 4 } else { (1 << bits) / 8 * 5 }
+    (1 << bits) / 8 * 5
 }
 
 #[derive(Clone, Copy)]
@@ -206,7 +205,7 @@ impl<'a, const K: usize> TableView<'a, K> {
         if self.bits < SEGMENT_BITS { self.small_home(key) } else { (hash(key) >> (64 - self.bits)) as usize }
     }
 
-    /// A sparse table does as well with one multiplication.
+    /// A small table does as well with one multiplication.
     #[inline(always)]
     fn small_home(&self, key: &Key<K>) -> usize {
         let mixed = if K == 1 { key[0].wrapping_mul(0x9E37_79B9_7F4A_7C15) } else { hash(key) };
