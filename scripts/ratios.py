@@ -21,6 +21,7 @@ PORTABLE = "REDCAR_PORTABLE=1 "
 LARGE = [
     "par-bfs --threads 1",
     "par-bfs --threads 2",
+    "par-bfs:positions=relevant --threads 2",
     "par-bfs:store=dashmap --threads 2",
     "bidir --threads 2",
     "astar --threads 1",
@@ -37,6 +38,7 @@ CASES = {
         f"{PORTABLE}auto --threads 1",
         "bfs --threads 1",
         f"{PORTABLE}bfs --threads 1",
+        "bfs:positions=relevant --threads 1",
         "bfs:prune=trail --threads 1",
         "bfs:prune=off --threads 1",
         "bidir --threads 1",

@@ -46,11 +46,11 @@ impl<'a> Lookahead<'a> {
         text
     }
 
-    /// As many of the next lines as can wait, or as fill about a megabyte. It blocks until it has them.
-    pub fn run(&mut self) -> &[Line] {
-        let (mut count, mut bytes) = (0, 0);
-        while let Some(line) = self.peek(count).filter(|_| bytes < 1 << 20) {
-            (count, bytes) = (count + 1, bytes + line.text.len());
+    /// As many of the next lines as can wait, or as lie within about a megabyte. It blocks until it has them.
+    pub fn peek_many(&mut self) -> &[Line] {
+        let (mut count, gap) = (0, self.gap);
+        while self.gap - gap < 1 << 20 && self.peek(count).is_some() {
+            count += 1;
         }
         &self.ahead.make_contiguous()[..count]
     }

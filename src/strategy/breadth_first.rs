@@ -9,7 +9,7 @@ use crate::engine::layers::{GoalTest, LayerOptions, LayerSearch, PruningRule};
 use crate::engine::search::{Outcome, Stop, Verdict};
 use crate::engine::space::{Key, reversed};
 
-/// The most layers that a look down the exit lane can settle.
+/// The most layers that a look down the exit lane can settle, which is as far as `Space::nearness` sees.
 pub(super) const FULL_LOOKAHEAD: u32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

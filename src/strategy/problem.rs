@@ -69,31 +69,34 @@ pub(super) trait Algorithm {
 
 /// Makes a [`Strategy`] of an algorithm.
 pub(super) fn packed(algorithm: impl Algorithm + Send + Sync + 'static) -> Box<dyn Strategy> {
-    Box::new(Packed(algorithm, PositionChoice::All))
+    Box::new(Packed { algorithm, positions: PositionChoice::All })
 }
 
 /// As [`packed`], for an algorithm that has the [`POSITIONS`] option.
 pub(super) fn packed_as(spec: &Spec, algorithm: impl Algorithm + Send + Sync + 'static) -> Box<dyn Strategy> {
-    Box::new(Packed(algorithm, PositionChoice::of(spec)))
+    Box::new(Packed { algorithm, positions: PositionChoice::of(spec) })
 }
 
-struct Packed<A>(A, PositionChoice);
+struct Packed<A> {
+    algorithm: A,
+    positions: PositionChoice,
+}
 
 impl<A: Algorithm + Send + Sync> Strategy for Packed<A> {
     fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome {
-        solve(&self.0, self.1, task, control)
+        solve(&self.algorithm, self.positions, task, control)
     }
 
     fn takes_goal(&self) -> bool {
-        self.0.takes_goal()
+        self.algorithm.takes_goal()
     }
 
     fn is_parallel(&self) -> bool {
-        self.0.is_parallel()
+        self.algorithm.is_parallel()
     }
 
     fn counting(&self) -> Option<Box<dyn Strategy>> {
-        self.0.counting().filter(|_| self.1 == PositionChoice::All)
+        self.algorithm.counting().filter(|_| self.positions == PositionChoice::All)
     }
 }
 

@@ -69,7 +69,7 @@ impl Pruning {
         // On wider boards the layers outgrow the cache, and sleep sets' large nodes cost more than they save.
         let sleep = self == Self::Sleep || (self == Self::On && problem.space.is_small());
         if sleep && options.split_from.is_none() {
-            search.search_with(problem, &Sleep::default())
+            search.search_with(problem, &Sleep)
         } else {
             search.search_with(problem, &Trails::new(problem.space, self.trail_length()))
         }

@@ -5,7 +5,7 @@
 use crate::engine::layers::{LayerOptions, LayerSearch, PruningRule, Sleep};
 use crate::engine::memory::Recycled;
 use crate::engine::search::{Control, Counters, Lease, Stop};
-use crate::engine::space::{Bits, Key, Positions, Space, State};
+use crate::engine::space::{Key, Positions, Space, State};
 use crate::puzzle::{Axis, MAX_CELLS, Puzzle};
 
 /// A list that counts toward the memory limit, and whose first few thousand items need no allocation.
@@ -59,16 +59,10 @@ pub(super) struct Cluster<'w, 'a, const N: usize, const K: usize, R> {
     pub(super) control: &'w Control<'a>,
 }
 
-impl<'w, 'a, const N: usize, const K: usize> Cluster<'w, 'a, N, K, Sleep<N>> {
+impl<'w, 'a, const N: usize, const K: usize> Cluster<'w, 'a, N, K, Sleep> {
     /// One that the calling thread explores alone.
     pub(super) fn sequential(puzzle: &'w Puzzle, space: &'w Space<N, K>, control: &'w Control<'a>) -> Self {
-        Self {
-            puzzle,
-            space,
-            rule: &const { Sleep { barred: Bits([0; N]) } },
-            options: LayerOptions::SEQUENTIAL,
-            control,
-        }
+        Self { puzzle, space, rule: &Sleep, options: LayerOptions::SEQUENTIAL, control }
     }
 }
 

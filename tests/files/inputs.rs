@@ -98,4 +98,11 @@ fn lines_that_are_parsed_on_several_threads_give_the_same_items() {
             .collect::<Vec<_>>()
     });
     assert!(alone.len() >= 7200 && alone == together);
+
+    let gap = format!("{}\n", " ".repeat(4000)).repeat(2200);
+    folder.put("many.txt", [BOARD; 3].join(&gap));
+    let mut options = ReadOptions::default();
+    options.format = Some(Format::Line);
+    let found: Found = format::read(&input, &options).with_threads(3).collect();
+    assert_eq!((found.puzzles.len(), found.errors), (3, vec![]));
 }

@@ -135,7 +135,7 @@ impl<const N: usize, const K: usize, L: Copy> Batch<N, K, L> {
         &self.parents[candidate.parent as usize % BATCH]
     }
 
-    /// Appends the nodes of these successors to a `block` that has room for them.
+    /// Appends the nodes of these successors, not yet [complete](PruningRule::complete), to a `block` that has room.
     #[inline(always)]
     pub(super) fn push_nodes<R: PruningRule<N, K, Inherited = L>>(
         &self,
@@ -144,6 +144,7 @@ impl<const N: usize, const K: usize, L: Copy> Batch<N, K, L> {
         children: &[Candidate<K>],
         block: &mut Vec<R::Node>,
     ) {
+        assert!(block.capacity() - block.len() >= children.len());
         // As a local that is seen never to grow, it stays in registers.
         let (mut filled, parents) = (std::mem::take(block), &*self.parents);
         for child in children {
@@ -166,6 +167,8 @@ impl<const N: usize, const K: usize, L: Copy> Batch<N, K, L> {
         candidate: &Candidate<K>,
     ) -> R::Node {
         let (parent, inherited) = self.parent(candidate);
-        rule.child(space, parent, inherited, candidate.slide, candidate.key)
+        let mut node = rule.child(space, parent, inherited, candidate.slide, candidate.key);
+        rule.complete(space, std::slice::from_mut(&mut node));
+        node
     }
 }

@@ -43,7 +43,7 @@ pub trait PruningRule<const N: usize, const K: usize>: Sync {
     /// The node's state, the moves to try from it, and what its successors inherit.
     fn open(&self, space: &Space<N, K>, node: &Self::Node) -> (State<N, K>, Bits<N>, Self::Inherited);
 
-    /// The successor with this `key`, which `slide` reaches.
+    /// The successor with this `key`, which `slide` reaches. It cannot be opened until it is [complete](Self::complete).
     fn child(
         &self,
         space: &Space<N, K>,
@@ -66,11 +66,8 @@ pub trait PruningRule<const N: usize, const K: usize>: Sync {
 /// This prunes most, and never prunes the shortest path that sorts first. That path is the one that reaches a
 /// state first only if states are expanded first in, first out, so the rule is for one thread alone. Its nodes
 /// carry whole boards, which is fastest while layers fit the cache.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Sleep<const N: usize> {
-    /// Moves that are never made.
-    pub barred: Bits<N>,
-}
+#[derive(Clone, Copy, Debug)]
+pub struct Sleep;
 
 /// See [`Sleep`].
 #[derive(Clone, Copy, Debug)]
@@ -80,7 +77,7 @@ pub struct SleepNode<const N: usize, const K: usize> {
     awake: Bits<N>,
 }
 
-impl<const N: usize, const K: usize> PruningRule<N, K> for Sleep<N> {
+impl<const N: usize, const K: usize> PruningRule<N, K> for Sleep {
     type Node = SleepNode<N, K>;
     /// The legal moves, and those of them that are awake.
     type Inherited = (Bits<N>, Bits<N>);
@@ -110,7 +107,7 @@ impl<const N: usize, const K: usize> PruningRule<N, K> for Sleep<N> {
     #[inline(always)]
     fn open(&self, space: &Space<N, K>, node: &Self::Node) -> (State<N, K>, Bits<N>, Self::Inherited) {
         debug_assert!((node.awake & !node.legal).is_empty());
-        (node.state, space.relevant(node.awake & !self.barred), (node.legal, node.awake))
+        (node.state, space.unbarred(node.awake), (node.legal, node.awake))
     }
 
     #[inline(always)]
@@ -194,7 +191,7 @@ impl Trail {
         if N == 1 { 0 } else { (word & 0xFFFF_0000_FFFF) << 16 }
     }
 
-    /// The relevant moves that the first `length` moves of the trail do not rule out.
+    /// The legal moves that are not barred, and that the first `length` moves of the trail do not rule out.
     #[inline(always)]
     pub fn filter<const N: usize, const K: usize>(
         self,
@@ -203,7 +200,7 @@ impl Trail {
         length: usize,
     ) -> (Bits<N>, TrailMasks<N>) {
         let (mut kept, mut inherited) =
-            (space.relevant(space.moves(board)), TrailMasks { trail: self, ..Default::default() });
+            (space.unbarred(space.moves(board)), TrailMasks { trail: self, ..Default::default() });
         for index in 0..TRAIL_LENGTH {
             if index < length {
                 let dependence = space.dependence(board, self.0[index]);

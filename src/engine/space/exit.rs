@@ -85,7 +85,7 @@ impl<const N: usize, const K: usize> Space<N, K> {
         board.heads.contains(self.exit.last_slot)
     }
 
-    /// The slots of the target's line that lead away from the exit.
+    /// The slots of the moves that take the target away from the exit, on a board where it is there.
     #[inline(always)]
     pub fn retreats(&self) -> Bits<N> {
         self.exit.retreats

@@ -15,7 +15,8 @@
 //! ```
 //!
 //! So one addition finds every legal move of every piece, each as the slot where the piece's head would end.
-//! The [narrowest tier](word) numbers its slots in a way of its own, which gets a small board into one word.
+//! The [narrowest tier](word), where `N == 1`, numbers its slots in a way of its own, which gets a small board into
+//! one word.
 
 mod bits;
 mod build;
@@ -163,6 +164,7 @@ pub struct Space<const N: usize, const K: usize> {
     /// The board with no pieces on it.
     empty: Bitboards<N>,
     /// Every piece at every position, in both directions. The first is of no piece, for [`Slide::default`].
+    /// The narrowest tier has `word` in place of this and the next two.
     placements: Vec<Placement<N, K>>,
     /// Pieces never pass each other, so the nth head on the board always belongs to the same piece. That piece
     /// with its head on some slot is placement number `origins[n] + slot`, with n counted from 1.
@@ -172,7 +174,7 @@ pub struct Space<const N: usize, const K: usize> {
     heads_before: [u8; N],
     /// Each piece's placement at position 0, facing right or down.
     forward: [u16; MAX_PIECES],
-    /// The moves that no search needs to try. There are none until [`bar_irrelevant`](Self::bar_irrelevant).
+    /// See [`bar`](Self::bar).
     barred: Bits<N>,
     exit: ExitLane<N>,
     word: WordTables,
@@ -272,9 +274,14 @@ impl<const N: usize, const K: usize> Space<N, K> {
         }
     }
 
-    /// Those of some moves that are not [barred](Self::bar_irrelevant).
+    /// Has the pruning rules skip these moves. [`moves`](Self::moves) and [`slides`](Self::slides) still give them.
+    pub fn bar(&mut self, moves: Bits<N>) {
+        self.barred = self.barred | moves;
+    }
+
+    /// Those of some moves that are not [barred](Self::bar).
     #[inline(always)]
-    pub fn relevant(&self, moves: Bits<N>) -> Bits<N> {
+    pub fn unbarred(&self, moves: Bits<N>) -> Bits<N> {
         moves & !self.barred
     }
 
@@ -386,7 +393,7 @@ impl<const N: usize, const K: usize> Space<N, K> {
         while depth > 0 {
             let leads_up = |slide| Some((slide, depth_above(&self.key_after(&state.key, slide), depth)?));
             let mut slides = self
-                .relevant(self.moves(&state.board))
+                .unbarred(self.moves(&state.board))
                 .into_iter()
                 .map(|slot| self.slide(&state.board, slot));
             let (slide, above) = slides.find_map(leads_up).expect("every state has a parent");

@@ -18,13 +18,13 @@ use crate::puzzle::{MAX_CELLS, Metric, Puzzle};
 
 /// A piece's line, as indices of cells.
 #[derive(Clone, Copy)]
-struct Lane {
+struct LineOfPiece {
     first: usize,
     stride: usize,
     length: usize,
 }
 
-impl Lane {
+impl LineOfPiece {
     fn of(puzzle: &Puzzle, piece: usize) -> Self {
         let piece = &puzzle.pieces()[piece];
         let [first, second] = [0, 1].map(|position| {
@@ -48,21 +48,21 @@ struct Ranges {
 
 impl Ranges {
     /// Notes that a piece covers these cells of its line, and gives the others that cover any of them.
-    fn claim(&mut self, piece: usize, lane: Lane, cells: std::ops::Range<usize>) -> u64 {
+    fn claim(&mut self, piece: usize, line: LineOfPiece, cells: std::ops::Range<usize>) -> u64 {
         cells.fold(0, |others, position| {
-            let users = &mut self.users[lane.cell(position)];
+            let users = &mut self.users[line.cell(position)];
             others | std::mem::replace(users, *users | 1 << piece)
         })
     }
 
-    fn is_shared(&self, piece: usize, lane: Lane, position: usize) -> bool {
-        self.users[lane.cell(position)] & !(1 << piece) != 0
+    fn is_shared(&self, piece: usize, line: LineOfPiece, position: usize) -> bool {
+        self.users[line.cell(position)] & !(1 << piece) != 0
     }
 }
 
 impl<const N: usize, const K: usize> Space<N, K> {
-    /// Bars the moves to irrelevant positions, on the way to `goal` or else to the exit, which must be within reach.
-    /// Every move that is left can still be undone.
+    /// [Bars](Self::bar) the moves to irrelevant positions, on the way to `goal` or else to the exit, which must be
+    /// within reach. Every move that is left can still be undone.
     pub fn bar_irrelevant(&mut self, puzzle: &Puzzle, goal: Option<&[u8]>) {
         let (start, mut end) = (self.reach().start, self.reach().start);
         match goal {
@@ -71,10 +71,11 @@ impl<const N: usize, const K: usize> Space<N, K> {
         }
         let (ranges, mut open) = (self.relevant_ranges(puzzle, &end), Bits::default());
         for piece in 0..self.pieces() {
-            let (lane, least, most) = (Lane::of(puzzle, piece), ranges.least[piece], ranges.most[piece]);
-            let is_own = |cell: usize| !ranges.is_shared(piece, lane, cell);
+            let (line, least, most) =
+                (LineOfPiece::of(puzzle, piece), ranges.least[piece], ranges.most[piece]);
+            let is_own = |cell: usize| !ranges.is_shared(piece, line, cell);
             for position in least..=most {
-                let (first, past) = (usize::from(position), usize::from(position) + lane.length);
+                let (first, past) = (usize::from(position), usize::from(position) + line.length);
                 // Between two positions that are as good as each other, the later is kept.
                 let is_bettered = ((position < most) & is_own(past))
                     | ((position > least) & is_own(first.max(1) - 1) & !is_own(past - 1));
@@ -85,38 +86,38 @@ impl<const N: usize, const K: usize> Space<N, K> {
                 self.entrances(piece, position).for_each(|slot| open.insert_if(slot, is_relevant));
             }
         }
-        self.barred = !self.closed_under_undo(open);
+        self.bar(!self.closed_under_undo(open));
     }
 
     fn relevant_ranges(&self, puzzle: &Puzzle, end: &Positions) -> Ranges {
         let start = &self.reach().start;
         let (mut ranges, mut stale) = (Ranges { least: *start, most: *start, users: [0; MAX_CELLS] }, 0_u64);
         for piece in 0..self.pieces() {
-            let (lane, least, most) =
-                (Lane::of(puzzle, piece), start[piece].min(end[piece]), start[piece].max(end[piece]));
+            let (line, least, most) =
+                (LineOfPiece::of(puzzle, piece), start[piece].min(end[piece]), start[piece].max(end[piece]));
             (ranges.least[piece], ranges.most[piece]) = (least, most);
-            let others = ranges.claim(piece, lane, least.into()..usize::from(most) + lane.length);
+            let others = ranges.claim(piece, line, least.into()..usize::from(most) + line.length);
             stale |= others | u64::from(others != 0) << piece;
         }
         while stale != 0 {
             let piece = stale.trailing_zeros() as usize;
             stale &= stale - 1;
-            let (lane, reach) = (Lane::of(puzzle, piece), self.reach().range(piece));
+            let (line, reach) = (LineOfPiece::of(puzzle, piece), self.reach().range(piece));
             let (floor, ceiling) = (usize::from(*reach.start()), usize::from(*reach.end()));
             let (least, most) = (usize::from(ranges.least[piece]), usize::from(ranges.most[piece]));
             let (mut lower, mut higher) = (least, most);
-            for cell in least..most + lane.length {
-                let is_shared = ranges.is_shared(piece, lane, cell);
+            for cell in least..most + line.length {
+                let is_shared = ranges.is_shared(piece, line, cell);
                 higher = higher.max(if is_shared & (cell < ceiling) { cell + 1 } else { 0 });
-                lower = lower.min(if is_shared & (cell >= floor + lane.length) {
-                    cell - lane.length
+                lower = lower.min(if is_shared & (cell >= floor + line.length) {
+                    cell - line.length
                 } else {
                     lower
                 });
             }
             (ranges.least[piece], ranges.most[piece]) = (lower as u8, higher as u8);
-            let others = ranges.claim(piece, lane, lower..least)
-                | ranges.claim(piece, lane, most + lane.length..higher + lane.length);
+            let others = ranges.claim(piece, line, lower..least)
+                | ranges.claim(piece, line, most + line.length..higher + line.length);
             stale |= others | u64::from(others != 0) << piece;
         }
         ranges

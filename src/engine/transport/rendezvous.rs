@@ -17,7 +17,7 @@ use crate::engine::journal::Parameters;
 
 const GREETING: &[u8; 15] = b"redcar cluster\n";
 /// The version of all that is sent after the hello.
-const PROTOCOL: u32 = 2;
+const PROTOCOL: u32 = 3;
 const RETRY_DELAY: Duration = Duration::from_millis(2);
 const LONGEST_RETRY_DELAY: Duration = Duration::from_millis(200);
 /// After a disagreement the meeting goes on this long, so that the other ranks learn of it too.

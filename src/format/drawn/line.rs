@@ -21,7 +21,7 @@ pub struct LineParser {
 impl Parser for LineParser {
     fn step(&mut self, scan: &mut Scan<'_>) -> Option<()> {
         if let Some(helpers) = scan.helpers.as_ref().filter(|_| self.ahead.len() == 0) {
-            let (lines, options) = (scan.lines.run(), &scan.options);
+            let (lines, options) = (scan.lines.peek_many(), &scan.options);
             let readings = || lines.par_iter().map(|line| read(line, options)).collect::<Vec<_>>();
             self.ahead = helpers.install(readings).into_iter();
         }

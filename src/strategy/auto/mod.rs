@@ -52,7 +52,7 @@ impl Algorithm for Auto {
     fn search<const N: usize, const K: usize>(&self, problem: &Problem<'_, N, K>) -> Result<Outcome, Stop> {
         let lower_bound = match Pruning::On.apply(&FirstStage, problem, LayerOptions::SEQUENTIAL) {
             Ok(Outcome { verdict: Verdict::Stopped(Stop::Memory), lower_bound, .. }) => lower_bound,
-            // The released name of the narrowest tier.
+            // Readers of records know the narrowest tier by this name.
             Ok(outcome) if N == 1 && problem.goal.is_none() => return Ok(outcome.with_detail("core", "word")),
             Ok(outcome) => return Ok(outcome),
             Err(_) => 1,

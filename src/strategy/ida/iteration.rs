@@ -177,7 +177,7 @@ impl<const N: usize, const K: usize> DepthFirst<'_, N, K> {
             }
         }
         let (mut frame, mut stored) = (StackFrame { untried: Bits::default(), inherited, due: NEVER }, 0);
-        let (depth, next_bound) = (depth + 1, u32::from(bound) + 1);
+        let (depth, past_bound) = (depth + 1, u32::from(bound) + 1);
         for slot in moves {
             let slide = space.slide(&state.board, slot);
             let known = evaluator.cheap_estimate(space, &state.board, slide).max(estimate.saturating_sub(1));
@@ -189,11 +189,11 @@ impl<const N: usize, const K: usize> DepthFirst<'_, N, K> {
                     let (least, estimate) = (u32::from(old.depth), known.max(old.estimate.into()));
                     let due = select_unpredictable(least == depth, old.due.into(), 0).max(depth + estimate);
                     let due = select_unpredictable(least < depth, NEVER, due);
-                    let is_claimed = due < next_bound;
+                    let is_claimed = due < past_bound;
                     frame.untried.insert_if(slot, is_claimed);
                     frame.due = frame.due.min(select_unpredictable(is_claimed, NEVER, due));
                     let due =
-                        select_unpredictable(least < depth, old.due, due.clamp(next_bound, NEVER) as u16);
+                        select_unpredictable(least < depth, old.due, due.clamp(past_bound, NEVER) as u16);
                     Transposition { depth: least.min(depth) as u16, due, estimate: estimate as u16, ..old }
                 },
             );

@@ -21,8 +21,14 @@ pub(super) struct Farthest<const N: usize, const K: usize> {
     pub(super) seed: Seed,
 }
 
-/// Fills `table`, and gives states among which are the farthest of each group that has any but goals. Keys must fit
-/// [`KEY_BITS`](super::sources::KEY_BITS). If the states are too many, it stops as for memory.
+/// The goals are not in the table, so no move may lead back to one.
+pub(super) fn prepare<const N: usize, const K: usize>(space: &mut Space<N, K>) {
+    space.bar(space.arrival());
+}
+
+/// Fills `table` from a [prepared](prepare) space, and gives states among which are the farthest of each group that
+/// has any but goals. Keys must fit [`KEY_BITS`](super::sources::KEY_BITS). If the states are too many, it stops
+/// as for memory.
 pub(super) fn search<const N: usize, const K: usize>(
     space: &Space<N, K>,
     seeds: &[Positions],
@@ -33,8 +39,7 @@ pub(super) fn search<const N: usize, const K: usize>(
     let goals = goals(space, seeds, table, control)?;
     table.restart_from_goals(goals.len() * STATES_PER_GOAL);
 
-    // The goals are not in the table, so no move may lead back to one.
-    let rule = Sleep { barred: space.arrival() };
+    let rule = Sleep;
     let mut search = LayerSearch::with_store(space, &rule, table, control)?;
     search.add(&Vec::from_iter(goals.iter().map(|goal| rule.goal_root(space, goal))))?;
     search.finish_layer()?;
@@ -57,8 +62,7 @@ pub(super) fn search<const N: usize, const K: usize>(
     Ok(farthest)
 }
 
-type SourceSearch<'s, const N: usize, const K: usize> =
-    LayerSearch<'s, 's, N, K, Sleep<N>, &'s mut SourceTable>;
+type SourceSearch<'s, const N: usize, const K: usize> = LayerSearch<'s, 's, N, K, Sleep, &'s mut SourceTable>;
 
 /// Every goal that the seeds reach while the cell behind the target stays free.
 fn goals<const N: usize, const K: usize>(
@@ -70,7 +74,7 @@ fn goals<const N: usize, const K: usize>(
     // The target is the first piece.
     let fence = space.fence(0, seeds[0][0], seeds[0][0] - 1);
     let toggle_fence = |state: State<N, K>| State { board: state.board.toggled(&fence), ..state };
-    let (rule, mut goals) = (Sleep::default(), Vec::new());
+    let (rule, mut goals) = (Sleep, Vec::new());
     let root = |(positions, seed): (&Positions, _)| {
         rule.root(space, &toggle_fence(with_seed(space.state_at(positions), seed)))
     };
@@ -95,7 +99,7 @@ fn advance<const N: usize, const K: usize>(search: &mut SourceSearch<'_, N, K>) 
 fn note_depths<const N: usize, const K: usize>(search: &SourceSearch<'_, N, K>, depths: &mut [u32]) {
     let depth = search.depth();
     for nodes in search.frontier() {
-        nodes.iter().for_each(|node| depths[usize::from(seed_of(&Sleep::default().key(node)))] = depth);
+        nodes.iter().for_each(|node| depths[usize::from(seed_of(&Sleep.key(node)))] = depth);
     }
     for seed in 0..depths.len() {
         let group = search.store().group(seed as Seed);

@@ -43,6 +43,10 @@ struct Sieve<'s, 'a> {
 impl SpaceJob for Sieve<'_, '_> {
     type Output = Result<(), Stop>;
 
+    fn prepare<const N: usize, const K: usize>(&self, space: &mut Space<N, K>) {
+        backward::prepare(space);
+    }
+
     fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Result<(), Stop> {
         let Self { pieces, seeds, images, solver, control } = self;
         if const { K > 1 } {
