@@ -15,8 +15,8 @@
 //! ```
 //!
 //! So one addition finds every legal move of every piece, each as the slot where the piece's head would end.
-//! The [narrowest tier](word), where `N == 1`, numbers its slots in a way of its own, which gets a small board into
-//! one word.
+//! The narrowest tier, where `N == 1`, numbers its slots in a way of its own, which gets a small board into one word.
+//! `word.rs` describes that.
 
 mod bits;
 mod build;
