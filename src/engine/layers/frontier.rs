@@ -14,7 +14,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-struct BlockPool<'a, T: 'static> {
+pub(super) struct BlockPool<'a, T: 'static> {
     spare: Recycled<Vec<Vec<T>>>,
     /// The blocks that the lease covers, and how many of them are in use.
     leased: usize,
@@ -61,29 +61,32 @@ impl<'a, T> Blocks<'a, T> {
                     push(block, fitting);
                     items = rest;
                 }
-                None => layer.push(self.lend()?),
+                None => layer.push(lock(&self.0).lend()?),
             }
         }
         Ok(())
     }
 
-    /// Takes a block back.
-    pub fn give_back(&self, mut block: Vec<T>) {
-        block.clear();
-        let mut pool = lock(&self.0);
-        pool.lent -= 1;
-        pool.spare.push(block);
+    /// The pool, without the cost of its lock.
+    pub(super) fn alone(&mut self) -> &mut BlockPool<'a, T> {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
+}
 
-    fn lend(&self) -> Result<Vec<T>, Stop> {
-        let mut pool = lock(&self.0);
-        let leased = pool.leased.max(pool.lent + 1);
-        pool.lease.resize(leased * BLOCK_BYTES)?;
-        (pool.leased, pool.lent) = (leased, pool.lent + 1);
-        let mut block = pool.spare.pop().unwrap_or_default();
-        drop(pool);
+impl<T> BlockPool<'_, T> {
+    pub(super) fn lend(&mut self) -> Result<Vec<T>, Stop> {
+        let leased = self.leased.max(self.lent + 1);
+        self.lease.resize(leased * BLOCK_BYTES)?;
+        (self.leased, self.lent) = (leased, self.lent + 1);
+        let mut block = self.spare.pop().unwrap_or_default();
         block.try_reserve_exact(BLOCK_BYTES / size_of::<T>()).map_err(|_| Stop::Memory)?;
         Ok(block)
+    }
+
+    pub(super) fn give_back(&mut self, mut block: Vec<T>) {
+        block.clear();
+        self.lent -= 1;
+        self.spare.push(block);
     }
 }
 
@@ -147,7 +150,7 @@ impl<T> LayerSlice<T> {
     /// Whoever finishes a block's last slice gives it back.
     pub fn finish(self, blocks: &Blocks<'_, T>) {
         if let Some(block) = Arc::into_inner(self.block) {
-            blocks.give_back(block);
+            lock(&blocks.0).give_back(block);
         }
     }
 }

@@ -305,10 +305,12 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> Layers<'s, 'a
     ) -> Result<(), Stop> {
         let depth = self.widths.len() as u32;
         let Self { space, rule, control, blocks, frontier, queue, workers, .. } = self;
-        let work = LayerWork { space, rule: *rule, control, visitor, blocks, queue, slice: usize::MAX };
+        // Most layers fit one block, and so need no lock.
+        workers[0].next_layer.push(blocks.alone().lend()?);
         for block in frontier.drain(..) {
+            let work = LayerWork { space, rule: *rule, control, visitor, blocks, queue, slice: usize::MAX };
             workers[0].run_alone(&work, &block, store, depth)?;
-            blocks.give_back(block);
+            blocks.alone().give_back(block);
         }
         Ok(())
     }
@@ -383,7 +385,7 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> Layers<'s, 'a
     }
 
     fn finish(&mut self) {
-        self.frontier.drain(..).for_each(|unused| self.blocks.give_back(unused));
+        self.frontier.drain(..).for_each(|unused| self.blocks.alone().give_back(unused));
         self.workers.iter_mut().for_each(|worker| self.frontier.append(&mut worker.next_layer));
         self.widths.push(self.workers.iter_mut().map(|worker| mem::take(&mut worker.width)).sum());
     }
@@ -398,6 +400,6 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> Layers<'s, 'a
 impl<const N: usize, const K: usize, R: PruningRule<N, K>> Drop for Layers<'_, '_, N, K, R> {
     fn drop(&mut self) {
         self.control.forget(self.counters().stored);
-        self.frontier.drain(..).for_each(|block| self.blocks.give_back(block));
+        self.frontier.drain(..).for_each(|block| self.blocks.alone().give_back(block));
     }
 }

@@ -102,7 +102,7 @@ impl<'a> Control<'a> {
 
     /// Notes that no solution costs less than `bound`.
     pub fn raise_bound(&self, bound: u32) {
-        self.statistics.raise_bound(bound);
+        self.statistics.lower_bound.raise(bound);
         self.progress.raise_bound(bound);
     }
 
@@ -142,7 +142,7 @@ impl<'a> Control<'a> {
 
     /// The greatest bound that has been [raised](Self::raise_bound).
     pub(crate) fn lower_bound(&self) -> u32 {
-        self.statistics.lower_bound.load(Relaxed)
+        self.statistics.lower_bound.get()
     }
 
     /// Takes over the counters of a [stage](Self::stage) that has ended, and so holds no states.

@@ -1,6 +1,7 @@
 //! What every strategy is given and gives back: the task, the limits, progress and the outcome.
 
 mod control;
+mod counter;
 mod driver;
 mod outcome;
 mod progress;

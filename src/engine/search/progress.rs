@@ -3,13 +3,15 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
+use super::counter::{Maximum, Sum};
+
 /// Written by a running search, and read from another thread.
 #[derive(Debug, Default)]
 pub struct Progress {
-    lower_bound: AtomicU32,
+    lower_bound: Maximum,
     /// 0 until there is a solution.
     best_cost: AtomicU32,
-    states: AtomicU64,
+    states: Sum,
     disk: AtomicU64,
 }
 
@@ -31,16 +33,16 @@ impl Progress {
     /// The latest figures.
     pub fn snapshot(&self) -> Snapshot {
         Snapshot {
-            lower_bound: self.lower_bound.load(Relaxed),
+            lower_bound: self.lower_bound.get(),
             best_cost: Some(self.best_cost.load(Relaxed)).filter(|&cost| cost > 0),
-            states: self.states.load(Relaxed),
+            states: self.states.get(),
             disk: self.disk.load(Relaxed),
         }
     }
 
     /// Reports that no solution costs less than `bound`.
     pub fn raise_bound(&self, bound: u32) {
-        self.lower_bound.fetch_max(bound, Relaxed);
+        self.lower_bound.raise(bound);
     }
 
     /// Reports a solution of this cost.
@@ -55,6 +57,6 @@ impl Progress {
 
     /// Reports `count` more expanded states.
     pub fn add_states(&self, count: u64) {
-        self.states.fetch_add(count, Relaxed);
+        self.states.add(count);
     }
 }

@@ -1,52 +1,48 @@
 //! What the driver keeps on a search's behalf: its counters and bound, and what is left of its limits.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
+use super::counter::{Maximum, Sum};
 use super::{Counters, Outcome, Stop, Verdict};
 
 /// The counters and the lower bound of one search, or of one stage of it.
 #[derive(Debug, Default)]
 pub(super) struct Statistics {
-    expanded: AtomicU64,
-    generated: AtomicU64,
-    stored: AtomicU64,
+    expanded: Sum,
+    generated: Sum,
+    stored: Sum,
     /// The most that `stored` was before it fell.
     earlier_peak: AtomicU64,
-    pub(super) lower_bound: AtomicU32,
+    pub(super) lower_bound: Maximum,
 }
 
 impl Statistics {
     pub(super) fn add(&self, work: Counters) {
-        self.expanded.fetch_add(work.expanded, Relaxed);
-        self.generated.fetch_add(work.generated, Relaxed);
-        self.stored.fetch_add(work.stored, Relaxed);
+        self.expanded.add(work.expanded);
+        self.generated.add(work.generated);
+        self.stored.add(work.stored);
     }
 
     pub(super) fn forget(&self, states: u64) {
-        let lower = |stored: u64| Some(stored.saturating_sub(states));
-        self.earlier_peak.fetch_max(self.stored.fetch_update(Relaxed, Relaxed, lower).unwrap_or(0), Relaxed);
-    }
-
-    pub(super) fn raise_bound(&self, bound: u32) {
-        self.lower_bound.fetch_max(bound, Relaxed);
+        self.earlier_peak.fetch_max(self.stored.subtract(states), Relaxed);
     }
 
     pub(super) fn counters(&self) -> Counters {
         Counters {
-            expanded: self.expanded.load(Relaxed),
-            generated: self.generated.load(Relaxed),
-            stored: self.stored.load(Relaxed).max(self.earlier_peak.load(Relaxed)),
+            expanded: self.expanded.get(),
+            generated: self.generated.get(),
+            stored: self.stored.get().max(self.earlier_peak.load(Relaxed)),
         }
     }
 
     /// It has no counters if nothing was counted.
     pub(super) fn outcome(&self, verdict: Verdict) -> Outcome {
-        let mut outcome = Outcome::new(verdict, self.lower_bound.load(Relaxed));
+        let mut outcome = Outcome::new(verdict, self.lower_bound.get());
         outcome.counters = Some(self.counters()).filter(|&counters| counters != Counters::default());
         outcome
     }
@@ -58,7 +54,7 @@ pub(super) struct Allowance {
     started: Instant,
     deadline: Option<Instant>,
     node_limit: u64,
-    nodes: AtomicU64,
+    nodes: Sum,
     threads_used: AtomicUsize,
     /// Each better solution's cost and time.
     solutions: Mutex<Vec<(u32, Duration)>>,
@@ -73,14 +69,14 @@ impl Allowance {
             started,
             deadline: time_limit.and_then(|limit| started.checked_add(limit)),
             node_limit: node_limit.unwrap_or(u64::MAX),
-            nodes: AtomicU64::new(0),
+            nodes: Sum::default(),
             threads_used: AtomicUsize::new(1),
             solutions: Mutex::default(),
         }
     }
 
     pub(super) fn check(&self) -> Result<(), Stop> {
-        if self.nodes.load(Relaxed) >= self.node_limit {
+        if self.nodes.get() >= self.node_limit {
             Err(Stop::Nodes)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Stop::Time)
@@ -94,7 +90,7 @@ impl Allowance {
     }
 
     pub(super) fn spend(&self, nodes: u64) {
-        self.nodes.fetch_add(nodes, Relaxed);
+        self.nodes.add(nodes);
     }
 
     pub(super) fn note_threads(&self, threads: usize) {
