@@ -130,12 +130,17 @@ fn start(
 ) -> io::Result<Vec<JoinHandle<()>>> {
     // A lone worker reads for itself, so that one thread means one core.
     if state.workers.len() == 1 {
-        return Ok(vec![start_worker(state, 0, puzzles, outbox)?]);
+        return Ok(vec![start_worker(state, 0, puzzles, outbox, drop)?]);
     }
-    let (sender, queue) = channel::bounded(PUZZLES_QUEUED.max(128 * state.workers.len()));
+    let room = PUZZLES_QUEUED.max(128 * state.workers.len());
+    let ((sender, queue), (returns, solved)) = (channel::bounded(room), channel::bounded(room));
+    // The reader frees what it allocated. Workers that did so would fight it for the allocator's locks.
+    let puzzles = puzzles.inspect(move |_| drop(solved.try_recv()));
     let mut threads = vec![thread::Builder::new().spawn(move || fill(&sender, puzzles))?];
     for index in 0..state.workers.len() {
-        match start_worker(state, index, queue.clone().into_iter(), outbox.clone()) {
+        let returns = returns.clone();
+        let give_back = move |entry| drop(returns.try_send(entry));
+        match start_worker(state, index, queue.clone().into_iter(), outbox.clone(), give_back) {
             Ok(thread) => threads.push(thread),
             Err(error) if index == 0 => return Err(error),
             Err(_) => break,
@@ -149,6 +154,7 @@ fn start_worker(
     index: usize,
     puzzles: impl Iterator<Item = (u64, Entry)> + Send + 'static,
     outbox: ResultSender,
+    give_back: impl Fn(Entry) + Send + 'static,
 ) -> io::Result<JoinHandle<()>> {
     let state = Arc::clone(state);
     thread::Builder::new().spawn(move || {
@@ -157,9 +163,10 @@ fn start_worker(
         for (number, entry) in puzzles {
             status.busy.store(true, SeqCst);
             if !worker.is_interrupted() {
-                worker.process(number, entry, |message| outbox.send(message));
+                worker.process(number, &entry, |message| outbox.send(message));
             }
             status.busy.store(false, SeqCst);
+            give_back(entry);
             while state.congested.load(Relaxed) && !worker.is_interrupted() {
                 thread::sleep(WRITER_PAUSE);
             }

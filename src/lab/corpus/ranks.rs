@@ -37,7 +37,7 @@ struct PuzzleJob {
 fn serve(mut worker: CorpusWorker<'_>) -> impl FnMut(PuzzleJob) -> Vec<WorkerMessage> {
     move |PuzzleJob { number, id, puzzle: WirePuzzle(puzzle) }| {
         let (entry, mut messages) = (Entry::new(id, Ok(puzzle)), Vec::new());
-        worker.process(number, entry, |message| messages.push(message));
+        worker.process(number, &entry, |message| messages.push(message));
         messages
     }
 }
@@ -68,7 +68,7 @@ pub(super) fn start(
         let jobs = puzzles.filter_map(|(number, entry)| match entry.puzzle {
             Ok(puzzle) => Some(PuzzleJob { number, id: entry.id, puzzle: WirePuzzle(puzzle) }),
             Err(_) => {
-                worker.process(number, entry, |message| outbox.send(message));
+                worker.process(number, &entry, |message| outbox.send(message));
                 None
             }
         });

@@ -140,8 +140,10 @@ impl<'a> CorpusWorker<'a> {
         Self { config, status, resumable, record: config.blank_record(), line: Vec::new() }
     }
 
-    pub(super) fn process(&mut self, number: u64, entry: Entry, mut send: impl FnMut(WorkerMessage)) {
-        (self.record.id, self.record.name, self.record.certificate) = (entry.id, entry.name, None);
+    pub(super) fn process(&mut self, number: u64, entry: &Entry, mut send: impl FnMut(WorkerMessage)) {
+        self.record.id.clone_from(&entry.id);
+        self.record.name.clone_from(&entry.name);
+        self.record.certificate = None;
         let (puzzle, goal) =
             (entry.puzzle.as_ref().ok(), self.config.goal.as_ref().or(entry.goal.as_deref()));
         self.record.set_hashes(puzzle, goal);
