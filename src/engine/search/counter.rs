@@ -29,9 +29,9 @@ fn this_thread() -> usize {
 
 /// A sum, from 0.
 #[derive(Debug, Default)]
-pub(super) struct Sum(SplitWord);
+pub(super) struct SplitSum(SplitWord);
 
-impl Sum {
+impl SplitSum {
     #[inline]
     pub(super) fn add(&self, amount: u64) {
         let (Self(word), amount) = (self, amount.cast_signed());
@@ -58,9 +58,9 @@ impl Sum {
 
 /// The greatest value so far, from 0.
 #[derive(Debug, Default)]
-pub(super) struct Maximum(SplitWord);
+pub(super) struct SplitMaximum(SplitWord);
 
-impl Maximum {
+impl SplitMaximum {
     #[inline]
     pub(super) fn raise(&self, value: u32) {
         let (Self(word), value) = (self, i64::from(value));
@@ -82,7 +82,7 @@ mod tests {
 
     #[test]
     fn nothing_is_lost_between_the_maker_and_other_threads() {
-        let (sum, most) = (Sum::default(), Maximum::default());
+        let (sum, most) = (SplitSum::default(), SplitMaximum::default());
         let work = |top: u32| {
             for value in (1..=top).rev() {
                 sum.add(1);
@@ -101,7 +101,7 @@ mod tests {
 
     #[test]
     fn a_sum_stops_at_zero() {
-        let sum = Sum::default();
+        let sum = SplitSum::default();
         sum.add(3);
         sum.subtract(10);
         sum.add(2);

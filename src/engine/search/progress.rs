@@ -3,15 +3,15 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
-use super::counter::{Maximum, Sum};
+use super::counter::{SplitMaximum, SplitSum};
 
 /// Written by a running search, and read from another thread.
 #[derive(Debug, Default)]
 pub struct Progress {
-    lower_bound: Maximum,
+    lower_bound: SplitMaximum,
     /// 0 until there is a solution.
     best_cost: AtomicU32,
-    states: Sum,
+    states: SplitSum,
     disk: AtomicU64,
 }
 

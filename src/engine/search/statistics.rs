@@ -7,18 +7,18 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use super::counter::{Maximum, Sum};
+use super::counter::{SplitMaximum, SplitSum};
 use super::{Counters, Outcome, Stop, Verdict};
 
 /// The counters and the lower bound of one search, or of one stage of it.
 #[derive(Debug, Default)]
 pub(super) struct Statistics {
-    expanded: Sum,
-    generated: Sum,
-    stored: Sum,
+    expanded: SplitSum,
+    generated: SplitSum,
+    stored: SplitSum,
     /// The most that `stored` was before it fell.
     earlier_peak: AtomicU64,
-    pub(super) lower_bound: Maximum,
+    pub(super) lower_bound: SplitMaximum,
 }
 
 impl Statistics {
@@ -54,7 +54,7 @@ pub(super) struct Allowance {
     started: Instant,
     deadline: Option<Instant>,
     node_limit: u64,
-    nodes: Sum,
+    nodes: SplitSum,
     threads_used: AtomicUsize,
     /// Each better solution's cost and time.
     solutions: Mutex<Vec<(u32, Duration)>>,
@@ -69,7 +69,7 @@ impl Allowance {
             started,
             deadline: time_limit.and_then(|limit| started.checked_add(limit)),
             node_limit: node_limit.unwrap_or(u64::MAX),
-            nodes: Sum::default(),
+            nodes: SplitSum::default(),
             threads_used: AtomicUsize::new(1),
             solutions: Mutex::default(),
         }
