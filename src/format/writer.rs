@@ -17,10 +17,13 @@ use crate::puzzle::{Piece, Puzzle, Side};
 /// One puzzle as text that ends with a line end. [`Format::separator`] goes between several.
 ///
 /// Pieces are renamed only if the format has no room for their labels or would take another piece for the
-/// target. The text is read back before it is returned, so it always gives the same board.
+/// target. A text that might be read another way is read back first, so it always gives the same board.
 pub fn write(puzzle: &Puzzle, format: Format) -> Result<String, WriteError> {
     if let Some(lost) = loss(puzzle, format) {
         return Err(WriteError { format, lost });
+    }
+    if format == Format::Line && is_plainly_foglemans(puzzle) {
+        return Ok(line::write(puzzle));
     }
     let namings = [Relabelling::Own, Relabelling::OwnWherePossible, Relabelling::Fresh];
     // A board of one row or column may not be detected, but is still right when its format is named.
