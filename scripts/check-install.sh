@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs the last commit as a stranger would, from git and from the packaged crate, and runs `compare` with each
 # in an empty folder. Then it builds the example of docs/library.md as an outside crate without default features.
-# It needs rustup, to try the oldest Rust that Cargo.toml allows.
+# It needs micromamba, to try the oldest Rust that Cargo.toml allows.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 project=$PWD
@@ -20,8 +20,10 @@ install_and_compare() {
 
 git clone --quiet "$project" "$scratch/clone"
 oldest=$(sed -n 's/^rust-version = "\(.*\)"$/\1/p' "$scratch/clone/Cargo.toml")
-rustup toolchain install --profile minimal --no-self-update "$oldest"
-cargo "+$oldest" check --locked --manifest-path "$scratch/clone/Cargo.toml"
+micromamba create --quiet --yes --no-deps --prefix "$scratch/oldest" --channel conda-forge \
+    "rust=$oldest" "rust-std-x86_64-unknown-linux-gnu=$oldest"
+RUSTC=$scratch/oldest/bin/rustc CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc \
+    "$scratch/oldest/bin/cargo" check --locked --manifest-path "$scratch/clone/Cargo.toml"
 
 install_and_compare from-git --git "file://$scratch/clone" redcar
 
