@@ -81,6 +81,8 @@ pub struct Drawing<'a> {
     cells: Vec<&'a str>,
     /// For each one-byte mark, its index plus one: a corpus has millions of boards.
     ascii_marks: [u16; 128],
+    /// The indices of the rest. Most boards have none.
+    other_marks: Vec<usize>,
 }
 
 impl<'a> Drawing<'a> {
@@ -91,7 +93,9 @@ impl<'a> Drawing<'a> {
         options: &ReadOptions,
     ) -> Result<Self, Flaw<'a>> {
         check_size((width, height), options)?;
-        let mut drawing = Self { width, height, marks: Vec::with_capacity(20), cells, ascii_marks: [0; 128] };
+        let marks = Vec::with_capacity(20);
+        let mut drawing =
+            Self { width, height, marks, cells, ascii_marks: [0; 128], other_marks: Vec::new() };
         for row in 0..height {
             for column in 0..width {
                 drawing.add(Cell { row, column });
@@ -114,8 +118,9 @@ impl<'a> Drawing<'a> {
             axis: None,
             stray: None,
         });
-        if let &[byte] = text.as_bytes() {
-            self.ascii_marks[usize::from(byte)] = self.marks.len() as u16;
+        match text.as_bytes() {
+            &[byte] => self.ascii_marks[usize::from(byte)] = self.marks.len() as u16,
+            _ => self.other_marks.push(self.marks.len() - 1),
         }
     }
 
@@ -123,7 +128,7 @@ impl<'a> Drawing<'a> {
     pub fn find(&self, text: &str) -> Option<usize> {
         match text.as_bytes() {
             &[byte] => usize::from(self.ascii_marks[usize::from(byte)]).checked_sub(1),
-            _ => self.marks.iter().position(|mark| mark.text == text),
+            _ => self.other_marks.iter().copied().find(|&mark| self.marks[mark].text == text),
         }
     }
 
