@@ -4,6 +4,7 @@
 # It needs micromamba, to try the oldest Rust that Cargo.toml allows.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+source .ci/toolchain.sh
 project=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -19,11 +20,8 @@ install_and_compare() {
 }
 
 git clone --quiet "$project" "$scratch/clone"
-oldest=$(sed -n 's/^rust-version = "\(.*\)"$/\1/p' "$scratch/clone/Cargo.toml")
-micromamba create --quiet --yes --no-deps --prefix "$scratch/oldest" --channel conda-forge \
-    "rust=$oldest" "rust-std-x86_64-unknown-linux-gnu=$oldest"
-RUSTC=$scratch/oldest/bin/rustc CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc \
-    "$scratch/oldest/bin/cargo" check --locked --manifest-path "$scratch/clone/Cargo.toml"
+install_rust "$scratch/oldest" "$(oldest_rust "$scratch/clone/Cargo.toml")"
+cargo_from "$scratch/oldest" check --locked --manifest-path "$scratch/clone/Cargo.toml"
 
 install_and_compare from-git --git "file://$scratch/clone" redcar
 
