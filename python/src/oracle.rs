@@ -1,7 +1,6 @@
 //! Distances and best moves from memory.
 
 use pyo3::prelude::*;
-use redcar::search::Task;
 use redcar::verify::play;
 use redcar::{Puzzle, universe};
 
@@ -79,13 +78,10 @@ impl Oracle {
     pub fn locate(&self, board: &Puzzle) -> PyResult<Vec<usize>> {
         let first = self.0.puzzle();
         let target = |puzzle: &Puzzle| (puzzle.exit(), puzzle.pieces()[puzzle.target()].label.clone());
-        let task = Task::new(first, self.0.metric())
-            .with_goal(board)
+        first
+            .positions_on(board)
             .ok()
-            .filter(|_| target(board) == target(first));
-        let positions = task.as_ref().and_then(Task::goal).filter(|positions| self.0.contains(positions));
-        positions
-            .map(Vec::from)
+            .filter(|positions| target(board) == target(first) && self.0.contains(positions))
             .ok_or_else(|| invalid("this board cannot be reached from the oracle's, under the same labels"))
     }
 

@@ -25,6 +25,8 @@ struct JsonPuzzle<'a> {
     pieces: Vec<ListedPiece<'a>>,
     #[serde(skip_serializing_if = "<[Cell]>::is_empty")]
     walls: &'a [Cell],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    goal: Option<&'a Puzzle>,
 }
 
 #[derive(Serialize)]
@@ -50,6 +52,7 @@ impl Serialize for Puzzle {
             exit: self.exit(),
             pieces: pieces.collect(),
             walls: self.walls(),
+            goal: self.goal_board(),
         };
         board.serialize(serializer)
     }
@@ -58,7 +61,14 @@ impl Serialize for Puzzle {
 impl<'de> Deserialize<'de> for Puzzle {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let value = Value::deserialize(deserializer)?;
-        from_value(&value, &ReadOptions::default()).map_err(D::Error::custom)
+        let start = from_value(&value, &ReadOptions::default()).map_err(D::Error::custom)?;
+        match value.get("goal").filter(|goal| !goal.is_null()) {
+            Some(goal) => {
+                let (goal, _) = board_in(goal, &ReadOptions::default()).map_err(D::Error::custom)?;
+                start.with_goal(&goal).map_err(D::Error::custom)
+            }
+            None => Ok(start),
+        }
     }
 }
 
@@ -259,15 +269,17 @@ fn report(start: u64, value: Result<&Value, InputError>, scan: &mut Scan<'_>) {
         .filter(|goal| !goal.is_null())
         .filter(is_board)
         .map(|goal| board_in(goal, &scan.options));
-    let boards = board_in(value.get("board").filter(|board| is_ours(board)).unwrap_or(value), &scan.options)
+    let puzzle = board_in(value.get("board").filter(|board| is_ours(board)).unwrap_or(value), &scan.options)
         .and_then(|(puzzle, note)| {
             scan.found.note(start, note);
-            Ok((puzzle, goal.transpose()?.map(|goal| Box::new(goal.0))))
+            match goal.transpose()? {
+                Some((goal, _)) => puzzle.with_goal(&goal).map_err(InputError::new),
+                None => Ok(puzzle),
+            }
         });
-    let (puzzle, goal) = boards.map_or_else(|error| (Err(error), None), |(puzzle, goal)| (Ok(puzzle), goal));
     scan.found.puzzle(start, puzzle);
     let Some(entry) = scan.found.latest_entry() else { return };
-    (entry.goal, entry.name) = (goal, text_of(&value["name"]));
+    entry.name = text_of(&value["name"]);
     entry.source_line = entry.puzzle.is_ok().then(|| value.to_string());
     entry.claimed_moves = value["optimum"].as_u64().and_then(|moves| moves.try_into().ok());
 }

@@ -34,7 +34,7 @@ pub use options::{Coordinates, ReadOptions};
 pub use scan::{Entry, Item};
 pub use solution::write_car_moves;
 pub use suite::{Suite, suites};
-pub use writer::{board_text, write, write_with_goal};
+pub use writer::{board_text, write, write_json};
 
 use crate::puzzle::Puzzle;
 use document::Document;

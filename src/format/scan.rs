@@ -26,15 +26,13 @@ pub struct Entry {
     pub claimed_moves: Option<u32>,
     /// What the file calls it.
     pub name: Option<String>,
-    /// The arrangement to reach, if the file gives one in place of the exit.
-    pub goal: Option<Box<Puzzle>>,
     /// All that its file says of it, if that can stand on one line.
     pub(crate) source_line: Option<String>,
 }
 
 impl Entry {
     pub(crate) fn new(id: String, puzzle: Result<Puzzle, InputError>) -> Self {
-        Self { id, puzzle, claimed_moves: None, name: None, goal: None, source_line: None }
+        Self { id, puzzle, claimed_moves: None, name: None, source_line: None }
     }
 }
 

@@ -22,6 +22,9 @@ pub fn write(puzzle: &Puzzle, format: Format) -> Result<String, WriteError> {
     if let Some(lost) = loss(puzzle, format) {
         return Err(WriteError { format, lost });
     }
+    if puzzle.goal().is_some() {
+        return Ok(write_json(puzzle, None));
+    }
     if format == Format::Line && is_plainly_foglemans(puzzle) {
         return Ok(line::write(puzzle));
     }
@@ -50,15 +53,17 @@ pub fn board_text(puzzle: &Puzzle) -> String {
             || reads_back(text, None, true).is_some_and(|back| is_same(&back, puzzle))
     };
     let line = loss(puzzle, Format::Line).is_none().then(|| line::write(puzzle)).filter(is_faithful);
-    let mut text = line.unwrap_or_else(|| json::write(puzzle));
+    let mut text = line.unwrap_or_else(|| write_json(puzzle, None));
     text.truncate(text.trim_end().len());
     text
 }
 
-/// A line of JSON that holds a puzzle, the board that it is to reach, and the least number of moves if that is known.
-pub fn write_with_goal(puzzle: &Puzzle, goal: &Puzzle, optimum: Option<u32>) -> String {
-    let (mut object, goal_line) = (json!(puzzle), board_text(goal));
-    object["goal"] = if goal_line.starts_with('{') { json!(goal) } else { goal_line.into() };
+/// A line of JSON that holds a puzzle, and the least number of moves if that is known.
+pub fn write_json(puzzle: &Puzzle, optimum: Option<u32>) -> String {
+    let mut object = json!(puzzle);
+    if let Some(goal) = puzzle.goal_board().map(board_text).filter(|goal| !goal.starts_with('{')) {
+        object["goal"] = goal.into();
+    }
     if let Some(optimum) = optimum {
         object["optimum"] = optimum.into();
     }
@@ -93,6 +98,9 @@ fn loss(puzzle: &Puzzle, format: Format) -> Option<String> {
     let size @ (width, height) = (puzzle.width(), puzzle.height());
     let (exit, row) = (puzzle.exit(), puzzle.pieces()[puzzle.target()].line());
     let mut lost = Vec::new();
+    if format != Json && puzzle.goal().is_some() {
+        lost.push("the goal board".to_owned());
+    }
     if (matches!(format, Hdu | Poj) && size != hdu::SIZE) || (format == Jams && width != height) {
         lost.push(format!("the size {width}x{height}"));
     }

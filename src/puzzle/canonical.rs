@@ -3,6 +3,7 @@
 //! Of a rectangle's eight symmetries, two put the exit on the right, and each is the other upside down. The canonical
 //! form is the lesser of those two.
 
+use super::goal::Goal;
 use super::{Axis, Cell, Piece, Puzzle, Side};
 
 /// What no move changes. Boards that can reach each other have the same skeleton.
@@ -16,6 +17,8 @@ pub(crate) struct Skeleton {
     /// The axis, line and length less 1 of each piece. Those of one line are in their order along it.
     pieces: Vec<(Axis, u8, u8)>,
     walls: Vec<[u8; 2]>,
+    /// The position of each piece on the goal board. It is empty if there is none.
+    goal: Vec<u8>,
 }
 
 /// A board without labels, turned so that its exit is on the right.
@@ -59,6 +62,10 @@ impl Unlabelled {
 
         let mut places: Vec<u32> = puzzle.pieces().iter().map(place).collect();
         let target = places[puzzle.target()];
+        let ends = puzzle.pieces().iter().zip(puzzle.goal().unwrap_or_default());
+        let mut goal: Vec<(u32, u8)> =
+            ends.map(|(piece, &end)| (place(piece), place(&piece.at(end)).to_be_bytes()[2])).collect();
+        goal.sort_unstable();
         places.sort_unstable();
         let mut walls: Vec<[u8; 2]> = puzzle.walls().iter().copied().map(turn).collect();
         walls.sort_unstable();
@@ -73,13 +80,14 @@ impl Unlabelled {
             target: places.partition_point(|&place| place < target) as u8,
             pieces,
             walls,
+            goal: goal.into_iter().map(|(_, position)| position).collect(),
         };
         Self { skeleton, positions }
     }
 
     /// The board, with each piece labelled by its number.
     pub(crate) fn puzzle(&self) -> Puzzle {
-        let Skeleton { last_column, last_row, target, pieces, walls } = &self.skeleton;
+        let Skeleton { last_column, last_row, target, pieces, walls, goal } = &self.skeleton;
         let pieces = pieces.iter().zip(&self.positions).enumerate();
         let pieces = pieces.map(|(number, (&(axis, line, length), &position))| Piece {
             label: number.to_string(),
@@ -87,7 +95,7 @@ impl Unlabelled {
             corner: axis.cell(line.into(), position.into()),
             length: usize::from(length) + 1,
         });
-        Puzzle {
+        let start = Puzzle {
             width: usize::from(*last_column) + 1,
             height: usize::from(*last_row) + 1,
             pieces: pieces.collect(),
@@ -97,14 +105,22 @@ impl Unlabelled {
                 .collect(),
             target: usize::from(*target),
             exit: Side::Right,
+            goal: None,
+        };
+        if goal.is_empty() {
+            return start;
         }
+        let positions: Vec<usize> = goal.iter().map(|&position| position.into()).collect();
+        let pieces = start.pieces.iter().zip(&positions).map(|(piece, &end)| piece.at(end)).collect();
+        let board = Puzzle { pieces, ..start.clone() };
+        Puzzle { goal: Some(Box::new(Goal { board, positions })), ..start }
     }
 
-    /// The skeleton and then the positions, as bytes that no other form has.
+    /// The skeleton and the positions, as bytes that no other form has.
     ///
     /// Stored records hold their hash, so neither they nor the order of forms may change.
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        let Skeleton { last_column, last_row, target, pieces, walls } = &self.skeleton;
+        let Skeleton { last_column, last_row, target, pieces, walls, goal } = &self.skeleton;
         let mut bytes = Vec::with_capacity(4 + 4 * pieces.len() + 2 * walls.len());
         bytes.extend([*last_column, *last_row, *target, pieces.len() as u8]);
         for &(axis, line, length) in pieces {
@@ -112,6 +128,10 @@ impl Unlabelled {
         }
         bytes.extend(walls.as_flattened());
         bytes.extend(&self.positions);
+        if !goal.is_empty() {
+            // The first piece's axis stands here in a form with no goal, and is 0 or 1.
+            bytes.splice(4..4, [u8::MAX].into_iter().chain(goal.iter().copied()));
+        }
         bytes
     }
 }

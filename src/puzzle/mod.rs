@@ -4,6 +4,7 @@ pub(crate) mod canonical;
 pub(crate) mod certificate;
 mod error;
 mod geometry;
+mod goal;
 mod moves;
 pub(crate) mod verify;
 
@@ -13,6 +14,8 @@ use unicode_width::UnicodeWidthStr;
 
 pub use error::PuzzleError;
 pub use geometry::{Axis, Cell, Piece, Side};
+use goal::Goal;
+pub use goal::GoalError;
 pub use moves::{Metric, Move};
 
 /// The most cells that a board may have.
@@ -21,6 +24,9 @@ pub const MAX_CELLS: usize = 256;
 pub const MAX_PIECES: usize = 64;
 
 /// A legal board: every piece lies on it, nothing overlaps, and the exit is in line with the target.
+///
+/// It is solved when the target touches the exit or, if it has a [goal board](Self::with_goal), when every piece
+/// stands as there.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Puzzle {
     width: usize,
@@ -29,6 +35,7 @@ pub struct Puzzle {
     walls: Vec<Cell>,
     target: usize,
     exit: Side,
+    goal: Option<Box<Goal>>,
 }
 
 impl Puzzle {
@@ -43,7 +50,7 @@ impl Puzzle {
     ) -> Result<Self, PuzzleError> {
         walls.sort_unstable();
         walls.dedup();
-        let puzzle = Self { width, height, pieces, walls, target, exit };
+        let puzzle = Self { width, height, pieces, walls, target, exit, goal: None };
         puzzle.check_limits()?;
         puzzle.check_pieces()?;
         puzzle.check_cells()?;
@@ -97,33 +104,36 @@ impl Puzzle {
         }
     }
 
-    /// Whether the target already touches the exit.
-    pub fn is_solved(&self) -> bool {
-        self.pieces[self.target].position() == self.exit_position()
-    }
-
     /// Each piece's [position](Piece::position).
     pub fn positions(&self) -> Vec<usize> {
         self.pieces.iter().map(Piece::position).collect()
     }
 
-    /// The same board with each piece at the given [position](Piece::position).
+    /// The same puzzle, with the same goal, but with each piece at the given [position](Piece::position).
     ///
     /// # Panics
     /// If there is not one position for each piece.
     pub fn rearranged(&self, positions: impl IntoIterator<Item = usize>) -> Result<Self, PuzzleError> {
         let pieces: Vec<Piece> = self.pieces.iter().zip(positions).map(|(piece, to)| piece.at(to)).collect();
         assert_eq!(pieces.len(), self.pieces.len(), "one position for each piece");
-        Self::new(self.width, self.height, pieces, self.walls.clone(), self.target, self.exit)
+        let board = Self::new(self.width, self.height, pieces, self.walls.clone(), self.target, self.exit)?;
+        Ok(Self { goal: self.goal.clone(), ..board })
     }
 
-    /// The same board without the piece or the wall on `cell`. The target cannot be removed.
+    /// The same puzzle without the piece or the wall on `cell`. The target cannot be removed.
     pub fn without(&self, cell: Cell) -> Self {
         let mut rest = self.clone();
         rest.walls.retain(|&wall| wall != cell);
+        rest.goal.iter_mut().for_each(|goal| goal.board.walls.retain(|&wall| wall != cell));
         if let Some(index) = self.piece_at(cell).filter(|&index| index != self.target) {
             rest.pieces.remove(index);
             rest.target -= usize::from(index < self.target);
+            if let Some(goal) = &mut rest.goal {
+                goal.positions.remove(index);
+                let pieces = rest.pieces.iter().zip(&goal.positions).map(|(piece, &to)| piece.at(to));
+                (goal.board.pieces, goal.board.target) = (pieces.collect(), rest.target);
+                goal.board.exit = rest.exit;
+            }
         }
         rest
     }
@@ -208,7 +218,7 @@ impl Puzzle {
     }
 }
 
-/// One row a line, with `.` for an empty cell and `#` for a wall.
+/// The starting board, one row a line, with `.` for an empty cell and `#` for a wall.
 impl fmt::Display for Puzzle {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let widest = self.pieces.iter().map(|piece| piece.label.width()).max().unwrap_or(1);

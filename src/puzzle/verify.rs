@@ -19,6 +19,8 @@ pub enum ReplayError {
     Blocked { number: usize, notation: String, blocker: String, cell: Cell },
     #[error("every move is legal, but the target {label} does not end at the exit")]
     NotAtExit { label: String },
+    #[error("every move is legal, but {label} does not end where the goal board has it")]
+    NotAtGoal { label: String },
 }
 
 #[derive(Clone, Copy)]
@@ -93,16 +95,20 @@ pub fn legal_moves(puzzle: &Puzzle, positions: &[usize]) -> Vec<Move> {
     moves
 }
 
-/// The board after `moves`.
+/// The puzzle that is left after `moves`.
 pub fn board_after(puzzle: &Puzzle, moves: &[Move]) -> Result<Puzzle, ReplayError> {
     Ok(puzzle.rearranged(play(puzzle, moves)?).expect("legal moves keep a board legal"))
 }
 
-/// Checks that every move is legal and that the target ends at the exit.
+/// Checks that every move is legal, and that they end on the goal board or else with the target at the exit.
 pub fn replay(puzzle: &Puzzle, moves: &[Move]) -> Result<(), ReplayError> {
-    if play(puzzle, moves)?[puzzle.target()] == puzzle.exit_position() {
-        Ok(())
-    } else {
-        Err(ReplayError::NotAtExit { label: puzzle.pieces()[puzzle.target()].label.clone() })
+    let end = play(puzzle, moves)?;
+    if puzzle.is_solved_at(&end) {
+        return Ok(());
     }
+    let label = |piece: usize| puzzle.pieces()[piece].label.clone();
+    Err(match puzzle.goal().and_then(|goal| goal.iter().zip(&end).position(|(goal, end)| goal != end)) {
+        Some(astray) => ReplayError::NotAtGoal { label: label(astray) },
+        None => ReplayError::NotAtExit { label: label(puzzle.target()) },
+    })
 }

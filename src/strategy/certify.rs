@@ -51,7 +51,7 @@ pub(super) fn certify(
     kinds: &[ProofKind],
     control: &Control<'_>,
 ) -> Result<String, Stop> {
-    let (question, metric) = (&Question::new(task.puzzle(), task.goal()), task.metric());
+    let (question, metric) = (&Question::new(task.puzzle()), task.metric());
     let cost = solution.map(|moves| metric.cost(moves));
     let search = |kind: &ProofKind| -> Option<ProofSearch<'_>> {
         match (kind, cost) {

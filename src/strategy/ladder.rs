@@ -129,7 +129,13 @@ impl<'p> Ladders<'p> {
         let at = |(piece, position): (usize, usize)| {
             [self.at_most(piece, position as i32), !self.at_most(piece, position as i32 - 1)]
         };
-        self.task.destinations().into_iter().flat_map(at).filter(|&literal| literal != TRUE).collect()
+        self.task
+            .puzzle()
+            .destinations()
+            .into_iter()
+            .flat_map(at)
+            .filter(|&literal| literal != TRUE)
+            .collect()
     }
 
     /// Each rung's value at the start.

@@ -191,7 +191,7 @@ impl<A: Algorithm> SpaceJob for Solve<'_, A> {
                 .with_detail("proof", "static");
         }
         let (start, goal) = (space.start(), goal_positions(task).map(|goal| space.state_at(&goal)));
-        let is_solved = goal.map_or(task.puzzle().is_solved(), |goal| goal == start);
+        let is_solved = task.puzzle().is_solved();
         if !A::EXHAUSTIVE && is_solved {
             return Outcome::new(Verdict::Solved(Vec::new()), 0).with_counters(ONLY_THE_START);
         }

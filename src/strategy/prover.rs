@@ -24,7 +24,7 @@ pub(super) trait Prover: Send {
 /// The outcome of a task that starts solved, or that the pieces' ranges rule out.
 pub(super) fn without_search(task: &Task<'_>) -> Option<Outcome> {
     let start = task.puzzle().positions();
-    if task.destinations().into_iter().all(|(piece, position)| start[piece] == position) {
+    if task.puzzle().destinations().into_iter().all(|(piece, position)| start[piece] == position) {
         return Some(Outcome::new(Verdict::Solved(Vec::new()), 0));
     }
     is_ruled_out(task, &Reach::of(task.puzzle()))

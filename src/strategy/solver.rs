@@ -40,7 +40,7 @@ impl Solver {
         self.driver.memory_in_use()
     }
 
-    /// Brings the target to the exit.
+    /// Solves a puzzle at the least cost that the strategy can find.
     pub fn solve(&self, puzzle: &Puzzle, metric: Metric) -> Outcome {
         self.run(&Task::new(puzzle, metric), &Progress::default())
     }
@@ -84,14 +84,7 @@ impl Solver {
 
 /// Replays a solution of the task.
 pub(crate) fn check_solution(task: &Task<'_>, moves: &[Move], lower_bound: u32) -> Result<(), String> {
-    match task.goal() {
-        None => verify::replay(task.puzzle(), moves).map_err(|fault| fault.to_string())?,
-        Some(goal) => {
-            if verify::play(task.puzzle(), moves).map_err(|fault| fault.to_string())? != goal {
-                return Err("it does not end on the goal board".to_owned());
-            }
-        }
-    }
+    verify::replay(task.puzzle(), moves).map_err(|fault| fault.to_string())?;
     match task.metric().cost(moves) {
         cost if cost < lower_bound => {
             Err(format!("it costs {cost}, below its own lower bound of {lower_bound}"))

@@ -12,6 +12,7 @@ use crate::engine::layers::TRAIL_LENGTH;
 use crate::engine::search::{Counters, Outcome, Stop};
 use crate::engine::space::{Decoder, Goals, Key, State, reversed};
 use crate::engine::store::{DepthMap, NodeStatus};
+use crate::puzzle::Puzzle;
 
 /// With no goal board, the goal set is the other end if this many placements list it.
 const MOST_TRIES: u64 = 1 << 16;
@@ -34,6 +35,12 @@ pub(super) struct TwoWay {
     pub(super) heuristic: HeuristicChoice,
 }
 
+/// From the goal board to the start. With no goal board, any arrangement will do as the far end.
+fn reversed_puzzle(puzzle: &Puzzle) -> Puzzle {
+    let far_end = puzzle.goal().and_then(|goal| puzzle.rearranged(goal.iter().copied()).ok());
+    far_end.as_ref().unwrap_or(puzzle).with_goal(puzzle).expect("both have the same pieces")
+}
+
 impl Algorithm for TwoWay {
     fn search<const N: usize, const K: usize>(&self, problem: &Problem<'_, N, K>) -> Result<Outcome, Stop> {
         let Problem { task, space, control, .. } = problem;
@@ -43,8 +50,8 @@ impl Algorithm for TwoWay {
             let expanded = control.counters().expanded;
             return Ok(outcome.with_detail("expanded_forward", expanded).with_detail("expanded_backward", 0));
         };
-        let far_end = task.goal().and_then(|goal| task.puzzle().rearranged(goal.iter().copied()).ok());
-        let return_task = task.back_from(far_end.as_ref().unwrap_or(task.puzzle()));
+        let way_back = reversed_puzzle(task.puzzle());
+        let return_task = task.about(&way_back);
         let back = self.heuristic.prepare_for(&return_task, control, space.is_small())?;
 
         let side = || {

@@ -41,7 +41,7 @@ impl BestMoves {
     /// The least cost of a solution that starts with `first`, for a puzzle that has a solution.
     fn cost_through(&self, task: &Task<'_>, first: Move, control: &Control<'_>) -> Result<u32, Stop> {
         let next = board_after(task.puzzle(), &[first]).expect("the move is legal");
-        let rest = self.proved(&task.starting_from(&next), control)?;
+        let rest = self.proved(&task.about(&next), control)?;
         let solution = [&[first], rest.moves().unwrap_or_default()].concat();
         check_solution(task, &solution, 0).map_err(Stop::WrongSolution)?;
         Ok(task.metric().cost(&solution))

@@ -99,7 +99,7 @@ fn a_far_goal_board_is_met_from_both_sides() {
         let solution = solver("bfs", 1).solve(&puzzle, metric);
         let end = redcar::verify::play(&puzzle, solution.moves().unwrap()).unwrap();
         let (start, goal) = (large_and_deep(), padded(&puzzle.rearranged(end).unwrap(), 1));
-        let outcome = run(&solver(RACE, 2), &off_the_small_tier(&start, metric).with_goal(&goal).unwrap());
+        let outcome = run(&solver(RACE, 2), &off_the_small_tier(&start.with_goal(&goal).unwrap(), metric));
         assert_eq!((answered_by(&outcome), outcome.cost(metric)), ("bidir", solution.cost(metric)));
         assert!(outcome.is_optimal(metric));
     }

@@ -11,8 +11,8 @@ use crate::{naive, run, solver};
 
 const OPENING: &str = "c redcar certificate ";
 
-fn check(puzzle: &Puzzle, goal: Option<&[usize]>, text: &str) -> Result<Claim, Unproved> {
-    let question = Question::new(puzzle, goal);
+fn check(puzzle: &Puzzle, text: &str) -> Result<Claim, Unproved> {
+    let question = Question::new(puzzle);
     let certificate = Certificate::open(&question, text)?;
     certificate.check(|| true).map(|()| certificate.claim().clone())
 }
@@ -44,7 +44,7 @@ fn forged(header: &Value, body: &[String]) -> String {
 fn every_kind_proves_the_true_claim() {
     for case in CASES.iter() {
         for text in certificates(case) {
-            let cost = match check(&case.puzzle, None, &text) {
+            let cost = match check(&case.puzzle, &text) {
                 Ok(Claim::Optimal { cost, metric, .. }) if metric == case.metric => Some(cost),
                 Ok(Claim::Unsolvable) => None,
                 other => panic!("{other:?} {case}\n{text}"),
@@ -61,11 +61,12 @@ fn a_goal_board_is_certified_and_its_certificate_says_nothing_of_the_exit() {
         let near = case.truth.from_start.iter().filter(|&(_, distance)| (1..10).contains(distance));
         let Some((goal, _)) = near.max_by_key(|&(state, distance)| (distance, state)) else { continue };
         let board = case.puzzle.rearranged(goal.clone()).unwrap();
-        let task = Task::new(&case.puzzle, case.metric).with_goal(&board).unwrap();
+        let puzzle = case.puzzle.with_goal(&board).unwrap();
+        let task = Task::new(&puzzle, case.metric);
         for kind in [ProofKind::States, ProofKind::Refutation] {
             let text = solver.certify_by(&task, &run(&solver, &task), &[kind]).unwrap();
-            assert!(check(&case.puzzle, Some(goal), &text).is_ok(), "{case}");
-            assert!(case.puzzle.pieces().len() == 1 || check(&case.puzzle, None, &text).is_err(), "{case}");
+            assert!(check(&puzzle, &text).is_ok(), "{case}");
+            assert!(case.puzzle.pieces().len() == 1 || check(&case.puzzle, &text).is_err(), "{case}");
         }
     }
 }
@@ -82,7 +83,7 @@ fn a_dearer_solution_gets_no_certificate() {
         (outcome.verdict, outcome.lower_bound) = (Verdict::Solved(moves), outcome.lower_bound + 2);
         assert!(solver.certify_by(&task, &outcome, &[ProofKind::Refutation]).is_err(), "{case}");
         let list = solver.certify_by(&task, &outcome, &[ProofKind::States]).unwrap();
-        assert!(check(&case.puzzle, None, &list).is_err(), "{case}");
+        assert!(check(&case.puzzle, &list).is_err(), "{case}");
     }
 }
 
@@ -93,9 +94,9 @@ fn any_changed_byte_is_refused() {
         for text in certificates(case) {
             let (mut bytes, at) = (text.clone().into_bytes(), rng.usize(..text.len() - 1));
             bytes[at] = if bytes[at] == b'7' { b'8' } else { b'7' };
-            assert!(check(&case.puzzle, None, std::str::from_utf8(&bytes).unwrap()).is_err());
-            assert!(check(&case.puzzle, None, &text[..at]).is_err());
-            assert!(check(&case.puzzle, None, &text.replace('\n', "\r\n")).is_ok());
+            assert!(check(&case.puzzle, std::str::from_utf8(&bytes).unwrap()).is_err());
+            assert!(check(&case.puzzle, &text[..at]).is_err());
+            assert!(check(&case.puzzle, &text.replace('\n', "\r\n")).is_ok());
         }
     }
 }
@@ -173,7 +174,7 @@ fn no_mutation_proves_a_false_claim() {
                 }
             }
             let claimed = header["claim"]["optimal"]["cost"].as_u64().map(|cost| cost as u32);
-            let is_accepted = check(&puzzle, None, &forged(&header, &body)).is_ok();
+            let is_accepted = check(&puzzle, &forged(&header, &body)).is_ok();
             assert!(claimed == truth.cost || !is_accepted, "{header}\n{puzzle}");
             false_claims += usize::from(claimed != truth.cost);
         }
@@ -186,7 +187,7 @@ fn another_metric_cost_or_schema_is_refused() {
     let puzzle = redcar::format::parse("ooBoooooBoooAABooooooooooooooooooooo").unwrap();
     let (solver, task) = (solver("bfs", 1), Task::new(&puzzle, Metric::Moves));
     let (header, body) = parts(&solver.certify(&task, &run(&solver, &task)).unwrap());
-    assert!(check(&puzzle, None, &forged(&header, &body)).is_ok());
+    assert!(check(&puzzle, &forged(&header, &body)).is_ok());
     for (path, value, flaw) in [
         ("/claim/optimal/metric", json!("steps"), "its moves do not cost 2 steps"),
         ("/claim/optimal/cost", json!(1), "its moves do not cost 1 moves"),
@@ -196,7 +197,7 @@ fn another_metric_cost_or_schema_is_refused() {
     ] {
         let mut header = header.clone();
         *header.pointer_mut(path).unwrap() = value;
-        let refusal = check(&puzzle, None, &forged(&header, &body)).unwrap_err().to_string();
+        let refusal = check(&puzzle, &forged(&header, &body)).unwrap_err().to_string();
         assert!(refusal.contains(flaw), "{refusal}");
     }
 }

@@ -104,7 +104,8 @@ fn bidir_reaches_an_exact_goal_in_a_quarter_of_the_states_of_bfs() {
     let puzzle = amsterdam("Rushhour9x9_5.csv");
     let solution = solver("bfs", 1).solve(&puzzle, Metric::Moves);
     let goal = puzzle.rearranged(verify::play(&puzzle, solution.moves().unwrap()).unwrap()).unwrap();
-    let task = Task::new(&puzzle, Metric::Moves).with_goal(&goal).unwrap();
+    let puzzle = puzzle.with_goal(&goal).unwrap();
+    let task = Task::new(&puzzle, Metric::Moves);
     let [one_way, two_way] = ["bfs", "bidir"].map(|strategy| run(&solver(strategy, 2), &task));
     assert_eq!([&one_way, &two_way].map(|outcome| outcome.cost(Metric::Moves)), [Some(22); 2]);
     assert!(4 * two_way.counters.unwrap().expanded <= one_way.counters.unwrap().expanded);

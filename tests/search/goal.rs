@@ -1,6 +1,7 @@
 //! Searches for one exact arrangement.
 
-use redcar::search::{Control, GoalError, Stop, Strategy, Task};
+use redcar::puzzle::GoalError;
+use redcar::search::{Control, Stop, Strategy, Task};
 use redcar::space::TIERS;
 use redcar::strategy::registry;
 use redcar::{Metric, Outcome, Settings, Solver, Verdict, format};
@@ -17,9 +18,9 @@ fn the_farthest_arrangement_is_reached_at_its_true_distance() {
         for (index, case) in CASES.iter().enumerate() {
             let (at, &distance) =
                 case.truth.from_start.iter().max_by_key(|&(at, distance)| (distance, at)).unwrap();
-            let task = Task::new(&case.puzzle, case.metric).with_least_tier(index / 2 % TIERS);
-            let outcome =
-                run(&solver, &task.with_goal(&case.puzzle.rearranged(at.clone()).unwrap()).unwrap());
+            let puzzle = case.puzzle.with_goal(&case.puzzle.rearranged(at.clone()).unwrap()).unwrap();
+            let task = Task::new(&puzzle, case.metric).with_least_tier(index / 2 % TIERS);
+            let outcome = run(&solver, &task);
             assert_eq!(
                 (outcome.cost(case.metric), outcome.lower_bound),
                 (Some(distance), distance),
@@ -32,15 +33,14 @@ fn the_farthest_arrangement_is_reached_at_its_true_distance() {
 #[test]
 fn pieces_cannot_swap_places_in_a_line() {
     let puzzle = format::parse("BBCC./AA.../.....").unwrap();
-    let task = Task::new(&puzzle, Metric::Moves).with_goal(&format::parse("CCBB./AA.../.....").unwrap());
-    assert_eq!(run(&solver("bidir", 1), &task.unwrap()).verdict, Verdict::Unsolvable);
+    let puzzle = puzzle.with_goal(&format::parse("CCBB./AA.../.....").unwrap()).unwrap();
+    assert_eq!(run(&solver("bidir", 1), &Task::new(&puzzle, Metric::Moves)).verdict, Verdict::Unsolvable);
 }
 
 #[test]
 fn a_goal_with_other_pieces_is_refused_by_name() {
     let puzzle = format::parse("BB.../AA.../.....").unwrap();
-    let refusal =
-        |goal| Task::new(&puzzle, Metric::Moves).with_goal(&format::parse(goal).unwrap()).unwrap_err();
+    let refusal = |goal| puzzle.with_goal(&format::parse(goal).unwrap()).unwrap_err();
     assert_eq!(refusal("BBB../AA.../....."), GoalError::OtherPiece("B".into()));
     assert_eq!(refusal("...../AA.../....."), GoalError::MissingPiece("B".into()));
     assert_eq!(refusal("BB..../AA..../......"), GoalError::OtherBoard);
@@ -49,8 +49,8 @@ fn a_goal_with_other_pieces_is_refused_by_name() {
 #[test]
 fn every_built_in_strategy_takes_a_goal_and_one_that_cannot_says_so() {
     let puzzle = format::parse("BB.../AA.../.....").unwrap();
-    let task =
-        Task::new(&puzzle, Metric::Moves).with_goal(&format::parse("..BB./AA.../.....").unwrap()).unwrap();
+    let puzzle = puzzle.with_goal(&format::parse("..BB./AA.../.....").unwrap()).unwrap();
+    let task = Task::new(&puzzle, Metric::Moves);
     for entry in registry() {
         let moves = run(&solver(entry.name, 1), &task).moves().map(|moves| puzzle.notation(moves[0]));
         assert_eq!(moves.as_deref(), Some("B+2"), "{}", entry.name);

@@ -77,7 +77,7 @@ fn every_horizon_bounds_the_way_to_a_goal_board_soundly() {
                 case.truth.from_start.iter().filter(|&(_, &distance)| distance as usize <= index % 11);
             let (at, &distance) = within.max_by_key(|&(at, distance)| (distance, at)).unwrap();
             let goal = case.puzzle.rearranged(at.clone()).unwrap();
-            let outcome = run(&solver, &Task::new(&case.puzzle, case.metric).with_goal(&goal).unwrap());
+            let outcome = run(&solver, &Task::new(&case.puzzle.with_goal(&goal).unwrap(), case.metric));
             assert!(outcome.lower_bound <= distance, "{horizon} {case}");
             assert!(outcome.is_optimal(case.metric) || distance > horizon, "{horizon} {case}");
         }

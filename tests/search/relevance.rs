@@ -57,8 +57,8 @@ fn a_goal_board_keeps_its_distance() {
         states.sort();
         for &(positions, &distance) in states.iter().step_by(states.len().div_ceil(5)) {
             let goal = case.puzzle.rearranged(positions.iter().copied()).unwrap();
-            let task = Task::new(&case.puzzle, case.metric).with_least_tier(index / 2 % TIERS);
-            let outcome = run(&solver, &task.with_goal(&goal).unwrap());
+            let puzzle = case.puzzle.with_goal(&goal).unwrap();
+            let outcome = run(&solver, &Task::new(&puzzle, case.metric).with_least_tier(index / 2 % TIERS));
             assert_eq!(outcome.cost(case.metric), Some(distance), "{case}toward\n{goal}");
         }
     }

@@ -105,10 +105,7 @@ fn hint(entry: &Entry, opening: &Solution, solver: &Solver, metric: Metric) -> H
         let puzzle = entry.puzzle.as_ref().map_err(ToString::to_string)?;
         let moves = opening.opening(puzzle).map_err(|fault| format!("--after: {}", fault.error.cause()))?;
         let puzzle = board_after(puzzle, &moves).map_err(|fault| fault.to_string())?;
-        let mut task = Task::new(&puzzle, metric);
-        if let Some(goal) = &entry.goal {
-            task = task.with_goal(goal).map_err(|fault| fault.to_string())?;
-        }
+        let task = Task::new(&puzzle, metric);
         Ok((solver.run(&task, &Progress::default()), Some(format::board_text(&puzzle))))
     };
     let (mut outcome, board) = match search() {

@@ -116,15 +116,11 @@ fn open_answers(path: &str, options: &ReadOptions) -> Result<AnswerReader<'stati
 }
 
 fn read_puzzles(input: &str, options: &ReadOptions) -> (PuzzleSet, Exit) {
-    let (mut puzzles, mut exit, mut has_goals) = (PuzzleSet::default(), Exit::Done, false);
+    let (mut puzzles, mut exit) = (PuzzleSet::default(), Exit::Done);
     for entry in format::read(&[input.to_owned()], options).filter_map(|item| entry_of(item, &mut exit)) {
-        has_goals |= entry.goal.is_some();
         if let Ok(puzzle) = &entry.puzzle {
             puzzles.add(entry.id, entry.name.as_deref(), puzzle);
         }
-    }
-    if has_goals {
-        tell("warning: the puzzles' goal boards are ignored: an answer is graded on reaching the exit");
     }
     (puzzles, exit)
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::destination::OutputFile;
 use crate::cli::exit::{Exit, Failure};
-use crate::engine::search::{Settings, Task};
+use crate::engine::search::Settings;
 use crate::format::decode::{TextError, text_lines};
 use crate::lab::record::words::printable;
 use crate::puzzle::certificate::{Certificate, Claim, MOST_BYTES, Question, Unproved, VERSION};
@@ -50,13 +50,11 @@ impl CertificateArgs {
     pub fn rule(
         &self,
         path: &Path,
-        (id, puzzle, goal): (String, Puzzle, Option<Puzzle>),
+        (id, puzzle): (String, Puzzle),
         metric: Option<Metric>,
         settings: &Settings,
     ) -> Result<CertificateRuling, Failure> {
-        let (started, task) = (Instant::now(), Task::new(&puzzle, Metric::Moves));
-        let task = goal.map_or(Ok(task.clone()), |goal| task.with_goal(&goal)).map_err(Failure::usage)?;
-        let (question, text) = (Question::new(&puzzle, task.goal()), read(path)?);
+        let (started, question, text) = (Instant::now(), Question::new(&puzzle), read(path)?);
         let opened =
             text.as_deref().map_err(Unproved::clone).and_then(|text| Certificate::open(&question, text));
         if let (Ok(certificate), Some(path)) = (&opened, &self.formula) {

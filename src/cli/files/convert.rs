@@ -173,28 +173,28 @@ fn convert_each(args: &ConvertArgs, format: Option<Format>, out: Option<&Path>) 
 struct Converted {
     id: String,
     puzzle: Puzzle,
-    /// With the least number of moves to it, if that is known.
-    goal: Option<(Puzzle, Option<u32>)>,
+    /// The least number of moves to its goal board, if that is known.
+    optimum: Option<u32>,
 }
 
 impl Converted {
     /// Nothing for an invalid entry. With a solver, a puzzle that has no goal board gets one.
     fn of(
-        Entry { id, puzzle, goal, claimed_moves, .. }: Entry,
+        Entry { id, puzzle, claimed_moves, .. }: Entry,
         format: Option<Format>,
         solver: Option<&Solver>,
         metric: Metric,
     ) -> Result<Option<Self>, (String, Exit)> {
         let Ok(puzzle) = puzzle else { return Ok(None) };
-        let goal = match (goal, solver) {
+        let (puzzle, optimum) = match (puzzle.goal(), solver) {
             (Some(_), _) if format != Some(Format::Json) => {
                 return Err(("it has a goal board, which only json holds".to_owned(), Exit::Invalid));
             }
-            (Some(goal), _) => Some((*goal, claimed_moves)),
-            (None, Some(solver)) => Some(end_of_solution(&puzzle, solver, metric)?),
-            (None, None) => None,
+            (Some(goal), _) => (puzzle, claimed_moves),
+            (None, Some(solver)) => end_of_solution(&puzzle, solver, metric)?,
+            (None, None) => (puzzle, None),
         };
-        Ok(Some(Self { id, puzzle, goal }))
+        Ok(Some(Self { id, puzzle, optimum }))
     }
 }
 
@@ -207,7 +207,8 @@ fn end_of_solution(
     match &outcome.verdict {
         Verdict::Solved(moves) if outcome.is_optimal(metric) => {
             let end = board_after(puzzle, moves).map_err(|fault| (fault.to_string(), Exit::Failed))?;
-            Ok((end, outcome.cost(metric).filter(|_| metric == Metric::Moves)))
+            let puzzle = puzzle.with_goal(&end).expect("moves keep the pieces");
+            Ok((puzzle, outcome.cost(metric).filter(|_| metric == Metric::Moves)))
         }
         Verdict::Solved(_) => Err(("its solution is not proved optimal".to_owned(), Exit::Stopped)),
         Verdict::Stopped(why) => Err((format!("the search stopped ({why})"), Exit::Stopped)),
@@ -229,9 +230,9 @@ fn write_puzzles(
 ) -> Result<Written, Failure> {
     let (mut written, mut renamed) = (Written::default(), 0);
     let name = out.map(|out| out.to_string_lossy()).unwrap_or_default();
-    for Converted { id, puzzle, goal } in puzzles {
-        let text = match goal {
-            Some((goal, optimum)) => Ok(format::write_with_goal(&puzzle, &goal, optimum)),
+    for Converted { id, puzzle, optimum } in puzzles {
+        let text = match puzzle.goal() {
+            Some(_) => Ok(format::write_json(&puzzle, optimum)),
             None => format::write(&puzzle, format).map_err(|error| error.to_string()),
         };
         match text.and_then(|text| Ok((renamings(&puzzle, &text, format, &name)?, text))) {

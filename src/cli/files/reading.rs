@@ -58,27 +58,19 @@ pub fn only_puzzle(option: &str, inputs: &[String], options: &ReadOptions) -> Re
 
 /// The input's only puzzle, or the one that `--puzzle` names, with its id.
 pub fn one_puzzle(
-    items: impl Iterator<Item = Result<Item, ReadError>>,
-    number: Option<u64>,
-) -> Result<(String, Puzzle), Failure> {
-    one_with_goal(items, number).map(|(id, puzzle, _)| (id, puzzle))
-}
-
-/// The same, and its own goal board.
-pub fn one_with_goal(
     mut items: impl Iterator<Item = Result<Item, ReadError>>,
     number: Option<u64>,
-) -> Result<(String, Puzzle, Option<Puzzle>), Failure> {
+) -> Result<(String, Puzzle), Failure> {
     let (mut chosen, wanted) = (None, number.unwrap_or(1));
     for count in 0..wanted {
         let too_few = || Failure::usage(format_args!("there is no puzzle {wanted}: the input holds {count}"));
         chosen = Some(next_entry(&mut items)?.ok_or_else(too_few)?);
     }
-    let Entry { id, puzzle, goal, .. } = chosen.ok_or_else(|| Failure::usage("--puzzle counts from 1"))?;
+    let Entry { id, puzzle, .. } = chosen.ok_or_else(|| Failure::usage("--puzzle counts from 1"))?;
     if number.is_none() && next_entry(&mut items)?.is_some() {
         return Err(Failure::usage("the input holds more than one puzzle; --puzzle N chooses one"));
     }
-    Ok((id, puzzle.map_err(|error| Failure::usage(format_args!("{error:#}")))?, goal.map(|goal| *goal)))
+    Ok((id, puzzle.map_err(|error| Failure::usage(format_args!("{error:#}")))?))
 }
 
 /// The solutions in a file, on standard input, or in the argument itself.
@@ -108,7 +100,7 @@ fn is_path(argument: &str) -> bool {
 /// A record that was made for another puzzle says nothing about this one, even if its moves happen to work.
 pub fn check_hash(solution: &Solution, puzzle: &Puzzle) -> Result<(), String> {
     let Some(claimed) = &solution.puzzle_hash else { return Ok(()) };
-    match PuzzleHash::of(puzzle) {
+    match PuzzleHash::of_boards(puzzle).0 {
         own if claimed.parse() == Ok(own) => Ok(()),
         own => Err(format!(
             "the record is of another puzzle: its puzzle_hash is {}, and this one's is {own}",

@@ -111,14 +111,17 @@ pub fn run(args: &VerifyArgs) -> Result<Exit, Failure> {
 fn check_certificate(args: &VerifyArgs, path: &Path, settings: &Settings) -> Result<Exit, Failure> {
     let options = args.input.options();
     let reader = format::read(std::slice::from_ref(&args.source), &options);
-    let (id, puzzle, own_goal) = reading::one_with_goal(reader, args.puzzle)?;
+    let (id, puzzle) = reading::one_puzzle(reader, args.puzzle)?;
     let goal = args
         .proof
         .goal
         .as_ref()
         .map(|goal| reading::only_puzzle("--goal", std::slice::from_ref(goal), &options));
-    let ruling =
-        args.proof.rule(path, (id, puzzle, goal.transpose()?.or(own_goal)), args.metric, settings)?;
+    let puzzle = match goal.transpose()? {
+        Some(goal) => puzzle.with_goal(&goal).map_err(Failure::usage)?,
+        None => puzzle,
+    };
+    let ruling = args.proof.rule(path, (id, puzzle), args.metric, settings)?;
     let line = match args.output {
         RulingFormat::Jsonl => serde_json::to_string(&ruling).map_err(Failure::failed)?,
         RulingFormat::Text => ruling.message,

@@ -16,7 +16,7 @@ pub use driver::Settings;
 pub use outcome::{Counters, Outcome, Stop, Verdict};
 pub use progress::{Progress, Snapshot};
 pub use strategy::Strategy;
-pub use task::{GoalError, Task};
+pub use task::Task;
 
 pub use crate::engine::memory::Lease;
 pub(crate) use driver::Driver;

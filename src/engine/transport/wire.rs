@@ -34,17 +34,23 @@ impl Serialize for WirePuzzle {
             .iter()
             .map(|piece| (&piece.label, piece.axis, piece.corner, piece.length))
             .collect();
-        (puzzle.width(), puzzle.height(), pieces, puzzle.walls(), puzzle.target(), puzzle.exit())
+        let goal = puzzle.goal_board().cloned().map(Self);
+        (puzzle.width(), puzzle.height(), pieces, puzzle.walls(), puzzle.target(), puzzle.exit(), goal)
             .serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for WirePuzzle {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (width, height, pieces, walls, target, exit): (_, _, Vec<_>, _, _, _) =
+        let (width, height, pieces, walls, target, exit, goal): (_, _, Vec<_>, _, _, _, Option<Box<Self>>) =
             Deserialize::deserialize(deserializer)?;
         let pieces =
             pieces.into_iter().map(|(label, axis, corner, length)| Piece { label, axis, corner, length });
-        Puzzle::new(width, height, pieces.collect(), walls, target, exit).map(Self).map_err(de::Error::custom)
+        let start =
+            Puzzle::new(width, height, pieces.collect(), walls, target, exit).map_err(de::Error::custom)?;
+        match goal {
+            Some(goal) => start.with_goal(&goal.0).map(Self).map_err(de::Error::custom),
+            None => Ok(Self(start)),
+        }
     }
 }

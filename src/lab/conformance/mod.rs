@@ -49,13 +49,13 @@ pub fn check_strategy(registry: &Registry, strategy: &str) -> Result<(), Nonconf
         for case in CASES.iter() {
             let (_, distance, goal) = farthest(case);
             let exit = Task::new(&case.puzzle, case.metric);
-            let to_board = exit.clone().with_goal(&goal).ok().filter(|_| solver.strategy().takes_goal());
+            let to_board = Some(Task::new(&goal, case.metric)).filter(|_| solver.strategy().takes_goal());
             for (task, least) in
                 [(exit, case.truth.cost)].into_iter().chain(to_board.zip(Some(Some(distance))))
             {
                 let outcome = solver.run(&task, &Progress::default());
                 if let Some(fault) = fault_in(&outcome, case.metric, least, must_prove) {
-                    let (threads, goal) = (solver.settings().threads, toward(&task, &goal));
+                    let (threads, goal) = (solver.settings().threads, toward(&task));
                     return Err(Nonconformity(format!(
                         "{strategy} on {threads} threads {fault}, {case}{goal}"
                     )));
@@ -94,13 +94,13 @@ pub fn check_heuristic(heuristic: &dyn Heuristic) -> Result<(), Nonconformity> {
     for case in CASES.iter() {
         let (end, _, goal) = farthest(case);
         let exit = Task::new(&case.puzzle, case.metric);
-        let to_board = exit.clone().with_goal(&goal).ok().filter(|_| heuristic.takes_goal());
+        let to_board = Some(Task::new(&goal, case.metric)).filter(|_| heuristic.takes_goal());
         let from_goal = naive::distances(&case.puzzle, case.metric, vec![end.clone()], usize::MAX);
         for (task, distances) in
             [(exit, &case.truth.to_goal)].into_iter().chain(to_board.zip(from_goal.as_ref()))
         {
             driver.run(|control| audit(heuristic, &task, distances, control)).map_err(|fault| {
-                Nonconformity(format!("{} {fault}, {case}{}", heuristic.name(), toward(&task, &goal)))
+                Nonconformity(format!("{} {fault}, {case}{}", heuristic.name(), toward(&task)))
             })?;
         }
     }
@@ -137,13 +137,14 @@ fn audit<'a>(
     Ok(())
 }
 
-/// The state that is farthest from the start, its distance, and its board.
+/// The state that is farthest from the start, its distance, and the puzzle of reaching it.
 fn farthest(case: &KnownCase) -> (&PlainState, u32, Puzzle) {
     let farthest = case.truth.from_start.iter().max_by_key(|&(state, distance)| (distance, state));
     let (state, &distance) = farthest.expect("the start is a state");
-    (state, distance, case.puzzle.rearranged(state.clone()).expect("a reachable state is legal"))
+    let board = case.puzzle.rearranged(state.clone()).expect("a reachable state is legal");
+    (state, distance, case.puzzle.with_goal(&board).expect("it has the same pieces"))
 }
 
-fn toward(task: &Task<'_>, goal: &Puzzle) -> String {
-    task.goal().map(|_| format!("toward the goal board\n{goal}")).unwrap_or_default()
+fn toward(task: &Task<'_>) -> String {
+    task.puzzle().goal_board().map(|goal| format!("toward the goal board\n{goal}")).unwrap_or_default()
 }

@@ -94,17 +94,15 @@ impl EarlierRun {
     }
 
     fn check(&self, stored: &Recalled, entry: &Entry) -> Result<(), String> {
-        let id = printable(&entry.id);
+        let (id, hashes) = (printable(&entry.id), entry.puzzle.as_ref().ok().map(PuzzleHash::of_boards));
         if stored.id != self.encoding.written_id(&entry.id) {
             Err(format!(
                 "it was made from other input: it has {}, where the input has {id}",
                 printable(&stored.id)
             ))
-        } else if stored.puzzle_hash != entry.puzzle.as_ref().ok().map(PuzzleHash::of) {
+        } else if stored.puzzle_hash != hashes.map(|hashes| hashes.0) {
             Err(format!("it was made from other input: {id} is now a different puzzle"))
-        } else if self.blank.goal_hash.is_none()
-            && stored.goal_hash != entry.goal.as_deref().map(PuzzleHash::of)
-        {
+        } else if self.blank.goal_hash.is_none() && stored.goal_hash != hashes.and_then(|hashes| hashes.1) {
             Err(format!("it was made with another goal for {id}"))
         } else {
             Ok(())

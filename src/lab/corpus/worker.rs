@@ -144,15 +144,23 @@ impl<'a> CorpusWorker<'a> {
         self.record.id.clone_from(&entry.id);
         self.record.name.clone_from(&entry.name);
         self.record.certificate = None;
-        let (puzzle, goal) =
-            (entry.puzzle.as_ref().ok(), self.config.goal.as_ref().or(entry.goal.as_deref()));
-        self.record.set_hashes(puzzle, goal);
-        if matches!(self.config.encoding, Encoding::JsonLines | Encoding::Csv(_)) {
-            self.record.set_boards(puzzle, goal);
+        let redirected = self.config.goal.as_ref().zip(entry.puzzle.as_ref().ok());
+        let redirected = redirected.map(|(goal, puzzle)| puzzle.with_goal(goal));
+        let puzzle = match &redirected {
+            Some(redirected) => redirected.as_ref().map_err(ToString::to_string),
+            None => entry.puzzle.as_ref().map_err(ToString::to_string),
+        };
+        let shown = puzzle.as_ref().ok().copied().or(entry.puzzle.as_ref().ok());
+        self.record.set_hashes(shown);
+        if let Some(goal) = &self.config.goal {
+            self.record.goal_hash = Some(PuzzleHash::of(goal));
         }
-        match &entry.puzzle {
-            Ok(puzzle) => self.solve(puzzle, goal, &mut send),
-            Err(error) => self.record.set_invalid(error.to_string()),
+        if matches!(self.config.encoding, Encoding::JsonLines | Encoding::Csv(_)) {
+            self.record.set_boards(shown);
+        }
+        match puzzle {
+            Ok(puzzle) => self.solve(puzzle, &mut send),
+            Err(error) => self.record.set_invalid(error),
         }
         let (record, tally) = (&self.record, Tally::of(&self.record));
         let with_reason = || format!("{}: {}", record.id, record.reason.as_deref().unwrap_or_default());
@@ -184,16 +192,12 @@ impl<'a> CorpusWorker<'a> {
         self.config.solver.settings().interrupt.is_raised()
     }
 
-    fn solve(&mut self, puzzle: &Puzzle, goal: Option<&Puzzle>, send: &mut impl FnMut(WorkerMessage)) {
+    fn solve(&mut self, puzzle: &Puzzle, send: &mut impl FnMut(WorkerMessage)) {
         let CorpusConfig { solver, metric, watched, .. } = self.config;
-        let task = match goal {
-            None => Task::new(puzzle, *metric),
-            Some(_) if !solver.strategy().takes_goal() => return self.record.set_takes_no_goal(),
-            Some(goal) => match Task::new(puzzle, *metric).with_goal(goal) {
-                Ok(task) => task,
-                Err(error) => return self.record.set_invalid(error.to_string()),
-            },
-        };
+        if puzzle.goal().is_some() && !solver.strategy().takes_goal() {
+            return self.record.set_takes_no_goal();
+        }
+        let task = Task::new(puzzle, *metric);
         let run = |progress: &Progress| panic::catch_unwind(AssertUnwindSafe(|| solver.run(&task, progress)));
         let outcome = if *watched {
             let (id, started) = (self.record.id.clone(), Instant::now());

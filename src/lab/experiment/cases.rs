@@ -1,17 +1,17 @@
 //! An experiment's puzzles.
 
 use super::plan::ExperimentPlan;
-use super::protocol::WorkerRequest;
 use super::provenance;
 use crate::engine::error::RunError;
 use crate::format::{self, Entry};
 use crate::lab::corpus::{Feed, Note};
 use crate::lab::record::folder::StoredPuzzle;
 use crate::lab::record::{PuzzleHash, Record};
+use crate::puzzle::Puzzle;
 
 pub(super) struct Case {
     pub(super) id: String,
-    pub(super) request: WorkerRequest,
+    pub(super) puzzle: Puzzle,
     name: Option<String>,
     /// The least cost according to the input, if that is to be checked.
     expected: Option<u32>,
@@ -19,9 +19,8 @@ pub(super) struct Case {
 
 impl Case {
     pub(super) fn note_in(&self, record: &mut Record) {
-        let (puzzle, goal) = (Some(&self.request.puzzle), self.request.goal.as_ref());
-        record.set_hashes(puzzle, goal);
-        record.set_boards(puzzle, goal);
+        record.set_hashes(Some(&self.puzzle));
+        record.set_boards(Some(&self.puzzle));
         (record.id, record.name, record.expected) = (self.id.clone(), self.name.clone(), self.expected);
     }
 }
@@ -66,7 +65,7 @@ impl Cases {
     pub(super) fn stored(&self) -> Vec<u8> {
         let mut lines = Vec::new();
         for case in &self.valid {
-            let WorkerRequest { puzzle, goal } = case.request.clone();
+            let (puzzle, goal) = (case.puzzle.without_goal(), case.puzzle.goal_board().cloned());
             let stored =
                 StoredPuzzle { puzzle_hash: PuzzleHash::of(&puzzle), id: case.id.clone(), puzzle, goal };
             serde_json::to_writer(&mut lines, &stored).expect("a board's keys are strings");
@@ -81,10 +80,13 @@ impl Cases {
 }
 
 fn case_of(
-    Entry { id, puzzle, goal, name, claimed_moves, .. }: Entry,
+    Entry { id, puzzle, name, claimed_moves, .. }: Entry,
     plan: &ExperimentPlan,
 ) -> Result<Case, Note> {
-    let request = WorkerRequest { puzzle: puzzle.map_err(Note::Invalid)?, goal: goal.map(|goal| *goal) };
-    request.task(plan.metric).map_err(|error| Note::UnlikeGoal(format!("{id}: {error}")))?;
-    Ok(Case { id, request, name, expected: claimed_moves.filter(|_| plan.expect) })
+    Ok(Case {
+        id,
+        puzzle: puzzle.map_err(Note::Invalid)?,
+        name,
+        expected: claimed_moves.filter(|_| plan.expect),
+    })
 }

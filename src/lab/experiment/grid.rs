@@ -151,7 +151,7 @@ impl<'a> Experiment<'a> {
         go_on: &mut impl FnMut() -> bool,
     ) -> Result<Option<Record>, RunError> {
         let case = &self.cases.valid[run.case];
-        let Some(mut record) = self.runners[run.entrant].measure(&case.request, go_on)? else {
+        let Some(mut record) = self.runners[run.entrant].measure(&case.puzzle, go_on)? else {
             return Ok(None);
         };
         case.note_in(&mut record);
@@ -161,14 +161,14 @@ impl<'a> Experiment<'a> {
         let (has_claim, group_by) = (referee::has_claim(&record), self.plan.grouping());
         let needs_optimum = group_by == GroupBy::Length && !self.groups.contains_key(&run.case);
         if (has_claim || needs_optimum) && !self.evidence.contains_key(&run.case) {
-            let Some(found) = self.referee.measure(&case.request, go_on)? else { return Ok(None) };
+            let Some(found) = self.referee.measure(&case.puzzle, go_on)? else { return Ok(None) };
             self.evidence.insert(run.case, Evidence::of(&found));
         }
         let evidence = self.evidence.get(&run.case).copied();
         if let Some(evidence) = evidence.filter(|_| has_claim) {
             evidence.check(&mut record);
         }
-        let size = (case.request.puzzle.width(), case.request.puzzle.height());
+        let size = (case.puzzle.puzzle.width(), case.puzzle.puzzle.height());
         let group = || group_by.group_of(&case.id, Some(size), evidence.and_then(Evidence::optimum));
         record.group = self.groups.get(&run.case).cloned().or_else(group);
 

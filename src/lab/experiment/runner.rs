@@ -12,9 +12,10 @@ use crossbeam::channel::{self, Receiver, RecvTimeoutError};
 use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::ending::{SIGNAL_SPREAD, describe_crash, may_have_been_told_to_end};
-use super::protocol::{WorkerReply, WorkerRequest, WorkerSetup};
+use super::protocol::{WorkerReply, WorkerSetup};
 use crate::engine::error::RunError;
 use crate::lab::record::{Fault, Record};
+use crate::puzzle::Puzzle;
 
 const POLL: Duration = Duration::from_millis(50);
 /// A poll that takes this long shows that the job was suspended, whether by a signal or by freezing its cgroup.
@@ -51,7 +52,7 @@ impl<'a> EntrantRunner<'a> {
     /// Gives nothing if `go_on` says to stop first. A run during which the job was suspended is made again.
     pub(super) fn measure(
         &mut self,
-        request: &WorkerRequest,
+        request: &Puzzle,
         go_on: &mut impl FnMut() -> bool,
     ) -> Result<Option<Record>, RunError> {
         for attempt in 1.. {
@@ -66,7 +67,7 @@ impl<'a> EntrantRunner<'a> {
 
     fn attempt(
         &mut self,
-        request: &WorkerRequest,
+        request: &Puzzle,
         may_repeat: bool,
         go_on: &mut impl FnMut() -> bool,
     ) -> Result<Trial, RunError> {

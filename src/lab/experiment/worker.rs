@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use crossbeam::channel;
 
-use super::protocol::{WorkerReply, WorkerRequest, WorkerSetup};
+use super::protocol::{WorkerReply, WorkerSetup};
 use super::{external, usage};
 use crate::engine::search::{Interrupt, Progress, Stop, Task, Verdict};
 use crate::lab::record::{Fault, Record};
+use crate::puzzle::Puzzle;
 use crate::strategy::{Registry, Solver};
 
 /// A shorter solve is only the warm-up of its own measurement.
@@ -20,7 +21,7 @@ const ENOUGH: Duration = Duration::from_micros(500);
 const MEMORY_CARRIED: u64 = 256 << 10;
 const WARM_UP: &str = "oooBoooooBooAAoBoooooooooooCCooooooo";
 
-type Measurer<'a> = Box<dyn Fn(&WorkerRequest) -> io::Result<WorkerReply> + 'a>;
+type Measurer<'a> = Box<dyn Fn(&Puzzle) -> io::Result<WorkerReply> + 'a>;
 
 /// Answers requests on `input`. When that closes, even in mid-run, it kills what it started and calls `exit`.
 pub fn serve(
@@ -51,7 +52,8 @@ pub fn serve(
             solver.solve(&crate::format::parse(WARM_UP).map_err(io::Error::other)?, blank.metric);
             let at_rest = usage::own_peak_memory().data;
             Box::new(move |request| {
-                let record = Box::new(measure_built_in(&solver, &request.task(blank.metric)?, blank.clone()));
+                let record =
+                    Box::new(measure_built_in(&solver, &Task::new(request, blank.metric), blank.clone()));
                 Ok(WorkerReply::Measured {
                     record,
                     is_spent: usage::own_peak_memory().data > at_rest + MEMORY_CARRIED,

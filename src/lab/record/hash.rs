@@ -9,13 +9,28 @@ use sha2::{Digest, Sha256};
 use crate::puzzle::canonical::Unlabelled;
 use crate::puzzle::{Axis, Puzzle, Side};
 
-/// The first 64 bits of the SHA-256 of a board, written as 16 hexadecimal digits.
+/// The first 64 bits of the SHA-256 of a puzzle, written as 16 hexadecimal digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PuzzleHash(u64);
 
 impl PuzzleHash {
-    /// The same on every machine and in every version, because stored records are matched by it.
+    /// Of the whole puzzle, with its goal board. It is the same on every machine and in every version.
     pub fn of(puzzle: &Puzzle) -> Self {
+        let (start, goal) = Self::of_boards(puzzle);
+        start.toward(goal)
+    }
+
+    /// Of the starting board and of any goal board, which records hold as `puzzle_hash` and `goal_hash`.
+    pub fn of_boards(puzzle: &Puzzle) -> (Self, Option<Self>) {
+        (Self::of_board(puzzle), puzzle.goal_board().map(Self::of_board))
+    }
+
+    /// Joins the two hashes of [`of_boards`](Self::of_boards) into that of the whole puzzle.
+    pub fn toward(self, goal: Option<Self>) -> Self {
+        goal.map_or(self, |goal| Self::of_bytes([self.0, goal.0].map(u64::to_be_bytes).as_flattened()))
+    }
+
+    fn of_board(puzzle: &Puzzle) -> Self {
         let exit = match puzzle.exit() {
             Side::Left => 0,
             Side::Right => 1,

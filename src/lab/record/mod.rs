@@ -220,22 +220,21 @@ impl Record {
         Ok(record)
     }
 
-    /// The puzzle that `board` holds.
+    /// The puzzle that `board` and `goal` hold.
     pub fn puzzle(&self) -> Option<Puzzle> {
-        format::parse(self.board.as_ref()?).ok()
-    }
-
-    /// The arrangement that `goal` holds.
-    pub fn goal_board(&self) -> Option<Puzzle> {
-        format::parse(self.goal.as_ref()?).ok()
+        let start = format::parse(self.board.as_ref()?).ok()?;
+        match &self.goal {
+            Some(goal) => start.with_goal(&format::parse(goal).ok()?).ok(),
+            None => Some(start),
+        }
     }
 
     /// The record of one search, with no id. It serves the Python package.
     #[doc(hidden)]
     pub fn of_search(spec: &Spec, metric: Metric, threads: usize, puzzle: &Puzzle, outcome: Outcome) -> Self {
         let mut record = Self::blank_for(spec, metric, threads);
-        record.set_hashes(Some(puzzle), None);
-        record.set_boards(Some(puzzle), None);
+        record.set_hashes(Some(puzzle));
+        record.set_boards(Some(puzzle));
         record.set_outcome(puzzle, outcome);
         record
     }
@@ -298,12 +297,18 @@ impl Record {
     }
 
     /// Says which puzzle it is. An input that is no puzzle has no hash.
-    pub(crate) fn set_hashes(&mut self, puzzle: Option<&Puzzle>, goal: Option<&Puzzle>) {
-        (self.puzzle_hash, self.goal_hash) = (puzzle.map(PuzzleHash::of), goal.map(PuzzleHash::of));
+    pub(crate) fn set_hashes(&mut self, puzzle: Option<&Puzzle>) {
+        let hashes = puzzle.map(PuzzleHash::of_boards);
+        (self.puzzle_hash, self.goal_hash) =
+            (hashes.map(|hashes| hashes.0), hashes.and_then(|hashes| hashes.1));
     }
 
-    pub(crate) fn set_boards(&mut self, puzzle: Option<&Puzzle>, goal: Option<&Puzzle>) {
-        (self.board, self.goal) = (puzzle.map(format::board_text), goal.map(format::board_text));
+    pub(crate) fn set_boards(&mut self, puzzle: Option<&Puzzle>) {
+        self.goal = puzzle.and_then(Puzzle::goal_board).map(format::board_text);
+        self.board = puzzle.map(|puzzle| match puzzle.goal() {
+            Some(_) => format::board_text(&puzzle.without_goal()),
+            None => format::board_text(puzzle),
+        });
         self.canonical = puzzle.map(PuzzleHash::canonical);
     }
 

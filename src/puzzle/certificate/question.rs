@@ -20,20 +20,20 @@ pub struct Question {
 }
 
 impl Question {
-    /// `goal` has a position for each piece. Without it, the target must reach the exit.
-    pub fn new(given: &Puzzle, goal: Option<&[usize]>) -> Self {
+    /// The question that a puzzle asks.
+    pub fn new(given: &Puzzle) -> Self {
         let mut originals: Vec<usize> = (0..given.pieces.len()).collect();
         originals.sort_by_key(|&index| given.pieces[index].corner);
         let pieces = originals.iter().map(|&index| given.pieces[index].clone()).collect();
         let target = originals.iter().take_while(|&&index| index != given.target).count();
-        let destinations = match goal {
+        let destinations = match given.goal() {
             Some(goal) => originals.iter().map(|&index| goal[index]).enumerate().collect(),
             None => vec![(target, given.exit_position())],
         };
-        Self { puzzle: Puzzle { pieces, target, ..given.clone() }, originals, destinations }
+        Self { puzzle: Puzzle { pieces, target, ..given.without_goal() }, originals, destinations }
     }
 
-    /// The puzzle, with its pieces renumbered.
+    /// The starting board, with its pieces renumbered.
     pub fn puzzle(&self) -> &Puzzle {
         &self.puzzle
     }

@@ -14,7 +14,6 @@ use crate::strategy::Spec;
 #[derive(Serialize, Deserialize)]
 struct TaskMessage {
     puzzle: WirePuzzle,
-    goal: Option<WirePuzzle>,
     metric: Metric,
 }
 
@@ -47,12 +46,9 @@ impl DistributedBfs {
         let crew =
             self.crew.as_ref().map_err(Termination::clone)?.lock().unwrap_or_else(PoisonError::into_inner);
         crew.each(|port| {
-            let TaskMessage { puzzle: WirePuzzle(puzzle), goal, metric } =
+            let TaskMessage { puzzle: WirePuzzle(puzzle), metric } =
                 port.of_leader(order.map(TaskMessage::of))?;
-            let mut task = Task::new(&puzzle, metric);
-            if let Some(WirePuzzle(goal)) = &goal {
-                task = task.with_goal(goal).map_err(|error| port.fail(error))?;
-            }
+            let task = Task::new(&puzzle, metric);
             Ok(self.options.take_part(port, self.checkpoint.as_ref(), &task, control))
         })
     }
@@ -60,14 +56,7 @@ impl DistributedBfs {
 
 impl TaskMessage {
     fn of(task: &Task<'_>) -> Self {
-        let puzzle = task.puzzle();
-        let board =
-            |goal: &[usize]| puzzle.rearranged(goal.iter().copied()).expect("a goal is a legal board");
-        Self {
-            puzzle: WirePuzzle(puzzle.clone()),
-            goal: task.goal().map(board).map(WirePuzzle),
-            metric: task.metric(),
-        }
+        Self { puzzle: WirePuzzle(task.puzzle().clone()), metric: task.metric() }
     }
 }
 

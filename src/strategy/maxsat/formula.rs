@@ -129,7 +129,7 @@ impl<'p> Formula<'p> {
             formula.keep_off_crossers(puzzle, axis, &is_crossing, &mut cover, clauses)?;
         }
 
-        for (index, position) in task.destinations() {
+        for (index, position) in task.puzzle().destinations() {
             for course in formula.courses.iter().filter(|course| course.index == index) {
                 clauses.add(&[course.now().at_most(position as i32)])?;
                 clauses.add(&[!course.now().at_most(position as i32 - 1)])?;

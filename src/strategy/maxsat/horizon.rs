@@ -25,7 +25,7 @@ pub(super) struct Travel([u32; 2]);
 impl Travel {
     pub(super) fn of(task: &Task<'_>) -> Self {
         let mut costs = [0; 2];
-        for (index, position) in task.destinations() {
+        for (index, position) in task.puzzle().destinations() {
             let piece = &task.puzzle().pieces()[index];
             let cells = piece.position().abs_diff(position) as u32;
             costs[piece.axis as usize] += if task.metric() == Metric::Steps { cells } else { cells.min(1) };

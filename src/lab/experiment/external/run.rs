@@ -11,29 +11,30 @@ use super::answer::{PrintedAnswer, SelfReport};
 use super::solver::{ExternalSolver, Handover};
 use super::supervise::{self, MOST_OUTPUT, ProcessEnding};
 use super::{output, planner};
+use crate::engine::search::Task;
 use crate::engine::search::{Interrupt, Stop};
 use crate::format::{self, Format, ReadOptions};
 use crate::lab::experiment::ending::{SIGNAL_SPREAD, describe_crash, may_have_been_told_to_end, tail};
-use crate::lab::experiment::protocol::{OUTPUT_FILES, WorkerRequest, WorkerSetup};
+use crate::lab::experiment::protocol::{OUTPUT_FILES, WorkerSetup};
 use crate::lab::experiment::usage::busy_share;
 use crate::lab::record::words::size;
 use crate::lab::record::{Fault, MoveList, Record, Status};
 use crate::puzzle::{Piece, Puzzle};
 
-pub fn measure(solver: &ExternalSolver, request: &WorkerRequest, setup: &WorkerSetup) -> io::Result<Record> {
+pub fn measure(solver: &ExternalSolver, request: &Puzzle, setup: &WorkerSetup) -> io::Result<Record> {
     let mut record = setup.entrant.blank.clone();
     // A folder for each run, so that no plan is left over from the one before.
     let folder = tempfile::tempdir_in(&setup.scratch)?;
     let handover = solver.handover().map_err(io::Error::other)?;
     let (files, as_written) = match handover {
         Handover::Pddl => {
-            (planner::write_files(&request.task(record.metric)?, folder.path())?, request.clone())
+            (planner::write_files(&Task::new(request, record.metric), folder.path())?, request.clone())
         }
         Handover::PuzzleFile(format) => match write(request, format) {
             Ok((text, puzzle)) => {
                 let path = folder.path().join(file_name(&puzzle, format));
                 fs::write(&path, text + format.ending())?;
-                (vec![("{}", path)], WorkerRequest { puzzle, goal: request.goal.clone() })
+                (vec![("{}", path)], puzzle)
             }
             Err(why) => {
                 record.set_not_applicable(&why);
@@ -58,7 +59,7 @@ pub fn measure(solver: &ExternalSolver, request: &WorkerRequest, setup: &WorkerS
         }
     };
 
-    let (printed, task) = (tail(&mut printed, MOST_OUTPUT)?, as_written.task(record.metric)?);
+    let (printed, task) = (tail(&mut printed, MOST_OUTPUT)?, Task::new(&as_written, record.metric));
     let read = |exit_code| match (handover, exit_code) {
         (Handover::Pddl, _) => planner::read(folder.path(), &printed, exit_code, &task),
         (_, None | Some(0)) => Some(output::read(&printed, &task)),
@@ -109,12 +110,10 @@ fn file_name(puzzle: &Puzzle, format: Format) -> String {
 }
 
 /// The text, and the puzzle under the labels that the text gives it.
-fn write(WorkerRequest { puzzle, goal }: &WorkerRequest, format: Format) -> Result<(String, Puzzle), String> {
-    match (goal, format) {
+fn write(puzzle: &Puzzle, format: Format) -> Result<(String, Puzzle), String> {
+    match (puzzle.goal(), format) {
         (None, _) => {}
-        (Some(goal), Format::Json) => {
-            return Ok((format::write_with_goal(puzzle, goal, None), puzzle.clone()));
-        }
+        (Some(_), Format::Json) => return Ok((format::write_json(puzzle, None), puzzle.clone())),
         (Some(_), _) => return Err(format!("the {format} format holds no goal board; json and pddl do")),
     }
     // Other programs that read this format take `A` for the target, so labels that it cannot hold force new ones.
