@@ -16,20 +16,37 @@
 // Much of the lower layers serves only the command line on Unix. That build still warns of dead code.
 #![cfg_attr(not(all(feature = "cli", unix)), allow(dead_code, unused_imports))]
 
-// The layers, from the bottom up. Each uses only those before it: see docs/architecture.md.
+// The folders, from the bottom up. Each uses only those before it: see docs/architecture.md.
 pub mod puzzle;
 
 pub mod format;
 
+mod runtime;
+
 mod engine;
 
-pub mod strategy;
+mod strategies;
+
+mod solver;
+
+pub mod record;
 
 #[doc(hidden)]
 pub mod universe;
 
 #[doc(hidden)]
-pub mod lab;
+pub mod dataset;
+
+#[cfg(feature = "render")]
+pub mod render;
+
+mod corpus;
+
+#[cfg(unix)]
+mod experiment;
+
+#[cfg(feature = "report")]
+pub mod report;
 
 #[cfg(feature = "cli")]
 pub mod cli;
@@ -38,18 +55,18 @@ pub mod cli;
 pub use engine::{heuristic, search};
 #[doc(hidden)]
 pub use engine::{space, store};
-#[cfg(feature = "render")]
-#[doc(inline)]
-pub use lab::render;
-#[cfg(feature = "report")]
-#[doc(inline)]
-pub use lab::report;
-#[doc(inline)]
-pub use lab::{conformance, record};
 pub use puzzle::{Metric, Move, Puzzle};
+#[doc(hidden)]
+pub use runtime::in_order::{Event, map_in_order};
 #[doc(inline)]
 pub use search::{Outcome, Settings, Verdict};
-pub use strategy::Solver;
+pub use solver::{Solver, conformance};
+
+/// How to write a strategy, and the registry of the built-in ones.
+pub mod strategy {
+    pub use crate::engine::contract::*;
+    pub use crate::strategies::{Registry, registry, write_wcnf};
+}
 
 /// Replay on a plain grid, and solutions as people write them. It shares no code with the search, so it can check it.
 pub mod verify {
@@ -60,5 +77,5 @@ pub mod verify {
 /// Proofs of optimality and of unsolvability, as [`Solver::certify`] makes them, and their checker.
 pub mod certificate {
     pub use crate::puzzle::certificate::{Certificate, Claim, PlainCnf, Question, Unproved, sealed};
-    pub use crate::strategy::ProofKind;
+    pub use crate::solver::ProofKind;
 }

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use redcar::puzzle::{Axis, Cell};
 use redcar::verify::legal_moves;
-use redcar::{Metric, Move, Puzzle, universe};
+use redcar::{Metric, Move, Puzzle, dataset};
 
 use crate::board::Board;
 use crate::limits::{Limits, invalid, stopped, whole};
@@ -24,7 +24,7 @@ pub fn random_start(py: Python<'_>, kind: BoardKind, moves: i128) -> PyResult<(O
     for number in (0..).take_while(|_| started.elapsed() < LONGEST_RESET) {
         let found = limits.run_search(py, |settings| climber.climb(number, moves, &settings))?;
         if let Some(found) = found.filter(|found| found.moves >= moves && found.states.is_some()) {
-            let search = |settings| universe::Oracle::new(found.puzzle.clone(), Metric::Moves, &settings);
+            let search = |settings| dataset::Oracle::new(found.puzzle.clone(), Metric::Moves, &settings);
             let oracle = limits.run_search(py, search)?.map_err(stopped)?;
             let start = oracle.sample(moves, 1, &mut Rng::with_seed(climber.seed)).remove(0);
             return Ok((Oracle(oracle), start.into()));

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyTimeoutError, PyValueError};
 use pyo3::prelude::*;
 use redcar::Settings;
-use redcar::lab::{MemoryLimit, TimeLimit, parse_threads};
+use redcar::record::limits::{MemoryLimit, TimeLimit, parse_threads};
 use redcar::search::{Interrupt, Stop};
 
 /// How long Ctrl-C may have to wait.

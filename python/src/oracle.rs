@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use redcar::verify::play;
-use redcar::{Puzzle, universe};
+use redcar::{Puzzle, dataset};
 
 use crate::board::{Board, moves_on, puzzle_of, written};
 use crate::limits::{Limits, invalid, stopped};
@@ -12,7 +12,7 @@ use crate::limits::{Limits, invalid, stopped};
 /// It raises `TimeoutError` past `time_limit` seconds, and `MemoryError` past `memory_limit`, such as `"500MB"`.
 /// Its length is the number of boards. A pickle holds only the first, and unpickling searches again.
 #[pyclass(frozen, module = "redcar")]
-pub struct Oracle(pub universe::Oracle);
+pub struct Oracle(pub dataset::Oracle);
 
 #[pymethods]
 impl Oracle {
@@ -25,7 +25,7 @@ impl Oracle {
         memory_limit: Option<&str>,
     ) -> PyResult<Self> {
         let (puzzle, metric) = (puzzle_of(board)?, metric.parse().map_err(invalid)?);
-        let search = |settings| universe::Oracle::new(puzzle.clone(), metric, &settings);
+        let search = |settings| dataset::Oracle::new(puzzle.clone(), metric, &settings);
         Limits::new(None, time_limit, memory_limit)?
             .run_search(board.py(), search)?
             .map(Self)

@@ -3,10 +3,12 @@
 use std::convert::Infallible;
 
 use pyo3::prelude::*;
-use redcar::lab::score::Grader;
+use redcar::dataset::Deduplicator;
+use redcar::dataset::score::Grader;
+use redcar::dataset::{Amount, Climber, Generator, Quota};
 use redcar::record::Record;
 use redcar::strategy::Spec;
-use redcar::universe::{Amount, Climber, Deduplicator, Event, Generator, Quota, map_in_order};
+use redcar::{Event, map_in_order};
 use redcar::{Metric, Puzzle, Settings, Solver, format};
 
 use crate::board::{Board, moves_text, puzzle_of, puzzles_of};

@@ -4,11 +4,11 @@ use std::fmt::Write;
 
 use console::{Alignment, Style, measure_text_width, pad_str};
 
-use crate::lab::corpus::describe_result;
-use crate::lab::record::Record;
-use crate::lab::record::words::{counted, duration, grouped, printable};
+use crate::corpus::describe_result;
 use crate::puzzle::Puzzle;
 use crate::puzzle::{Cell, Side};
+use crate::record::Record;
+use crate::record::words::{counted, duration, grouped, printable};
 
 /// Light backgrounds of the 256-colour palette, none of them red.
 const COLOURS: [u8; 12] = [117, 150, 222, 183, 116, 215, 147, 187, 110, 157, 229, 250];

@@ -11,18 +11,18 @@ use super::options::{ExistingArgs, LimitArgs};
 use super::paths::check_apart;
 use super::progress::Meter;
 use super::report::{self, BaselineArgs};
-use crate::engine::journal::Existing;
-use crate::format::ReadOptions;
-use crate::lab::experiment::{
+use crate::experiment::{
     self, Cases, Experiment, ExperimentPlan, ExternalSolver, Launcher, split_strategies,
 };
-use crate::lab::parse_threads;
-use crate::lab::record::GroupBy;
-use crate::lab::record::folder::PLAN;
-use crate::lab::record::words::{counted, grouped, printable};
-use crate::lab::report::Report;
+use crate::format::ReadOptions;
 use crate::puzzle::Metric;
-use crate::strategy::Registry;
+use crate::record::GroupBy;
+use crate::record::folder::PLAN;
+use crate::record::limits::parse_threads;
+use crate::record::words::{counted, grouped, printable};
+use crate::report::Report;
+use crate::runtime::journal::Existing;
+use crate::strategies::Registry;
 
 pub const WORKER: &str = "worker";
 const DEFAULT_PARENT: &str = "redcar-runs";

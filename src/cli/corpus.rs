@@ -12,23 +12,23 @@ use super::paths::{check_apart, may_pause};
 use super::processes::{Participant, ProcessArgs};
 use super::progress::Meter;
 use super::watcher::{Watcher, gauge};
-use crate::engine::journal::{Existing, Parameters};
-use crate::engine::search::Settings;
-use crate::engine::search::Strategy;
-use crate::engine::transport::ProcessGroup;
-use crate::format::{self, ReadOptions};
-use crate::lab::MemoryLimit;
-use crate::lab::corpus::{
+use crate::corpus::{
     CorpusConfig, Distribution, Encoding, Feed, Method, Observer, Render, ResultSink, Shard, fingerprint,
     solve_all, worker_count,
 };
-use crate::lab::record::words::{duration, grouped};
-use crate::lab::record::{PuzzleHash, Record, Status};
+use crate::engine::contract::Spec;
+use crate::engine::search::Settings;
+use crate::engine::search::Strategy;
+use crate::format::{self, ReadOptions};
 use crate::puzzle::Metric;
 use crate::puzzle::Puzzle;
-use crate::strategy::Solver;
-use crate::strategy::Spec;
-use crate::strategy::dist::{Checkpoint, DistributedBfs};
+use crate::record::limits::MemoryLimit;
+use crate::record::words::{duration, grouped};
+use crate::record::{PuzzleHash, Record, Status};
+use crate::runtime::journal::{Existing, Parameters};
+use crate::runtime::transport::ProcessGroup;
+use crate::solver::Solver;
+use crate::strategies::dist::{Checkpoint, DistributedBfs};
 
 #[derive(clap::Args)]
 pub struct CorpusArgs {
@@ -218,7 +218,7 @@ fn follow(args: &CorpusArgs, command: CorpusCommand, settings: Settings, group: 
         return team.follow(settings.memory_limit, &settings.interrupt);
     }
     let strategy = command.method.build();
-    crate::lab::corpus::follow(plain_config(args, command, strategy, settings), group);
+    crate::corpus::follow(plain_config(args, command, strategy, settings), group);
 }
 
 fn open_checkpoint(

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use super::exit::{Exit, Failure};
 use crate::format::{self, Format};
-use crate::strategy::Registry;
+use crate::strategies::Registry;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -23,8 +23,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::engine::memory;
-use crate::strategy::Registry;
+use crate::runtime::memory;
+use crate::strategies::Registry;
 use options::StrategyArgs;
 use progress::ProgressMode;
 

@@ -5,10 +5,11 @@ use std::num::NonZeroU64;
 
 use clap::builder::RangedU64ValueParser;
 
-use crate::engine::journal::Existing;
-use crate::lab::{Limits, MemoryLimit, TimeLimit, parse_threads};
+use crate::engine::contract::Spec;
 use crate::puzzle::Metric;
-use crate::strategy::{Registry, Spec};
+use crate::record::limits::{Limits, MemoryLimit, TimeLimit, parse_threads};
+use crate::runtime::journal::Existing;
+use crate::strategies::Registry;
 
 pub fn between(least: usize, most: usize) -> RangedU64ValueParser<usize> {
     (least as u64..=most as u64).into()

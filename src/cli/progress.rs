@@ -11,7 +11,7 @@ use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressStyle};
 use super::exit::tell;
 use crate::engine::search::Snapshot;
 use crate::format::ReadProgress;
-use crate::lab::record::words::{grouped, printable, size};
+use crate::record::words::{grouped, printable, size};
 
 /// Work that ends sooner than this shows no bar.
 const QUIET_START: Duration = Duration::from_millis(200);

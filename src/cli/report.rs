@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::exit::{Exit, Failure, tell};
 use super::interrupt::Signals;
-use crate::lab::record::GroupBy;
-use crate::lab::record::folder::RUNS;
-use crate::lab::report::{Report, ReportError};
+use crate::record::GroupBy;
+use crate::record::folder::RUNS;
+use crate::report::{Report, ReportError};
 
 const EXAMPLES: &str = "\
 Examples:

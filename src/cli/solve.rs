@@ -9,9 +9,9 @@ use super::board;
 use super::corpus::{self, CorpusArgs, CorpusCommand};
 use super::exit::{Exit, Failure};
 use super::options::StrategyArgs;
-use crate::lab::corpus::Method;
-use crate::strategy::Registry;
-use crate::strategy::dist::DistributedBfs;
+use crate::corpus::Method;
+use crate::strategies::Registry;
+use crate::strategies::dist::DistributedBfs;
 
 const EXAMPLES: &str = "\
 Examples:

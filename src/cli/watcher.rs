@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use super::interrupt::Signals;
 use super::progress::{Meter, describe_search};
+use crate::corpus::{Note, Observer, RunningSearch, Shard, Tally};
 use crate::format::{self, Item, ReadOptions, ReadProgress};
-use crate::lab::corpus::{Note, Observer, RunningSearch, Shard, Tally};
-use crate::lab::record::words::grouped;
+use crate::record::words::grouped;
 
 /// From the number of results to the fraction of the work that is done.
 pub type Gauge = Box<dyn Fn(u64) -> Option<f64>>;

@@ -1,14 +1,10 @@
-//! What every search stands on. Only [`search`] and [`heuristic`] are a stable interface.
+//! What every search stands on.
 
-pub(crate) mod cpu;
-pub(crate) mod error;
+pub(crate) mod best_first;
+pub(crate) mod contract;
 pub mod heuristic;
-pub(crate) mod journal;
 pub(crate) mod layers;
-pub(crate) mod memory;
-pub(crate) mod reorder;
+pub(crate) mod logic;
 pub mod search;
 pub mod space;
 pub mod store;
-#[cfg(feature = "cluster")]
-pub(crate) mod transport;

@@ -9,7 +9,6 @@ pub(crate) mod decode;
 mod detect;
 mod document;
 mod drawn;
-pub(crate) mod durable;
 mod error;
 mod foreign;
 pub(crate) mod input;

@@ -6,13 +6,13 @@ use serde_json::{Value, json};
 
 use super::cluster::Cluster;
 use super::minimal::is_minimal;
+use crate::engine::contract::Spec;
 use crate::engine::layers::{LayerOptions, LayerSearch, PruningRule, TRAIL_LENGTH, Trails};
 use crate::engine::search::{Control, Counters, Outcome, Stop, Strategy, Task, Verdict};
 use crate::engine::space::{Decoder, Key, Space, SpaceJob, joined, with_space};
 use crate::engine::store::Store;
 use crate::format::board_text;
 use crate::puzzle::Move;
-use crate::strategy::Spec;
 
 /// Runs as a strategy, so that it has the same limits, replay and corpus pipeline. Its facts are the outcome's
 /// details, with `optimal_solutions` as a string of digits, since it can pass any fixed width.

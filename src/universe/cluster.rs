@@ -3,10 +3,10 @@
 //! One search from any state finds the cluster's goals, and a second from all of those finds every distance.
 
 use crate::engine::layers::{LayerOptions, LayerSearch, PruningRule, Sleep};
-use crate::engine::memory::Recycled;
 use crate::engine::search::{Control, Counters, Lease, Stop};
 use crate::engine::space::{Key, Positions, Space, State};
 use crate::puzzle::{Axis, MAX_CELLS, Puzzle};
+use crate::runtime::memory::Recycled;
 
 /// A list that counts toward the memory limit, and whose first few thousand items need no allocation.
 struct LeasedList<'a, T: 'static> {
@@ -35,45 +35,45 @@ impl<T> Drop for LeasedList<'_, T> {
 }
 
 /// The first search's findings.
-pub(super) struct Reachable<'w, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> {
-    pub(super) search: LayerSearch<'w, 'a, N, K, R>,
+pub(crate) struct Reachable<'w, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> {
+    pub(crate) search: LayerSearch<'w, 'a, N, K, R>,
     /// The first state's distance from a goal.
-    pub(super) nearest_goal: Option<u32>,
+    pub(crate) nearest_goal: Option<u32>,
     goals: LeasedList<'a, R::Node>,
 }
 
 /// The second search's findings.
-pub(super) struct Distances<'w, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> {
+pub(crate) struct Distances<'w, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> {
     /// Its layers are the states by distance from a goal.
-    pub(super) search: LayerSearch<'w, 'a, N, K, R>,
+    pub(crate) search: LayerSearch<'w, 'a, N, K, R>,
     /// The state farthest from any goal. Ties go to the smallest horizontal mask, then vertical mask.
-    pub(super) hardest: State<N, K>,
+    pub(crate) hardest: State<N, K>,
 }
 
 /// What both searches work with.
-pub(super) struct Cluster<'w, 'a, const N: usize, const K: usize, R> {
-    pub(super) puzzle: &'w Puzzle,
-    pub(super) space: &'w Space<N, K>,
-    pub(super) rule: &'w R,
-    pub(super) options: LayerOptions,
-    pub(super) control: &'w Control<'a>,
+pub(crate) struct Cluster<'w, 'a, const N: usize, const K: usize, R> {
+    pub(crate) puzzle: &'w Puzzle,
+    pub(crate) space: &'w Space<N, K>,
+    pub(crate) rule: &'w R,
+    pub(crate) options: LayerOptions,
+    pub(crate) control: &'w Control<'a>,
 }
 
 impl<'w, 'a, const N: usize, const K: usize> Cluster<'w, 'a, N, K, Sleep> {
     /// One that the calling thread explores alone.
-    pub(super) fn sequential(puzzle: &'w Puzzle, space: &'w Space<N, K>, control: &'w Control<'a>) -> Self {
+    pub(crate) fn sequential(puzzle: &'w Puzzle, space: &'w Space<N, K>, control: &'w Control<'a>) -> Self {
         Self { puzzle, space, rule: &Sleep, options: LayerOptions::SEQUENTIAL, control }
     }
 }
 
 impl<'w, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> Cluster<'w, 'a, N, K, R> {
     /// Visits every state. Past `most_states` it stops as for memory.
-    pub(super) fn reachable(&self, most_states: u64) -> Result<Reachable<'w, 'a, N, K, R>, Stop> {
+    pub(crate) fn reachable(&self, most_states: u64) -> Result<Reachable<'w, 'a, N, K, R>, Stop> {
         self.reachable_while(&mut |search, _| search.counters().stored <= most_states)?.ok_or(Stop::Memory)
     }
 
     /// Shows `goes_on` each layer and the start's distance from a goal, once known. `None` if it says no.
-    pub(super) fn reachable_while(
+    pub(crate) fn reachable_while(
         &self,
         goes_on: &mut impl FnMut(&LayerSearch<'w, 'a, N, K, R>, Option<u32>) -> bool,
     ) -> Result<Option<Reachable<'w, 'a, N, K, R>>, Stop> {
@@ -105,7 +105,7 @@ impl<'w, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> Cluster<'w, '
     }
 
     /// Every state's distance from a goal. `None` if there is no goal.
-    pub(super) fn distances(
+    pub(crate) fn distances(
         &self,
         reachable: Reachable<'w, 'a, N, K, R>,
     ) -> Result<Option<Distances<'w, 'a, N, K, R>>, Stop> {
@@ -113,7 +113,7 @@ impl<'w, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> Cluster<'w, '
     }
 
     /// As [`distances`](Self::distances), and shows `visit` each distance with its states.
-    pub(super) fn distances_with(
+    pub(crate) fn distances_with(
         &self,
         reachable: Reachable<'w, 'a, N, K, R>,
         visit: &mut dyn FnMut(u32, &[Key<K>]),
@@ -145,14 +145,14 @@ impl<'w, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> Cluster<'w, '
     }
 
     /// The board of one of the cluster's states.
-    pub(super) fn board(&self, state: &State<N, K>) -> Puzzle {
+    pub(crate) fn board(&self, state: &State<N, K>) -> Puzzle {
         let positions = self.space.positions(&state.board);
         self.puzzle.rearranged(positions.map(usize::from)).expect("every state is a legal board")
     }
 }
 
 impl<const N: usize, const K: usize, R: PruningRule<N, K>> Reachable<'_, '_, N, K, R> {
-    pub(super) fn counters(&self) -> Counters {
+    pub(crate) fn counters(&self) -> Counters {
         self.search.counters()
     }
 }

@@ -2,26 +2,14 @@
 //! Python package, and is not a stable interface.
 
 mod analysis;
-mod cluster;
-mod dedupe;
+pub(crate) mod cluster;
 mod enumerate;
-mod generate;
 mod graph;
-mod hint;
-mod in_order;
 mod minimal;
-mod oracle;
 
 pub use analysis::Analysis;
-pub use dedupe::{Deduplicator, Sameness};
 pub use enumerate::{Enumeration, MOST_WALLS, SIZES};
-pub use generate::{Amount, Climber, Generator, Quota};
 pub use graph::dot;
-pub use hint::BestMoves;
-#[cfg(feature = "cluster")]
-pub use in_order::in_order_on_ranks;
-pub use in_order::{Event, in_order, map_in_order};
-pub use oracle::Oracle;
 
 use crate::engine::search::{Control, Driver, Settings};
 use crate::puzzle::Puzzle;
@@ -38,13 +26,13 @@ pub struct Found {
 }
 
 /// The label of a made-up board's nth piece: `A` for the target, and never a letter that a format reserves.
-fn label(index: usize) -> String {
+pub(crate) fn label(index: usize) -> String {
     const LETTERS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWYZabcdefghijklmnpqrstuvwyz";
     let letter = char::from(LETTERS[index % LETTERS.len()]);
     std::iter::repeat_n(letter, 1 + index / LETTERS.len()).collect()
 }
 
 /// Runs `work` on the calling thread alone, within the limits of `settings`.
-fn within<T>(settings: &Settings, work: impl FnOnce(&Control<'_>) -> T) -> T {
+pub(crate) fn within<T>(settings: &Settings, work: impl FnOnce(&Control<'_>) -> T) -> T {
     Driver::new(Settings { threads: 1, ..settings.clone() }).run(work)
 }

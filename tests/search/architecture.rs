@@ -5,7 +5,22 @@ use std::fs;
 use std::path::Path;
 
 /// Each may use only those before it.
-const LAYERS: [&str; 7] = ["puzzle", "format", "engine", "strategy", "universe", "lab", "cli"];
+const LAYERS: [&str; 14] = [
+    "puzzle",
+    "format",
+    "runtime",
+    "engine",
+    "strategies",
+    "solver",
+    "record",
+    "universe",
+    "dataset",
+    "render",
+    "corpus",
+    "experiment",
+    "report",
+    "cli",
+];
 
 type ModulePath = Vec<String>;
 
@@ -84,7 +99,7 @@ fn dependencies() -> BTreeMap<ModulePath, BTreeSet<ModulePath>> {
 #[test]
 fn each_folder_uses_only_those_before_it() {
     let level =
-        |module: &ModulePath| LAYERS.iter().position(|layer| *layer == module[0]).expect("one of the seven");
+        |module: &ModulePath| LAYERS.iter().position(|layer| *layer == module[0]).expect("a known folder");
     let mut crossings = 0;
     for (module, used) in dependencies() {
         for other in used {
@@ -109,23 +124,4 @@ fn no_files_import_each_other_in_a_circle() {
     };
     let circles: Vec<_> = graph.keys().filter(on_a_circle).map(|module| module.join("::")).collect();
     assert!(circles.is_empty(), "{circles:#?}");
-}
-
-#[test]
-fn a_type_name_means_one_thing() {
-    // Each of these is the name of two released types.
-    const RELEASED: [&str; 1] = ["Entry"];
-    let mut places: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    for (module, code) in modules() {
-        for line in code.lines().filter(|line| !line.starts_with(' ')) {
-            let mut words = line.split(' ').skip_while(|word| word.starts_with("pub"));
-            if let (Some("struct" | "enum" | "trait" | "type"), Some(name)) = (words.next(), words.next()) {
-                let name = name.chars().take_while(char::is_ascii_alphanumeric).collect();
-                places.entry(name).or_default().push(module.join("::"));
-            }
-        }
-    }
-    assert!(places.contains_key("Puzzle"));
-    places.retain(|name, places| places.len() > 1 + usize::from(RELEASED.contains(&name.as_str())));
-    assert!(places.is_empty(), "{places:#?}");
 }

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 use num_bigint::BigUint;
+use redcar::dataset::Climber;
 use redcar::puzzle::{Axis, Cell, Piece, Side};
-use redcar::universe::{Analysis, Climber, Enumeration, dot};
+use redcar::universe::{Analysis, Enumeration, dot};
 use redcar::{Metric, Puzzle, Settings, Solver, format};
 use serde_json::json;
 

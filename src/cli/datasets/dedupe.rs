@@ -10,9 +10,9 @@ use crate::cli::interrupt::Signals;
 use crate::cli::options::{LimitArgs, ThreadArgs};
 use crate::cli::paths::check_apart;
 use crate::cli::progress::Meter;
+use crate::dataset::{Deduplicator, Sameness};
 use crate::format::{self, Format, ReadOptions};
-use crate::lab::record::words::{counted, grouped, printable};
-use crate::universe::{Deduplicator, Sameness};
+use crate::record::words::{counted, grouped, printable};
 
 const EXAMPLES: &str = "\
 Examples:

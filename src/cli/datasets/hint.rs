@@ -9,15 +9,16 @@ use crate::cli::files::input::InputArgs;
 use crate::cli::files::reading::entry_of;
 use crate::cli::interrupt::Signals;
 use crate::cli::options::{LimitArgs, MetricArgs, StrategyArgs, ThreadArgs};
+use crate::dataset::BestMoves;
 use crate::engine::search::{Progress, Task, Verdict};
 use crate::format::solution::Solution;
 use crate::format::{self, Entry};
-use crate::lab::record::words::printable;
-use crate::lab::record::{SCHEMA, Status};
 use crate::puzzle::Metric;
 use crate::puzzle::verify::board_after;
-use crate::strategy::Solver;
-use crate::universe::{BestMoves, Event, map_in_order};
+use crate::record::words::printable;
+use crate::record::{SCHEMA, Status};
+use crate::runtime::in_order::{Event, map_in_order};
+use crate::solver::Solver;
 
 const EXAMPLES: &str = "\
 Examples:

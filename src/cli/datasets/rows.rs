@@ -10,7 +10,7 @@ use crate::cli::exit::Failure;
 use crate::cli::files::destination::OutputFile;
 use crate::cli::paths::check_apart;
 use crate::cli::progress::Meter;
-use crate::lab::record::words::{counted, inert};
+use crate::record::words::{counted, inert};
 
 #[derive(clap::Args)]
 pub struct RowArgs {

@@ -9,13 +9,13 @@ use crate::cli::files::input::InputArgs;
 use crate::cli::files::reading::entry_of;
 use crate::cli::interrupt::Signals;
 use crate::cli::options::{LimitArgs, MetricArgs, StrategyArgs, ThreadArgs};
+use crate::dataset::score::{Grader, PuzzleSet, ScoreSummary};
 use crate::format::answers::{AnswerReader, AnswerRow};
 use crate::format::decode::TextError;
 use crate::format::{self, ReadOptions};
-use crate::lab::record::words::{counted, printable};
-use crate::lab::score::{Grader, PuzzleSet, ScoreSummary};
-use crate::strategy::Solver;
-use crate::universe::{Event, map_in_order};
+use crate::record::words::{counted, printable};
+use crate::runtime::in_order::{Event, map_in_order};
+use crate::solver::Solver;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -10,9 +10,9 @@ use super::destination::OutputFile;
 use crate::cli::exit::{Exit, Failure};
 use crate::engine::search::Settings;
 use crate::format::decode::{TextError, text_lines};
-use crate::lab::record::words::printable;
 use crate::puzzle::certificate::{Certificate, Claim, MOST_BYTES, Question, Unproved, VERSION};
 use crate::puzzle::{Metric, Puzzle};
+use crate::record::words::printable;
 
 /// So that a hostile file cannot keep the checker for ever.
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(600);

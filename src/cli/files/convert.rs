@@ -16,10 +16,11 @@ use crate::cli::paths::check_apart;
 use crate::cli::progress;
 use crate::engine::search::Verdict;
 use crate::format::{self, Entry, Format, pddl};
-use crate::lab::record::words::counted;
 use crate::puzzle::verify::board_after;
 use crate::puzzle::{Metric, Puzzle};
-use crate::strategy::{Solver, write_wcnf};
+use crate::record::words::counted;
+use crate::solver::Solver;
+use crate::strategies::write_wcnf;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -190,7 +191,7 @@ impl Converted {
             (Some(_), _) if format != Some(Format::Json) => {
                 return Err(("it has a goal board, which only json holds".to_owned(), Exit::Invalid));
             }
-            (Some(goal), _) => (puzzle, claimed_moves),
+            (Some(_), _) => (puzzle, claimed_moves),
             (None, Some(solver)) => end_of_solution(&puzzle, solver, metric)?,
             (None, None) => (puzzle, None),
         };

@@ -10,7 +10,7 @@ use crate::cli::exit::{Exit, Failure, tell};
 use crate::engine::search::{Settings, Verdict};
 use crate::format::{self, Entry, Format, InputError, Item, ReadOptions};
 use crate::puzzle::Metric;
-use crate::strategy::Solver;
+use crate::solver::Solver;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -9,9 +9,9 @@ use crate::format::decode::text_lines;
 use crate::format::solution::{Solution, solutions_in};
 use crate::format::text::quoted;
 use crate::format::{self, Entry, Item, ReadError, ReadOptions};
-use crate::lab::record::PuzzleHash;
-use crate::lab::record::words::printable;
 use crate::puzzle::Puzzle;
+use crate::record::PuzzleHash;
+use crate::record::words::printable;
 
 /// Tells the user of a warning, a failed file or an invalid puzzle, and notes it in `exit`.
 pub fn entry_of(item: Result<Item, ReadError>, exit: &mut Exit) -> Option<Entry> {

@@ -15,12 +15,12 @@ use crate::cli::paths::check_apart;
 use crate::cli::progress::Meter;
 use crate::engine::search::Verdict;
 use crate::format::{self, Entry};
-use crate::lab::record::PuzzleHash;
-use crate::lab::record::words::{counted, printable};
-use crate::lab::render::{ImageFormat, RenderError, Subject, render};
 use crate::puzzle::{Move, Puzzle};
-use crate::strategy::Solver;
-use crate::universe::{Event, map_in_order};
+use crate::record::PuzzleHash;
+use crate::record::words::{counted, printable};
+use crate::render::{ImageFormat, RenderError, Subject, render};
+use crate::runtime::in_order::{Event, map_in_order};
+use crate::solver::Solver;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -5,9 +5,9 @@ use serde::Serialize;
 use super::reading::check_hash;
 use crate::cli::exit::Exit;
 use crate::format::solution::{Accepted, Solution, SolutionFault};
-use crate::lab::record::words::counted;
 use crate::puzzle::{Metric, Puzzle};
-use crate::strategy::Solver;
+use crate::record::words::counted;
+use crate::solver::Solver;
 
 const SCHEMA: u32 = 1;
 

@@ -15,9 +15,9 @@ use crate::cli::progress;
 use crate::engine::search::Settings;
 use crate::format::solution::Solution;
 use crate::format::{self, Entry, Reader};
-use crate::lab::record::words::{counted, printable};
 use crate::puzzle::{Metric, Puzzle};
-use crate::strategy::Solver;
+use crate::record::words::{counted, printable};
+use crate::solver::Solver;
 
 const EXAMPLES: &str = "\
 Examples:

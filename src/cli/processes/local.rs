@@ -7,7 +7,7 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::process::{Child, Command, Stdio};
 use std::{env, io};
 
-use crate::engine::transport::Hosts;
+use crate::runtime::transport::Hosts;
 
 use crate::cli::exit::Failure;
 

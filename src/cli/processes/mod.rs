@@ -9,11 +9,11 @@ use super::exit::{Exit, Failure};
 use super::interrupt::Signals;
 use super::options::between;
 use super::progress;
-use crate::engine::journal::Parameters;
+use crate::corpus::worker_count;
 use crate::engine::search::Settings;
-use crate::engine::transport::{Hosts, ProcessGroup, Rendezvous};
-use crate::lab::corpus::worker_count;
-use crate::lab::{Limits, TimeLimit};
+use crate::record::limits::{Limits, TimeLimit};
+use crate::runtime::journal::Parameters;
+use crate::runtime::transport::{Hosts, ProcessGroup, Rendezvous};
 use local::Children;
 
 /// Each pair of processes holds two connections and six threads, which one machine soon runs out of.

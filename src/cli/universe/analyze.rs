@@ -3,12 +3,13 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
+use crate::corpus::Method;
+use crate::engine::contract::Spec;
 use crate::format;
-use crate::lab::corpus::Method;
-use crate::lab::record::Record;
-use crate::lab::record::words::{grouped, grouped_digits, printable};
 use crate::puzzle::Puzzle;
-use crate::strategy::{Spec, registry};
+use crate::record::Record;
+use crate::record::words::{grouped, grouped_digits, printable};
+use crate::strategies::registry;
 use crate::universe::dot;
 use serde_json::Value;
 

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::error::RunError;
-use crate::engine::journal::{self, Existing, Journal, cannot_resume};
+use crate::runtime::error::RunError;
+use crate::runtime::journal::{self, Existing, Journal, cannot_resume};
 
 /// The version of the checkpoint, and of the numbering of chunks that it relies on.
 const SCHEMA: u64 = 1;

@@ -13,15 +13,16 @@ use crate::cli::options::{ExistingArgs, ThreadArgs, between};
 use crate::cli::paths::check_apart;
 use crate::cli::processes::{Participant, ProcessArgs};
 use crate::cli::progress::{Meter, roughly};
-use crate::engine::error::RunError;
-use crate::engine::journal::Parameters;
+use crate::corpus::Shard;
 use crate::engine::search::Settings;
 use crate::engine::search::Stop;
-use crate::engine::transport::ProcessGroup;
-use crate::lab::Limits;
-use crate::lab::corpus::Shard;
-use crate::lab::record::words::{counted, duration, grouped};
-use crate::universe::{Enumeration, Event, Found, MOST_WALLS, SIZES, in_order, in_order_on_ranks};
+use crate::record::limits::Limits;
+use crate::record::words::{counted, duration, grouped};
+use crate::runtime::error::RunError;
+use crate::runtime::in_order::{Event, in_order, in_order_on_ranks};
+use crate::runtime::journal::Parameters;
+use crate::runtime::transport::ProcessGroup;
+use crate::universe::{Enumeration, Found, MOST_WALLS, SIZES};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -9,10 +9,11 @@ use crate::cli::files::reading::each_excluded;
 use crate::cli::interrupt::Signals;
 use crate::cli::options::ThreadArgs;
 use crate::cli::progress::Meter;
+use crate::dataset::{Amount, Climber, Generator, Quota};
 use crate::engine::search::Stop;
 use crate::format::ReadOptions;
-use crate::lab::{Limits, TimeLimit};
-use crate::universe::{Amount, Climber, Event, Generator, Quota};
+use crate::record::limits::{Limits, TimeLimit};
+use crate::runtime::in_order::Event;
 
 const EXAMPLES: &str = "\
 Examples:

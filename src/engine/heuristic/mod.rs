@@ -29,7 +29,7 @@ pub const BUILT_IN: &[(&str, &str)] = &[
     ("pdb", "Exact costs in smaller puzzles that keep only some pieces, chosen for each board."),
 ];
 
-/// A kind of lower bound. [`Spec::with_heuristic`](crate::strategy::Spec::with_heuristic) plugs one in.
+/// A kind of lower bound. [`Spec::with_heuristic`](crate::engine::contract::Spec::with_heuristic) plugs one in.
 pub trait Heuristic: Debug + Send + Sync {
     /// What records call it.
     fn name(&self) -> &str;

@@ -6,9 +6,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::frontier::Queue;
 use super::worker::{LayerWork, LayerWorker};
 use super::{PruningRule, Trail};
-use crate::engine::cpu::accelerated_on;
 use crate::engine::search::{Control, Lease, Stop};
 use crate::engine::store::{NotedKey, SortedLayers};
+use crate::runtime::cpu::accelerated_on;
 
 /// A thread's run holds one successor for so many of its states. Longer runs are fewer to merge, but take memory.
 const STATES_PER_SUCCESSOR: usize = 8;

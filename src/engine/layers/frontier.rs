@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::engine::memory::Recycled;
 use crate::engine::search::{Control, Lease, Stop};
+use crate::runtime::memory::Recycled;
 
 const BLOCK_BYTES: usize = 256 << 10;
 /// What a small search needs, and so what a thread keeps for its next one.

@@ -1,10 +1,10 @@
 //! What a layer search does with the states that it reaches.
 
 use super::Batch;
-use crate::engine::cpu::accelerated_on;
 use crate::engine::search::Stop;
 use crate::engine::space::{Key, Space};
 use crate::engine::store::VisitedSet;
+use crate::runtime::cpu::accelerated_on;
 
 /// Sees each batch of successors, on whichever worker made it. They inherit an `L` from their parents.
 pub trait Visitor<const N: usize, const K: usize, L>: Sync {

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use super::frontier::{Blocks, LayerSlice, Queue};
 use super::{BATCH, Batch, PruningRule, Visitor};
-use crate::engine::cpu::accelerated_on;
-use crate::engine::memory::Recycled;
 use crate::engine::search::{Control, Counters, Stop};
 use crate::engine::space::{Key, Space};
 use crate::engine::store::{Candidate, Store};
+use crate::runtime::cpu::accelerated_on;
+use crate::runtime::memory::Recycled;
 
 /// The given nodes that go to the store at a time: enough to keep it loading ahead, few enough for the cache.
 const ADDED_AT_ONCE: usize = 512;

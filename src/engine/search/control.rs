@@ -1,39 +1,12 @@
 //! A running search's view of the driver: its limits, its threads and its statistics.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::scratch::Scratch;
 use super::statistics::{Allowance, Statistics};
 use super::workers::Workers;
-use super::{Counters, Lease, Outcome, Progress, Stop, Verdict};
-use crate::engine::memory::Account;
-
-/// A switch that stops searches from outside, as Ctrl-C does. Clones share it.
-#[derive(Clone, Debug, Default)]
-pub struct Interrupt {
-    raised: Arc<AtomicBool>,
-    parent: Option<Arc<Interrupt>>,
-}
-
-impl Interrupt {
-    /// Asks every search that watches this switch to stop.
-    pub fn raise(&self) {
-        self.raised.store(true, Relaxed);
-    }
-
-    /// Whether it has been raised.
-    pub fn is_raised(&self) -> bool {
-        self.raised.load(Relaxed) || self.parent.as_deref().is_some_and(Self::is_raised)
-    }
-
-    /// A switch that this one raises too, and that can be raised without raising this one.
-    pub(crate) fn child(&self) -> Self {
-        Self { raised: Arc::default(), parent: Some(Arc::new(self.clone())) }
-    }
-}
+use super::{Counters, Interrupt, Lease, Outcome, Progress, Stop, Verdict};
+use crate::runtime::memory::Account;
 
 /// A strategy's link to the driver. It polls [`check`](Self::check), takes a [`Lease`] before it allocates, and
 /// reports its work as it goes, so that the figures survive a stop.

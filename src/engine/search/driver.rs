@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::scratch::Scratch;
 use super::statistics::{Allowance, Statistics};
 use super::{Control, Interrupt, Outcome, Progress, Stop, Strategy, Task, Verdict, Workers};
-use crate::engine::memory::{self, Account, Budget};
+use crate::runtime::memory::{self, Account, Budget};
 
 /// The threads and limits of a [`Solver`](crate::Solver). Start from the default and set the fields that matter.
 #[derive(Clone, Debug)]

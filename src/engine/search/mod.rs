@@ -11,13 +11,14 @@ mod strategy;
 mod task;
 mod workers;
 
-pub use control::{Control, Interrupt};
+pub use control::Control;
 pub use driver::Settings;
-pub use outcome::{Counters, Outcome, Stop, Verdict};
+pub use outcome::{Counters, Outcome, Verdict};
 pub use progress::{Progress, Snapshot};
 pub use strategy::Strategy;
 pub use task::Task;
 
-pub use crate::engine::memory::Lease;
+pub use crate::runtime::memory::Lease;
+pub use crate::runtime::stop::{Interrupt, Stop};
 pub(crate) use driver::Driver;
 pub(crate) use workers::Workers;

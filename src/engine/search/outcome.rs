@@ -4,46 +4,9 @@ use std::ops::AddAssign;
 use std::time::Duration;
 
 use serde_json::{Map, Value};
-use thiserror::Error;
 
-use crate::engine::memory::OutOfMemory;
 use crate::puzzle::{Metric, Move};
-
-/// Why a search ended without an answer.
-#[derive(Clone, Debug, Error, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Stop {
-    /// The time limit passed.
-    #[error("time limit")]
-    Time,
-    /// Going on would pass the memory limit.
-    #[error("memory limit")]
-    Memory,
-    /// The [`Interrupt`](super::Interrupt) was raised.
-    #[error("interrupted")]
-    Interrupted,
-    /// An incomplete strategy ran out of things to try, or cannot do this task.
-    #[error("{0}")]
-    GaveUp(String),
-    /// The strategy's solution failed its replay: a bug in the strategy.
-    #[error("the strategy's solution is wrong: {0}")]
-    WrongSolution(String),
-    /// The node limit was reached.
-    #[error("node limit")]
-    Nodes,
-    /// Going on would pass the disk limit, or the disk is full.
-    #[error("disk limit")]
-    Disk,
-    /// A scratch file could not be used, or is damaged.
-    #[error("scratch error: {0}")]
-    Scratch(String),
-}
-
-impl From<OutOfMemory> for Stop {
-    fn from(_: OutOfMemory) -> Self {
-        Self::Memory
-    }
-}
+use crate::runtime::stop::Stop;
 
 /// How a search ended.
 #[derive(Clone, Debug, PartialEq, Eq)]

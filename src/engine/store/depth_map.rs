@@ -5,11 +5,11 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::hash;
-use crate::engine::cpu::prefetch;
-use crate::engine::memory::ZeroedWords;
 use crate::engine::search::{Control, Lease, Stop};
 use crate::engine::space::{Key, Space, State, reversed};
 use crate::puzzle::Move;
+use crate::runtime::cpu::prefetch;
+use crate::runtime::memory::ZeroedWords;
 
 const FIRST_BITS: u32 = 12;
 /// Up to this size the table fits the cache, so it is kept sparse and grows in large steps.

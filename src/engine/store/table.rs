@@ -9,10 +9,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::interface::{Candidate, Occupancy, Phase, hash, keep_new};
 use super::slots::{PHASE_MASK, Slot, probe, put_alone, put_shared};
-use crate::engine::cpu::{accelerated_on, prefetch};
-use crate::engine::memory::{Pages, Recycled};
 use crate::engine::search::{Control, Lease, Stop};
 use crate::engine::space::{Key, SPARE_KEY_BITS};
+use crate::runtime::cpu::{accelerated_on, prefetch};
+use crate::runtime::memory::{Pages, Recycled};
 
 /// A segment of one-word keys is one huge page.
 const SEGMENT_BITS: u32 = 18;

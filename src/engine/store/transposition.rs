@@ -5,10 +5,10 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::hash;
-use crate::engine::cpu::prefetch;
-use crate::engine::memory::ZeroedWords;
 use crate::engine::search::{Control, Lease, Stop};
 use crate::engine::space::Key;
+use crate::runtime::cpu::prefetch;
+use crate::runtime::memory::ZeroedWords;
 
 /// The entries that a key may be in. With one-word keys they fill a cache line.
 const WAYS: usize = 4;

@@ -17,11 +17,11 @@ use std::time::{Duration, Instant};
 use super::cluster::Cluster;
 use super::minimal::is_minimal;
 use super::{Found, within};
+use crate::engine::contract::Spec;
 use crate::engine::search::Settings;
 use crate::engine::search::{Control, Stop, Strategy, Task};
 use crate::engine::space::{Positions, Space, SpaceJob, with_space};
 use crate::puzzle::{Metric, Puzzle};
-use crate::strategy::Spec;
 use mirror::{Images, mirrored};
 use seeds::Seeds;
 

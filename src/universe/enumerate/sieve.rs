@@ -8,10 +8,10 @@ use std::cmp::Reverse;
 use super::backward::{self, Farthest};
 use super::mirror::Images;
 use super::sources::{KEY_BITS, MOST_SEEDS, SourceTable};
-use crate::engine::memory::Recycled;
 use crate::engine::search::{Control, Stop, Strategy, Task};
 use crate::engine::space::{Key, Positions, Reach, Space, SpaceJob, with_space_over};
 use crate::puzzle::{Axis, Metric, Move, Puzzle};
+use crate::runtime::memory::Recycled;
 use crate::universe::minimal::is_minimal;
 
 /// Leaves one seed of each group that passes; or all, if the pieces have too many states.

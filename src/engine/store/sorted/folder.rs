@@ -12,9 +12,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::error::RunError;
-use crate::engine::journal::{Existing, Journal};
 use crate::engine::search::{Control, Stop};
+use crate::runtime::error::RunError;
+use crate::runtime::journal::{Existing, Journal};
 
 const SCHEMA: u32 = 1;
 const JOURNAL: &str = "layers.jsonl";

@@ -1,0 +1,188 @@
+//! One run of an external solver.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::thread;
+use std::time::Duration;
+
+use super::answer::{PrintedAnswer, SelfReport};
+use super::solver::{ExternalSolver, Handover};
+use super::supervise::{self, MOST_OUTPUT, ProcessEnding};
+use super::{output, planner};
+use crate::engine::search::Task;
+use crate::engine::search::{Interrupt, Stop};
+use crate::experiment::ending::{SIGNAL_SPREAD, describe_crash, may_have_been_told_to_end, tail};
+use crate::experiment::protocol::{OUTPUT_FILES, WorkerSetup};
+use crate::experiment::usage::busy_share;
+use crate::format::{self, Format, ReadOptions};
+use crate::puzzle::{Piece, Puzzle};
+use crate::record::words::size;
+use crate::record::{Fault, MoveList, Record, Status};
+
+pub fn measure(solver: &ExternalSolver, request: &Puzzle, setup: &WorkerSetup) -> io::Result<Record> {
+    let mut record = setup.entrant.blank.clone();
+    // A folder for each run, so that no plan is left over from the one before.
+    let folder = tempfile::tempdir_in(&setup.scratch)?;
+    let handover = solver.handover().map_err(io::Error::other)?;
+    let (files, as_written) = match handover {
+        Handover::Pddl => {
+            (planner::write_files(&Task::new(request, record.metric), folder.path())?, request.clone())
+        }
+        Handover::PuzzleFile(format) => match write(request, format) {
+            Ok((text, puzzle)) => {
+                let path = folder.path().join(file_name(&puzzle, format));
+                fs::write(&path, text + format.ending())?;
+                (vec![("{}", path)], puzzle)
+            }
+            Err(why) => {
+                record.set_not_applicable(&why);
+                return Ok(record);
+            }
+        },
+    };
+
+    let create = |name| File::options().read(true).write(true).create(true).truncate(true).open(name);
+    let [printed, errors] = OUTPUT_FILES.map(|name| create(Path::new(&setup.scratch).join(name)));
+    let (mut printed, mut errors) = (printed?, errors?);
+    let mut command = command(solver, &files)?;
+    command.stdout(printed.try_clone()?).stderr(errors.try_clone()?);
+    let time = setup.limits.time.map_or(Duration::MAX, |limit| limit.duration());
+    let by_default = || setup.limits.settings(None, Interrupt::default()).memory_limit;
+    let memory = setup.limits.memory.map_or_else(by_default, |limit| limit.bytes());
+    let run = match supervise::run(&mut command, [&printed, &errors], time, memory) {
+        Ok(run) => run,
+        Err(error) => {
+            record.set_fault(Fault::Crash, format!("it could not be started: {error}"));
+            return Ok(record);
+        }
+    };
+
+    let (printed, task) = (tail(&mut printed, MOST_OUTPUT)?, Task::new(&as_written, record.metric));
+    let read = |exit_code| match (handover, exit_code) {
+        (Handover::Pddl, _) => planner::read(folder.path(), &printed, exit_code, &task),
+        (_, None | Some(0)) => Some(output::read(&printed, &task)),
+        (_, Some(_)) => None,
+    };
+    let stopped = |stop| Ok((PrintedAnswer::Stopped(stop), SelfReport::default()));
+    let answer = match run.ending {
+        ProcessEnding::Exited(status) => {
+            status.code().and_then(|code| read(Some(code))).unwrap_or_else(|| {
+                if may_have_been_told_to_end(status) {
+                    thread::sleep(SIGNAL_SPREAD);
+                }
+                Err((Fault::Crash, describe_crash(status, &mut errors)))
+            })
+        }
+        // Its output may stop in mid-line, so what is not a solution is no fault.
+        ProcessEnding::OutOfTime => match read(None) {
+            Some(Ok((answer @ (PrintedAnswer::Moves(_) | PrintedAnswer::Cost(_)), report))) => {
+                Ok((answer, SelfReport { is_unproved: true, ..report }))
+            }
+            _ => stopped(Stop::Time),
+        },
+        ProcessEnding::OutOfMemory => stopped(Stop::Memory),
+        ProcessEnding::TooMuchOutput => {
+            Err((Fault::Unreadable, format!("it printed more than {}", size(MOST_OUTPUT as f64))))
+        }
+    };
+    match answer {
+        Ok((answer, report)) => {
+            // Many solvers write `"optimal": false` beside `unsolvable`, as our own records do.
+            let is_proved = solver.optimal && (!report.is_unproved || answer == PrintedAnswer::Unsolvable);
+            note_answer(answer, is_proved, [&request, &as_written], &mut record);
+            note_figures(&report, &mut record);
+        }
+        Err((fault, why)) => record.set_fault(fault, why),
+    }
+    record.seconds = run.wall.as_nanos() as f64 / 1e9;
+    record.cpu_seconds = Some(run.usage.cpu.as_nanos() as f64 / 1e9);
+    record.busy = busy_share(run.waited, run.usage.cpu);
+    (record.peak_memory, record.samples) = (Some(run.usage.peak_memory), Some(1));
+    Ok(record)
+}
+
+/// The Amsterdam course's solvers take the board's size from the file's name.
+fn file_name(puzzle: &Puzzle, format: Format) -> String {
+    let extension = if matches!(format, Format::Csv | Format::Json) { format.name() } else { "txt" };
+    format!("Rushhour{}x{}_1.{extension}", puzzle.width(), puzzle.height())
+}
+
+/// The text, and the puzzle under the labels that the text gives it.
+fn write(puzzle: &Puzzle, format: Format) -> Result<(String, Puzzle), String> {
+    match (puzzle.goal(), format) {
+        (None, _) => {}
+        (Some(_), Format::Json) => return Ok((format::write_json(puzzle, None), puzzle.clone())),
+        (Some(_), _) => return Err(format!("the {format} format holds no goal board; json and pddl do")),
+    }
+    // Other programs that read this format take `A` for the target, so labels that it cannot hold force new ones.
+    let needs_new_labels = format == Format::Line && puzzle.pieces()[puzzle.target()].label != "A";
+    let renamed = needs_new_labels.then(|| with_long_labels(puzzle)).flatten();
+    let text =
+        format::write(renamed.as_ref().unwrap_or(puzzle), format).map_err(|error| error.to_string())?;
+    let options = ReadOptions { format: Some(format), ..ReadOptions::default() };
+    let as_written = format::parse_with(&text, &options).map_err(|error| error.to_string())?;
+    Ok((text, as_written))
+}
+
+fn with_long_labels(puzzle: &Puzzle) -> Option<Puzzle> {
+    let pieces = puzzle
+        .pieces()
+        .iter()
+        .zip(1..)
+        .map(|(piece, number)| Piece { label: format!("piece{number}"), ..piece.clone() });
+    Puzzle::new(
+        puzzle.width(),
+        puzzle.height(),
+        pieces.collect(),
+        puzzle.walls().to_vec(),
+        puzzle.target(),
+        puzzle.exit(),
+    )
+    .ok()
+}
+
+/// A command that names none of the `files` gets the first on its standard input.
+fn command(solver: &ExternalSolver, files: &[(&str, PathBuf)]) -> io::Result<Command> {
+    let words = solver.words().map_err(io::Error::other)?;
+    let filled = |word: &String| {
+        files.iter().fold(word.clone(), |word, (mark, path)| word.replace(mark, &path.to_string_lossy()))
+    };
+    let arguments: Vec<String> = words[1..].iter().map(filled).collect();
+    let input = if arguments == words[1..] { File::open(&files[0].1)?.into() } else { Stdio::null() };
+    let mut command = Command::new(&words[0]);
+    command.args(arguments).stdin(input);
+    Ok(command)
+}
+
+fn note_answer(
+    answer: PrintedAnswer,
+    is_proved: bool,
+    [puzzle, as_written]: [&Puzzle; 2],
+    record: &mut Record,
+) {
+    let cost = match answer {
+        PrintedAnswer::Stopped(stop) => return record.set_stopped(&stop),
+        PrintedAnswer::Unsolvable if is_proved => return record.status = Status::Unsolvable,
+        PrintedAnswer::Unsolvable => return record.set_stopped(&Stop::GaveUp("it found no solution".into())),
+        PrintedAnswer::Cost(cost) => cost,
+        PrintedAnswer::Moves(mut moves) => {
+            for slide in &mut moves {
+                let own = puzzle.piece_at(as_written.pieces()[slide.piece].corner);
+                slide.piece = own.expect("a written puzzle has the same pieces");
+            }
+            record.moves = Some(MoveList::new(puzzle, &moves));
+            record.metric.cost(&moves)
+        }
+    };
+    (record.status, record.cost, record.optimal) = (Status::Solved, Some(cost), is_proved);
+    record.lower_bound = Some(if is_proved { cost } else { 0 });
+}
+
+fn note_figures(report: &SelfReport, record: &mut Record) {
+    (record.expanded, record.generated, record.stored) = (report.expanded, report.generated, report.stored);
+    record.search_seconds = report.seconds;
+    record.self_reported =
+        report.expanded.or(report.generated).or(report.stored).is_some() || report.seconds.is_some();
+}

@@ -1,0 +1,236 @@
+//! An experiment's options, as they stand in `experiment.toml`.
+
+use std::fs::File;
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Deserializer, Serialize, de};
+use serde_json::Value;
+
+use super::entrant::PlannedEntrant;
+use super::external::solver::ExternalSolver;
+use super::sweep::{self, NamedSpec};
+use crate::engine::search::Settings;
+use crate::format::ReadOptions;
+use crate::format::decode::{TextError, text_lines};
+use crate::puzzle::Metric;
+use crate::record::folder::{PLAN, PROVENANCE, Provenance};
+use crate::record::limits::{Limits, MemoryLimit, TimeLimit, parse_threads};
+use crate::record::words::printable;
+use crate::record::{GroupBy, Record, RecordError, SCHEMA};
+use crate::runtime::error::RunError;
+use crate::runtime::journal;
+use crate::strategies::Registry;
+
+const DEFAULT_INPUTS: [&str; 3] = ["@small", "@large", "@board-to-board"];
+const DEFAULT_STRATEGIES: [&str; 6] = ["bfs", "par-bfs", "bidir", "ida", "astar", "hda"];
+const LONGEST_FILE: usize = 16 << 20;
+const MAX_REPEAT: u32 = 10_000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ExperimentPlan {
+    pub schema: u32,
+    /// Where relative paths start. The default is the current directory.
+    pub directory: Option<PathBuf>,
+    pub inputs: Vec<String>,
+    /// Of the puzzles that the inputs held when the experiment was made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub puzzles_sha256: Option<String>,
+    pub group_by: Option<GroupBy>,
+    pub strategies: Vec<String>,
+    #[serde(deserialize_with = "thread_counts")]
+    pub threads: Vec<usize>,
+    pub repeat: u32,
+    pub seed: u32,
+    pub metric: Metric,
+    pub time_limit: TimeLimit,
+    pub memory_limit: Option<MemoryLimit>,
+    pub node_limit: Option<NonZeroU64>,
+    pub expect: bool,
+    pub reference: Option<String>,
+    #[serde(skip_serializing_if = "is_all_detected")]
+    pub read: ReadOptions,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub external: Vec<ExternalSolver>,
+}
+
+/// A list of numbers, or `"doubling"`, which lets one file serve on any machine.
+fn thread_counts<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<usize>, D::Error> {
+    match Value::deserialize(deserializer)? {
+        word if word == "doubling" => Ok(doubling(Settings::default().threads)),
+        list => serde_json::from_value(list)
+            .map_err(|_| de::Error::custom("threads is a list of whole numbers, or \"doubling\"")),
+    }
+}
+
+/// 1, 2, 4 and so on, and last all the cores.
+fn doubling(cores: usize) -> Vec<usize> {
+    (0..).map(|power| 1 << power).take_while(|&threads| threads < cores).chain([cores]).collect()
+}
+
+fn is_all_detected(options: &ReadOptions) -> bool {
+    *options == ReadOptions::default()
+}
+
+impl Default for ExperimentPlan {
+    fn default() -> Self {
+        let mut threads = vec![1, Settings::default().threads];
+        threads.dedup();
+        Self {
+            schema: SCHEMA,
+            directory: None,
+            inputs: DEFAULT_INPUTS.map(str::to_owned).into(),
+            puzzles_sha256: None,
+            group_by: None,
+            strategies: DEFAULT_STRATEGIES.map(str::to_owned).into(),
+            threads,
+            repeat: 3,
+            seed: 1,
+            metric: Metric::Moves,
+            time_limit: TimeLimit(60.0),
+            memory_limit: None,
+            node_limit: None,
+            expect: false,
+            reference: None,
+            read: ReadOptions::default(),
+            external: Vec::new(),
+        }
+    }
+}
+
+impl ExperimentPlan {
+    pub fn load(path: &Path) -> Result<Self, RunError> {
+        let refuse = |why: String| RunError::Refused(format!("{}: {}", path.display(), why.trim_end()));
+        let mut text = String::new();
+        for line in text_lines(File::open(path).map_err(RunError::at(path.display()))?, None) {
+            match line {
+                Ok(line) if text.len() + line.len() < LONGEST_FILE => text.extend([&line, "\n"]),
+                Ok(_) => return Err(refuse(format!("it is past the limit of {} MiB", LONGEST_FILE >> 20))),
+                Err(TextError::Failed(error)) => return Err(RunError::at(path.display())(error)),
+                Err(error) => return Err(refuse(error.to_string())),
+            }
+        }
+        let schema = text.parse::<toml::Table>().ok().and_then(|table| table.get("schema")?.as_integer());
+        if let Some(newer) = schema.filter(|&schema| schema > SCHEMA.into()) {
+            return Err(refuse(RecordError::Newer(newer.unsigned_abs()).to_string()));
+        }
+        let mut plan: Self = toml::from_str(&text).map_err(|error| {
+            let line = error.span().map_or(1, |span| text[..span.start].matches('\n').count() + 1);
+            refuse(format!("line {line}: {}", printable(error.message())))
+        })?;
+        plan.directory = plan.directory.map(|directory| path.with_file_name("").join(directory));
+        if plan.puzzles_sha256.is_none() && path.ends_with(PLAN) {
+            // Version 0.1 stored the hash only there.
+            let beside = journal::load::<Provenance>(&path.with_file_name(PROVENANCE), SCHEMA.into());
+            plan.puzzles_sha256 = beside.ok().flatten().map(|provenance| provenance.puzzles_sha256);
+        }
+        Ok(plan)
+    }
+
+    /// Checks every option, and gives each its one spelling.
+    pub fn checked(mut self, registry: &Registry) -> Result<Self, RunError> {
+        for strategy in &mut self.strategies {
+            *strategy = registry.parse(strategy).map_or(strategy.trim().to_owned(), |spec| spec.to_string());
+        }
+        self.threads.sort_unstable();
+        self.threads.dedup();
+        self.check(registry).map_err(RunError::Refused)?;
+        Ok(self)
+    }
+
+    fn check(&self, registry: &Registry) -> Result<(), String> {
+        self.threads.iter().try_for_each(|threads| parse_threads(&threads.to_string()).map(drop))?;
+        for external in &self.external {
+            external.check().map_err(|why| format!("the external solver {:?}: {why}", external.name))?;
+        }
+        let entrants = self.entrants(registry)?;
+        let labels: Vec<String> = entrants.iter().map(PlannedEntrant::label).collect();
+        let mut names: Vec<&String> = self.external.iter().map(|solver| &solver.name).collect();
+        let strategies = self.named_specs(registry)?;
+        names.extend(strategies.iter().map(|strategy| &strategy.name));
+        let twice = names.iter().enumerate().find(|(index, name)| names[..*index].contains(name));
+        let is_entered = |name: &&String| names.contains(name) || labels.contains(name);
+        if let Some((_, name)) = twice {
+            Err(format!("{name} is entered twice; to run it twice, give one a name, as in again={name}"))
+        } else if let Some(name) =
+            names.iter().find(|name| name.is_empty() || name.contains(char::is_control))
+        {
+            Err(format!("the name {name:?} is empty or holds a control character"))
+        } else if self.inputs.is_empty() || self.threads.is_empty() || names.is_empty() {
+            Err("an experiment needs an input, a thread count, and a strategy or external solver".into())
+        } else if !entrants.iter().any(PlannedEntrant::can_run) {
+            Err(self.missing_programs().join("; "))
+        } else if !(1..=MAX_REPEAT).contains(&self.repeat) {
+            Err(format!("repeat is a whole number from 1 to {MAX_REPEAT}"))
+        } else if self.expect && self.metric != Metric::Moves {
+            Err("--expect needs --metric moves: that is what a corpus's own answers count".into())
+        } else if let Some(reference) = self.reference.as_ref().filter(|name| !is_entered(name)) {
+            Err(format!("the reference {reference:?} is not one of: {}", labels.join(", ")))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// A message for each external solver that cannot be started.
+    pub fn missing_programs(&self) -> Vec<String> {
+        let missing = |solver: &ExternalSolver| {
+            solver.find_program().err().map(|why| format!("the external solver {:?}: {why}", solver.name))
+        };
+        self.external.iter().filter_map(missing).collect()
+    }
+
+    pub(super) fn limits(&self) -> Limits {
+        Limits { time: Some(self.time_limit), memory: self.memory_limit, nodes: self.node_limit }
+    }
+
+    /// Unless the user says otherwise, only the default suites are groups.
+    pub(super) fn grouping(&self) -> GroupBy {
+        let are_default =
+            self.inputs.len() > 1 && self.inputs.iter().all(|input| DEFAULT_INPUTS.contains(&&**input));
+        self.group_by.unwrap_or(if are_default { GroupBy::File } else { GroupBy::None })
+    }
+
+    fn named_specs(&self, registry: &Registry) -> Result<Vec<NamedSpec>, String> {
+        let sweeps = self.strategies.iter().map(|text| sweep::expand(text, registry));
+        Ok(sweeps.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+    }
+
+    /// A strategy that cannot use threads is entered once, on one.
+    pub(super) fn entrants(&self, registry: &Registry) -> Result<Vec<PlannedEntrant>, String> {
+        let mut entrants = Vec::new();
+        for NamedSpec { name, spec, swept } in self.named_specs(registry)? {
+            for &threads in if spec.build().is_parallel() { &self.threads[..] } else { &[1] } {
+                let mut blank =
+                    Record { swept: swept.clone(), ..Record::blank_for(&spec, self.metric, threads) };
+                if name != blank.strategy {
+                    blank.spec = Some(std::mem::replace(&mut blank.strategy, name.clone()));
+                }
+                entrants.push(PlannedEntrant { blank, external: None });
+            }
+        }
+        for solver in &self.external {
+            let blank = Record { external: true, ..Record::blank(solver.name.clone(), self.metric, 1) };
+            entrants.push(PlannedEntrant { blank, external: Some(solver.clone()) });
+        }
+        Ok(entrants)
+    }
+
+    /// The first option, that differs, besides those that change no run.
+    pub(super) fn difference(&self, other: &Self) -> Option<String> {
+        let (ours, theirs) = (serde_json::to_value(self).ok()?, serde_json::to_value(other).ok()?);
+        let keys = ours.as_object()?.keys().chain(theirs.as_object()?.keys());
+        let mut keys =
+            keys.filter(|key| !["directory", "reference", "puzzles_sha256"].contains(&key.as_str()));
+        let key = keys.find(|&key| ours[key] != theirs[key])?;
+        Some(format!("it was made with {key} = {}, and this run has {}", ours[key], theirs[key]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn doubling_ends_on_all_cores() {
+        assert_eq!([1, 2, 12].map(super::doubling), [vec![1], vec![1, 2], vec![1, 2, 4, 8, 12]]);
+    }
+}

@@ -1,0 +1,32 @@
+//! The lines of JSON between an experiment and a worker process.
+
+use std::ffi::OsString;
+
+use serde::{Deserialize, Serialize};
+
+use super::entrant::PlannedEntrant;
+use crate::record::Record;
+use crate::record::limits::Limits;
+
+/// Within the scratch folder: what an external solver wrote to its standard output and error in its last run.
+pub(super) const OUTPUT_FILES: [&str; 2] = ["stdout", "stderr"];
+
+/// The first line that a worker gets. Each later one is a puzzle.
+#[derive(Serialize, Deserialize)]
+pub(super) struct WorkerSetup {
+    pub(super) entrant: PlannedEntrant,
+    pub(super) limits: Limits,
+    /// A folder for files that last one run.
+    pub(super) scratch: OsString,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum WorkerReply {
+    Measured {
+        record: Box<Record>,
+        /// Whether the next run needs a new process.
+        is_spent: bool,
+    },
+    /// The run could not be made, through no fault of the entrant.
+    Failed(String),
+}

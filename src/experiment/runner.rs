@@ -1,0 +1,173 @@
+//! The experiment's end of a worker process.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Write};
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crossbeam::channel::{self, Receiver, RecvTimeoutError};
+use rustix::process::{Pid, Signal, kill_process_group};
+
+use super::ending::{SIGNAL_SPREAD, describe_crash, may_have_been_told_to_end};
+use super::protocol::{WorkerReply, WorkerSetup};
+use crate::puzzle::Puzzle;
+use crate::record::{Fault, Record};
+use crate::runtime::error::RunError;
+
+const POLL: Duration = Duration::from_millis(50);
+/// A poll that takes this long shows that the job was suspended, whether by a signal or by freezing its cgroup.
+const SUSPENSION: Duration = Duration::from_millis(500);
+/// The last one counts however it goes, so that a job that is suspended all the time still ends.
+const MOST_ATTEMPTS: u32 = 5;
+/// How long past the time limit, and a tenth of it, a worker may stay silent before it counts as hung.
+const GRACE: Duration = Duration::from_secs(3);
+/// How long a worker has to stop what it started, before its process group is killed.
+const FAREWELL: Duration = Duration::from_secs(2);
+
+/// The command that calls [`serve`](super::serve).
+pub struct Launcher {
+    pub program: PathBuf,
+    pub argument: &'static str,
+}
+
+/// Runs one entrant, in a new process whenever the last is spent, crashed or hung.
+pub(super) struct EntrantRunner<'a> {
+    launcher: &'a Launcher,
+    setup: WorkerSetup,
+    process: Option<WorkerProcess>,
+}
+
+impl<'a> EntrantRunner<'a> {
+    pub(super) fn new(launcher: &'a Launcher, setup: WorkerSetup) -> Self {
+        Self { launcher, setup, process: None }
+    }
+
+    pub(super) fn label(&self) -> String {
+        self.setup.entrant.label()
+    }
+
+    /// Gives nothing if `go_on` says to stop first. A run during which the job was suspended is made again.
+    pub(super) fn measure(
+        &mut self,
+        request: &Puzzle,
+        go_on: &mut impl FnMut() -> bool,
+    ) -> Result<Option<Record>, RunError> {
+        for attempt in 1.. {
+            match self.attempt(request, attempt < MOST_ATTEMPTS, go_on)? {
+                Trial::Made(record) => return Ok(Some(*record)),
+                Trial::Suspended => {}
+                Trial::Interrupted => break,
+            }
+        }
+        Ok(None)
+    }
+
+    fn attempt(
+        &mut self,
+        request: &Puzzle,
+        may_repeat: bool,
+        go_on: &mut impl FnMut() -> bool,
+    ) -> Result<Trial, RunError> {
+        // A worker that was killed while it waited must not cost this run its result.
+        self.process.take_if(|process| !matches!(process.child.try_wait(), Ok(None)));
+        let start = || WorkerProcess::start(self.launcher, &self.setup);
+        let mut process =
+            self.process.take().map_or_else(start, Ok).map_err(RunError::at("starting a worker process"))?;
+        let started = Instant::now();
+        process.send(request);
+        // The time that this process has been seen to run, which leaves out suspensions.
+        let (mut awake, mut last_poll) = (Duration::ZERO, started);
+        let patience =
+            self.setup.limits.time.map_or(Duration::MAX, |limit| limit.duration().mul_f64(1.1) + GRACE);
+        let (fault, reason) = loop {
+            let reply = process.replies.recv_timeout(POLL);
+            let gap = std::mem::replace(&mut last_poll, Instant::now()).elapsed();
+            awake += gap.min(SUSPENSION);
+            match reply {
+                _ if !go_on() => return Ok(Trial::Interrupted),
+                _ if gap > SUSPENSION && may_repeat => return Ok(Trial::Suspended),
+                Ok(WorkerReply::Failed(why)) => return Err(RunError::Failed(why)),
+                Ok(WorkerReply::Measured { record, is_spent }) => {
+                    self.process = (!is_spent).then_some(process);
+                    return Ok(Trial::Made(record));
+                }
+                Err(RecvTimeoutError::Timeout) if awake < patience => {}
+                Err(RecvTimeoutError::Timeout) => {
+                    break (Fault::Hang, "time limit: it hung, and was killed".into());
+                }
+                Err(RecvTimeoutError::Disconnected) => {
+                    let status = process.end().map_err(RunError::at("waiting for a worker process"))?;
+                    while may_have_been_told_to_end(status) && last_poll.elapsed() < SIGNAL_SPREAD && go_on()
+                    {
+                        thread::sleep(POLL);
+                    }
+                    break (Fault::Crash, describe_crash(status, &mut process.errors));
+                }
+            }
+        };
+        let mut record = self.setup.entrant.blank.clone();
+        record.set_fault(fault, reason);
+        record.seconds = awake.as_secs_f64();
+        Ok(if go_on() { Trial::Made(Box::new(record)) } else { Trial::Interrupted })
+    }
+}
+
+enum Trial {
+    Made(Box<Record>),
+    Suspended,
+    Interrupted,
+}
+
+struct WorkerProcess {
+    child: Child,
+    replies: Receiver<WorkerReply>,
+    errors: File,
+}
+
+impl WorkerProcess {
+    /// The worker leads its own process group, which keeps a terminal's Ctrl-C from reaching it as a crash.
+    /// It ends itself when its standard input closes, as that does however this process dies.
+    fn start(launcher: &Launcher, setup: &WorkerSetup) -> io::Result<Self> {
+        let errors = tempfile::tempfile_in(&setup.scratch)?;
+        let mut command = Command::new(&launcher.program);
+        command.arg0("redcar").arg(launcher.argument).process_group(0);
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors.try_clone()?).spawn()?;
+        let output = BufReader::new(child.stdout.take().expect("it was asked for"));
+        let (sender, replies) = channel::bounded(1);
+        let mut process = Self { child, replies, errors };
+        thread::Builder::new().spawn(move || {
+            // Other lines are what a strategy of the user's own has printed.
+            let lines = output.split(b'\n').map_while(Result::ok);
+            let mut replies = lines.filter_map(|line| serde_json::from_slice(&line).ok());
+            replies.try_for_each(|reply| sender.send(reply)).is_ok()
+        })?;
+        process.send(setup);
+        Ok(process)
+    }
+
+    /// A failure shows as the end of the replies.
+    fn send(&mut self, message: &impl serde::Serialize) {
+        let line = serde_json::to_string(message).expect("a message's keys are strings") + "\n";
+        let _ = self.child.stdin.as_mut().map(|input| input.write_all(line.as_bytes()));
+    }
+
+    /// Returns once the worker is gone, so that it cannot disturb the next run.
+    fn end(&mut self) -> io::Result<ExitStatus> {
+        if self.child.stdin.take().is_some() {
+            let deadline = Instant::now() + FAREWELL;
+            while self.replies.recv_deadline(deadline).is_ok() {}
+            let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+        }
+        self.child.wait()
+    }
+}
+
+impl Drop for WorkerProcess {
+    fn drop(&mut self) {
+        let _ = self.end();
+    }
+}

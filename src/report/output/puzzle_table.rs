@@ -1,0 +1,181 @@
+//! The data behind the page's table of puzzles: all of them, or a sample that keeps the page small.
+
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
+
+use crate::puzzle::{Axis, Puzzle, verify};
+use crate::record::words::{counted, grouped, printable};
+use crate::report::analysis::study::Study;
+use crate::report::data::grid::{GridRow, Measurement, best_cost, find};
+use crate::report::data::quantity::Quantity;
+use crate::report::data::runs::{PuzzleFacts, RunResult};
+
+/// Failures may take more rows than this, though no more bytes.
+const MOST_ROWS: usize = 20_000;
+const MOST_BYTES: usize = 50_000_000;
+/// From each end of each measure.
+const EXTREMES: usize = 200;
+
+pub struct PuzzleTable {
+    /// Safe inside a `script` element.
+    pub json: String,
+    /// Says what was sampled, if anything.
+    pub caption: String,
+}
+
+impl PuzzleTable {
+    /// `links` has the address of each run's kept output, and `colours` each entrant's.
+    pub fn new(study: &Study, links: &HashMap<usize, String>, colours: &[String]) -> Self {
+        let rows = study.grid.rows(&study.overall().puzzles);
+        let (mut written, mut bytes, mut failures) = (Vec::new(), 0, 0);
+        for puzzle in most_telling(&rows) {
+            let row = for_script(&row(study, puzzle, links));
+            bytes += row.len();
+            if bytes > MOST_BYTES {
+                break;
+            }
+            failures += usize::from(has_failure(rows[puzzle]));
+            written.push((puzzle, row));
+        }
+        written.sort_unstable();
+
+        let all = counted(rows.len() as u64, "puzzle");
+        let caption = if written.len() == rows.len() {
+            format!("All {all}.")
+        } else {
+            let failed = rows.iter().filter(|row| has_failure(row)).count();
+            let failures = match failures == failed {
+                true => "all that had a failure".into(),
+                false => format!(
+                    "{} of the {} that had a failure",
+                    grouped(failures as u64),
+                    grouped(failed as u64)
+                ),
+            };
+            format!(
+                "A sample of {} of the {all}: the extremes of length, time and states, {failures}, and a seeded random \
+                 draw. The figures above use all of them.",
+                grouped(written.len() as u64)
+            )
+        };
+        let entrants = study.runs.entrants.iter().zip(colours);
+        let entrants = entrants
+            .map(|(it, colour)| json!({"name": it.strategy, "threads": it.threads, "colour": colour}));
+        let rows: Vec<String> = written.into_iter().map(|(_, row)| row).collect();
+        let json =
+            format!("{{\"entrants\":{},\"rows\":[\n{}]}}", for_script(&entrants.collect()), rows.join(",\n"));
+        Self { json, caption }
+    }
+}
+
+/// With no `<` left, nothing in it can end the element.
+fn for_script(value: &Value) -> String {
+    value.to_string().replace('<', "\\u003c")
+}
+
+fn has_failure(row: GridRow) -> bool {
+    row.iter().any(|cell| cell.ending.is_failure())
+}
+
+/// Puzzles in the order in which they deserve a place.
+fn most_telling(rows: &[GridRow]) -> Vec<usize> {
+    let mut drawn: Vec<usize> = (0..rows.len()).collect();
+    fastrand::Rng::with_seed(1).shuffle(&mut drawn);
+    let measures: [fn(GridRow) -> Option<f64>; 3] = [
+        |row| best_cost(row).map(f64::from),
+        |row| row.iter().filter_map(Measurement::time).reduce(f64::max),
+        |row| row.iter().filter_map(|cell| cell.get(Quantity::Expanded)).reduce(f64::max),
+    ];
+    let mut wanted = Vec::new();
+    for measure in measures {
+        // None of these is negative, so their bits sort as they do.
+        let mut ranked: Vec<(u64, usize)> =
+            drawn.iter().filter_map(|&it| Some((measure(rows[it])?.to_bits(), it))).collect();
+        ranked.sort_unstable();
+        let ends = ranked.iter().take(EXTREMES).chain(ranked.iter().rev().take(EXTREMES));
+        wanted.extend(ends.map(|&(_, puzzle)| puzzle));
+    }
+    let mut failed: Vec<usize> = drawn.iter().copied().filter(|&puzzle| has_failure(rows[puzzle])).collect();
+    failed.sort_by_cached_key(|&puzzle| std::cmp::Reverse(rows[puzzle].iter().map(|cell| cell.ending).max()));
+
+    let mut is_taken = vec![false; rows.len()];
+    let mut is_new = |&puzzle: &usize| !std::mem::replace(&mut is_taken[puzzle], true);
+    let mut chosen: Vec<usize> = wanted.into_iter().chain(failed).filter(&mut is_new).collect();
+    let room = MOST_ROWS.saturating_sub(chosen.len());
+    chosen.extend(drawn.into_iter().filter(is_new).take(room));
+    chosen
+}
+
+fn row(study: &Study, puzzle: usize, links: &HashMap<usize, String>) -> Value {
+    let (facts, cells) = (&study.runs.puzzles[puzzle], study.grid.row(puzzle));
+    let board = facts.puzzle();
+    let runs = (0..study.runs.entrants.len())
+        .map(|entrant| find(cells, entrant).map(|cell| result(study, cell, links)));
+    let group = study.shown_groups().iter().find(|group| group.puzzles.binary_search(&puzzle).is_ok());
+    let is_proved = cells.iter().any(|cell| cell.ending == RunResult::Optimal && !cell.is_unchecked);
+    let mut row = json!({
+        "id": facts.name(),
+        "title": facts.title.as_deref().map(printable),
+        "group": group.map(|group| &group.name),
+        "metric": facts.metric,
+        "cost": best_cost(cells),
+        "proved": is_proved,
+        "hasGoal": facts.goal_hash.is_some(),
+        // Who counts among all may differ between a group and the whole.
+        "common": study.overall().common.binary_search(&puzzle).is_ok(),
+        "commonInGroup": group.is_some_and(|group| group.common.binary_search(&puzzle).is_ok()),
+        "runs": runs.collect::<Value>(),
+        "board": board.as_ref().map(drawing),
+        "moves": board.and_then(|board| playable(facts, &board)),
+    });
+    if let Value::Object(fields) = &mut row {
+        fields.retain(|_, value| !matches!(value, Value::Null | Value::Bool(false)));
+    }
+    row
+}
+
+/// As `report.js` unpacks it.
+fn result(study: &Study, cell: &Measurement, links: &HashMap<usize, String>) -> Value {
+    let short = |value: f64| format!("{value:.3e}").parse::<f64>().ok();
+    let whole = |quantity| cell.get(quantity).map(|value| value.round() as u64);
+    let mishap = cell.repeats.clone().find(|&run| study.runs.all[run].ending.is_mishap());
+    let reason = mishap.and_then(|run| study.runs.all[run].reason.as_deref()).map(printable);
+    let mut fields = vec![
+        json!(if cell.is_unchecked {
+            format!("{}, unchecked", cell.ending.name())
+        } else {
+            cell.ending.name().into()
+        }),
+        json!(cell.time().and_then(short)),
+        json!(cell.cost),
+        json!(whole(Quantity::Expanded)),
+        json!(whole(Quantity::PeakMemory)),
+        json!(reason),
+        json!(cell.repeats.clone().find_map(|run| links.get(&run))),
+    ];
+    while fields.last() == Some(&Value::Null) {
+        fields.pop();
+    }
+    fields.into()
+}
+
+/// The stored solution as pieces and cells, if it replays.
+fn playable(facts: &PuzzleFacts, board: &Puzzle) -> Option<Value> {
+    let moves = facts.solution.as_ref()?.1.on(board)?;
+    let is_sound = match facts.goal_hash {
+        Some(_) => verify::play(board, &moves).is_ok(),
+        None => verify::replay(board, &moves).is_ok(),
+    };
+    is_sound.then(|| moves.iter().map(|slide| json!([slide.piece, slide.cells])).collect())
+}
+
+fn drawing(board: &Puzzle) -> Value {
+    let pieces = board.pieces().iter().map(|piece| {
+        let vertical = u8::from(piece.axis == Axis::Vertical);
+        json!([printable(&piece.label), vertical, piece.corner.column, piece.corner.row, piece.length])
+    });
+    let walls = board.walls().iter().map(|wall| (wall.column, wall.row));
+    json!({"width": board.width(), "height": board.height(), "exit": board.exit(), "target": board.target(),
+        "pieces": pieces.collect::<Vec<_>>(), "walls": walls.collect::<Vec<_>>()})
+}

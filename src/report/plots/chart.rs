@@ -1,0 +1,231 @@
+//! Series on two axes, with the legend below: as a picture, and as the numbers behind it.
+
+use super::axis::PlotAxis;
+use super::drawing::{Brush, INK, RULE, Spot, TextAnchor, VectorImage, text_width};
+use super::style::SeriesStyle;
+use crate::format::text::shortened;
+use crate::record::words::inert;
+
+const WIDTH: f32 = 540.0;
+const LEFT: f32 = 92.0;
+const RIGHT: f32 = WIDTH - 36.0;
+const TOP: f32 = 12.0;
+const BOTTOM: f32 = 300.0;
+const LEGEND_TOP: f32 = BOTTOM + 68.0;
+const LEGEND_MARGIN: f32 = 10.0;
+const LEGEND_ROW: f32 = 19.0;
+/// The room for a legend's sample of a line.
+const SAMPLE: f32 = 40.0;
+/// The reader's font may be this much wider than Helvetica.
+const FONT_SLACK: f32 = 1.16;
+const LONGEST_LABEL: usize = 400;
+const MARKERS_ON_A_CURVE: usize = 5;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum SeriesKind {
+    /// A line to compare with, which is no data.
+    Guide,
+    /// A line with a few markers, at other places than its neighbours', so that none hides another.
+    Curve,
+    /// A line with a marker on each point, moved aside a little for the same reason.
+    MarkedLine,
+    Marks,
+}
+
+pub struct Series {
+    pub label: String,
+    pub style: SeriesStyle,
+    pub kind: SeriesKind,
+    pub points: Vec<(f64, f64)>,
+    /// What each point stands for, if anything.
+    pub names: Vec<String>,
+}
+
+impl Series {
+    pub fn new(label: String, style: SeriesStyle, kind: SeriesKind, points: Vec<(f64, f64)>) -> Self {
+        Self { label, style, kind, points, names: Vec::new() }
+    }
+
+    pub fn guide(label: &str, points: Vec<(f64, f64)>) -> Self {
+        Self::new(label.into(), SeriesStyle::GUIDE, SeriesKind::Guide, points)
+    }
+}
+
+pub struct Chart {
+    /// Its files are named after this.
+    pub name: String,
+    pub title: String,
+    pub x: PlotAxis,
+    pub y: PlotAxis,
+    /// The headings of its CSV file: of x, of y, and of the points' names if they have any.
+    pub columns: Vec<String>,
+    pub series: Vec<Series>,
+    /// Lines under the legend.
+    pub notes: Vec<String>,
+}
+
+/// Charts that share a caption. A plot with none says why.
+pub struct Plot {
+    pub title: String,
+    pub caption: String,
+    pub charts: Vec<Chart>,
+}
+
+impl Plot {
+    pub fn of(chart: Chart, caption: String) -> Self {
+        Self { title: chart.title.clone(), caption, charts: vec![chart] }
+    }
+}
+
+impl Chart {
+    pub fn new(name: &str, title: &str, axes: [(PlotAxis, &str); 2], mut series: Vec<Series>) -> Self {
+        series.retain(|series| !series.points.is_empty());
+        let columns = axes.iter().map(|(_, column)| (*column).to_owned()).collect();
+        let [(x, _), (y, _)] = axes;
+        Self { name: name.into(), title: title.into(), x, y, columns, series, notes: Vec::new() }
+    }
+
+    /// A heading, and a row for each point. The time of what was not solved is `inf`.
+    pub fn rows(&self) -> Vec<Vec<String>> {
+        let headings = self.columns.iter().map(|column| inert(column).into_owned());
+        let mut rows = vec![std::iter::once("series".to_owned()).chain(headings).collect()];
+        for series in self.series.iter().filter(|series| series.kind != SeriesKind::Guide) {
+            for (index, (x, y)) in series.points.iter().enumerate() {
+                let name = series.names.get(index).map(|name| inert(name).into_owned());
+                rows.push(
+                    [inert(&series.label).into_owned(), x.to_string(), y.to_string()]
+                        .into_iter()
+                        .chain(name)
+                        .collect(),
+                );
+            }
+        }
+        rows
+    }
+
+    pub fn draw(&self) -> VectorImage {
+        let mut image = VectorImage { width: WIDTH, height: 0.0, paths: Vec::new(), texts: Vec::new() };
+        self.draw_axes(&mut image);
+        for (index, series) in self.series.iter().enumerate() {
+            self.draw_series(series, (index as f32 + 0.5) / self.series.len() as f32, &mut image);
+        }
+        self.draw_legend(&mut image);
+        image
+    }
+
+    fn spot(&self, (x, y): (f64, f64)) -> Spot {
+        (
+            LEFT + (RIGHT - LEFT) * self.x.fraction(x) as f32,
+            BOTTOM - (BOTTOM - TOP) * self.y.fraction(y) as f32,
+        )
+    }
+
+    fn draw_axes(&self, image: &mut VectorImage) {
+        let (mut grid, mut labelled_to) = (Vec::new(), 0.0);
+        for (value, label) in &self.x.ticks {
+            let (x, label) = (self.spot((*value, self.y.low)).0, shortened(label, 12).to_string());
+            grid.push(vec![(x, TOP), (x, BOTTOM + 4.0)]);
+            let half = text_width(&label) / 2.0;
+            if x - half > labelled_to + 2.0 {
+                image.texts.push((label, (x, BOTTOM + 20.0), TextAnchor::Middle));
+                labelled_to = x + half;
+            }
+        }
+        for (value, label) in &self.y.ticks {
+            let y = self.spot((self.x.low, *value)).1;
+            grid.push(vec![(LEFT - 4.0, y), (RIGHT, y)]);
+            image.texts.push((label.clone(), (LEFT - 7.0, y + 5.0), TextAnchor::End));
+        }
+        image.paths.push((Brush::line(RULE, 1.0), grid));
+        image.paths.push((Brush::line(INK, 1.0), vec![vec![(LEFT, TOP), (LEFT, BOTTOM), (RIGHT, BOTTOM)]]));
+        image.texts.push((self.x.title.clone(), ((LEFT + RIGHT) / 2.0, BOTTOM + 42.0), TextAnchor::Middle));
+        image.texts.push((self.y.title.clone(), (15.0, (TOP + BOTTOM) / 2.0), TextAnchor::Upward));
+    }
+
+    /// `phase`, from 0 to 1, is the series' own.
+    fn draw_series(&self, series: &Series, phase: f32, image: &mut VectorImage) {
+        let room = (4.0 * self.series.len() as f32).min(20.0);
+        let aside = if series.kind == SeriesKind::MarkedLine { (phase - 0.5) * room } else { 0.0 };
+        let spots: Vec<Spot> =
+            series.points.iter().map(|&point| self.spot(point)).map(|(x, y)| (x + aside, y)).collect();
+        let marked = match series.kind {
+            SeriesKind::Guide => Vec::new(),
+            SeriesKind::Curve => {
+                let share = |marker: usize| (marker as f32 + phase) / MARKERS_ON_A_CURVE as f32;
+                (0..MARKERS_ON_A_CURVE).map(|marker| along(&spots, share(marker))).collect()
+            }
+            SeriesKind::MarkedLine | SeriesKind::Marks => spots.clone(),
+        };
+        let radius = if marked.len() > 150 { 2.5 } else { 5.0 };
+        draw_marked(series, spots, &marked, radius, image);
+    }
+
+    /// Entries stand in columns as wide as the longest needs, and wrap if even one column is too narrow.
+    fn draw_legend(&self, image: &mut VectorImage) {
+        let room = WIDTH - 2.0 * LEGEND_MARGIN;
+        let entries: Vec<Vec<String>> =
+            (0..self.series.len()).map(|index| wrapped(&self.legend_text(index), room - SAMPLE)).collect();
+        let pitch =
+            SAMPLE + FONT_SLACK * entries.iter().flatten().map(|line| text_width(line)).fold(0.0, f32::max);
+        let rows = entries.len().div_ceil(((room / pitch) as usize).max(1));
+        let (mut y, mut bottom) = (LEGEND_TOP, LEGEND_TOP);
+        for (index, (series, lines)) in self.series.iter().zip(entries).enumerate() {
+            let x = LEGEND_MARGIN + (index / rows) as f32 * pitch;
+            if index % rows == 0 {
+                y = LEGEND_TOP;
+            }
+            let marker = (series.kind != SeriesKind::Guide).then_some((x + 19.0, y - 5.0));
+            draw_marked(series, vec![(x + 4.0, y - 5.0), (x + 34.0, y - 5.0)], marker.as_slice(), 5.0, image);
+            for line in lines {
+                image.texts.push((line, (x + SAMPLE, y), TextAnchor::Start));
+                y += LEGEND_ROW;
+            }
+            bottom = bottom.max(y);
+        }
+        for line in self.notes.iter().flat_map(|note| wrapped(note, room)) {
+            image.texts.push((line, (LEGEND_MARGIN + 4.0, bottom), TextAnchor::Start));
+            bottom += LEGEND_ROW;
+        }
+        image.height = bottom - 10.0;
+    }
+
+    fn legend_text(&self, index: usize) -> String {
+        let series = &self.series[index];
+        match self.series[..index].iter().find(|earlier| earlier.points == series.points) {
+            Some(twin) if series.kind != SeriesKind::Guide => format!("{} = {}", series.label, twin.label),
+            _ => series.label.clone(),
+        }
+    }
+}
+
+fn draw_marked(series: &Series, line: Vec<Spot>, marked: &[Spot], radius: f32, image: &mut VectorImage) {
+    if series.kind != SeriesKind::Marks {
+        image.paths.push((series.style.line_brush(), vec![line]));
+    }
+    if !marked.is_empty() {
+        let markers = marked.iter().map(|&spot| series.style.marker_at(spot, radius)).collect();
+        image.paths.push((series.style.marker_brush(), markers));
+    }
+}
+
+/// The spot of a line, which runs rightward, at this share of its width.
+fn along(line: &[Spot], share: f32) -> Spot {
+    let (first, last) = (line[0], line[line.len() - 1]);
+    let x = first.0 + share * (last.0 - first.0);
+    match line.windows(2).find(|ends| ends[0].0 <= x && x < ends[1].0) {
+        Some(&[from, to]) => (x, from.1 + (to.1 - from.1) * (x - from.0) / (to.0 - from.0)),
+        _ => last,
+    }
+}
+
+fn wrapped(text: &str, room: f32) -> Vec<String> {
+    let (mut lines, mut line) = (Vec::new(), String::new());
+    for sign in shortened(text, LONGEST_LABEL).chars() {
+        if FONT_SLACK * text_width(&format!("{line}{sign}")) > room {
+            lines.push(std::mem::take(&mut line));
+        }
+        line.push(sign);
+    }
+    lines.push(line);
+    lines
+}

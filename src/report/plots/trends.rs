@@ -1,0 +1,141 @@
+//! The plots against what an experiment varied: the threads, or an option.
+
+use std::collections::BTreeSet;
+
+use super::axis::{AxisUnit, PlotAxis};
+use super::chart::{Chart, Plot, Series, SeriesKind};
+use super::plotter::{MOST_CURVES, Plotter, log_y};
+use super::style::SeriesStyle;
+use crate::format::text::shortened;
+use crate::record::words::{counted, entrant_label, printable};
+use crate::report::analysis::standings::Score;
+use crate::report::data::runs::Competitor;
+use crate::report::prose::phrases::distinct;
+use crate::report::stats::thinned;
+
+const MOST_SWEEPS: usize = 6;
+
+/// A figure to plot against an option: its CSV column, its title, its unit and its value.
+type SweptFigure = (&'static str, &'static str, AxisUnit, fn(&Score) -> Option<f64>);
+
+const SWEPT_FIGURES: [SweptFigure; 3] = [
+    ("seconds", "Time", AxisUnit::Seconds, Score::seconds),
+    ("expanded", "States expanded", AxisUnit::Count, Score::expanded),
+    ("cost_ratio", "Cost ratio", AxisUnit::Factor, |score| score.means.as_ref()?.cost),
+];
+
+impl Plotter<'_> {
+    pub fn self_speedup(&self) -> Option<Plot> {
+        let speedup = |score: &Score| Some(score.scaling.as_ref()?.self_speedup.value);
+        let chart = self.against_threads("self-speedup", "Self speed-up", speedup)?;
+        Some(Plot::of(
+            chart,
+            self.with_sampling("Each strategy over itself on one thread. Higher is better.", 0),
+        ))
+    }
+
+    pub fn absolute_speedup(&self) -> Option<Plot> {
+        let chart = self
+            .against_threads("threads", "Absolute speed-up", |score| Some(score.absolute_speedup?.value))?;
+        let best = self.study.runs.label(self.standings.best_sequential?);
+        let caption =
+            format!("Each parallel strategy over {best}, the best on one thread. Above 1, threads paid.");
+        Some(Plot::of(chart, self.with_sampling(&caption, 0)))
+    }
+
+    fn against_threads(&self, name: &str, title: &str, speedup: fn(&Score) -> Option<f64>) -> Option<Chart> {
+        let runs = &self.study.runs;
+        let point = |entrant: usize| {
+            Some((runs.entrants[entrant].threads as f64, speedup(&self.standings.scores[entrant])?))
+        };
+        let series = runs.strategies().take(MOST_CURVES).map(|entrants| {
+            let (label, style) =
+                (runs.entrants[entrants.start].strategy.clone(), self.styles[entrants.start]);
+            Series::new(label, style, SeriesKind::MarkedLine, entrants.filter_map(point).collect())
+        });
+        let mut series: Vec<Series> = series.collect();
+        let counts = series.iter().flat_map(|series| &series.points).map(|&(threads, _)| threads as u32);
+        let counts: BTreeSet<u32> = counts.chain([1]).collect();
+        let counts: Vec<f64> = Some(counts).filter(|it| it.len() > 1)?.into_iter().map(f64::from).collect();
+        series.push(Series::guide("linear speed-up", counts.iter().map(|&count| (count, count)).collect()));
+        let x =
+            PlotAxis::with_ticks("Threads (log scale)", AxisUnit::Count, true, thinned(&counts, 10)).padded();
+        let axes = [(x, "threads"), (log_y(title, AxisUnit::Factor, &series), "speedup")];
+        Some(Chart::new(name, &format!("{title} against threads"), axes, series))
+    }
+
+    /// A plot for each option that was swept.
+    pub fn sweeps(&self) -> Vec<Plot> {
+        let options =
+            distinct(self.study.runs.entrants.iter().flat_map(|entrant| entrant.swept.iter().cloned()));
+        options.iter().take(MOST_SWEEPS).filter_map(|option| self.sweep(option)).collect()
+    }
+
+    fn sweep(&self, option: &str) -> Option<Plot> {
+        let entrants = self.study.runs.entrants.iter().zip(&self.standings.scores);
+        let swept = entrants.filter(|(entrant, _)| entrant.swept.iter().any(|it| it == option));
+        // Each entrant's value of the option, the curve that it is on, and its score.
+        let mut swept: Vec<(String, String, &Score)> = swept
+            .map(|(entrant, score)| (value_of(entrant, option), curve_of(entrant, option), score))
+            .collect();
+        let number = |value: &str| value.parse::<f64>().unwrap_or(f64::INFINITY);
+        swept.sort_by(|a, b| number(&a.0).total_cmp(&number(&b.0)).then(natord::compare(&a.0, &b.0)));
+        let values = distinct(swept.iter().map(|(value, ..)| value.clone()));
+        let curves = distinct(swept.iter().map(|(_, curve, _)| curve.clone()));
+        let option = printable(option);
+
+        let chart = |(column, title, unit, figure): SweptFigure| {
+            let series = curves.iter().take(MOST_CURVES).enumerate().map(|(index, curve)| {
+                let members = swept.iter().filter(|(_, own, _)| own == curve);
+                let points = members.filter_map(|(value, _, score)| {
+                    Some(((values.iter().position(|it| it == value)? as f64, figure(score)?), value.clone()))
+                });
+                let (points, names) = points.unzip();
+                Series {
+                    label: curve.clone(),
+                    style: SeriesStyle::nth(index, index),
+                    kind: SeriesKind::MarkedLine,
+                    points,
+                    names,
+                }
+            });
+            let series: Vec<Series> = series.collect();
+            // Nothing but cost ratios of 1 is nothing to show.
+            series
+                .iter()
+                .flat_map(|series| &series.points)
+                .find(|(_, y)| column != "cost_ratio" || *y > 1.0)?;
+            let axes = [
+                (PlotAxis::of_choices(&shortened(&option, 40), &values), "place"),
+                (log_y(title, unit, &series), column),
+            ];
+            let mut chart = Chart::new(
+                &format!("sweep-{option}-{column}"),
+                &format!("{title} against {option}"),
+                axes,
+                series,
+            );
+            chart.columns.push(option.to_string());
+            Some(chart)
+        };
+        let charts: Vec<Chart> = SWEPT_FIGURES.into_iter().filter_map(chart).collect();
+        let common = counted(self.standings.common.len() as u64, "puzzle");
+        let caption = format!(
+            "Geometric means over the {common} that all solved, with the option's values evenly spaced. Lower is better."
+        );
+        (!charts.is_empty()).then(|| Plot { title: format!("Sweep of {option}"), caption, charts })
+    }
+}
+
+fn value_of(entrant: &Competitor, option: &str) -> String {
+    let value = entrant.options.get(option).unwrap_or_default();
+    printable(&value.as_str().map_or_else(|| value.to_string(), str::to_owned)).into_owned()
+}
+
+/// The entrant's strategy and threads, with every option but this one.
+fn curve_of(entrant: &Competitor, option: &str) -> String {
+    let spec = entrant.spec.as_ref().unwrap_or(&entrant.entered_as);
+    let others = spec.split(':').filter(|part| part.split_once('=').is_none_or(|(key, _)| key != option));
+    let version = entrant.strategy.strip_prefix(&entrant.entered_as).unwrap_or_default();
+    entrant_label(&(others.collect::<Vec<_>>().join(":") + version), entrant.threads)
+}

@@ -1,0 +1,12 @@
+//! What any long computation needs, whatever it searches: memory, safe files, ordered parallel work and the network.
+
+pub(crate) mod cpu;
+pub(crate) mod durable;
+pub(crate) mod error;
+pub(crate) mod in_order;
+pub(crate) mod journal;
+pub(crate) mod memory;
+pub(crate) mod reorder;
+pub(crate) mod stop;
+#[cfg(feature = "cluster")]
+pub(crate) mod transport;

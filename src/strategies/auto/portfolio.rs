@@ -1,0 +1,231 @@
+//! The second stage: MaxSAT, breadth-first search and the [provers](super::provers), in rounds, until one has a proof.
+//!
+//! A round is measured in work and not in time, so a run takes the same course on any machine. With one thread
+//! they take turns, and with more they work side by side.
+
+use super::growth::forecast;
+use super::provers::Provers;
+use crate::engine::contract::problem::Problem;
+use crate::engine::layers::{LayerOptions, PruningRule, TRAIL_LENGTH, Trails};
+use crate::engine::search::{Control, Outcome, Stop, Verdict};
+use crate::strategies::breadth_first::{BreadthFirst, FULL_LOOKAHEAD};
+use crate::strategies::maxsat::{MaxSat, MaxSatSearch};
+
+/// Narrow layers are taken together, in rounds of about this many states.
+const LEAST_ROUND: u64 = 100_000;
+/// While one of the two looks hopeless, the other has this many times its effort.
+const FAVOUR: u64 = 8;
+/// A board with no solution up to this cost is likely to be unsolvable or very deep, and so one for the search.
+const DEEP: u32 = 32;
+/// A round of up to this effort is finished even if the search has its proof, so that which of the two answers
+/// does not depend on timing.
+const LONGEST_WAIT: u64 = 2_000_000;
+/// A search with a layer this wide takes minutes and gigabytes.
+const ENDLESS_WIDTH: f64 = 1e8;
+/// More states than any machine holds.
+const OUT_OF_REACH: f64 = 1e11;
+
+/// The outcome, and the strategy that completed it. No solution costs less than `lower_bound`.
+pub(super) fn run<const N: usize, const K: usize>(
+    problem: &Problem<'_, N, K>,
+    maxsat: &MaxSat,
+    lower_bound: u32,
+) -> (&'static str, Outcome) {
+    let (_share, proved) = (problem.control.workers.share(), problem.control.interrupt.child());
+    let control = problem.control.under(&proved);
+    let problem = &Problem { control: &control, ..*problem };
+    let name = if problem.goal.is_some() { "bidir" } else { "par-bfs" };
+    let mut portfolio = Portfolio {
+        maxsat: maxsat.begin(problem.task, &control),
+        is_side_by_side: true,
+        provers: Provers::new(problem.task, &control),
+    };
+    portfolio.maxsat.raise_bound(lower_bound);
+
+    // Whichever runs out of memory leaves it to the other, and tries again alone if the other fails too.
+    let mut searched = problem.stage(|problem| portfolio.search(problem));
+    let mut stop = None;
+    if !is_proof(&searched.verdict) {
+        stop = portfolio.go_on_without_search(&control);
+        if portfolio.is_side_by_side && !portfolio.is_proved() && control.check().is_ok() {
+            portfolio.withdraw_maxsat();
+            searched = problem.stage(|problem| portfolio.search(problem));
+        }
+    }
+
+    if let Some((name, outcome)) = portfolio.provers.unsolvable().filter(|_| !is_proof(&searched.verdict)) {
+        return (name, Outcome { lower_bound: searched.lower_bound, ..outcome });
+    }
+    let mut found = portfolio.maxsat.outcome(stop);
+    if portfolio.maxsat.is_proved() {
+        return ("maxsat", found);
+    }
+    if is_proof(&searched.verdict) {
+        return (name, searched);
+    }
+    if found.moves().is_none() {
+        // MaxSAT's giving up is not why there is no answer: the search would have gone on.
+        searched.verdict = Verdict::Stopped(control.check().err().unwrap_or(Stop::Memory));
+        if searched.lower_bound == found.lower_bound {
+            return (name, searched);
+        }
+        found.verdict = searched.verdict;
+    }
+    ("maxsat", found)
+}
+
+/// Whatever a breadth-first search finishes, it has proved.
+fn is_proof(verdict: &Verdict) -> bool {
+    !matches!(verdict, Verdict::Stopped(_))
+}
+
+struct Portfolio<'p> {
+    maxsat: MaxSatSearch<'p>,
+    /// Whether MaxSAT works, and holds memory, during the search.
+    is_side_by_side: bool,
+    provers: Provers<'p>,
+}
+
+impl Portfolio<'_> {
+    /// Whether another than the search has a proof.
+    fn is_proved(&self) -> bool {
+        self.maxsat.is_proved() || self.provers.unsolvable().is_some()
+    }
+
+    /// Searches until the search ends or MaxSAT's solution is proved: as `par-bfs`, or as `bidir` to a goal board.
+    fn search<const N: usize, const K: usize>(&mut self, problem: &Problem<'_, N, K>) -> Outcome {
+        let rule = Trails::new(problem.space, TRAIL_LENGTH);
+        let search = BreadthFirst::new(problem, &rule, LayerOptions::PARALLEL, FULL_LOOKAHEAD).and_then(
+            |mut search| {
+                if let Some(goal) = &problem.goal {
+                    search.open_backward(|backward| backward.add(&[rule.root(problem.space, goal)]))?;
+                }
+                let ending = self.alternate(&mut search, problem);
+                Ok(search.conclude(ending))
+            },
+        );
+        search.unwrap_or_else(|stop| problem.control.conclude(Err(stop)))
+    }
+
+    fn alternate<const N: usize, const K: usize>(
+        &mut self,
+        search: &mut BreadthFirst<'_, N, K, Trails<N>>,
+        problem: &Problem<'_, N, K>,
+    ) -> Result<Verdict, Stop> {
+        while !self.is_proved() {
+            let is_alone = !self.is_side_by_side && !self.provers.are_open();
+            let ending = if is_alone { search.run_while(|_| false) } else { self.round(search, problem) };
+            let lower_bound = problem.control.lower_bound();
+            if let Ok(Some(verdict)) = ending {
+                return Ok(verdict);
+            }
+            if !self.maxsat.is_proved() && self.maxsat.best_cost() == Some(lower_bound) {
+                // The proof is the search's, though it need not find a solution of its own.
+                return Ok(self.maxsat.outcome(None).verdict);
+            }
+            self.maxsat.raise_bound(lower_bound);
+            ending?;
+        }
+        Err(Stop::Interrupted)
+    }
+
+    fn withdraw_maxsat(&mut self) {
+        self.maxsat.free_solvers();
+        self.is_side_by_side = false;
+    }
+
+    /// One wide layer or several narrow ones, and as long a spell of MaxSAT. It gives how the search ended, if it did.
+    fn round<const N: usize, const K: usize>(
+        &mut self,
+        search: &mut BreadthFirst<'_, N, K, Trails<N>>,
+        Problem { control, .. }: &Problem<'_, N, K>,
+    ) -> Result<Option<Verdict>, Stop> {
+        let (threads, states) = (control.workers.threads_per_share(), next_work(search).max(LEAST_ROUND));
+        // A state and a unit of MaxSAT's effort take about equally long.
+        let even = states / threads.div_ceil(2) as u64;
+        let (sat_threads, effort) = if !self.is_side_by_side {
+            (0, 0)
+        } else if self.maxsat.best_cost().is_none() && self.maxsat.lower_bound() > DEEP {
+            (1, even / FAVOUR)
+        } else if is_hopeless(search, self.maxsat.lower_bound()) {
+            (threads, even * FAVOUR)
+        } else {
+            (threads / 2, even)
+        };
+
+        // Growth slows about evenly to the widest layer, which is rarely nearer than twice this depth.
+        let layers = search.narrower().1.layers();
+        let (mut ending, is_endless) = (Ok(None), forecast(layers, layers.len() as u32 / 2) > ENDLESS_WIDTH);
+        let mut expand = || {
+            let mut planned = next_work(search);
+            ending = search.run_while(|search| {
+                planned += next_work(search);
+                planned <= states
+            });
+            if effort.max(states / FAVOUR) > LONGEST_WAIT && matches!(ending, Ok(Some(_))) {
+                control.interrupt.raise();
+            }
+        };
+        let sat_stop = self.side_by_side((states, is_endless, &mut expand), (effort, sat_threads), control);
+        if ending == Ok(None) && (sat_stop.is_some() || self.maxsat.is_final()) {
+            self.withdraw_maxsat();
+        }
+        ending
+    }
+
+    /// Runs a spell of the search, one of MaxSAT and one of each prover. It gives what stopped MaxSAT.
+    fn side_by_side(
+        &mut self,
+        (states, is_endless, expand): (u64, bool, &mut (dyn FnMut() + Send)),
+        (effort, sat_threads): (u64, usize),
+        control: &Control<'_>,
+    ) -> Option<Stop> {
+        let (mut sat_stop, are_needed) = (None, is_endless && self.maxsat.lower_bound() > DEEP);
+        let mut solve = || {
+            sat_stop = self.maxsat.advance(effort, sat_threads).err();
+            if self.maxsat.is_proved() {
+                control.interrupt.raise();
+            }
+        };
+        let mut spells = self.provers.spells(states + effort * sat_threads.max(1) as u64, are_needed);
+        let mut jobs: Vec<&mut (dyn FnMut() + Send)> = vec![&mut solve, expand];
+        jobs.extend(spells.iter_mut().map(|spell| spell as &mut (dyn FnMut() + Send)));
+        if control.workers.threads_per_share() > 1 {
+            control.for_each(&mut jobs, |job| job());
+        } else {
+            jobs.into_iter().for_each(|job| job());
+        }
+        drop(spells);
+        self.provers.solution().into_iter().for_each(|moves| self.maxsat.offer(moves));
+        if self.maxsat.best_cost().is_some() {
+            self.provers.close();
+        }
+        sat_stop
+    }
+
+    /// The search has run out of memory. It gives what stopped MaxSAT.
+    fn go_on_without_search(&mut self, control: &Control<'_>) -> Option<Stop> {
+        let mut effort = LONGEST_WAIT;
+        while self.provers.are_open() && !self.is_proved() && control.check().is_ok() {
+            self.side_by_side((effort, true, &mut || {}), (effort, 1), control);
+            effort += effort / 4;
+            self.provers.give_up_if_hopeless(self.maxsat.is_final());
+        }
+        if self.is_proved() { None } else { self.maxsat.finish() }
+    }
+}
+
+/// The states that the next layer is likely to expand and to add.
+fn next_work<const N: usize, const K: usize>(search: &BreadthFirst<'_, N, K, Trails<N>>) -> u64 {
+    let (_, side) = search.narrower();
+    side.width() + forecast(side.layers(), 1) as u64
+}
+
+/// Whether the layers, growing as they do now, would be far too wide before they came to `cost`.
+fn is_hopeless<const N: usize, const K: usize>(
+    search: &BreadthFirst<'_, N, K, Trails<N>>,
+    cost: u32,
+) -> bool {
+    let layers_left = cost.saturating_sub(search.lower_bound()) / (1 + u32::from(search.backward.is_some()));
+    forecast(search.narrower().1.layers(), layers_left) > OUT_OF_REACH
+}

@@ -1,0 +1,126 @@
+//! `symbolic`: search on sets of states, held as binary decision diagrams (Burch and others, "Symbolic model checking:
+//! 10^20 states and beyond", 1992). It first asks whether a goal can be reached, and then how soon.
+
+mod chaining;
+mod diagrams;
+
+use crate::engine::contract::problem::Incumbent;
+use crate::engine::contract::spec::Entry;
+use crate::engine::logic::prover::{Prover, without_search};
+use crate::engine::search::{Control, Outcome, Stop, Strategy, Task, Verdict};
+use crate::puzzle::{Metric, Move};
+pub(crate) use chaining::Chaining;
+use diagrams::{Diagrams, StateSet, contains};
+
+pub(crate) const SYMBOLIC: Entry = Entry {
+    name: "symbolic",
+    summary: "Reachability on decision diagrams: proves boards unsolvable, and counts billions of states.",
+    options: &[],
+    optimal: true,
+    build: |_| Box::new(Symbolic { is_counting: false }),
+};
+
+struct Symbolic {
+    is_counting: bool,
+}
+
+impl Strategy for Symbolic {
+    fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome {
+        match without_search(task) {
+            Some(outcome) if !self.is_counting => return outcome,
+            known => control.raise_bound(known.map_or(1, |outcome| outcome.lower_bound)),
+        }
+        let search = |mut chaining: Chaining<'_>| {
+            let exhausted = if self.is_counting { chaining.exhaust() } else { Ok(()) };
+            let outcome = match exhausted.and_then(|()| chaining.finish()) {
+                Ok(Verdict::Solved(moves)) if !self.is_counting => shortest(&mut chaining.diagrams, moves),
+                ending => control.conclude(ending),
+            };
+            chaining.describe(outcome)
+        };
+        Chaining::new(task, control).map_or_else(|stop| control.conclude(Err(stop)), search)
+    }
+
+    fn takes_goal(&self) -> bool {
+        true
+    }
+
+    fn counting(&self) -> Option<Box<dyn Strategy>> {
+        Some(Box::new(Self { is_counting: true }))
+    }
+}
+
+/// Breadth-first search, until it meets a goal or proves the solution that is known.
+fn shortest(diagrams: &mut Diagrams<'_>, known: Vec<Move>) -> Outcome {
+    let (control, metric, mut best) =
+        (diagrams.control, diagrams.ladders.task.metric(), Incumbent::default());
+    let step = |slide: Move| {
+        vec![Move { cells: slide.cells.signum(), ..slide }; slide.cells.unsigned_abs() as usize]
+    };
+    best.offer(
+        if metric == Metric::Steps { known.into_iter().flat_map(step).collect() } else { known },
+        control,
+    );
+    // For each distance, the states within it.
+    let mut balls = vec![diagrams.start.clone()];
+    let mut search = || {
+        while (balls.len() as u32) < best.cost() {
+            let ball = widen(diagrams, &balls[balls.len() - 1], metric)?;
+            match diagrams.goal_in(&ball)? {
+                Some(goal) => best.offer(way_back(diagrams, &balls, goal, metric), control),
+                None => control.raise_bound(balls.len() as u32 + 1),
+            }
+            balls.push(ball);
+        }
+        Ok(())
+    };
+    let ending = search();
+    best.conclude(ending, control)
+}
+
+fn widen(diagrams: &mut Diagrams<'_>, ball: &StateSet, metric: Metric) -> Result<StateSet, Stop> {
+    let slides: Vec<Vec<usize>> = match metric {
+        Metric::Steps => (0..diagrams.ladders.rungs.len()).map(|rung| vec![rung]).collect(),
+        Metric::Moves => (0..diagrams.ladders.ranges.len())
+            .map(|piece| diagrams.ladders.of_piece(piece))
+            .map(|rungs| rungs.clone().chain(rungs.rev().skip(1)).collect())
+            .collect(),
+    };
+    slides.into_iter().try_fold(ball.clone(), |wider, rungs| {
+        let moved = rungs.into_iter().try_fold(ball.clone(), |set, rung| diagrams.with_step(&set, rung))?;
+        diagrams.union(&wider, &moved)
+    })
+}
+
+/// The moves to a state that is one beyond the last ball.
+fn way_back(diagrams: &Diagrams<'_>, balls: &[StateSet], mut state: Vec<bool>, metric: Metric) -> Vec<Move> {
+    let (ladders, longest) = (&diagrams.ladders, if metric == Metric::Steps { 1 } else { usize::MAX });
+    let mut moves = Vec::new();
+    for ball in balls.iter().rev() {
+        let slide_into = |(piece, value): (usize, bool)| {
+            let mut rungs: Vec<usize> =
+                ladders.of_piece(piece).filter(|&rung| state[rung] == value).collect();
+            if !value {
+                rungs.reverse();
+            }
+            let mut earlier = state.clone();
+            for (rung, cells) in rungs.into_iter().take(longest).zip(1..) {
+                earlier[rung] = ladders.can_flip(&earlier, rung).then_some(!value)?;
+                if contains(ball, &earlier) {
+                    return Some((
+                        Move { piece, cells: cells * ladders.step_to(rung, value).cells },
+                        earlier,
+                    ));
+                }
+            }
+            None
+        };
+        let mut ways = (0..ladders.ranges.len()).flat_map(|piece| [(piece, true), (piece, false)]);
+        let (slide, earlier) =
+            ways.find_map(slide_into).expect("a state has a neighbour in the ball before its own");
+        moves.push(slide);
+        state = earlier;
+    }
+    moves.reverse();
+    moves
+}
