@@ -91,7 +91,7 @@ pub fn measure(solver: &ExternalSolver, request: &Puzzle, setup: &WorkerSetup) -
         Ok((answer, report)) => {
             // Many solvers write `"optimal": false` beside `unsolvable`, as our own records do.
             let is_proved = solver.optimal && (!report.is_unproved || answer == PrintedAnswer::Unsolvable);
-            note_answer(answer, is_proved, [&request, &as_written], &mut record);
+            note_answer(answer, is_proved, [request, &as_written], &mut record);
             note_figures(&report, &mut record);
         }
         Err((fault, why)) => record.set_fault(fault, why),
