@@ -11,9 +11,7 @@ use super::options::{ExistingArgs, LimitArgs};
 use super::paths::check_apart;
 use super::progress::Meter;
 use super::report::{self, BaselineArgs};
-use crate::experiment::{
-    self, Cases, Experiment, ExperimentPlan, ExternalSolver, Launcher, split_strategies,
-};
+use crate::experiment::{self, Cases, Experiment, ExperimentPlan, ExternalSolver, WORKER, split_strategies};
 use crate::format::ReadOptions;
 use crate::puzzle::Metric;
 use crate::record::GroupBy;
@@ -24,7 +22,6 @@ use crate::report::Report;
 use crate::runtime::journal::Existing;
 use crate::strategies::Registry;
 
-pub const WORKER: &str = "worker";
 const DEFAULT_PARENT: &str = "redcar-runs";
 
 const EXAMPLES: &str = "\
@@ -157,7 +154,6 @@ impl CompareArgs {
 pub fn run(args: CompareArgs, registry: &Registry) -> Result<Exit, Failure> {
     let signals = Signals::catch();
     let here = std::env::current_dir().map_err(|error| Failure::io("the current directory", &error))?;
-    let launcher = Launcher { program: own_program()?, argument: WORKER };
     let (out, existing) = (args.out.clone(), args.existing.existing());
     let baseline = args.baseline.load()?;
     let mut plan = args.plan()?;
@@ -176,8 +172,7 @@ pub fn run(args: CompareArgs, registry: &Registry) -> Result<Exit, Failure> {
     }
 
     let shown = out.map_or_else(|| new_folder(&here), Ok)?;
-    let experiment =
-        Experiment::prepare(plan, registry, &launcher, cases, &here.join(&shown), existing, tell)?;
+    let experiment = Experiment::prepare(plan, registry, cases, &here.join(&shown), existing, tell)?;
     let (planned, stored) = experiment.size();
     let stored =
         if stored > 0 { format!(" ({} are already stored)", grouped(stored)) } else { String::new() };
@@ -220,14 +215,6 @@ fn check_external_solvers(plan: &ExperimentPlan) -> bool {
         .iter()
         .for_each(|why| tell(format_args!("error: {why}; the others run, and --resume can add it")));
     missing.is_empty()
-}
-
-/// On Linux this is still the running program after a rebuild has replaced its file.
-fn own_program() -> Result<PathBuf, Failure> {
-    match Path::new("/proc/self/exe") {
-        link if link.exists() => Ok(link.to_owned()),
-        _ => std::env::current_exe().map_err(|error| Failure::io("finding this program", &error)),
-    }
 }
 
 /// Moves to where the plan's relative paths start, and gives that place if the plan depends on it.

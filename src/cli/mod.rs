@@ -23,7 +23,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::runtime::memory;
+pub use crate::runtime::program::Host;
+use crate::runtime::{memory, program};
 use crate::strategies::Registry;
 use options::StrategyArgs;
 use progress::ProgressMode;
@@ -63,7 +64,7 @@ enum Command {
     Manual(manual::ManualCommand),
     /// Makes the runs of `compare`, which starts it
     #[cfg(unix)]
-    #[command(name = compare::WORKER, hide = true)]
+    #[command(name = crate::experiment::WORKER, hide = true)]
     Worker,
 }
 
@@ -78,7 +79,8 @@ pub fn main() -> ExitCode {
 pub fn main_with(registry: Registry) -> ExitCode {
     memory::fit_address_space();
     let grammar = || Cli::command().mut_subcommands(|command| StrategyArgs::offer(command, &registry));
-    let cli = Cli::from_arg_matches(&grammar().get_matches()).unwrap_or_else(|error| error.exit());
+    let matches = grammar().get_matches_from(std::iter::once("redcar".into()).chain(program::arguments()));
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     interrupt::survive_file_size_limit();
     progress::start(cli.progress);
     exit::finish(match cli.command {

@@ -11,7 +11,7 @@ use super::journal;
 use super::plan::ExperimentPlan;
 use super::protocol::WorkerSetup;
 use super::referee::{self, Evidence, REFEREE};
-use super::runner::{EntrantRunner, Launcher};
+use super::runner::EntrantRunner;
 use super::schedule::{PlannedRun, schedule};
 use crate::corpus::Note;
 use crate::engine::search::Interrupt;
@@ -33,29 +33,28 @@ pub struct ExperimentProgress<'a> {
     pub id: &'a str,
 }
 
-pub struct Experiment<'a> {
+pub struct Experiment {
     plan: ExperimentPlan,
     cases: Cases,
     folder: PathBuf,
     journal: Journal,
     stored: HashSet<PlannedRun>,
     /// One for each entrant.
-    runners: Vec<EntrantRunner<'a>>,
+    runners: Vec<EntrantRunner>,
     can_run: Vec<bool>,
-    referee: EntrantRunner<'a>,
+    referee: EntrantRunner,
     /// By case: what the referee has found.
     evidence: HashMap<usize, Evidence>,
     /// By case: the group of its stored runs, which later ones keep to.
     groups: HashMap<usize, String>,
 }
 
-impl<'a> Experiment<'a> {
+impl Experiment {
     /// `plan` must have been [checked](ExperimentPlan::checked). The runs of a missing program are left for a
     /// resumed experiment to make.
     pub fn prepare(
         plan: ExperimentPlan,
         registry: &Registry,
-        launcher: &'a Launcher,
         cases: Cases,
         folder: &Path,
         existing: Existing,
@@ -82,10 +81,7 @@ impl<'a> Experiment<'a> {
         let can_run = entrants.iter().map(PlannedEntrant::can_run).collect();
 
         let runner = |entrant, limits| {
-            EntrantRunner::new(
-                launcher,
-                WorkerSetup { entrant, limits, scratch: folder.join(SCRATCH).into() },
-            )
+            EntrantRunner::new(WorkerSetup { entrant, limits, scratch: folder.join(SCRATCH).into() })
         };
         let blank = Record::blank(REFEREE.to_owned(), plan.metric, Settings::default().threads);
         Ok(Self {

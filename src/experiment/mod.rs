@@ -27,6 +27,6 @@ pub use cases::Cases;
 pub use external::solver::ExternalSolver;
 pub use grid::Experiment;
 pub use plan::ExperimentPlan;
-pub use runner::Launcher;
+pub use runner::WORKER;
 pub use sweep::split_strategies;
 pub use worker::serve;

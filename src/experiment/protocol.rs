@@ -22,6 +22,10 @@ pub(super) struct WorkerSetup {
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum WorkerReply {
+    /// A heuristic of the user's own is being tried for the first time, which is when it may load a model.
+    Loading,
+    /// The first run starts now.
+    Loaded,
     Measured {
         record: Box<Record>,
         /// Whether the next run needs a new process.

@@ -8,6 +8,7 @@ use sha2::{Digest, Sha256};
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
 use crate::record::folder::{BuildInfo, Environment, HashedFile, Machine};
+use crate::runtime::program;
 
 pub(super) fn environment() -> Environment {
     let wanted = RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing());
@@ -19,7 +20,7 @@ pub(super) fn environment() -> Environment {
             commit: option_env!("REDCAR_COMMIT").map(str::to_owned),
             compiler: env!("REDCAR_COMPILER").to_owned(),
             debug: cfg!(debug_assertions),
-            executable_sha256: std::env::current_exe().ok().and_then(|path| hashed(&path).sha256),
+            executable_sha256: program::file().ok().and_then(|path| hashed(&path).sha256),
         },
         machine: Machine {
             cpu: cpu.unwrap_or("an unknown CPU").to_owned(),

@@ -3,8 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Child, ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -16,6 +15,7 @@ use super::protocol::{WorkerReply, WorkerSetup};
 use crate::puzzle::Puzzle;
 use crate::record::{Fault, Record};
 use crate::runtime::error::RunError;
+use crate::runtime::program;
 
 const POLL: Duration = Duration::from_millis(50);
 /// A poll that takes this long shows that the job was suspended, whether by a signal or by freezing its cgroup.
@@ -26,23 +26,21 @@ const MOST_ATTEMPTS: u32 = 5;
 const GRACE: Duration = Duration::from_secs(3);
 /// How long a worker has to stop what it started, before its process group is killed.
 const FAREWELL: Duration = Duration::from_secs(2);
+/// How long a worker may stay silent while a heuristic of the user's own loads its model.
+const LOADING: Duration = Duration::from_secs(600);
 
 /// The command that calls [`serve`](super::serve).
-pub struct Launcher {
-    pub program: PathBuf,
-    pub argument: &'static str,
-}
+pub const WORKER: &str = "worker";
 
 /// Runs one entrant, in a new process whenever the last is spent, crashed or hung.
-pub(super) struct EntrantRunner<'a> {
-    launcher: &'a Launcher,
+pub(super) struct EntrantRunner {
     setup: WorkerSetup,
     process: Option<WorkerProcess>,
 }
 
-impl<'a> EntrantRunner<'a> {
-    pub(super) fn new(launcher: &'a Launcher, setup: WorkerSetup) -> Self {
-        Self { launcher, setup, process: None }
+impl EntrantRunner {
+    pub(super) fn new(setup: WorkerSetup) -> Self {
+        Self { setup, process: None }
     }
 
     pub(super) fn label(&self) -> String {
@@ -73,13 +71,13 @@ impl<'a> EntrantRunner<'a> {
     ) -> Result<Trial, RunError> {
         // A worker that was killed while it waited must not cost this run its result.
         self.process.take_if(|process| !matches!(process.child.try_wait(), Ok(None)));
-        let start = || WorkerProcess::start(self.launcher, &self.setup);
+        let start = || WorkerProcess::start(&self.setup);
         let mut process =
             self.process.take().map_or_else(start, Ok).map_err(RunError::at("starting a worker process"))?;
         let started = Instant::now();
         process.send(request);
         // The time that this process has been seen to run, which leaves out suspensions.
-        let (mut awake, mut last_poll) = (Duration::ZERO, started);
+        let (mut awake, mut last_poll, mut is_loading) = (Duration::ZERO, started, false);
         let patience =
             self.setup.limits.time.map_or(Duration::MAX, |limit| limit.duration().mul_f64(1.1) + GRACE);
         let (fault, reason) = loop {
@@ -89,12 +87,14 @@ impl<'a> EntrantRunner<'a> {
             match reply {
                 _ if !go_on() => return Ok(Trial::Interrupted),
                 _ if gap > SUSPENSION && may_repeat => return Ok(Trial::Suspended),
+                Ok(WorkerReply::Loading) => is_loading = true,
+                Ok(WorkerReply::Loaded) => (awake, is_loading) = (Duration::ZERO, false),
                 Ok(WorkerReply::Failed(why)) => return Err(RunError::Failed(why)),
                 Ok(WorkerReply::Measured { record, is_spent }) => {
                     self.process = (!is_spent).then_some(process);
                     return Ok(Trial::Made(record));
                 }
-                Err(RecvTimeoutError::Timeout) if awake < patience => {}
+                Err(RecvTimeoutError::Timeout) if awake < patience || (is_loading && awake < LOADING) => {}
                 Err(RecvTimeoutError::Timeout) => {
                     break (Fault::Hang, "time limit: it hung, and was killed".into());
                 }
@@ -130,10 +130,10 @@ struct WorkerProcess {
 impl WorkerProcess {
     /// The worker leads its own process group, which keeps a terminal's Ctrl-C from reaching it as a crash.
     /// It ends itself when its standard input closes, as that does however this process dies.
-    fn start(launcher: &Launcher, setup: &WorkerSetup) -> io::Result<Self> {
+    fn start(setup: &WorkerSetup) -> io::Result<Self> {
         let errors = tempfile::tempfile_in(&setup.scratch)?;
-        let mut command = Command::new(&launcher.program);
-        command.arg0("redcar").arg(launcher.argument).process_group(0);
+        let mut command = program::command()?;
+        command.arg(WORKER).process_group(0);
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors.try_clone()?).spawn()?;
         let output = BufReader::new(child.stdout.take().expect("it was asked for"));

@@ -46,6 +46,11 @@ pub(super) fn own_peak_memory() -> PeakMemory {
     PeakMemory { total, data: total.saturating_sub(bytes("RssFile:").unwrap_or(0)) }
 }
 
+/// Lowers the peak to what the process holds now. Only Linux can.
+pub(super) fn forget_peak_memory() {
+    let _ = fs::write("/proc/self/clear_refs", "5");
+}
+
 /// The proportional set size: a page that N processes share counts as one Nth. Only Linux has it.
 pub(super) fn proportional_memory(process: u32) -> Option<u64> {
     bytes_in(&fs::read_to_string(format!("/proc/{process}/smaps_rollup")).ok()?, "Pss:")

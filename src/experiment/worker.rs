@@ -43,6 +43,10 @@ pub fn serve(
         exit()
     })?;
 
+    let mut send = |reply: WorkerReply| {
+        output.write_all(format!("\n{}\n", serde_json::to_string(&reply)?).as_bytes())?;
+        output.flush()
+    };
     let blank = &setup.entrant.blank;
     let measure: Measurer = match &setup.entrant.external {
         None => {
@@ -50,14 +54,21 @@ pub fn serve(
                 registry.parse(blank.spec.as_ref().unwrap_or(&blank.strategy)).map_err(io::Error::other)?;
             let settings = setup.limits.settings(Some(blank.threads), Interrupt::default());
             let solver = Solver::with_strategy(spec.build(), settings);
+            // A heuristic of the user's own may load a model on its first use, so its worker serves all of its runs.
+            let is_kept = spec.own_heuristic.is_some();
+            is_kept.then(|| send(WorkerReply::Loading)).transpose()?;
             solver.solve(&crate::format::parse(WARM_UP).map_err(io::Error::other)?, blank.metric);
+            is_kept.then(|| send(WorkerReply::Loaded)).transpose()?;
             let at_rest = usage::own_peak_memory().data;
             Box::new(move |request| {
+                if is_kept {
+                    usage::forget_peak_memory();
+                }
                 let record =
                     Box::new(measure_built_in(&solver, &Task::new(request, blank.metric), blank.clone()));
                 Ok(WorkerReply::Measured {
                     record,
-                    is_spent: usage::own_peak_memory().data > at_rest + MEMORY_CARRIED,
+                    is_spent: !is_kept && usage::own_peak_memory().data > at_rest + MEMORY_CARRIED,
                 })
             })
         }
@@ -69,11 +80,9 @@ pub fn serve(
     };
     for request in requests {
         let reply = measure(&serde_json::from_str(&request)?);
-        let reply = reply.unwrap_or_else(|error| {
+        send(reply.unwrap_or_else(|error| {
             WorkerReply::Failed(format!("running {}: {error}", setup.entrant.label()))
-        });
-        output.write_all(format!("\n{}\n", serde_json::to_string(&reply)?).as_bytes())?;
-        output.flush()?;
+        }))?;
     }
     Ok(())
 }

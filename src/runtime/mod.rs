@@ -6,6 +6,7 @@ pub(crate) mod error;
 pub(crate) mod in_order;
 pub(crate) mod journal;
 pub(crate) mod memory;
+pub(crate) mod program;
 pub(crate) mod reorder;
 pub(crate) mod stop;
 #[cfg(feature = "cluster")]

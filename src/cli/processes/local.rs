@@ -4,9 +4,10 @@
 //! port between its choice and its use.
 
 use std::net::{Ipv4Addr, TcpListener};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::{env, io};
 
+use crate::runtime::program;
 use crate::runtime::transport::Hosts;
 
 use crate::cli::exit::Failure;
@@ -51,9 +52,9 @@ impl Children {
             listeners.push(listener);
         }
         for (listener, rank) in listeners.drain(1..).zip(1..) {
-            let mut command = Command::new(env::current_exe()?);
+            let mut command = program::command()?;
             command
-                .args(env::args_os().skip(1))
+                .args(program::arguments())
                 .env(PLACE_VARIABLE, format!("{rank} {}\n{hosts}", std::process::id()));
             self.0.push(command.stdin(as_standard_input(listener)?).stdout(Stdio::null()).spawn()?);
         }
