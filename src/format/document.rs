@@ -192,15 +192,37 @@ fn parser(format: Format) -> Box<dyn Parser> {
     }
 }
 
+/// One puzzle, and all that the user should be told about how it was read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Parsed {
+    /// The puzzle.
+    pub puzzle: Puzzle,
+    /// What the text calls it.
+    pub name: Option<String>,
+    /// See [`Entry::reading`](super::Entry::reading).
+    pub reading: Option<String>,
+    /// Each [`Item::Warning`] about the text. One of them gives the reading.
+    pub warnings: Vec<String>,
+}
+
+/// Exactly one puzzle, in any format, with its warnings.
+pub fn read_one(text: &str, options: &ReadOptions) -> Result<Parsed, InputError> {
+    let (mut first, mut warnings) = (None, Vec::new());
+    for item in Document::new(TextLines::of_text(text), options).flatten() {
+        match item {
+            Item::Warning(warning) => warnings.push(warning),
+            Item::Entry(entry) if first.is_none() => first = Some((entry.puzzle?, entry.name, entry.reading)),
+            Item::Entry(entry) => {
+                return entry.puzzle.and(Err(InputError::new("there is more than one puzzle")));
+            }
+        }
+    }
+    let (puzzle, name, reading) = first.ok_or_else(InputError::empty_input)?;
+    Ok(Parsed { puzzle, name, reading, warnings })
+}
+
 /// Exactly one puzzle, with overrides for what is detected.
 pub fn parse_with(text: &str, options: &ReadOptions) -> Result<Puzzle, InputError> {
-    let mut puzzles = Document::new(TextLines::of_text(text), options).filter_map(|item| match item {
-        Ok(Item::Entry(entry)) => Some(entry.puzzle),
-        _ => None,
-    });
-    let first = puzzles.next().unwrap_or_else(|| Err(InputError::new("there is no puzzle")))?;
-    match puzzles.next() {
-        None => Ok(first),
-        Some(second) => second.and(Err(InputError::new("there is more than one puzzle"))),
-    }
+    read_one(text, options).map(|parsed| parsed.puzzle)
 }

@@ -24,7 +24,7 @@ mod suite;
 pub(crate) mod text;
 mod writer;
 
-pub use document::parse_with;
+pub use document::{Parsed, parse_with, read_one};
 pub use error::{InputError, ReadError, WriteError};
 pub use input::{ReadProgress, Reader, read};
 pub use kind::Format;
@@ -47,6 +47,11 @@ use document::Document;
 /// ```
 pub fn parse(text: &str) -> Result<Puzzle, InputError> {
     parse_with(text, &ReadOptions::default())
+}
+
+/// The `board` or `goal` of a record: what [`board_text`] gave, in this release or an earlier one.
+pub fn parse_stored(text: &str) -> Result<Puzzle, InputError> {
+    parse(text)
 }
 
 /// A board drawn one row a line, at any indentation. `A` or `X` is the target, and `x` or `#` a wall.

@@ -26,13 +26,15 @@ pub struct Entry {
     pub claimed_moves: Option<u32>,
     /// What the file calls it.
     pub name: Option<String>,
+    /// The options that were inferred to read it, as the command line takes them: `--size 6x6 --target r`.
+    pub reading: Option<String>,
     /// All that its file says of it, if that can stand on one line.
     pub(crate) source_line: Option<String>,
 }
 
 impl Entry {
     pub(crate) fn new(id: String, puzzle: Result<Puzzle, InputError>) -> Self {
-        Self { id, puzzle, claimed_moves: None, name: None, source_line: None }
+        Self { id, puzzle, claimed_moves: None, name: None, reading: None, source_line: None }
     }
 }
 
