@@ -26,6 +26,7 @@ use crate::record::limits::MemoryLimit;
 use crate::record::words::{duration, grouped};
 use crate::record::{PuzzleHash, Record, Status};
 use crate::runtime::journal::{Existing, Parameters};
+use crate::runtime::output::content_extension;
 use crate::runtime::transport::ProcessGroup;
 use crate::solver::Solver;
 use crate::strategies::dist::{Checkpoint, DistributedBfs};
@@ -100,8 +101,7 @@ impl CorpusArgs {
     }
 
     fn output(&self) -> OutputKind {
-        let extension = self.out.as_deref().and_then(Path::extension).and_then(|text| text.to_str());
-        self.output.unwrap_or(match extension {
+        self.output.unwrap_or(match self.out.as_deref().map(content_extension).as_deref() {
             Some("jsonl" | "ndjson") => OutputKind::Jsonl,
             Some("csv") => OutputKind::Csv,
             _ => OutputKind::Text,

@@ -73,7 +73,8 @@ impl OrderedWriter {
     pub(super) fn finish(mut self) -> Result<(), RunError> {
         if self.sink.journal().is_some() {
             self.flush()?;
-            return self.spill_below(u64::MAX);
+            self.spill_below(u64::MAX)?;
+            return self.sink.journal().map_or(Ok(()), |journal| journal.sync());
         }
         while let Some(next) =
             self.buffer.waiting.keys().take(1).copied().chain(self.backlog.index.first()).min()

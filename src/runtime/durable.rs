@@ -1,4 +1,6 @@
 //! Files that are whole on the disk even if the process or the machine stops.
+//!
+//! Nothing here asks whose a file is. It is for names inside a folder that is redcar's; see [`output`](super::output).
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -26,14 +28,27 @@ pub fn replace(path: &Path, text: &[u8]) -> io::Result<()> {
 
 fn write_new(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let _ = fs::remove_file(path);
-    let mut file = BufWriter::with_capacity(1 << 16, File::create(path)?);
+    let mut file = BufWriter::with_capacity(1 << 16, File::create_new(path)?);
     write(&mut file)?;
-    file.into_inner().map_err(IntoInnerError::into_error)?.sync_data()
+    sync(&file.into_inner().map_err(IntoInnerError::into_error)?)
 }
 
-fn sync_name(path: &Path) {
+/// Returns once all that was written is on the disk.
+pub fn sync(file: &File) -> io::Result<()> {
+    file.sync_data()?;
+    // A network file system may report a failed write only when a handle is closed, which `drop` would ignore.
+    #[cfg(unix)]
+    nix::unistd::close(file.try_clone()?)?;
+    Ok(())
+}
+
+pub fn sync_name(path: &Path) {
     // Not every system can sync a folder.
-    let _ = File::open(path.with_file_name(".")).and_then(|folder| folder.sync_all());
+    let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|&folder| folder != Path::new("")).unwrap_or(Path::new("."))
 }
 
 #[cfg(test)]

@@ -6,8 +6,10 @@ pub(crate) mod error;
 pub(crate) mod in_order;
 pub(crate) mod journal;
 pub(crate) mod memory;
+pub(crate) mod output;
 pub(crate) mod program;
 pub(crate) mod reorder;
+pub(crate) mod schema;
 pub(crate) mod stop;
 #[cfg(feature = "cluster")]
 pub(crate) mod transport;

@@ -111,13 +111,17 @@ fn write_formula(args: &ConvertArgs, horizon: u32, out: Option<&Path>) -> Result
     if out.is_some() {
         signals.defer();
     }
-    let mut destination = OutputFile::open(out, args.force)?;
-    match write_wcnf(&puzzle, args.metric, horizon, destination.writer()) {
-        Err(error) if error.kind() == ErrorKind::InvalidInput => Err(Failure::usage(error)),
-        Err(error) => Err(destination.failure(&error)),
-        Ok(()) if signals.interrupt().is_raised() => Ok(Exit::Interrupted),
-        Ok(()) => destination.finish().map(|()| Exit::Done),
+    let mut destination = crate::runtime::output::OutputFile::open(out, args.force)?;
+    let written = destination.write_with(|out| match write_wcnf(&puzzle, args.metric, horizon, out) {
+        Err(error) if error.kind() == ErrorKind::InvalidInput => Ok(Err(Failure::usage(error))),
+        written => written.map(Ok),
+    });
+    written??;
+    if signals.interrupt().is_raised() {
+        return Ok(Exit::Interrupted);
     }
+    destination.finish()?;
+    Ok(Exit::Done)
 }
 
 /// Writes every puzzle in `format`, or with none, as PDDL.

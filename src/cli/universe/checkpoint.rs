@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::runtime::error::RunError;
 use crate::runtime::journal::{self, Existing, Journal, cannot_resume};
+use crate::runtime::output::check_is_free;
 
 /// The version of the checkpoint, and of the numbering of chunks that it relies on.
 const SCHEMA: u64 = 1;
@@ -25,12 +26,13 @@ pub struct EnumerationProgress {
     pub puzzles: u64,
     pub states: u64,
     pub hardest: u32,
+    /// The length of the file.
     pub bytes: u64,
 }
 
 impl EnumerationProgress {
     pub fn add(&mut self, more: Self) {
-        (self.chunks, self.bytes) = (self.chunks + more.chunks, self.bytes + more.bytes);
+        self.chunks += more.chunks;
         (self.puzzles, self.states) = (self.puzzles + more.puzzles, self.states + more.states);
         self.hardest = self.hardest.max(more.hardest);
     }
@@ -58,7 +60,12 @@ impl EnumerationFile {
         existing: Existing,
         request: EnumerationRequest,
     ) -> Result<(Self, EnumerationProgress), RunError> {
-        let (journal, manifest) = (Journal::open(path, &[], existing)?, Journal::beside(path, ".progress"));
+        let manifest = Journal::beside(path, ".progress");
+        // A manifest that redcar wrote may outlive its journal, and is then simply replaced.
+        if !matches!(journal::load::<ProgressManifest>(&manifest, SCHEMA), Ok(Some(_))) && !path.exists() {
+            check_is_free(&manifest, existing == Existing::Overwrite)?;
+        }
+        let journal = Journal::open(path, &[], existing)?;
         let mut file = Self { journal, manifest, request };
         let progress =
             if file.journal.length() > 0 { file.stored()? } else { EnumerationProgress::default() };

@@ -120,6 +120,7 @@ fn enumerate(
             };
             written.map_err(Failure::from)?;
             progress.add(more);
+            progress.bytes = file.as_ref().map_or(0, |file| file.journal.length());
         }
         if let Some(file) = file.as_ref().filter(|_| saved.elapsed() >= CHECKPOINT_PERIOD) {
             file.save(progress).map_err(Failure::from)?;
@@ -166,7 +167,7 @@ fn written_out(found: Result<Vec<Found>, Stop>) -> ChunkResult {
         puzzles: found.len() as u64,
         states: found.iter().filter_map(|puzzle| puzzle.states).sum(),
         hardest: found.iter().map(|puzzle| puzzle.moves).max().unwrap_or(0),
-        bytes: lines.len() as u64,
+        bytes: 0,
     };
     Ok((lines, added))
 }
