@@ -22,10 +22,11 @@ use crate::engine::search::Strategy;
 use crate::format::{self, ReadOptions};
 use crate::puzzle::Metric;
 use crate::puzzle::Puzzle;
+use crate::record::RunSettings;
 use crate::record::limits::MemoryLimit;
 use crate::record::words::{duration, grouped};
 use crate::record::{PuzzleHash, Record, Status};
-use crate::runtime::journal::{Existing, Parameters};
+use crate::runtime::journal::Existing;
 use crate::runtime::output::content_extension;
 use crate::runtime::transport::ProcessGroup;
 use crate::solver::Solver;
@@ -161,16 +162,16 @@ pub fn run(mut args: CorpusArgs, command: CorpusCommand) -> Result<Exit, Failure
 }
 
 /// All that a record depends on. Where and how results are written is for rank 0 alone.
-fn parameters(args: &CorpusArgs, command: &CorpusCommand) -> Parameters {
+fn parameters(args: &CorpusArgs, command: &CorpusCommand) -> RunSettings {
     let (limits, options) = (args.limits.limits(), args.read_options());
     let content = |inputs: &[String]| {
         (args.processes.hosts_file().is_some() && !inputs.is_empty()).then(|| fingerprint(inputs, &options))
     };
     match &command.method {
-        Method::Search(spec) => Parameters::default().with("command", "solve").with("strategy", spec),
-        Method::Analysis => Parameters::default().with("command", "analyze"),
+        Method::Search(spec) => RunSettings::default().with("command", "solve").with("strategy", spec),
+        Method::Analysis => RunSettings::default().with("command", "analyze"),
         Method::Count(spec) => {
-            Parameters::default().with("command", "analyze --count").with("strategy", spec)
+            RunSettings::default().with("command", "analyze --count").with("strategy", spec)
         }
     }
     .with("metric", args.metric())
@@ -231,7 +232,7 @@ fn open_checkpoint(
         return Err(Failure::usage("--checkpoint saves the search of one puzzle, and the input holds more"));
     }
     let Some(puzzle) = feed.first() else { return Ok(None) };
-    let task = Parameters::default()
+    let task = RunSettings::default()
         .with("puzzle", PuzzleHash::of(puzzle))
         .with("metric", args.metric())
         .with_any("goal", goal.map(PuzzleHash::of));

@@ -37,6 +37,12 @@ impl Failure {
         Self { exit: Exit::Failed, message: Some(message.to_string()) }
     }
 
+    /// For a command that had already come to `exit` when its output failed. A closed pipe must not hide that.
+    #[allow(dead_code)]
+    pub fn after(self, exit: Exit) -> Self {
+        Self { exit: self.exit.max(exit), ..self }
+    }
+
     pub fn message(&self) -> Option<&str> {
         self.message.as_deref()
     }

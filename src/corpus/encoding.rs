@@ -1,18 +1,18 @@
 //! A record as one line of text, JSON or CSV, and as much of the way back as resuming needs.
 
 use std::borrow::Cow;
-use std::fmt::Display;
 use std::io::Write;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
 use super::facts::{self, Facts};
 use super::tally::Tally;
 use crate::puzzle::Metric;
+use crate::record::columns::{ADDED_COLUMNS, COLUMNS, RecordColumn};
+use crate::record::settings::SETTINGS;
 use crate::record::words::{counted, inert, printable};
-use crate::record::{PuzzleHash, Reason, Record, RecordError, SCHEMA, Status};
-use crate::runtime::journal::mismatch;
+use crate::record::{PuzzleHash, Reason, Record, RunSettings, SCHEMA, Status};
+use crate::runtime::schema;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Encoding {
@@ -37,83 +37,6 @@ pub(super) struct Recalled {
 const TEXT_HEADER: &str = "# redcar solve, schema ";
 const UNPROVED: &str = "not proved optimal";
 
-type RecordColumn = (&'static str, fn(&Record) -> String);
-
-const COLUMNS: [RecordColumn; 23] = [
-    ("schema", |record| record.schema.to_string()),
-    ("id", |record| record.id.clone()),
-    ("status", |record| record.status.to_string()),
-    ("reason", |record| or_empty(&record.reason)),
-    ("cost", |record| or_empty(&record.cost)),
-    ("moves", |record| or_empty(&record.moves)),
-    ("optimal", |record| record.optimal.to_string()),
-    ("lower_bound", |record| or_empty(&record.lower_bound)),
-    ("strategy", |record| record.strategy.clone()),
-    ("metric", |record| record.metric.to_string()),
-    ("threads", |record| record.threads.to_string()),
-    ("seconds", |record| record.seconds.to_string()),
-    ("expanded", |record| or_empty(&record.expanded)),
-    ("generated", |record| or_empty(&record.generated)),
-    ("stored", |record| or_empty(&record.stored)),
-    ("layers", |record| record.layers.iter().flatten().map(u64::to_string).collect::<Vec<_>>().join(" ")),
-    ("options", |record| as_json(&record.options)),
-    ("details", |record| as_json(&record.details)),
-    ("puzzle_hash", |record| or_empty(&record.puzzle_hash)),
-    ("goal_hash", |record| or_empty(&record.goal_hash)),
-    ("time_limit", |record| or_empty(&record.time_limit)),
-    ("memory_limit", |record| or_empty(&record.memory_limit)),
-    ("shard", |record| or_empty(&record.shard)),
-];
-
-/// These came after version 0.1, so they stand last, after an analysis's facts. Add new ones at the end.
-const ADDED_COLUMNS: &[RecordColumn] = &[
-    ("stop", |record| serde_json::json!(record.stop).as_str().unwrap_or_default().to_owned()),
-    ("name", |record| or_empty(&record.name)),
-    ("board", |record| or_empty(&record.board)),
-    ("goal", |record| or_empty(&record.goal)),
-    ("threads_used", |record| or_empty(&record.threads_used)),
-    ("node_limit", |record| or_empty(&record.node_limit)),
-    ("canonical", |record| or_empty(&record.canonical)),
-    ("certificate", |record| or_empty(&record.certificate)),
-];
-
-/// The columns that must not change within one file. The thread count may, since no answer depends on it.
-const SETTINGS: [&str; 7] =
-    ["strategy", "metric", "goal_hash", "time_limit", "memory_limit", "shard", "node_limit"];
-
-fn or_empty(value: &Option<impl Display>) -> String {
-    value.as_ref().map(ToString::to_string).unwrap_or_default()
-}
-
-fn as_json(map: &Map<String, Value>) -> String {
-    if map.is_empty() { String::new() } else { serde_json::to_string(map).expect("its keys are strings") }
-}
-
-/// The values of [`SETTINGS`].
-pub(super) type SettingValues = [String; SETTINGS.len()];
-
-pub(super) fn setup_of(record: &Record) -> SettingValues {
-    let column = |name| COLUMNS.iter().chain(ADDED_COLUMNS).find(|column| column.0 == name);
-    SETTINGS.map(|name| column(name).expect("each setting is a column").1(record))
-}
-
-fn check_setup(stored: &SettingValues, asked: &SettingValues) -> Result<(), String> {
-    let Some(index) = (0..SETTINGS.len()).find(|&index| stored[index] != asked[index]) else { return Ok(()) };
-    let shown = |value: &str| if value.is_empty() { "none".into() } else { printable(value).into_owned() };
-    let name = SETTINGS[index].trim_end_matches("_hash").replace('_', " ");
-    Err(mismatch([&name, &shown(&stored[index]), &shown(&asked[index])]))
-}
-
-/// Without `--goal`, a record's goal is its puzzle's own, and no setting.
-fn check_record_setup(mut stored: SettingValues, asked: &SettingValues) -> Result<(), String> {
-    for index in
-        (0..SETTINGS.len()).filter(|&index| SETTINGS[index] == "goal_hash" && asked[index].is_empty())
-    {
-        stored[index].clear();
-    }
-    check_setup(&stored, asked)
-}
-
 fn column_names(strategy: &str, added: usize) -> impl Iterator<Item = &'static str> {
     let name = |column: &RecordColumn| column.0;
     COLUMNS
@@ -124,11 +47,12 @@ fn column_names(strategy: &str, added: usize) -> impl Iterator<Item = &'static s
 }
 
 fn check_schema(schema: &str) -> Result<(), String> {
-    match schema.parse::<u64>() {
-        Ok(schema) if schema > SCHEMA.into() => Err(RecordError::Newer(schema).to_string()),
-        Ok(_) => Ok(()),
-        Err(_) => Err("it is not a redcar record".into()),
-    }
+    schema::check_schema(schema.parse().map_err(|_| "it is not a redcar record")?, SCHEMA.into())
+}
+
+/// Without `--goal`, a record's goal is its puzzle's own, and no setting.
+fn check_record(stored: RunSettings, asked: &RunSettings) -> Result<(), String> {
+    asked.check_stored(&if asked.get("goal").is_none() { stored.without("goal") } else { stored })
 }
 
 /// How a puzzle ended, in a few words that start with its status.
@@ -169,7 +93,10 @@ impl Encoding {
         match self {
             Self::Text | Self::JsonLines => {}
             Self::StoredText => {
-                let given = SETTINGS.iter().zip(setup_of(blank)).filter(|(_, value)| !value.is_empty());
+                let given = SETTINGS
+                    .iter()
+                    .map(|name| (name, blank.cell(name)))
+                    .filter(|(_, value)| !value.is_empty());
                 let settings: String = given.map(|(name, value)| format!("\t{name} {value}")).collect();
                 header.extend(format!("{TEXT_HEADER}{SCHEMA}{settings}\n").bytes());
             }
@@ -195,7 +122,7 @@ impl Encoding {
                     let _ = write!(out, "{moves}");
                 }
                 if self == Self::StoredText {
-                    let _ = write!(out, "\t{}", or_empty(&record.puzzle_hash));
+                    let _ = write!(out, "\t{}", record.cell("puzzle_hash"));
                     out.extend(record.goal_hash.iter().flat_map(|goal| format!("/{goal}").into_bytes()));
                 }
                 out.push(b'\n');
@@ -228,22 +155,22 @@ impl Encoding {
         }
     }
 
-    /// Says what is wrong with a stored header that is not this run's.
-    pub(super) fn explain_header(self, line: &[u8], asked: &SettingValues) -> String {
+    /// Checks a stored header that is not this run's to the letter.
+    pub(super) fn check_header(self, line: &[u8], asked: &RunSettings) -> Result<(), String> {
         let line = String::from_utf8_lossy(line);
         let Some(rest) = line.strip_prefix(TEXT_HEADER).filter(|_| self == Self::StoredText) else {
-            return "it does not start as this kind of output does; was it made with another --output?"
-                .into();
+            return Err(
+                "it does not start as this kind of output does; was it made with another --output?".into()
+            );
         };
         let mut cells = rest.trim_end().split('\t');
-        let schema = check_schema(cells.next().unwrap_or_default());
-        let value = |name| cells.clone().find_map(|cell| cell.strip_prefix(name)?.strip_prefix(' '));
-        let stored = SETTINGS.map(|name| value(name).unwrap_or_default().to_owned());
-        schema.and(check_setup(&stored, asked)).err().unwrap_or("its first line was changed".into())
+        check_schema(cells.next().unwrap_or_default())?;
+        let value = |name: &str| cells.clone().find_map(|cell| cell.strip_prefix(name)?.strip_prefix(' '));
+        asked.check_stored(&RunSettings::of_cells(&|name| value(name).unwrap_or_default().to_owned()))
     }
 
     /// Reads a line back, and checks that it was made as this run would make it.
-    pub(super) fn recall(self, line: &[u8], asked: &SettingValues) -> Result<Recalled, String> {
+    pub(super) fn recall(self, line: &[u8], asked: &RunSettings) -> Result<Recalled, String> {
         let line = str::from_utf8(line).map_err(|_| "it is not text")?;
         let status_in = |text: &str| Status::ALL.into_iter().find(|status| text.starts_with(status.name()));
         let not_a_record = "it is not a redcar record";
@@ -268,7 +195,7 @@ impl Encoding {
             }
             Self::JsonLines => {
                 let record = Record::from_json(line).map_err(|error| error.to_string())?;
-                check_record_setup(setup_of(&record), asked)?;
+                check_record(record.settings(), asked)?;
                 Ok(Recalled {
                     tally: Tally::of(&record),
                     puzzle_hash: record.puzzle_hash,
@@ -286,8 +213,8 @@ impl Encoding {
                 if row.len() != names().count() {
                     return Err(not_a_record.into());
                 }
-                let cell = |name| names().position(|column| column == name).map_or("", |at| &row[at]);
-                check_record_setup(SETTINGS.map(|name| cell(name).to_owned()), asked)?;
+                let cell = |name: &str| names().position(|column| column == name).map_or("", |at| &row[at]);
+                check_record(RunSettings::of_cells(&|name| cell(name).to_owned()), asked)?;
                 let status = status_in(cell("status")).ok_or(not_a_record)?;
                 let stop = Reason::from_stored(cell("reason"));
                 let tally = Tally::one(status, cell("optimal") == "true", Some(stop));
@@ -304,6 +231,8 @@ impl Encoding {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::Value;
+
     use super::*;
     use crate::engine::search::Stop;
 
@@ -324,6 +253,8 @@ mod tests {
             node_limit: Some(9),
             canonical: hash,
             certificate: Some("proofs/a.cert".into()),
+            disk_limit: Some(7),
+            reading: Some("--size 3x3".into()),
             ..Record::blank("bfs".into(), Metric::Steps, 2)
         }
     }
@@ -346,7 +277,7 @@ mod tests {
             |record| record.set_stopped(&Stop::WrongSolution("a; b: c".into())),
             |record| record.status = Status::Unsolvable,
         ];
-        let full_record = || Record { node_limit: None, ..full_record() };
+        let full_record = || Record { node_limit: None, disk_limit: None, ..full_record() };
         let mut records = vec![full_record(); endings.len()];
         records.iter_mut().zip(endings).for_each(|(record, end)| end(record));
         for optimal in [true, false] {
@@ -358,7 +289,7 @@ mod tests {
                 let mut line = Vec::new();
                 encoding.write(record, &mut line);
                 assert_eq!(memchr::memchr(b'\n', &line), Some(line.len() - 1));
-                let recalled = encoding.recall(&line, &setup_of(record)).unwrap();
+                let recalled = encoding.recall(&line, &record.settings()).unwrap();
                 assert_eq!(recalled.id, encoding.written_id(&record.id));
                 assert_eq!((recalled.puzzle_hash, recalled.tally), (record.puzzle_hash, Tally::of(record)));
             }

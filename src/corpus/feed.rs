@@ -54,7 +54,8 @@ impl fmt::Display for Note {
 }
 
 /// Every `of`th puzzle from the `part`th on, so that a corpus sorted by difficulty splits evenly.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Shard {
     pub part: u64,
     pub of: u64,
@@ -69,6 +70,20 @@ impl FromStr for Shard {
             Some((part, of)) if (1..=of).contains(&part) => Ok(Self { part, of }),
             _ => Err("a shard is I/N with I from 1 to N, such as 2/8".into()),
         }
+    }
+}
+
+impl TryFrom<String> for Shard {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Shard> for String {
+    fn from(shard: Shard) -> Self {
+        shard.to_string()
     }
 }
 

@@ -1,14 +1,14 @@
 //! Holds stored results against the input, before anything is added to them.
 
 use super::backlog::{Backlog, BacklogIndex};
-use super::encoding::{Encoding, Recalled, SettingValues, setup_of};
+use super::encoding::{Encoding, Recalled};
 use super::feed::{Feed, Note};
 use super::sink::ResultSink;
 use super::tally::Tally;
 use super::worker::{CorpusConfig, ResultLine};
 use crate::format::Entry;
 use crate::record::words::printable;
-use crate::record::{PuzzleHash, Record};
+use crate::record::{PuzzleHash, Record, RunSettings};
 use crate::runtime::error::RunError;
 use crate::runtime::journal::cannot_resume;
 
@@ -17,7 +17,7 @@ pub(super) struct EarlierRun {
     /// That of the stored file, once it has been taken up.
     pub(super) encoding: Encoding,
     blank: Record,
-    setup: SettingValues,
+    setup: RunSettings,
     /// The results that it left in the backlog, and the first of them, which is already read.
     waiting: BacklogIndex,
     first_waiting: Option<(u64, Vec<u8>)>,
@@ -28,7 +28,7 @@ impl EarlierRun {
         let (encoding, blank) = (config.encoding, config.blank_record());
         Self {
             encoding,
-            setup: setup_of(&blank),
+            setup: blank.settings(),
             blank,
             waiting: BacklogIndex::default(),
             first_waiting: None,
@@ -50,8 +50,8 @@ impl EarlierRun {
         journal.replay(if at_header { header } else { b"{\"schema\":" }, |line| {
             if std::mem::take(&mut at_header) {
                 let form = self.encoding.forms().into_iter().find(|form| form.header(&self.blank) == line);
-                self.encoding = form.ok_or_else(|| self.encoding.explain_header(line, &self.setup))?;
-                return Ok(());
+                self.encoding = form.unwrap_or(self.encoding);
+                return form.map_or_else(|| self.encoding.check_header(line, &self.setup), |_| Ok(()));
             }
             let stored = self.encoding.recall(line, &self.setup)?;
             let entry = feed.find_map(|item| item.map_err(&mut tell).ok());

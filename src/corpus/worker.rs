@@ -82,6 +82,7 @@ impl CorpusConfig {
         };
         self.limits.note_in(&mut record);
         record.goal_hash = self.goal.as_ref().map(PuzzleHash::of);
+        record.disk_limit = self.solver.settings().disk_limit;
         record.shard = self.shard.map(|shard| shard.to_string());
         record
     }
@@ -144,6 +145,7 @@ impl<'a> CorpusWorker<'a> {
     pub(super) fn process(&mut self, number: u64, entry: &Entry, mut send: impl FnMut(WorkerMessage)) {
         self.record.id.clone_from(&entry.id);
         self.record.name.clone_from(&entry.name);
+        self.record.reading.clone_from(&entry.reading);
         self.record.certificate = None;
         let redirected = self.config.goal.as_ref().zip(entry.puzzle.as_ref().ok());
         let redirected = redirected.map(|(goal, puzzle)| puzzle.with_goal(goal));

@@ -135,9 +135,10 @@ impl Limits {
     }
 
     pub(crate) fn note_in(&self, record: &mut Record) {
-        record.time_limit = self.time.map(TimeLimit::seconds);
-        record.memory_limit = self.memory.map(MemoryLimit::bytes);
-        record.node_limit = self.nodes.map(NonZeroU64::get);
+        let Self { time, memory, nodes } = self;
+        record.time_limit = time.map(TimeLimit::seconds);
+        record.memory_limit = memory.map(MemoryLimit::bytes);
+        record.node_limit = nodes.map(NonZeroU64::get);
     }
 }
 

@@ -10,6 +10,7 @@
 //! # Ok::<(), redcar::record::RecordError>(())
 //! ```
 
+pub(crate) mod columns;
 pub(crate) mod folder;
 mod group;
 mod hash;
@@ -17,6 +18,7 @@ mod hash;
 pub mod limits;
 mod move_list;
 mod reason;
+pub(crate) mod settings;
 pub(crate) mod words;
 
 use std::fmt;
@@ -30,10 +32,13 @@ pub use hash::PuzzleHash;
 pub use move_list::MoveList;
 pub use reason::{Fault, Reason};
 
+pub(crate) use crate::runtime::settings::RunSettings;
+
 use crate::engine::contract::Spec;
 use crate::engine::search::{Outcome, Stop, Verdict};
 use crate::format;
 use crate::puzzle::{Metric, Puzzle};
+use crate::runtime::schema::check_schema;
 
 /// The version of the records that this program writes, and the newest that it reads.
 pub const SCHEMA: u32 = 1;
@@ -197,6 +202,12 @@ pub struct Record {
     /// From `solve --certificates`: the file that proves the answer. If it is absent, `details.no_certificate` says why.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub certificate: Option<String>,
+    /// The limit on scratch files in bytes, if one was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub disk_limit: Option<u64>,
+    /// The options that were inferred to read the puzzle, as the command line takes them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reading: Option<String>,
 }
 
 /// Why a line is not a record that this program can read.
@@ -204,7 +215,7 @@ pub struct Record {
 #[non_exhaustive]
 pub enum RecordError {
     /// It has this version, which is newer than [`SCHEMA`].
-    #[error("it has schema {0}, and this redcar reads up to schema {SCHEMA}; use a newer redcar")]
+    #[error("{}", check_schema(*.0, SCHEMA.into()).err().unwrap_or_default())]
     Newer(u64),
     /// It is not a record at all.
     #[error("it is not a redcar record: {0}")]
@@ -224,9 +235,9 @@ impl Record {
 
     /// The puzzle that `board` and `goal` hold.
     pub fn puzzle(&self) -> Option<Puzzle> {
-        let start = format::parse(self.board.as_ref()?).ok()?;
+        let start = format::parse_stored(self.board.as_ref()?).ok()?;
         match &self.goal {
-            Some(goal) => start.with_goal(&format::parse(goal).ok()?).ok(),
+            Some(goal) => start.with_goal(&format::parse_stored(goal).ok()?).ok(),
             None => Some(start),
         }
     }
@@ -290,6 +301,8 @@ impl Record {
             unchecked: false,
             output: None,
             certificate: None,
+            disk_limit: None,
+            reading: None,
         }
     }
 
@@ -383,8 +396,6 @@ pub(crate) fn from_versioned_json<T: serde::de::DeserializeOwned>(
         Ok(value) => schema_of(value).into(),
         Err(_) => serde_json::from_str::<Version>(text).map_or(0, |version| version.schema),
     };
-    if schema > SCHEMA.into() {
-        return Err(RecordError::Newer(schema));
-    }
+    check_schema(schema, SCHEMA.into()).map_err(|_| RecordError::Newer(schema))?;
     parsed.map_err(|error| RecordError::Malformed(error.to_string()))
 }

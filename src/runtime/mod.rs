@@ -10,6 +10,7 @@ pub(crate) mod output;
 pub(crate) mod program;
 pub(crate) mod reorder;
 pub(crate) mod schema;
+pub(crate) mod settings;
 pub(crate) mod stop;
 #[cfg(feature = "cluster")]
 pub(crate) mod transport;

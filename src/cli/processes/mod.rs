@@ -11,8 +11,8 @@ use super::options::between;
 use super::progress;
 use crate::corpus::worker_count;
 use crate::engine::search::Settings;
+use crate::record::RunSettings;
 use crate::record::limits::{Limits, TimeLimit};
-use crate::runtime::journal::Parameters;
 use crate::runtime::transport::{Hosts, ProcessGroup, Rendezvous};
 use local::Children;
 
@@ -41,7 +41,7 @@ pub struct Participant {
     pub limits: Limits,
     pub threads: Option<usize>,
     /// What all processes must agree on.
-    pub parameters: Parameters,
+    pub parameters: RunSettings,
 }
 
 impl ProcessArgs {

@@ -16,11 +16,11 @@ use crate::cli::progress::{Meter, roughly};
 use crate::corpus::Shard;
 use crate::engine::search::Settings;
 use crate::engine::search::Stop;
+use crate::record::RunSettings;
 use crate::record::limits::Limits;
 use crate::record::words::{counted, duration, grouped};
 use crate::runtime::error::RunError;
 use crate::runtime::in_order::{Event, in_order, in_order_on_ranks};
-use crate::runtime::journal::Parameters;
 use crate::runtime::transport::ProcessGroup;
 use crate::universe::{Enumeration, Found, MOST_WALLS, SIZES};
 
@@ -64,7 +64,7 @@ pub struct EnumerateArgs {
 }
 
 pub fn run(args: &EnumerateArgs) -> Result<Exit, Failure> {
-    let parameters = Parameters::default()
+    let parameters = RunSettings::default()
         .with("command", "enumerate")
         .with("size", args.size)
         .with("walls", args.walls)

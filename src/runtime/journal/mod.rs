@@ -12,8 +12,12 @@
 
 mod log;
 mod manifest;
-mod parameters;
 
 pub use log::{Existing, Journal, JournalReader};
 pub use manifest::{cannot_resume, load};
-pub use parameters::{Parameters, mismatch};
+
+pub use super::settings::RunSettings as Parameters;
+
+pub fn mismatch(super::settings::Difference { name, here, there }: super::settings::Difference) -> String {
+    format!("it was made with {name} {here}, and this run has {there}")
+}

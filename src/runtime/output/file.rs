@@ -45,6 +45,7 @@ impl OutputFile {
     }
 
     /// Writes a whole file at once.
+    #[allow(dead_code)]
     pub fn save(path: &Path, bytes: impl AsRef<[u8]>, force: bool) -> Result<(), RunError> {
         let mut file = Self::open(Some(path), force)?;
         file.write(bytes)?;
@@ -82,7 +83,7 @@ impl OutputFile {
 }
 
 /// It gets the permissions of the file that it will replace, or else those of any new file.
-fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
+pub(super) fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
     let folder = durable::folder_of(path);
     if !folder.is_dir() {
         return Err(io::Error::new(ErrorKind::NotFound, "its folder does not exist"));

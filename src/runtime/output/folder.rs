@@ -1,14 +1,15 @@
 //! A set of files that redcar makes again and again, in a folder that may hold the user's files too.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::io::ErrorKind;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Write};
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use tempfile::TempPath;
 
-use super::OutputFile;
+use super::file::draft_beside;
 use crate::runtime::durable;
 use crate::runtime::error::RunError;
 use crate::runtime::schema::check_schema;
@@ -22,12 +23,17 @@ struct OwnFiles {
     sha256: BTreeMap<String, BTreeSet<String>>,
 }
 
-/// Nothing is written before [`finish`](Self::finish), and nothing at all if one file is refused.
+enum Content {
+    Bytes(Vec<u8>),
+    Draft(TempPath),
+}
+
+/// No file changes before [`finish`](Self::finish), and none at all if one file is refused.
 pub struct OutputFolder {
     folder: PathBuf,
     list: PathBuf,
     own: OwnFiles,
-    new: BTreeMap<String, Vec<u8>>,
+    new: BTreeMap<String, Content>,
     force: bool,
 }
 
@@ -53,7 +59,19 @@ impl OutputFolder {
 
     /// `name` is relative to the folder, with `/` between its parts.
     pub fn add(&mut self, name: impl Into<String>, bytes: impl Into<Vec<u8>>) {
-        self.new.insert(name.into(), bytes.into());
+        self.new.insert(name.into(), Content::Bytes(bytes.into()));
+    }
+
+    /// As [`add`](Self::add), for a file that is too large to build in memory.
+    pub fn add_with(
+        &mut self,
+        name: &str,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), RunError> {
+        let path = self.folder.join(name);
+        let draft = draft_for(&path, write).map_err(RunError::at(path.display()))?;
+        self.new.insert(name.to_owned(), Content::Draft(draft));
+        Ok(())
     }
 
     /// Refuses a name that is taken by a file of the user's. Call it before long work, to fail early.
@@ -72,28 +90,33 @@ impl OutputFolder {
     pub fn finish(mut self) -> Result<(), RunError> {
         let mut listed = OwnFiles { schema: SCHEMA, sha256: BTreeMap::new() };
         let mut changed = Vec::new();
-        for (name, bytes) in &self.new {
-            let hash = sha256(bytes);
-            if self.hash_on_disk(name).as_ref() != Some(&hash) {
-                self.check(name)?;
-                changed.push((self.folder.join(name), bytes));
+        for (name, content) in std::mem::take(&mut self.new) {
+            let path = self.folder.join(&name);
+            let hash = match &content {
+                Content::Bytes(bytes) => sha256(&bytes[..]),
+                Content::Draft(draft) => File::open(draft).map(BufReader::new).and_then(sha256),
+            };
+            let hash = hash.map_err(RunError::at(path.display()))?;
+            if self.hash_on_disk(&name).as_ref() != Some(&hash) {
+                self.check(&name)?;
+                changed.push((path, content));
             }
             self.own.sha256.entry(name.clone()).or_default().insert(hash.clone());
-            listed.sha256.insert(name.clone(), [hash].into());
+            listed.sha256.insert(name, [hash].into());
         }
         // Old and new are both listed meanwhile, so a kill leaves no file that redcar cannot show to be its own.
         self.own.schema = SCHEMA;
         self.save_list(&self.own)?;
-        for (path, bytes) in changed {
-            make_folder_for(&path)?;
-            // Under `force`, a link is replaced. What it points to lies outside the set.
-            if path.is_symlink() {
-                remove(&path)?;
-            }
-            OutputFile::save(&path, bytes, true)?;
+        for (path, content) in changed {
+            let draft = match content {
+                Content::Bytes(bytes) => draft_for(&path, |file| file.write_all(&bytes)),
+                Content::Draft(draft) => Ok(draft),
+            };
+            draft.and_then(|draft| Ok(draft.persist(&path)?)).map_err(RunError::at(path.display()))?;
+            durable::sync_name(&path);
         }
         let mut stale =
-            self.own.sha256.keys().filter(|&name| !self.new.contains_key(name) && self.is_own(name));
+            self.own.sha256.keys().filter(|&name| !listed.sha256.contains_key(name) && self.is_own(name));
         stale.try_for_each(|name| remove(&self.folder.join(name)))?;
         self.save_list(&listed)
     }
@@ -108,23 +131,34 @@ impl OutputFolder {
         let path = self.folder.join(name);
         let stays_inside = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
         let is_plain = stays_inside && path.symlink_metadata().ok()?.is_file();
-        Some(sha256(&is_plain.then(|| fs::read(path).ok())??))
+        sha256(BufReader::new(is_plain.then(|| File::open(path).ok())??)).ok()
     }
 
     fn save_list(&self, files: &OwnFiles) -> Result<(), RunError> {
         let text = serde_json::to_vec(files).expect("the keys are strings");
-        make_folder_for(&self.list)?;
-        durable::replace(&self.list, &text).map_err(RunError::at(self.list.display()))
+        fs::create_dir_all(&self.folder)
+            .and_then(|()| durable::replace(&self.list, &text))
+            .map_err(RunError::at(self.list.display()))
     }
 }
 
-fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+fn sha256(mut bytes: impl BufRead) -> io::Result<String> {
+    let mut hasher = Sha256::new();
+    while let part @ [_, ..] = bytes.fill_buf()? {
+        let length = part.len();
+        hasher.update(part);
+        bytes.consume(length);
+    }
+    Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
 }
 
-fn make_folder_for(file: &Path) -> Result<(), RunError> {
-    let folder = durable::folder_of(file);
-    fs::create_dir_all(folder).map_err(RunError::at(folder.display()))
+/// A whole, synced file that is yet to take the name `path`.
+fn draft_for(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<TempPath> {
+    fs::create_dir_all(durable::folder_of(path))?;
+    let (file, draft) = draft_beside(path)?.into_parts();
+    let mut writer = BufWriter::new(&file);
+    write(&mut writer).and_then(|()| writer.flush())?;
+    durable::sync(&file).map(|()| draft)
 }
 
 fn remove(path: &Path) -> Result<(), RunError> {
@@ -165,7 +199,8 @@ mod tests {
 
         let mut folder = OutputFolder::open(home.path(), "report", false).unwrap();
         folder.adopt("plots/edited");
+        folder.add_with("large", |file| file.write_all(b"5")).unwrap();
         folder.finish().unwrap();
-        assert_eq!(read("plots/edited"), None);
+        assert_eq!(["plots/edited", "large"].map(read), [None, Some("5".into())]);
     }
 }

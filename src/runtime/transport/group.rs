@@ -12,7 +12,7 @@ use super::monitor::{Monitor, Termination};
 use super::rendezvous::{Rendezvous, meet};
 use super::stream::PeerStream;
 use crate::runtime::error::RunError;
-use crate::runtime::journal::Parameters;
+use crate::runtime::settings::RunSettings;
 use crate::runtime::stop::Interrupt;
 
 /// One process's connections to all the others, before work starts on them.
@@ -29,7 +29,7 @@ impl ProcessGroup {
     pub fn join(
         rendezvous: Rendezvous,
         threads: usize,
-        parameters: Parameters,
+        parameters: RunSettings,
         interrupt: &Interrupt,
     ) -> Result<Self, RunError> {
         let peers = meet(&rendezvous, threads, parameters)?;

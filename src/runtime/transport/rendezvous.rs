@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::hosts::Hosts;
 use crate::runtime::error::RunError;
-use crate::runtime::journal::Parameters;
+use crate::runtime::settings::{Difference, RunSettings};
 
 const GREETING: &[u8; 15] = b"redcar cluster\n";
 /// The version of all that is sent after the hello.
@@ -43,7 +43,7 @@ struct Hello {
     threads: usize,
     version: String,
     #[serde(rename = "terms")]
-    parameters: Parameters,
+    parameters: RunSettings,
 }
 
 pub(super) struct Peer {
@@ -84,7 +84,7 @@ impl PendingPeer {
 pub(super) fn meet(
     rendezvous: &Rendezvous,
     threads: usize,
-    parameters: Parameters,
+    parameters: RunSettings,
 ) -> Result<Vec<Option<Peer>>, RunError> {
     let Rendezvous { hosts, rank, listener, timeout } = rendezvous;
     let failed = |error| RunError::Failed(format!("{}: {error}", hosts.name(*rank)));
@@ -151,8 +151,10 @@ pub(super) fn meet(
 }
 
 fn disagree(theirs: &Hello, own: &Hello) -> Option<String> {
-    let versions = Some(["version", &theirs.version, &own.version]).filter(|[_, theirs, own]| theirs != own);
-    let [name, there, here] = versions.or_else(|| theirs.parameters.difference(&own.parameters))?;
+    let version = |hello: &Hello| RunSettings::default().with("version", &hello.version);
+    let difference = version(own).difference(&version(theirs));
+    let Difference { name, here, there } =
+        difference.or_else(|| own.parameters.difference(&theirs.parameters))?;
     Some(format!("rank {} has {name} {there}, and rank {} has {here}", theirs.rank, own.rank))
 }
 
