@@ -1,5 +1,6 @@
 //! What any long computation needs, whatever it searches: memory, safe files, ordered parallel work and the network.
 
+pub(crate) mod affinity;
 pub(crate) mod cpu;
 pub(crate) mod durable;
 pub(crate) mod error;

@@ -22,6 +22,7 @@ pub(super) fn run_length<'a, const K: usize>(
     threads: usize,
     control: &Control<'a>,
 ) -> Result<(usize, Lease<'a>), Stop> {
+    let width = width.min(usize::try_from(control.nodes_left()).unwrap_or(usize::MAX));
     let mut length = (width / threads / STATES_PER_SUCCESSOR).clamp(SHORTEST_RUN, LONGEST_RUN / K);
     let bytes = |length: usize| threads * length * size_of::<NotedKey<K>>();
     // The runs may take half of the memory that is left.

@@ -51,6 +51,11 @@ impl<'a> Control<'a> {
         self.allowance.time_left()
     }
 
+    /// The expansions that the node limit still allows.
+    pub(crate) fn nodes_left(&self) -> u64 {
+        self.allowance.nodes_left()
+    }
+
     /// The bytes that could be leased now.
     pub(crate) fn memory_left(&self) -> usize {
         self.account.left()

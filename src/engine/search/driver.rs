@@ -17,6 +17,8 @@ pub struct Settings {
     /// The threads that one search may use. The default is all cores. No more start than 16 for each core, nor,
     /// past four, than one for each 8 MB of the memory limit.
     pub threads: usize,
+    /// Holds each thread that the solver starts to one core, which steadies timings. Only Linux can.
+    pub pin: bool,
     /// The longest that one search may take.
     pub time_limit: Option<Duration>,
     /// About the most states that one search may expand. A SAT solver counts its conflicts instead.
@@ -35,6 +37,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             threads: cores(),
+            pin: false,
             time_limit: None,
             node_limit: None,
             memory_limit: memory::default_limit(),
@@ -75,7 +78,8 @@ pub(crate) struct Driver {
 
 impl Driver {
     pub(crate) fn new(settings: Settings) -> Self {
-        let (workers, budget) = (Workers::new(settings.usable_threads()), Budget::new(settings.memory_limit));
+        let workers = Workers::new(settings.usable_threads()).pinned(settings.pin);
+        let budget = Budget::new(settings.memory_limit);
         let scratch = Scratch::new(settings.scratch.clone(), settings.disk_limit);
         Self { settings, workers, budget, scratch, turn: RwLock::new(()) }
     }

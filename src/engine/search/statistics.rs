@@ -89,6 +89,10 @@ impl Allowance {
         self.deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
+    pub(super) fn nodes_left(&self) -> u64 {
+        self.node_limit.saturating_sub(self.nodes.get())
+    }
+
     pub(super) fn spend(&self, nodes: u64) {
         self.nodes.add(nodes);
     }

@@ -7,10 +7,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::runtime::affinity;
+
 /// A rayon pool that starts on first use, so that small searches never pay for threads.
 #[derive(Debug)]
 pub(crate) struct Workers {
     count: usize,
+    is_pinned: bool,
     pool: OnceLock<Option<ThreadPool>>,
     shares: AtomicUsize,
 }
@@ -26,7 +29,12 @@ impl Drop for ThreadShare<'_> {
 
 impl Workers {
     pub(crate) fn new(count: usize) -> Self {
-        Self { count: count.max(1), pool: OnceLock::new(), shares: AtomicUsize::new(0) }
+        Self { count: count.max(1), is_pinned: false, pool: OnceLock::new(), shares: AtomicUsize::new(0) }
+    }
+
+    /// Whether each thread is held to a core of its own.
+    pub(super) fn pinned(self, is_pinned: bool) -> Self {
+        Self { is_pinned, ..self }
     }
 
     pub(super) fn count(&self) -> usize {
@@ -57,11 +65,27 @@ impl Workers {
     }
 
     fn pool_for(&self, jobs: usize) -> Option<&ThreadPool> {
-        let start = || ThreadPoolBuilder::new().num_threads(self.count).build().ok();
+        let start = || {
+            let builder = ThreadPoolBuilder::new().num_threads(self.count);
+            if self.is_pinned { builder.start_handler(affinity::pin) } else { builder }.build().ok()
+        };
         if self.count > 1 && jobs > 1 { self.pool.get_or_init(start).as_ref() } else { None }
     }
 }
 
 fn run_all(pool: &ThreadPool, jobs: &mut [&mut (dyn FnMut() + Send)]) {
     pool.install(|| jobs.par_iter_mut().with_max_len(1).for_each(|job| job()));
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pinned_workers_have_one_core_each_and_the_caller_keeps_all() {
+        let mut masks = vec![Vec::new(); 4];
+        Workers::new(2).pinned(true).for_each(&mut masks, |mask| *mask = affinity::of_this_thread());
+        assert!(masks.iter().all(|mask| mask.len() == 1 && affinity::cpus().contains(&mask[0])), "{masks:?}");
+        assert_eq!(affinity::of_this_thread().len(), affinity::cpus().len());
+    }
 }
