@@ -1,23 +1,41 @@
 //! The native part of the Python package. `package/redcar` gives it defaults and types; the work is the library's.
 
 mod board;
+mod clusters;
+mod command;
+mod datasets;
 mod episode;
 mod limits;
 mod oracle;
+mod planes;
+mod pool;
 mod searches;
+mod vector;
 
 use pyo3::prelude::*;
 
 #[pymodule]
-mod _native {
+mod native {
     #[pymodule_export]
-    use super::board::{Board, parse, pixels, read};
+    use super::board::{Board, board_of, boards_of, parse, pixels, read};
     #[pymodule_export]
-    use super::episode::{Episode, random_start};
+    use super::clusters::ClusterMaker;
+    #[pymodule_export]
+    use super::command::run_command;
+    #[pymodule_export]
+    use super::datasets::{dedupe, generate, score_many};
+    #[pymodule_export]
+    use super::episode::Episode;
     #[pymodule_export]
     use super::limits::Limits;
     #[pymodule_export]
     use super::oracle::Oracle;
     #[pymodule_export]
-    use super::searches::{dedupe, generate, score_many, solve, solve_many};
+    use super::planes::planes;
+    #[pymodule_export]
+    use super::pool::Pool;
+    #[pymodule_export]
+    use super::searches::Search;
+    #[pymodule_export]
+    use super::vector::Episodes;
 }

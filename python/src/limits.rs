@@ -1,5 +1,6 @@
-//! Limits, errors and Ctrl-C.
+//! Limits, threads, errors and Ctrl-C.
 
+use std::convert::Infallible;
 use std::fmt::Display;
 use std::sync::LazyLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -8,9 +9,9 @@ use std::time::{Duration, Instant};
 
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyTimeoutError, PyValueError};
 use pyo3::prelude::*;
-use redcar::Settings;
 use redcar::record::limits::{MemoryLimit, TimeLimit, parse_threads};
 use redcar::search::{Interrupt, Stop};
+use redcar::{Event, Settings, map_in_order};
 
 /// How long Ctrl-C may have to wait.
 const TICK: Duration = Duration::from_millis(20);
@@ -36,14 +37,25 @@ pub fn whole<T: TryFrom<i128>>(name: &str, number: i128) -> PyResult<T> {
     T::try_from(number).map_err(|_| invalid(format_args!("{name} cannot be {number}")))
 }
 
-/// Threads, seconds and a size such as `500MB`.
-#[pyclass(frozen, module = "redcar._native")]
+/// Threads, seconds, a size such as `500MB`, and expansions.
+#[pyclass(frozen, module = "_redcar.native")]
 pub struct Limits(pub Settings);
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self(MACHINE.clone())
+    }
+}
 
 #[pymethods]
 impl Limits {
     #[new]
-    pub fn new(threads: Option<i128>, seconds: Option<f64>, memory: Option<&str>) -> PyResult<Self> {
+    pub fn new(
+        threads: Option<i128>,
+        seconds: Option<f64>,
+        memory: Option<&str>,
+        nodes: Option<i128>,
+    ) -> PyResult<Self> {
         let mut settings = MACHINE.clone();
         if let Some(threads) = threads {
             settings.threads = parse_threads(&threads.to_string()).map_err(invalid)?;
@@ -53,6 +65,11 @@ impl Limits {
         }
         if let Some(memory) = memory {
             settings.memory_limit = memory.parse::<MemoryLimit>().map_err(invalid)?.bytes();
+        }
+        if let Some(nodes) = nodes {
+            let limit = u64::try_from(nodes).ok().filter(|&nodes| nodes > 0);
+            settings.node_limit =
+                Some(limit.ok_or_else(|| invalid(format_args!("node_limit cannot be {nodes}")))?);
         }
         Ok(Self(settings))
     }
@@ -94,4 +111,21 @@ impl Limits {
         let (result, elapsed) = py.detach(|| (work(brief), started.elapsed()));
         if is_brief || elapsed < TICK { Ok(result) } else { self.run(py, &work) }
     }
+}
+
+/// Does `work` for each item with its index, on the threads of `settings`, and keeps the order.
+pub fn in_parallel<T: Sync, U: Send>(
+    items: &[T],
+    settings: &Settings,
+    work: impl Fn(usize, &T) -> U + Sync,
+) -> Vec<U> {
+    let (mut results, items) = (Vec::with_capacity(items.len()), items.iter().enumerate());
+    let work = |&(index, item): &(usize, &T)| work(index, item);
+    let Ok(()) = map_in_order(items, settings.threads, &settings.interrupt, work, |event| {
+        if let Event::Done((_, result)) = event {
+            results.push(result);
+        }
+        Ok::<(), Infallible>(())
+    });
+    results
 }

@@ -1,187 +1,96 @@
-//! Solving, grading, generating and deduplicating. Records cross as JSON, so their fields are the command line's.
-
-use std::convert::Infallible;
+//! Solving, hints and analysis. Records cross as JSON, so their fields are the command line's.
 
 use pyo3::prelude::*;
-use redcar::dataset::Deduplicator;
-use redcar::dataset::score::Grader;
-use redcar::dataset::{Amount, Climber, Generator, Quota};
+use redcar::dataset::BestMoves;
 use redcar::record::Record;
+use redcar::search::{Strategy, Task};
 use redcar::strategy::Spec;
-use redcar::{Event, map_in_order};
-use redcar::{Metric, Puzzle, Settings, Solver, format};
+use redcar::universe::Analysis;
+use redcar::{Metric, Settings, Solver, Verdict};
 
-use crate::board::{Board, moves_text, puzzle_of, puzzles_of};
-use crate::limits::{Limits, invalid, stopped, whole};
+use crate::board::Board;
+use crate::limits::{Limits, in_parallel, invalid};
 
-fn method(strategy: &str, metric: &str) -> PyResult<(Spec, Metric)> {
-    Ok((strategy.parse().map_err(invalid)?, metric.parse().map_err(invalid)?))
+/// A record as JSON, and the text of its certificate if it has one.
+type Answer = (String, Option<String>);
+
+/// What is asked about each board.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Question {
+    Solve,
+    /// Solve, and prove the answer with a certificate.
+    Certify,
+    Hint,
+    Analyze,
+    Count,
 }
 
-fn record(solver: &Solver, spec: &Spec, metric: Metric, puzzle: &Puzzle, id: String) -> String {
-    let mut record =
-        Record::of_search(spec, metric, solver.settings().threads, puzzle, solver.solve(puzzle, metric));
-    record.id = id;
-    serde_json::to_string(&record).expect("a record's keys are strings")
+/// A strategy and a metric.
+#[pyclass(frozen, module = "_redcar.native")]
+pub struct Search {
+    pub spec: Spec,
+    pub metric: Metric,
 }
 
-fn in_parallel<T: Sync>(
-    items: &[T],
-    settings: &Settings,
-    work: impl Fn(usize, &T) -> String + Sync,
-) -> Vec<String> {
-    let (mut results, items) = (Vec::with_capacity(items.len()), items.iter().enumerate());
-    let work = |&(index, item): &(usize, &T)| work(index, item);
-    let Ok(()) = map_in_order(items, settings.threads, &settings.interrupt, work, |event| {
-        if let Event::Done((_, result)) = event {
-            results.push(result);
-        }
-        Ok::<(), Infallible>(())
-    });
-    results
-}
-
-#[pyfunction]
-pub fn solve(board: &Bound<'_, PyAny>, strategy: &str, metric: &str, limits: &Limits) -> PyResult<String> {
-    let (puzzle, (spec, metric)) = (puzzle_of(board)?, method(strategy, metric)?);
-    limits.run_search(board.py(), |settings| {
-        record(&Solver::with_strategy(spec.build(), settings), &spec, metric, &puzzle, "0".to_owned())
-    })
-}
-
-#[pyfunction]
-pub fn solve_many(
-    boards: &Bound<'_, PyAny>,
-    strategy: &str,
-    metric: &str,
-    limits: &Limits,
-) -> PyResult<Vec<String>> {
-    let (puzzles, (spec, metric)) = (puzzles_of(boards)?, method(strategy, metric)?);
-    limits.run(boards.py(), |settings| {
-        let solver = Solver::with_strategy(spec.build(), settings.clone());
-        in_parallel(&puzzles, &settings, |index, puzzle| {
-            record(&solver, &spec, metric, puzzle, index.to_string())
-        })
-    })
-}
-
-#[pyfunction]
-pub fn score_many(
-    boards: &Bound<'_, PyAny>,
-    answers: Vec<Option<Bound<'_, PyAny>>>,
-    strategy: &str,
-    metric: &str,
-    limits: &Limits,
-) -> PyResult<Vec<String>> {
-    let (puzzles, (spec, metric)) = (puzzles_of(boards)?, method(strategy, metric)?);
-    if puzzles.len() != answers.len() {
-        return Err(invalid(format_args!(
-            "there are {} boards, but {} answers",
-            puzzles.len(),
-            answers.len()
-        )));
+#[pymethods]
+impl Search {
+    #[new]
+    fn new(strategy: &str, metric: &str) -> PyResult<Self> {
+        Ok(Self { spec: strategy.parse().map_err(invalid)?, metric: metric.parse().map_err(invalid)? })
     }
-    // One bad answer must not stop the rest, so whatever is not text is graded as it prints.
-    let text = |answer: Bound<'_, PyAny>| {
-        moves_text(&answer).or_else(|_| answer.str().map(|text| text.to_string_lossy().into_owned()))
-    };
-    let answers =
-        answers.into_iter().map(|answer| answer.map(text).transpose()).collect::<PyResult<Vec<_>>>()?;
-    limits.run(boards.py(), |settings| {
-        let grader = Grader::new(Solver::with_strategy(spec.build(), settings.clone()), metric);
-        in_parallel(&puzzles, &settings, |index, puzzle| {
-            serde_json::to_string(&grader.grade(puzzle, answers[index].as_deref())).expect("a grade is flat")
-        })
-    })
-}
 
-/// The kind of board to make, from a dictionary.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-pub struct BoardKind {
-    size: (i128, i128),
-    pieces: Option<i128>,
-    walls: i128,
-    wide: bool,
-    max_states: i128,
-    seed: i128,
-}
-
-impl BoardKind {
-    pub fn climber(&self) -> PyResult<Climber> {
-        let climber = Climber {
-            size: (whole("size", self.size.0)?, whole("size", self.size.1)?),
-            pieces: self.pieces.map(|pieces| whole("pieces", pieces)).transpose()?,
-            walls: whole("walls", self.walls)?,
-            wide: self.wide,
-            max_states: whole("max_states", self.max_states)?,
-            is_impatient: true,
-            seed: whole("seed", self.seed)?,
+    /// Answers for each board, in parallel and in order.
+    fn run(
+        &self,
+        py: Python<'_>,
+        question: &str,
+        boards: Vec<Board>,
+        limits: &Limits,
+    ) -> PyResult<Vec<Answer>> {
+        let question = match question {
+            "solve" => Question::Solve,
+            "certify" => Question::Certify,
+            "hint" => Question::Hint,
+            "analyze" => Question::Analyze,
+            "count" if self.spec.build().counting().is_some() => Question::Count,
+            _ => return Err(invalid(format_args!("{} cannot {question} states", self.spec))),
         };
-        climber.check().map(|()| climber).map_err(invalid)
+        let solver = |settings| Solver::with_strategy(self.strategy(question), settings);
+        match &boards[..] {
+            [board] => {
+                limits.run_search(py, |settings| vec![self.answer(question, &solver(settings), 0, board)])
+            }
+            _ => limits.run(py, |settings: Settings| {
+                let solver = solver(settings.clone());
+                in_parallel(&boards, &settings, |index, board| self.answer(question, &solver, index, board))
+            }),
+        }
     }
 }
 
-/// How many puzzles of which lengths, from a dictionary.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-pub struct Order {
-    min_moves: i128,
-    max_moves: Option<i128>,
-    count: i128,
-    per_length: Option<i128>,
-    per_cluster: i128,
-}
+impl Search {
+    fn strategy(&self, question: Question) -> Box<dyn Strategy> {
+        match question {
+            Question::Solve | Question::Certify => self.spec.build(),
+            Question::Hint => Box::new(BestMoves(self.spec.build())),
+            Question::Analyze => Box::new(Analysis::default()),
+            Question::Count => self.spec.build().counting().expect("it was checked"),
+        }
+    }
 
-/// The boards, and why they are too few if they are.
-#[pyfunction]
-pub fn generate(
-    kind: BoardKind,
-    order: Order,
-    exclude: &Bound<'_, PyAny>,
-    limits: &Limits,
-) -> PyResult<(Vec<Board>, Option<String>)> {
-    let amount = match order.per_length {
-        Some(each) => Amount::PerLength(whole("per_length", each)?),
-        None => Amount::Total(whole("count", order.count)?),
-    };
-    let (least, per_cluster) =
-        (whole("min_moves", order.min_moves)?, whole("per_cluster", order.per_cluster)?);
-    let most = order.max_moves.map(|most| whole("max_moves", most)).transpose()?;
-    let quota = Quota::new(least, most, amount, per_cluster).map_err(invalid)?;
-    let mut generator = Generator::new(kind.climber()?, quota).map_err(invalid)?;
-    puzzles_of(exclude)?.iter().for_each(|puzzle| generator.exclude(puzzle));
-    limits.run(exclude.py(), |settings| {
-        let mut boards = Vec::new();
-        let stop = generator.run(&settings, |event| {
-            if let Event::Done(found) = event {
-                // As the command line writes it, since that may rename pieces.
-                let line = format::write(&found.puzzle, format::Format::Line).map_err(invalid)?;
-                boards.push(Board {
-                    puzzle: format::parse(&line).map_err(invalid)?,
-                    optimum: Some(found.moves),
-                });
+    fn answer(&self, question: Question, solver: &Solver, index: usize, board: &Board) -> Answer {
+        let (mut outcome, mut certificate) = (solver.solve(&board.puzzle, self.metric), None);
+        let is_proved = outcome.verdict == Verdict::Unsolvable || outcome.is_optimal(self.metric);
+        if question == Question::Certify && is_proved {
+            match solver.certify(&Task::new(&board.puzzle, self.metric), &outcome) {
+                Ok(text) => certificate = Some(text),
+                Err(stop) => outcome = outcome.with_detail("no_certificate", stop.to_string()),
             }
-            PyResult::Ok(())
-        })?;
-        Ok((boards, stop.map(|stop| generator.shortfall(&stop))))
-    })?
-}
-
-/// Whether each board is the first of its kind.
-#[pyfunction]
-pub fn dedupe(
-    boards: &Bound<'_, PyAny>,
-    by: &str,
-    exclude: &Bound<'_, PyAny>,
-    limits: &Limits,
-) -> PyResult<Vec<bool>> {
-    let (puzzles, excluded, sameness) =
-        (puzzles_of(boards)?, puzzles_of(exclude)?, by.parse().map_err(invalid)?);
-    let twins = limits.run(boards.py(), |settings| {
-        let mut seen = Deduplicator::new(sameness, settings);
-        excluded.iter().for_each(|puzzle| seen.insert(puzzle));
-        seen.earlier_twins(puzzles.iter())
-    })?;
-    twins.into_iter().map(|twin| Ok(twin.map_err(stopped)?.is_none())).collect()
+        }
+        let threads = solver.settings().threads;
+        let mut record = Record::of_search(&self.spec, self.metric, threads, &board.puzzle, outcome);
+        (record.id, record.name, record.reading) =
+            (index.to_string(), board.name.clone(), board.reading.clone());
+        (serde_json::to_string(&record).expect("a record's keys are strings"), certificate)
+    }
 }

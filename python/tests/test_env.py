@@ -6,12 +6,21 @@ import gymnasium
 import numpy as np
 import pytest
 import redcar
+from common import EASY, HARD, WALLED
 from gymnasium.utils.env_checker import check_env
 
 NAME = "redcar/RushHour-v0"
 
 
-@pytest.mark.parametrize("options", [{}, {"size": (5, 4), "max_moves": 4, "walls": 1}, {"render_mode": "rgb_array"}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"size": (5, 4), "max_moves": 4, "walls": 1},
+        {"render_mode": "rgb_array"},
+        {"metric": "steps", "size": 5, "pool": 4},
+    ],
+)
 def test_it_passes_gymnasiums_own_check(options):
     check_env(gymnasium.make(NAME, **options).unwrapped)
 
@@ -54,3 +63,79 @@ def test_vector_wrappers_step_through_many_episodes(mode):
         episodes += (ended | cut).sum()
     envs.close()
     assert episodes >= 2
+
+
+def test_an_action_is_one_cell_in_the_metric_steps():
+    env = redcar.RushHourEnv(puzzles=[EASY], metric="steps")
+    _, info = env.reset()
+    assert env.action_space.n == 18 * 2 and env.legal_actions() == {"B+1": 3}
+    for left in reversed(range(7)):
+        _, _, ended, _, info = env.step(env.best_actions()[0])
+        assert (ended, info["distance"], info["legal"]) == (left == 0, left, True)
+
+
+def test_make_vec_gives_the_native_environment_and_it_steps_as_single_ones_do():
+    envs = gymnasium.make_vec(NAME, num_envs=4, size=5, max_moves=4, pool=6, max_episode_steps=12)
+    assert isinstance(envs, redcar.RushHourVectorEnv)
+    observations, info = envs.reset(seed=0)
+    singles = [gymnasium.make(NAME, size=5, max_episode_steps=12) for _ in range(4)]
+    rng, is_over, endings = np.random.default_rng(0), [True] * 4, set()
+    actions = rewards = ended = cut = np.zeros(4, int)
+    for _ in range(150):
+        assert observations in envs.observation_space and np.array_equal(envs.action_masks(), info["action_mask"])
+        for copy, single in enumerate(singles):
+            if is_over[copy]:
+                observation, own = single.reset(options={"board": envs.boards[copy]})
+                outcome = [0, False, False]
+                assert 2 <= own["distance"] <= 4
+            else:
+                observation, *outcome, own = single.step(actions[copy])
+            assert np.array_equal(observation, observations[copy])
+            assert outcome == [rewards[copy], ended[copy], cut[copy]]
+            assert all(np.array_equal(value, info[name][copy]) for name, value in own.items())
+            is_over[copy] = outcome[1] or outcome[2]
+            endings.add(tuple(outcome[1:]))
+        actions = np.where(rng.random(4) < 0.25, envs.best_actions(), rng.integers(envs.single_action_space.n, size=4))
+        observations, rewards, ended, cut, info = envs.step(actions)
+    assert endings >= {(True, False), (False, True)}
+
+
+def test_a_seed_decides_a_vector_run_and_a_pickle_carries_it_on():
+    def run(envs):
+        return np.stack([envs.step(envs.best_actions())[0] for _ in range(20)])
+
+    envs = gymnasium.make_vec(NAME, num_envs=3, size=5, max_moves=3, pool=8)
+    envs.reset(seed=1)
+    first = run(envs)
+    copy = pickle.loads(pickle.dumps(envs))
+    assert np.array_equal(run(envs), run(copy))
+    envs.reset(seed=1)
+    assert np.array_equal(run(envs), first)
+    envs.reset(seed=2)
+    assert not np.array_equal(run(envs), first)
+
+
+def test_the_vector_environment_works_under_gymnasiums_wrappers():
+    envs = gymnasium.wrappers.vector.RecordEpisodeStatistics(gymnasium.make_vec(NAME, num_envs=2, puzzles=[EASY]))
+    envs.reset(seed=0)
+    for _ in range(5):
+        info = envs.step(envs.unwrapped.best_actions())[-1]
+    assert info["episode"]["r"].tolist() == [-2, -2]
+
+
+def test_a_bad_action_moves_no_copy():
+    envs = gymnasium.make_vec(NAME, num_envs=2, puzzles=[HARD])
+    envs.reset()
+    for actions, message in [([envs.best_actions()[0], -1], "copy 1"), ([0], "2 integers"), ([0.5, 1], "2 integers")]:
+        with pytest.raises(ValueError, match=message):
+            envs.step(actions)
+    assert envs.boards == [redcar.Board(HARD)] * 2
+
+
+def test_an_episode_that_cannot_be_played_is_refused():
+    with pytest.raises(ValueError, match="unsolvable"):
+        redcar.RushHourEnv(puzzles=[WALLED]).reset()
+    with pytest.raises(ValueError, match="already solved"):
+        redcar.RushHourEnv().reset(options={"board": redcar.Board(EASY).play("B+3 A+4")})
+    with pytest.raises(ValueError, match="lengths up to 3"):
+        redcar.RushHourEnv(5, max_moves=3, pool=1).reset(options={"min_moves": 5})

@@ -6,16 +6,12 @@ import pickle
 import signal
 import threading
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
 import redcar
-
-EASY = "ooBoooooBoooAABooooooooooooooooooooo"
-HARD = "GBBBCCGHDDoFGHAAoFIIIJoFooEJKKLLEooo"
-WALLED = "ooooooooooooAAoxoooooooooooooooooooo"
-FENCE = "BCDEFGHIJKLMNo"
-ENDLESS = "o" * 112 + f"AA{FENCE}oo{FENCE}" + "o" * 112
+from common import EASY, ENDLESS, HARD, WALLED, rows
 
 
 def test_the_examples_in_docstrings_hold():
@@ -44,8 +40,10 @@ def test_many_boards_keep_their_order():
         (lambda: redcar.solve(EASY, threads=-1), "thread"),
         (lambda: redcar.solve_many([EASY, "nonsense"]), "board 1"),
         (lambda: redcar.parse(EASY).play("A+1"), "blocked by B"),
-        (lambda: redcar.parse(EASY, colour="red"), "colour is not an option"),
+        (lambda: redcar.parse(EASY, colour="red"), "--colour"),
         (lambda: redcar.Oracle(EASY).distance(HARD), "cannot be reached"),
+        (lambda: redcar.solve(EASY, node_limit=0), "node_limit cannot be 0"),
+        (lambda: redcar.analyze(EASY, count=True, strategy="ida"), "ida cannot count"),
         (lambda: redcar.generate(-1), "count cannot be -1"),
     ],
 )
@@ -119,3 +117,51 @@ def test_objects_survive_pickling_and_worker_processes():
     assert pickle.loads(pickle.dumps(redcar.Oracle(board))).distance() == 44
     with ProcessPoolExecutor(2) as pool:
         assert [record.cost for record in pool.map(redcar.solve, [board, EASY])] == [44, 2]
+
+
+def test_a_node_limit_stops_a_search():
+    assert redcar.solve(HARD, "bfs", node_limit=100).reason == "node limit"
+    assert redcar.hint(HARD, node_limit=100).status == "stopped"
+    assert redcar.analyze(HARD, node_limit=100).hardest_cost is None
+
+
+@pytest.mark.parametrize("board", [HARD, WALLED])
+def test_an_analysis_and_a_hint_are_the_commands(board):
+    [row], analysis = rows("analyze", board), redcar.analyze(board)
+    for name in [
+        "strategy",
+        "status",
+        "cost",
+        "states",
+        "by_distance",
+        "hardest_board",
+        "optimal_solutions",
+        "minimal",
+    ]:
+        assert getattr(analysis, name) == row[name], name
+    assert redcar.analyze(board, count=True, strategy="symbolic").states == row["states"]
+    [row], hint = rows("hint", board, "--metric", "steps"), redcar.hint(board, metric="steps")
+    assert vars(hint).items() >= {name: row[name] for name in ["status", "distance", "best_moves", "board"]}.items()
+
+
+def test_a_hint_follows_the_moves_that_were_made():
+    assert redcar.hint(EASY, after="B+3").best_moves == ["A+4"]
+
+
+def test_a_certificate_proves_its_own_puzzle_and_no_other(tmp_path):
+    easy, walled = redcar.solve_many([EASY, WALLED], certificates=tmp_path / "proofs")
+    ruling = redcar.verify(EASY, certificate=easy.certificate)
+    assert ruling and (ruling.verdict, ruling.cost) == ("optimal", 2)
+    assert redcar.verify(WALLED, certificate=walled.certificate).verdict == "unsolvable"
+    assert not redcar.verify(HARD, certificate=easy.certificate)
+    assert not redcar.verify(EASY, certificate=easy.certificate, metric="steps")
+    [row] = rows("solve", EASY, "--certificates", tmp_path / "proofs")
+    assert row["certificate"] == easy.certificate
+
+
+def test_a_certificate_replaces_no_file_of_the_users(tmp_path):
+    path = Path(redcar.solve(EASY, certificates=tmp_path).certificate)
+    path.write_text("my notes")
+    with pytest.raises(FileExistsError):
+        redcar.solve(EASY, certificates=tmp_path)
+    assert path.read_text() == "my notes"

@@ -26,6 +26,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 pub use crate::runtime::program::Host;
 use crate::runtime::{memory, program};
 use crate::strategies::Registry;
+pub use files::input::read_options;
 use options::StrategyArgs;
 use progress::ProgressMode;
 

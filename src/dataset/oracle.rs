@@ -1,11 +1,14 @@
 //! Retrograde analysis: a cluster is searched once, and then any of its boards is answered from memory.
 
+use std::ops::Range;
+use std::sync::OnceLock;
+
 use fastrand::Rng;
 use foldhash::HashMap;
 
 use crate::engine::layers::PruningRule;
 use crate::engine::search::{Control, Settings, Stop};
-use crate::engine::space::{Key, Positions, Space, SpaceJob, with_space};
+use crate::engine::space::{Decoder, Key, Positions, Space, SpaceJob, with_space};
 use crate::puzzle::verify::legal_moves;
 use crate::puzzle::{MAX_PIECES, Metric, Move, Puzzle};
 use crate::universe::cluster::Cluster;
@@ -38,9 +41,26 @@ impl Oracle {
         self.metric
     }
 
-    /// The boards of the cluster.
+    /// The boards of the cluster. They are numbered from 0, in order of their distance.
     pub fn states(&self) -> usize {
         self.table.states()
+    }
+
+    /// The numbers of the boards at this distance from the goal.
+    pub fn layer(&self, distance: u32) -> Range<usize> {
+        let start = |distance: usize| self.table.layer_starts().get(distance).copied();
+        let distance = distance as usize;
+        start(distance).zip(start(distance + 1)).map_or(0..0, |(start, end)| start..end)
+    }
+
+    /// The board that has this number.
+    pub fn positions(&self, number: usize) -> Vec<usize> {
+        self.table.positions(number)[..self.puzzle.pieces().len()].iter().map(|&at| at.into()).collect()
+    }
+
+    /// Fills `out` with every board in turn, as one byte for each piece.
+    pub fn write_positions(&self, out: &mut [u8]) {
+        self.table.write_positions(out);
     }
 
     /// Whether the puzzle can reach this board.
@@ -68,7 +88,7 @@ impl Oracle {
     /// Up to `count` different boards at this distance from the goal, drawn evenly.
     pub fn sample(&self, distance: u32, count: usize, rng: &mut Rng) -> Vec<Puzzle> {
         let board = |positions: Positions| self.puzzle.rearranged(positions.map(usize::from));
-        let drawn = self.table.sample(distance, count, rng).into_iter();
+        let drawn = self.table.sample(self.layer(distance), count, rng).into_iter();
         drawn.map(|positions| board(positions).expect("every state is a legal board")).collect()
     }
 }
@@ -79,18 +99,51 @@ const NO_GOAL: u32 = u32::MAX;
 /// Hides the word widths of a [`KeyedDistances`].
 trait DistanceTable: Send + Sync {
     fn states(&self) -> usize;
+    fn layer_starts(&self) -> &[usize];
+    fn positions(&self, number: usize) -> Positions;
+    fn write_positions(&self, out: &mut [u8]);
     fn get(&self, positions: &[usize]) -> Option<u32>;
-    fn sample(&self, distance: u32, count: usize, rng: &mut Rng) -> Vec<Positions>;
+    fn sample(&self, layer: Range<usize>, count: usize, rng: &mut Rng) -> Vec<Positions>;
 }
 
 struct KeyedDistances<const N: usize, const K: usize> {
     space: Space<N, K>,
-    distances: HashMap<Key<K>, u32>,
+    /// In order of distance.
+    keys: Vec<Key<K>>,
+    /// Where each distance starts in `keys`, and where the last one ends. Just 0 if there is no goal.
+    layer_starts: Vec<usize>,
+    /// Built at the first look-up, since sampling and exporting need none.
+    distances: OnceLock<HashMap<Key<K>, u32>>,
+}
+
+impl<const N: usize, const K: usize> KeyedDistances<N, K> {
+    fn index(&self) -> HashMap<Key<K>, u32> {
+        let distance = |number| match self.layer_starts.partition_point(|&start| start <= number) {
+            next if next < self.layer_starts.len() => next as u32 - 1,
+            _ => NO_GOAL,
+        };
+        self.keys.iter().enumerate().map(|(number, &key)| (key, distance(number))).collect()
+    }
 }
 
 impl<const N: usize, const K: usize> DistanceTable for KeyedDistances<N, K> {
     fn states(&self) -> usize {
-        self.distances.len()
+        self.keys.len()
+    }
+
+    fn layer_starts(&self) -> &[usize] {
+        &self.layer_starts
+    }
+
+    fn positions(&self, number: usize) -> Positions {
+        self.space.positions(&self.space.state_of(&self.keys[number]).board)
+    }
+
+    fn write_positions(&self, out: &mut [u8]) {
+        let (decoder, pieces) = (Decoder::new(&self.space), self.space.pieces());
+        for (key, row) in self.keys.iter().zip(out.chunks_exact_mut(pieces)) {
+            row.copy_from_slice(&self.space.positions(&decoder.state(key).board)[..pieces]);
+        }
     }
 
     fn get(&self, positions: &[usize]) -> Option<u32> {
@@ -99,19 +152,15 @@ impl<const N: usize, const K: usize> DistanceTable for KeyedDistances<N, K> {
             *byte = u8::try_from(position).ok()?;
         }
         let key = self.space.reach().allows(&bytes).then(|| self.space.state_at(&bytes).key)?;
-        self.distances.get(&key).copied()
+        self.distances.get_or_init(|| self.index()).get(&key).copied()
     }
 
-    fn sample(&self, distance: u32, count: usize, rng: &mut Rng) -> Vec<Positions> {
-        let mut keys: Vec<_> =
-            self.distances.iter().filter(|entry| *entry.1 == distance).map(|entry| entry.0).collect();
-        // The map's own order differs from run to run.
-        keys.sort_unstable();
-        rng.shuffle(&mut keys);
-        keys.into_iter()
-            .take(count)
-            .map(|key| self.space.positions(&self.space.state_of(key).board))
-            .collect()
+    fn sample(&self, layer: Range<usize>, count: usize, rng: &mut Rng) -> Vec<Positions> {
+        let mut numbers: Vec<usize> = layer.collect();
+        // So that what a seed gives does not depend on the order in which the search met the states.
+        numbers.sort_unstable_by_key(|&number| self.keys[number]);
+        rng.shuffle(&mut numbers);
+        numbers.into_iter().take(count).map(|number| self.positions(number)).collect()
     }
 }
 
@@ -126,18 +175,21 @@ impl SpaceJob for Tabulate<'_, '_> {
     fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Self::Output {
         let cluster = Cluster::sequential(self.puzzle, space, self.control);
         let reachable = cluster.reachable(u64::MAX)?;
-        let (states, mut distances) = (reachable.counters().stored as usize, HashMap::default());
-        // A map's buckets may be little more than a third full.
-        let _lease = self.control.lease(3 * states * size_of::<(Key<K>, u32)>())?;
-        distances.try_reserve(states).map_err(|_| Stop::Memory)?;
-        let mut enter = |distance, keys: &[Key<K>]| distances.extend(keys.iter().map(|&key| (key, distance)));
+        let (states, mut keys, mut layer_starts) =
+            (reachable.counters().stored as usize, Vec::new(), vec![0]);
+        // This covers the index too, whose buckets may be little more than a third full.
+        let _lease = self.control.lease(states * (size_of::<Key<K>>() + 3 * size_of::<(Key<K>, u32)>()))?;
+        keys.try_reserve_exact(states).map_err(|_| Stop::Memory)?;
+        let mut enter = |_, layer: &[Key<K>]| {
+            keys.extend_from_slice(layer);
+            layer_starts.push(keys.len());
+        };
         if cluster.distances_with(reachable, &mut enter)?.is_none() {
             cluster.reachable_while(&mut |search, _| {
-                let keys = search.frontier().flatten().map(|node| cluster.rule.key(node));
-                distances.extend(keys.map(|key| (key, NO_GOAL)));
+                keys.extend(search.frontier().flatten().map(|node| cluster.rule.key(node)));
                 true
             })?;
         }
-        Ok(Box::new(KeyedDistances { space: space.clone(), distances }))
+        Ok(Box::new(KeyedDistances { space: space.clone(), keys, layer_starts, distances: OnceLock::new() }))
     }
 }

@@ -1,17 +1,17 @@
-"""Solving, grading, generating and deduplicating."""
+"""Solving, hints and analysis."""
 
 import json
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from types import SimpleNamespace
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
-from . import _native
-from ._native import Board, Limits
+from _redcar.native import Board, Limits, Search, board_of, boards_of
+
+from ._certificates import save_certificate
 
 Metric = Literal["moves", "steps"]
-Answer = str | Sequence[str] | None
-AnyBoard = TypeVar("AnyBoard", bound=Board | str)
 
 
 class Record(SimpleNamespace):
@@ -35,9 +35,14 @@ class Record(SimpleNamespace):
     layers: list[int] | None
     options: dict[str, Any]
     details: dict[str, Any]
+    name: str | None = None
+    reading: str | None = None
     board: str
+    goal: str | None = None
     puzzle_hash: str
+    goal_hash: str | None = None
     canonical: str
+    certificate: str | None = None
 
 
 @dataclass(frozen=True)
@@ -51,10 +56,28 @@ class Grade:
     reason: str | None
 
 
-class TooFewPuzzles(ValueError):
-    """`generate` ran out of time or of new puzzles. Those that it found are in `boards`."""
+class Analysis(Record):
+    """A record of `redcar analyze`. With `count`, it adds only `states`. What a limit left open is `None`."""
 
-    boards: list[Board]
+    states: int | None = None
+    by_distance: list[int] | None = None
+    hardest_cost: int | None = None
+    hardest_board: str | None = None
+    optimal_solutions: int | None = None
+    minimal: bool | None = None
+
+
+@dataclass(frozen=True)
+class Hint:
+    """A row of `redcar hint`. `board` is the board after the moves."""
+
+    status: Literal["solved", "unsolvable", "stopped"]
+    reason: str | None
+    distance: int | None
+    best_moves: list[str] | None
+    metric: Metric
+    board: str
+    name: str | None
 
 
 def solve(
@@ -62,12 +85,18 @@ def solve(
     strategy: str = "auto",
     metric: Metric = "moves",
     *,
+    certificates: str | os.PathLike[str] | None = None,
     threads: int | None = None,
     time_limit: float | None = None,
     memory_limit: str | None = None,
+    node_limit: int | None = None,
 ) -> Record:
-    """Solves one board with any strategy of `redcar list`. At a limit, the record's status is `"stopped"`."""
-    return Record(**json.loads(_native.solve(board, strategy, metric, Limits(threads, time_limit, memory_limit))))
+    """Solves one board with any strategy of `redcar list`. At a limit, the record's status is `"stopped"`.
+
+    With the folder `certificates`, a proved answer gets a file there, and the record's `certificate` is its path.
+    """
+    limits = Limits(threads, time_limit, memory_limit, node_limit)
+    return _solve([board_of(board)], Search(strategy, metric), certificates, limits)[0]
 
 
 def solve_many(
@@ -75,108 +104,73 @@ def solve_many(
     strategy: str = "auto",
     metric: Metric = "moves",
     *,
+    certificates: str | os.PathLike[str] | None = None,
     threads: int | None = None,
     time_limit: float | None = None,
     memory_limit: str | None = None,
+    node_limit: int | None = None,
 ) -> list[Record]:
-    """Solves boards in parallel, each within the time limit. The records are in order, with the index as `id`."""
-    records = _native.solve_many(boards, strategy, metric, Limits(threads, time_limit, memory_limit))
-    return [Record(**json.loads(record)) for record in records]
+    """As `solve`, in parallel, with the time limit for each board. The records are in order, with the index as `id`."""
+    limits = Limits(threads, time_limit, memory_limit, node_limit)
+    return _solve(boards_of(boards), Search(strategy, metric), certificates, limits)
 
 
-def score(
+def _solve(
+    boards: list[Board], search: Search, certificates: str | os.PathLike[str] | None, limits: Limits
+) -> list[Record]:
+    records = []
+    for fields, certificate in search.run("solve" if certificates is None else "certify", boards, limits):
+        record = Record(**json.loads(fields))
+        if certificates is not None and certificate is not None:
+            name = "-".join(filter(None, (record.puzzle_hash, record.goal_hash, record.metric)))
+            record.certificate = save_certificate(certificate, certificates, name)
+        records.append(record)
+    return records
+
+
+def hint(
     board: Board | str,
-    answer: Answer,
+    after: str | Sequence[str] | None = None,
     metric: Metric = "moves",
     *,
     strategy: str = "auto",
     threads: int | None = None,
     time_limit: float | None = None,
     memory_limit: str | None = None,
-) -> Grade:
-    """Grades free text, or a list of moves. A bad answer gets a verdict, and never raises."""
-    limits = Limits(threads, time_limit, memory_limit)
-    return Grade(**json.loads(_native.score_many([board], [answer], strategy, metric, limits)[0]))
+    node_limit: int | None = None,
+) -> Hint:
+    """The distance to the goal once the moves `after` are played, and every move that starts an optimal solution.
 
-
-def score_many(
-    boards: Iterable[Board | str],
-    answers: Iterable[Answer],
-    metric: Metric = "moves",
-    *,
-    strategy: str = "auto",
-    threads: int | None = None,
-    time_limit: float | None = None,
-    memory_limit: str | None = None,
-) -> list[Grade]:
-    """Grades each answer on the board with the same index, in parallel. A repeated board is solved once."""
-    grades = _native.score_many(boards, list(answers), strategy, metric, Limits(threads, time_limit, memory_limit))
-    return [Grade(**json.loads(grade)) for grade in grades]
-
-
-def generate(
-    count: int | None = None,
-    *,
-    size: int | tuple[int, int] = 6,
-    min_moves: int = 10,
-    max_moves: int | None = None,
-    per_length: int | None = None,
-    per_cluster: int = 1,
-    exclude: Iterable[Board | str] = (),
-    pieces: int | None = None,
-    walls: int = 0,
-    wide: bool = False,
-    max_states: int = 10_000,
-    seed: int = 0,
-    threads: int | None = None,
-    time_limit: float | None = None,
-) -> list[Board]:
-    """The puzzles that `redcar generate` makes with the same options, each with its `optimum`.
-
-    Give `count` (by default 1), or `per_length` for that many of each length. None can be reached from a board of
-    `exclude`. It raises `TooFewPuzzles` rather than return fewer than were asked for.
+    Unlike an `Oracle` it never needs the whole cluster, so it serves for any board that can be solved.
     """
-    if count is not None and per_length is not None:
-        raise ValueError("give count or per_length, not both")
-    kind = {
-        "size": width_and_height(size),
-        "pieces": pieces,
-        "walls": walls,
-        "wide": wide,
-        "max_states": max_states,
-        "seed": seed,
-    }
-    order = {
-        "min_moves": min_moves,
-        "max_moves": max_moves,
-        "count": 1 if count is None else count,
-        "per_length": per_length,
-        "per_cluster": per_cluster,
-    }
-    boards, shortfall = _native.generate(kind, order, exclude, Limits(threads, time_limit, None))
-    if shortfall is not None:
-        error = TooFewPuzzles(shortfall)
-        error.boards = boards
-        raise error
-    return boards
+    board = board_of(board) if after is None else board_of(board).play(after)
+    [(fields, _)] = Search(strategy, metric).run("hint", [board], Limits(threads, time_limit, memory_limit, node_limit))
+    record = Record(**json.loads(fields))
+    best_moves = record.details.get("best_moves")
+    return Hint(record.status, record.reason, record.cost, best_moves, metric, str(board), board.name)
 
 
-def dedupe(
-    boards: Iterable[AnyBoard],
-    by: Literal["board", "cluster"] = "board",
+def analyze(
+    board: Board | str,
+    metric: Metric = "moves",
     *,
-    exclude: Iterable[Board | str] = (),
+    count: bool = False,
+    strategy: str = "par-bfs",
     threads: int | None = None,
     time_limit: float | None = None,
     memory_limit: str | None = None,
-) -> list[AnyBoard]:
-    """The first of each board or cluster that is not in `exclude`, whatever its labels, reflection or rotation."""
-    boards = list(boards)
-    is_first = _native.dedupe(boards, by, exclude, Limits(threads, time_limit, memory_limit))
-    return [board for board, keep in zip(boards, is_first, strict=True) if keep]
-
-
-def width_and_height(size: int | tuple[int, int]) -> tuple[int, int]:
-    """From a board's side, or from both."""
-    width, height = size if isinstance(size, Sequence) else (size, size)
-    return width, height
+    node_limit: int | None = None,
+) -> Analysis:
+    """Facts about the board's whole cluster. With `count`, `strategy` only counts its states, which takes less."""
+    limits = Limits(threads, time_limit, memory_limit, node_limit)
+    [(fields, _)] = Search(strategy, metric).run("count" if count else "analyze", [board_of(board)], limits)
+    record = Analysis(**json.loads(fields))
+    if count:
+        record.strategy = f"count {record.strategy}"
+    else:
+        record.strategy, record.options = "analyze", {}
+    for name in Analysis.__annotations__:
+        fact = record.details.pop(name, None)
+        # A count may pass 64 bits, so it comes as digits.
+        setattr(record, name, int(fact) if name in ("states", "optimal_solutions") and fact is not None else fact)
+    return record

@@ -1,7 +1,7 @@
 //! The options that decide how an input is read.
 
-use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, FromArgMatches};
 
 use crate::format::decode::encoding_named;
 use crate::format::{Columns, Coordinates, Format, ReadOptions};
@@ -63,6 +63,15 @@ impl InputArgs {
             encoding: self.encoding.clone(),
         }
     }
+}
+
+/// The reading options that these arguments give on the command line, such as `--size=9x9`.
+pub fn read_options(arguments: &[String]) -> Result<ReadOptions, String> {
+    let grammar =
+        InputArgs::augment_args(clap::Command::new("").no_binary_name(true).disable_help_flag(true));
+    let parsed =
+        grammar.try_get_matches_from(arguments).and_then(|found| InputArgs::from_arg_matches(&found));
+    parsed.map(|args| args.options()).map_err(|error| error.to_string())
 }
 
 fn format_names() -> PossibleValuesParser {

@@ -1,0 +1,1 @@
+"""redcar's native code and its command. They lie outside `redcar` so that the command starts without NumPy."""

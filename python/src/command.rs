@@ -1,0 +1,25 @@
+//! The command line, inside a Python process.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use pyo3::prelude::*;
+use redcar::cli::{self, Host};
+
+/// Runs one command and gives its exit code. `program` with `leading` starts the same command line again.
+#[pyfunction]
+pub fn run_command(
+    py: Python<'_>,
+    program: PathBuf,
+    leading: Vec<OsString>,
+    arguments: Vec<OsString>,
+    library: PathBuf,
+) -> PyResult<u8> {
+    Host { program, leading, arguments, library }.install();
+    let exit = py.detach(cli::main);
+    // Only a Rust program flushes on its own as it ends.
+    let _ = io::stdout().flush();
+    Ok((0..=u8::MAX).find(|&code| ExitCode::from(code) == exit).unwrap_or(1))
+}
