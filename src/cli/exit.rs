@@ -4,7 +4,9 @@ use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
+use super::interrupt::die_of_signal;
 use crate::runtime::error::RunError;
+use crate::runtime::output::Stream;
 
 /// How a command ended. Of several, the greatest stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,7 +70,7 @@ impl From<RunError> for Failure {
 
 /// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
 pub fn tell(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{line}");
+    let _ = Stream(io::stderr().lock()).write_all(format!("{line}\n").as_bytes());
 }
 
 pub fn finish(result: Result<Exit, Failure>) -> ExitCode {
@@ -76,6 +78,7 @@ pub fn finish(result: Result<Exit, Failure>) -> ExitCode {
         failure.message.inspect(|message| tell(format_args!("error: {message}")));
         failure.exit
     });
+    die_of_signal();
     ExitCode::from(match exit {
         Exit::Done => 0,
         Exit::Failed => 1,

@@ -83,6 +83,7 @@ pub fn main_with(registry: Registry) -> ExitCode {
     let matches = grammar().get_matches_from(std::iter::once("redcar".into()).chain(program::arguments()));
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     interrupt::survive_file_size_limit();
+    interrupt::Signals::catch();
     progress::start(cli.progress);
     exit::finish(match cli.command {
         Command::Solve(args) => solve::run(*args, &registry),

@@ -12,6 +12,7 @@ use super::exit::tell;
 use crate::engine::search::Snapshot;
 use crate::format::ReadProgress;
 use crate::record::words::{grouped, printable, size};
+use crate::runtime::output::Stream;
 
 /// Work that ends sooner than this shows no bar.
 const QUIET_START: Duration = Duration::from_millis(200);
@@ -194,7 +195,7 @@ impl Meter {
 
     /// Standard output, which moves the meter out of the way if they share a terminal.
     pub fn stdout(&self) -> impl Write + 'static {
-        Stdout(io::stdout().is_terminal().then(|| self.bar.clone()))
+        Stream(Stdout(io::stdout().is_terminal().then(|| self.bar.clone())))
     }
 
     pub fn clear(&self) {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::backlog::Backlog;
 use crate::runtime::error::RunError;
 use crate::runtime::journal::{Existing, Journal};
+use crate::runtime::output::Stream;
 
 pub enum ResultSink {
     Stream { name: String, writer: Box<dyn Write> },
@@ -22,7 +23,7 @@ impl ResultSink {
     pub fn file(path: &Path, existing: Existing) -> Result<Self, RunError> {
         if existing != Existing::Resume && fs::metadata(path).is_ok_and(|found| !found.is_file()) {
             let device = File::options().write(true).open(path).map_err(RunError::at(path.display()))?;
-            return Ok(Self::stream(&path.display().to_string(), device));
+            return Ok(Self::stream(&path.display().to_string(), Stream(device)));
         }
         Journal::open(path, &[Backlog::path_for(path)], existing).map(Self::File)
     }

@@ -3,6 +3,8 @@
 mod certify;
 pub mod conformance;
 
+use std::time::Duration;
+
 use crate::engine::contract::{Spec, SpecError};
 use crate::engine::search::{Driver, Outcome, Progress, Settings, Stop, Strategy, Task, Verdict};
 use crate::puzzle::{Metric, Move, Puzzle, verify};
@@ -68,8 +70,7 @@ impl Solver {
     /// The text of a [certificate](crate::certificate) for an outcome of the task that is optimal or unsolvable.
     /// Making it has the time limit and the memory limit anew.
     pub fn certify(&self, task: &Task<'_>, outcome: &Outcome) -> Result<String, Stop> {
-        use ProofKind::{Clauses, Diagram, Refutation, States};
-        self.certify_by(task, outcome, &[States, Refutation, Clauses, Diagram])
+        self.certify_within(self.settings().time_limit, task, outcome, &ProofKind::ALL)
     }
 
     /// As [`certify`](Self::certify), but only of these kinds.
@@ -79,11 +80,26 @@ impl Solver {
         outcome: &Outcome,
         kinds: &[ProofKind],
     ) -> Result<String, Stop> {
+        self.certify_within(self.settings().time_limit, task, outcome, kinds)
+    }
+
+    /// As [`certify_by`](Self::certify_by), with another time limit.
+    pub(crate) fn certify_within(
+        &self,
+        time_limit: Option<Duration>,
+        task: &Task<'_>,
+        outcome: &Outcome,
+        kinds: &[ProofKind],
+    ) -> Result<String, Stop> {
         if outcome.verdict != Verdict::Unsolvable && !outcome.is_optimal(task.metric()) {
             return Err(Stop::GaveUp("the answer is not proved".to_owned()));
         }
-        self.driver.run_in_turn(|control| certify(task, outcome.moves(), kinds, control))
+        self.driver.run_in_turn(time_limit, |control| certify(task, outcome.moves(), kinds, control))
     }
+}
+
+impl ProofKind {
+    pub(crate) const ALL: [Self; 4] = [Self::States, Self::Refutation, Self::Clauses, Self::Diagram];
 }
 
 /// Replays a solution of the task.

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -47,7 +47,9 @@ pub struct Folder(TempDir);
 
 #[derive(Debug)]
 pub struct Ran {
+    /// As a shell gives it: 128 and the number of a signal that was acted on. It is `None` after any other signal.
     pub code: Option<i32>,
+    pub signal: Option<i32>,
     pub out: String,
     pub err: String,
 }
@@ -56,7 +58,16 @@ impl Ran {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+        Self::new(output.status, text(output.stdout), text(output.stderr))
+    }
+
+    fn new(status: ExitStatus, out: String, err: String) -> Self {
+        #[cfg(unix)]
+        let signal = std::os::unix::process::ExitStatusExt::signal(&status);
+        #[cfg(not(unix))]
+        let signal: Option<i32> = None;
+        let acted_on = signal.filter(|signal| [1, 2, 15].contains(signal));
+        Self { code: status.code().or(acted_on.map(|signal| 128 + signal)), signal, out, err }
     }
 
     #[track_caller]
@@ -138,7 +149,7 @@ impl Running {
         wait_until("the process ends", || self.0.try_wait().unwrap().is_some());
         let out = self.0.stdout.take().map(|pipe| std::io::read_to_string(pipe).unwrap()).unwrap_or_default();
         let err = std::io::read_to_string(self.0.stderr.take().unwrap()).unwrap();
-        Ran { code: self.0.wait().unwrap().code(), out, err }
+        Ran::new(self.0.wait().unwrap(), out, err)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Signals, full disks and slow or closed pipes.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 
 use rustix::process::Signal;
 
@@ -10,14 +10,16 @@ const BEHIND_A_SLOW_PUZZLE: &str = "solve in.txt --strategy bfs --threads 2 --ou
 
 #[test]
 fn results_that_wait_behind_a_slow_puzzle_survive_any_signal() {
-    for (signal, code) in [(Signal::KILL, None), (Signal::INT, Some(130)), (Signal::TERM, Some(130))] {
+    for signal in [Signal::KILL, Signal::INT, Signal::TERM, Signal::HUP] {
         let folder = Folder::with(&[("in.txt", &format!("{EASY}\n{}\n{}", endless(), corpus(40)))]);
         let command = format!("{BEHIND_A_SLOW_PUZZLE} --out out --resume");
         let running = Running::start(&mut folder.command(&command));
         wait_until("the quick puzzles are stored", || folder.read("out.ahead").matches('\n').count() == 40);
         folder.run(&command).exits(2).says("another run is writing out");
         running.signal(signal);
-        assert_eq!(running.wait().code, code);
+        let ran = running.wait();
+        assert_eq!(ran.signal, Some(signal.as_raw()));
+        assert_eq!(ran.err.contains("--resume"), signal != Signal::KILL);
         assert_eq!(field(&records(&folder.read("out")), "id"), ["in.txt:1"]);
 
         // The slow puzzle has no record, so an easy one may take its place.
@@ -63,6 +65,34 @@ fn a_slow_producer_gets_each_answer_at_once_and_can_be_interrupted() {
         running.signal(Signal::INT);
         running.wait().exits(130);
     }
+}
+
+#[test]
+fn a_signal_is_acted_on_while_the_output_pipe_is_full() {
+    for signal in [Signal::TERM, Signal::HUP] {
+        let folder = Folder::with(&[]);
+        let mut running = Running::start(&mut folder.command("solve - --format line --output jsonl"));
+        // Their records are many times what a pipe holds.
+        running.0.stdin.as_ref().unwrap().write_all(corpus(1000).as_bytes()).unwrap();
+        running.0.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(500));
+        running.signal(signal);
+        let ran = running.wait();
+        assert_eq!(ran.signal, Some(signal.as_raw()));
+        assert!(!records(&format!("{{{}", ran.out)).is_empty());
+    }
+}
+
+#[test]
+fn a_signal_leaves_no_unfinished_file() {
+    let folder = Folder::with(&[]);
+    let running = Running::start(&mut folder.command("convert - --format line --to json --out out.jsonl"));
+    running.0.stdin.as_ref().unwrap().write_all(corpus(1000).as_bytes()).unwrap();
+    let files = || std::fs::read_dir(folder.path("")).unwrap().count();
+    wait_until("the file is begun", || files() == 1);
+    running.signal(Signal::TERM);
+    running.wait().exits(143);
+    assert_eq!(files(), 0);
 }
 
 #[test]

@@ -10,11 +10,10 @@ use super::destination::{OutputFile, check_is_free};
 use super::input::InputArgs;
 use super::reading;
 use crate::cli::exit::{Exit, Failure, tell};
-use crate::cli::interrupt::Signals;
 use crate::cli::options::{LimitArgs, StrategyArgs, ThreadArgs};
 use crate::cli::paths::check_apart;
 use crate::cli::progress;
-use crate::engine::search::Verdict;
+use crate::engine::search::{Interrupt, Verdict};
 use crate::format::{self, Entry, Format, pddl};
 use crate::puzzle::verify::board_after;
 use crate::puzzle::{Metric, Puzzle};
@@ -106,41 +105,27 @@ pub fn run(args: &ConvertArgs) -> Result<Exit, Failure> {
 
 /// A formula is about one puzzle, and a file holds one formula.
 fn write_formula(args: &ConvertArgs, horizon: u32, out: Option<&Path>) -> Result<Exit, Failure> {
-    let signals = Signals::catch();
     let (_, puzzle) = reading::one_puzzle(format::read(&args.inputs, &args.input.options()), args.puzzle)?;
-    if out.is_some() {
-        signals.defer();
-    }
     let mut destination = crate::runtime::output::OutputFile::open(out, args.force)?;
     let written = destination.write_with(|out| match write_wcnf(&puzzle, args.metric, horizon, out) {
         Err(error) if error.kind() == ErrorKind::InvalidInput => Ok(Err(Failure::usage(error))),
         written => written.map(Ok),
     });
     written??;
-    if signals.interrupt().is_raised() {
-        return Ok(Exit::Interrupted);
-    }
     destination.finish()?;
     Ok(Exit::Done)
 }
 
 /// Writes every puzzle in `format`, or with none, as PDDL.
 fn convert_each(args: &ConvertArgs, format: Option<Format>, out: Option<&Path>) -> Result<Exit, Failure> {
-    let signals = Signals::catch();
-    if out.is_some() {
-        // So that the unfinished file is removed.
-        signals.defer();
-    }
-    let interrupt = signals.interrupt();
     let (mut exit, mut refusal) = (Exit::Done, Exit::Done);
     let solver = args.with_goal.then(|| {
-        let settings = args.limits.limits().settings(args.threads.threads, interrupt.clone());
+        let settings = args.limits.limits().settings(args.threads.threads, Interrupt::default());
         Solver::with_strategy(args.strategy.strategy.build(), settings)
     });
     let reader = format::read(&args.inputs, &args.input.options());
     progress::follow(reader.progress());
     let mut puzzles = reader
-        .take_while(|_| !interrupt.is_raised())
         .filter_map(|item| reading::entry_of(item, &mut exit))
         .filter_map(|entry| {
             let id = entry.id.clone();
@@ -166,9 +151,6 @@ fn convert_each(args: &ConvertArgs, format: Option<Format>, out: Option<&Path>) 
         }
     };
     drop(puzzles);
-    if interrupt.is_raised() {
-        return Ok(Exit::Interrupted);
-    }
     // With nothing to write, no empty file is made and no old one is replaced.
     destination.filter(|_| written.count > 0).map_or(Ok(()), OutputFile::finish)?;
     Ok(exit.max(refusal).max(if written.refused > 0 { Exit::Invalid } else { Exit::Done }))

@@ -95,10 +95,13 @@ impl Driver {
     }
 
     /// As [`run`](Self::run), beside searches: it takes its turn with them, and runs again alone if they crowd it out.
-    pub(crate) fn run_in_turn<T>(&self, work: impl Fn(&Control<'_>) -> Result<T, Stop>) -> Result<T, Stop> {
+    pub(crate) fn run_in_turn<T>(
+        &self,
+        time_limit: Option<Duration>,
+        work: impl Fn(&Control<'_>) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
         let attempt = |spent| {
-            let (allowance, account) =
-                (Allowance::new(self.settings.time_limit, None, spent), self.budget.account());
+            let (allowance, account) = (Allowance::new(time_limit, None, spent), self.budget.account());
             (self.control(&allowance, &account, &Progress::default(), &work), account.was_crowded())
         };
         let beside_others = self.turn.read().unwrap_or_else(PoisonError::into_inner);

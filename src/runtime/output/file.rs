@@ -1,21 +1,20 @@
 //! Where a command writes: standard output, or a file that appears only once it is whole.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, IntoInnerError, Write};
-use std::path::{Path, PathBuf};
-
-use tempfile::NamedTempFile;
+use std::io::{self, BufWriter, IntoInnerError, Write};
+use std::path::Path;
 
 use super::check_is_free;
 use super::compression::{Compression, Encoder};
+use super::draft::Draft;
+use super::stream::Stream;
 use crate::runtime::durable;
 use crate::runtime::error::RunError;
 
 /// If it is dropped before [`finish`](Self::finish), the path stays as it was.
 pub struct OutputFile {
     writer: BufWriter<Encoder<Box<dyn Write>>>,
-    /// The file being written, and where it goes when it is whole.
-    draft: Option<(NamedTempFile, PathBuf)>,
+    draft: Option<(Draft, File)>,
     name: String,
     force: bool,
 }
@@ -27,17 +26,17 @@ impl OutputFile {
         let name = path.map_or("standard output".to_owned(), |path| path.display().to_string());
         let compression = path.map_or(Ok(None), Compression::of)?;
         let (writer, draft): (Box<dyn Write>, _) = match path {
-            None => (Box::new(io::stdout().lock()), None),
+            None => (Box::new(Stream(io::stdout().lock())), None),
             Some(path) if path.is_dir() => return Err(RunError::Refused(format!("{name} is a folder"))),
             // A device or a pipe must be written to, not replaced.
             Some(path) if path.exists() && !path.is_file() => {
-                (Box::new(File::options().write(true).open(path).map_err(RunError::at(&name))?), None)
+                (Box::new(Stream(File::options().write(true).open(path).map_err(RunError::at(&name))?)), None)
             }
             Some(path) => {
                 check_is_free(path, force)?;
                 let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-                let draft = draft_beside(&path).map_err(RunError::at(&name))?;
-                (Box::new(draft.as_file().try_clone().map_err(RunError::at(&name))?), Some((draft, path)))
+                let (draft, file) = Draft::of(&path).map_err(RunError::at(&name))?;
+                (Box::new(file.try_clone().map_err(RunError::at(&name))?), Some((draft, file)))
             }
         };
         let writer = BufWriter::new(Encoder::new(compression, writer).map_err(RunError::at(&name))?);
@@ -72,28 +71,12 @@ impl OutputFile {
     pub fn finish(self) -> Result<(), RunError> {
         let finish = || {
             self.writer.into_inner().map_err(IntoInnerError::into_error)?.finish()?.flush()?;
-            let Some((draft, path)) = self.draft else { return Ok(()) };
-            durable::sync(draft.as_file())?;
-            if self.force { draft.persist(&path) } else { draft.persist_noclobber(&path) }?;
-            durable::sync_name(&path);
-            Ok(())
+            let Some((draft, file)) = self.draft else { return Ok(()) };
+            durable::sync(&file)?;
+            draft.publish(self.force)
         };
         finish().map_err(RunError::at(self.name))
     }
-}
-
-/// It gets the permissions of the file that it will replace, or else those of any new file.
-pub(super) fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
-    let folder = durable::folder_of(path);
-    if !folder.is_dir() {
-        return Err(io::Error::new(ErrorKind::NotFound, "its folder does not exist"));
-    }
-    let draft = tempfile::Builder::new().prefix(".redcar-").make_in(folder, |path| File::create_new(path))?;
-    if let Ok(old) = fs::metadata(path) {
-        // Not every file system has permissions.
-        let _ = draft.as_file().set_permissions(old.permissions());
-    }
-    Ok(draft)
 }
 
 #[cfg(test)]

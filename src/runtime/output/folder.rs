@@ -7,9 +7,8 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use tempfile::TempPath;
 
-use super::file::draft_beside;
+use super::draft::Draft;
 use crate::runtime::durable;
 use crate::runtime::error::RunError;
 use crate::runtime::schema::check_schema;
@@ -25,7 +24,7 @@ struct OwnFiles {
 
 enum Content {
     Bytes(Vec<u8>),
-    Draft(TempPath),
+    Draft(Draft),
 }
 
 /// No file changes before [`finish`](Self::finish), and none at all if one file is refused.
@@ -94,7 +93,7 @@ impl OutputFolder {
             let path = self.folder.join(&name);
             let hash = match &content {
                 Content::Bytes(bytes) => sha256(&bytes[..]),
-                Content::Draft(draft) => File::open(draft).map(BufReader::new).and_then(sha256),
+                Content::Draft(draft) => File::open(draft.path()).map(BufReader::new).and_then(sha256),
             };
             let hash = hash.map_err(RunError::at(path.display()))?;
             if self.hash_on_disk(&name).as_ref() != Some(&hash) {
@@ -112,8 +111,7 @@ impl OutputFolder {
                 Content::Bytes(bytes) => draft_for(&path, |file| file.write_all(&bytes)),
                 Content::Draft(draft) => Ok(draft),
             };
-            draft.and_then(|draft| Ok(draft.persist(&path)?)).map_err(RunError::at(path.display()))?;
-            durable::sync_name(&path);
+            draft.and_then(|draft| draft.publish(true)).map_err(RunError::at(path.display()))?;
         }
         let mut stale =
             self.own.sha256.keys().filter(|&name| !listed.sha256.contains_key(name) && self.is_own(name));
@@ -153,9 +151,9 @@ fn sha256(mut bytes: impl BufRead) -> io::Result<String> {
 }
 
 /// A whole, synced file that is yet to take the name `path`.
-fn draft_for(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<TempPath> {
+fn draft_for(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<Draft> {
     fs::create_dir_all(durable::folder_of(path))?;
-    let (file, draft) = draft_beside(path)?.into_parts();
+    let (draft, file) = Draft::of(path)?;
     let mut writer = BufWriter::new(&file);
     write(&mut writer).and_then(|()| writer.flush())?;
     durable::sync(&file).map(|()| draft)

@@ -10,16 +10,20 @@
 //! | Lines that must outlive a kill | [`Journal`](super::journal::Journal) |
 
 mod compression;
+mod draft;
 mod file;
 #[allow(dead_code)]
 mod folder;
+mod stream;
 
 use std::path::Path;
 
 pub use compression::{Compression, content_extension};
+pub use draft::remove_drafts;
 pub use file::OutputFile;
 #[allow(unused_imports)]
 pub use folder::OutputFolder;
+pub use stream::{Stream, is_stalled_during};
 
 use super::error::RunError;
 
