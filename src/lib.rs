@@ -16,6 +16,9 @@
 // Much of the lower layers serves only the command line on Unix. That build still warns of dead code.
 #![cfg_attr(not(all(feature = "cli", unix)), allow(dead_code, unused_imports))]
 
+// The built-in strategies import what they use by its public path, as any other crate would.
+extern crate self as redcar;
+
 // The folders, from the bottom up. Each uses only those before it: see docs/architecture.md.
 pub mod puzzle;
 
@@ -64,7 +67,17 @@ pub use solver::{Solver, conformance};
 
 /// How to write a strategy, and the registry of the built-in ones.
 pub mod strategy {
-    pub use crate::engine::contract::*;
+    pub use crate::engine::best_first::{
+        BestFirst, BestFirstOptions, Bucket, Expansions, OpenList, Priority, Reopen, Tie,
+    };
+    pub use crate::engine::breadth_first::{BreadthFirst, BreadthFirstOptions, Direction, Storage};
+    pub use crate::engine::contract::{Core, Entry, OptionInfo, Searcher, Spec, SpecError, with_core};
+    pub use crate::engine::filtered_layers::Layers;
+    pub use crate::engine::layers::Trail;
+    pub use crate::engine::space::{Reach, Slide, reversed};
+    pub use crate::engine::states::{MoveSet, PiecePositions, StateSpace};
+    pub use crate::engine::store::{GValues, NodeStatus, PackedKey, Transposition, TranspositionTable};
+    pub use crate::runtime::cpu::accelerated_on;
     pub use crate::strategies::{Registry, registry, write_wcnf};
 }
 

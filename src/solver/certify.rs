@@ -6,11 +6,10 @@ use std::fmt::Write;
 use foldhash::HashSet;
 use rustsat::types::Lit;
 
-use crate::engine::contract::explorer::StateSpace;
-use crate::engine::contract::problem::Problem;
 use crate::engine::logic::ladder::{Ladders, rung_index};
 use crate::engine::logic::prover::Prover;
 use crate::engine::logic::sat::{Clauses, Sat, SatAnswer};
+use crate::engine::problem::is_ruled_out;
 use crate::engine::search::{Control, Stop, Task, Verdict};
 use crate::engine::space::{Reach, Space, SpaceJob, with_space};
 use crate::puzzle::Move;
@@ -56,7 +55,7 @@ pub(super) fn certify(
     let search = |kind: &ProofKind| -> Option<ProofSearch<'_>> {
         match (kind, cost) {
             (ProofKind::States, _) => Some(Box::new(move |effort| {
-                let job = StateList { task, question, control, cost, most: (effort / STATE_EFFORT) as usize };
+                let job = StateList { question, control, cost, most: (effort / STATE_EFFORT) as usize };
                 with_space(task.puzzle(), metric, task.least_tier(), job)
             })),
             (ProofKind::Refutation, Some(cost)) => Some(refutation(question, task, cost, control)),
@@ -101,7 +100,6 @@ fn contradiction() -> Stop {
 
 /// The states that are nearer than `cost - 1`, or all of them, if they are at most `most`.
 struct StateList<'a> {
-    task: &'a Task<'a>,
     question: &'a Question,
     control: &'a Control<'a>,
     cost: Option<u32>,
@@ -112,11 +110,10 @@ impl SpaceJob for StateList<'_> {
     type Output = Result<Option<Proof>, Stop>;
 
     fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Self::Output {
-        let Self { task, question, control, cost, most } = self;
-        let problem = Problem { task, space, control, start: space.start(), goal: None };
+        let Self { question, control, cost, most } = self;
         let mut order: Vec<usize> = (0..space.pieces()).collect();
         order.sort_by_key(|&piece| question.number_of(piece));
-        let mut layer = vec![StateSpace::start(&problem)];
+        let mut layer = vec![space.start()];
         let (mut seen, mut text, mut lease) =
             (HashSet::from_iter([space.start().key]), String::new(), control.lease(0)?);
         let depths = cost.map_or(u32::MAX, |cost| cost.saturating_sub(1));
@@ -133,16 +130,16 @@ impl SpaceJob for StateList<'_> {
                 } else if seen.len() > most {
                     return Ok(None);
                 }
-                let positions = problem.positions(&state);
+                let positions = space.positions(&state.board);
                 let _ = write!(text, "{depth}");
-                order.iter().for_each(|&piece| _ = write!(text, " {}", positions.as_ref()[piece]));
+                order.iter().for_each(|&piece| _ = write!(text, " {}", positions[piece]));
                 text.push('\n');
                 if depth + 1 < depths {
                     layer.extend(
-                        problem
-                            .successors(&state)
-                            .map(|(_, next)| next)
-                            .filter(|next| seen.insert(next.0.key)),
+                        space
+                            .slides(state.board)
+                            .map(|slide| space.after(&state, slide))
+                            .filter(|next| seen.insert(next.key)),
                     );
                 }
             }
@@ -220,7 +217,7 @@ fn clauses<'a>(question: &'a Question, task: &'a Task<'a>, control: &'a Control<
         let proof = Refuter::new(PlainCnf::breach(question, &cubes), control)?.advance(u64::MAX)?;
         Ok(proof.map(|proof| (ProofMethod::Clauses(cubes), proof)))
     };
-    if crate::engine::contract::problem::is_ruled_out(task, &Reach::of(task.puzzle())) {
+    if is_ruled_out(task, &Reach::of(task.puzzle())) {
         return Box::new(move |_| prove(&Ladders::of(task)?, Vec::new()));
     }
     lazily(

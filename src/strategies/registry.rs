@@ -3,13 +3,13 @@
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::{ara, astar, auto, bae, beam, bfhs, bfs, bidir, hda, ida, maxsat, mm, pdr, symbolic};
-use crate::engine::contract::spec::{Entry, Spec, SpecError, suggestion};
+use super::{ara, astar, auto, beam, bfhs, bfs, bidir, gbfs, hda, ida, maxsat, pdr, symbolic, two_way};
+use crate::engine::contract::{Entry, Spec, SpecError, suggestion};
 use crate::engine::heuristic::{BUILT_IN, Heuristic};
 
 /// Every built-in strategy. Help text, tests, benchmarks and comparisons all iterate over this.
 pub fn registry() -> &'static [Entry] {
-    &[
+    const ALL: &[Entry] = &[
         auto::AUTO,
         bfs::BFS,
         bfs::PAR_BFS,
@@ -22,12 +22,14 @@ pub fn registry() -> &'static [Entry] {
         super::dist::DIST_BFS,
         hda::HDA,
         bfhs::BFHS,
-        mm::MM,
-        bae::BAE,
+        two_way::MM,
+        two_way::BAE,
         ara::ARA,
+        gbfs::GBFS,
         symbolic::SYMBOLIC,
         pdr::PDR,
-    ]
+    ];
+    ALL
 }
 
 /// What a name may stand for. The default holds the built-in strategies and heuristics.

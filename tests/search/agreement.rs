@@ -11,7 +11,7 @@ use crate::{run, solver, variants};
 /// No claim may be false, and an optimal strategy must make one.
 pub fn check(strategy: &str, case: &KnownCase, outcome: &Outcome, must_prove: bool) {
     assert_eq!(
-        conformance::fault_in(outcome, case.metric, case.truth.cost, must_prove),
+        conformance::fault_in(outcome, case.metric, case.truth.cost, must_prove.then_some(1.0)),
         None,
         "{strategy} {case}"
     );
@@ -36,24 +36,21 @@ fn every_strategy_and_option_agrees_on_one_thread_and_on_two() {
     for strategy in variants() {
         let spec: Spec = strategy.parse().unwrap();
         for threads in 1..=if spec.build().is_parallel() { 2 } else { 1 } {
-            check_all(&strategy, threads, spec.entry().optimal);
+            check_all(&strategy, threads, spec.suboptimality() == Some(1.0));
         }
     }
 }
 
 #[test]
 fn every_strategy_conforms_on_eight_threads_toward_goal_boards_and_under_limits() {
-    for name in
-        registry().iter().map(|entry| entry.name).chain(["hda:owners=16", "par-bfs:split=2:store=compact"])
-    {
+    for name in registry().iter().map(|entry| entry.name).chain([
+        "astar:weight=2",
+        "astar:batch=16",
+        "hda:owners=16",
+        "par-bfs:split=2:store=compact",
+    ]) {
         conformance::check_strategy(&Registry::default(), name).unwrap();
     }
-}
-
-#[test]
-fn the_conformance_suite_finds_a_strategy_that_proves_less_than_it_promises() {
-    let fault = conformance::check_strategy(&Registry::default(), "astar:weight=5").unwrap_err();
-    assert!(fault.to_string().contains("does not prove the least cost"), "{fault}");
 }
 
 #[test]

@@ -162,3 +162,17 @@ fn many_races_can_share_one_solver() {
         }
     });
 }
+
+#[test]
+fn under_a_node_limit_the_outcome_is_the_same_on_any_threads() {
+    let line = include_str!("../../src/format/suites/12x12.txt").lines().find(|line| !line.starts_with('#'));
+    let puzzle = redcar::format::parse(line.unwrap().split_whitespace().nth(1).unwrap()).unwrap();
+    let outcomes = [1, 2, 2, 4].map(|threads| {
+        let limit = |settings: &mut redcar::Settings| {
+            (settings.threads, settings.node_limit) = (threads, Some(60_000))
+        };
+        let outcome = crate::solver_with("auto", limit).solve(&puzzle, Metric::Steps);
+        (outcome.verdict, outcome.lower_bound, outcome.counters, outcome.threads_used)
+    });
+    assert!(outcomes.iter().all(|outcome| *outcome == outcomes[0]), "{outcomes:?}");
+}

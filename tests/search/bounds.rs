@@ -15,7 +15,7 @@ fn bytes(at: &PlainState) -> Vec<u8> {
     at.iter().map(|&position| position as u8).collect()
 }
 
-/// Another's estimates, changed, and declared consistent.
+/// Another's estimates, changed, and declared admissible and consistent.
 #[derive(Debug)]
 struct Altered(fn(&[u8], u32) -> u32);
 struct AlteredEstimator<'a>(Box<dyn Estimator + 'a>, fn(&[u8], u32) -> u32);
@@ -27,6 +27,10 @@ impl Heuristic for Altered {
 
     fn prepare<'a>(&self, task: &Task<'a>, control: &Control<'a>) -> Result<Box<dyn Estimator + 'a>, Stop> {
         Ok(Box::new(AlteredEstimator(Closure.prepare(task, control)?, self.0)))
+    }
+
+    fn is_admissible(&self) -> bool {
+        true
     }
 
     fn is_consistent(&self) -> bool {

@@ -140,3 +140,9 @@ fn no_answer_depends_on_the_certificate_that_is_made_beside_it() {
         }
     });
 }
+
+#[test]
+fn a_node_limit_stops_the_listing_of_goals() {
+    let solver = solver_with("bidir:side=backward", |settings| settings.node_limit = Some(1000));
+    assert_eq!(solver.solve(&free_rows(20), Metric::Moves).verdict, Verdict::Stopped(Stop::Nodes));
+}

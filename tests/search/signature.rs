@@ -12,7 +12,9 @@ use crate::{METRICS, solver};
 const TABLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/search/signature.tsv");
 const STRATEGIES: &str = "bfs bfs:prune=last bfs:prune=off bfs:lookahead=0 bfs:positions=relevant par-bfs bidir ida \
     ida:heuristic=closure astar:heuristic=zero astar:heuristic=blockers astar:heuristic=closure astar:heuristic=pdb \
-    astar:weight=2 beam:width=50";
+    astar:weight=2 beam:width=50 astar:batch=1 astar:batch=64:tie=fifo astar:reopen=off gbfs ara hda bfhs mm bae dist-bfs";
+/// These count no states, so a figure of their own stands under `expanded`.
+const SYMBOLIC: [(&str, &str); 3] = [("maxsat", "conflicts"), ("pdr", "queries"), ("symbolic", "peak_nodes")];
 
 #[test]
 fn node_counts_are_the_committed_ones() {
@@ -36,6 +38,18 @@ fn node_counts_are_the_committed_ones() {
             writeln!(table, "{suite}\t{metric}\t{strategy}\t{cost}\t{expanded}\t{generated}\t{stored}")
                 .unwrap();
         }
+        for (strategy, figure) in SYMBOLIC.into_iter().filter(|_| suite == "@quick") {
+            let outcomes = Vec::from_iter(
+                puzzles[..3].iter().map(|puzzle| solver(strategy, 1).solve(puzzle, METRICS[0])),
+            );
+            let cost: u32 = outcomes.iter().filter_map(|outcome| outcome.cost(METRICS[0])).sum();
+            let work: u64 = outcomes.iter().map(|outcome| outcome.details[figure].as_u64().unwrap()).sum();
+            writeln!(table, "{suite}\t{}\t{strategy}\t{cost}\t{work}\t\t", METRICS[0]).unwrap();
+        }
+    }
+    for entry in redcar::strategy::registry() {
+        let is_listed = |row: &str| row.split(['\t', ':']).nth(2) == Some(entry.name);
+        assert!(table.lines().any(is_listed), "the signature lacks {}", entry.name);
     }
     if std::env::var_os("REDCAR_BLESS").is_some() {
         std::fs::write(TABLE, &table).unwrap();

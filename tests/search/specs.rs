@@ -24,6 +24,21 @@ fn a_value_out_of_range_is_refused_with_the_range() {
 }
 
 #[test]
+fn an_option_that_would_be_ignored_is_refused_and_not_recorded() {
+    assert_eq!(refusal("astar:pdb-bits=10"), "astar would ignore pdb-bits, which needs heuristic=pdb");
+    assert_eq!(refusal("astar:prune=trail:reopen=off"), "astar would ignore prune, which needs reopen=on");
+    assert!(refusal("maxsat:horizon=9:give-up=9").contains("would ignore give-up"));
+    let value = |text: &str, name| {
+        let spec = text.parse::<Spec>().unwrap();
+        spec.options().find(|option| option.0 == name).map(|option| option.1.to_owned())
+    };
+    assert_eq!(value("astar", "pdb-bits"), None);
+    assert_eq!(value("astar:heuristic=pdb", "pdb-bits").unwrap(), "auto");
+    assert_eq!(value("astar:reopen=off", "prune").unwrap(), "off");
+    assert_eq!("astar:prune=off:reopen=off".parse::<Spec>().unwrap().to_string(), "astar:reopen=off");
+}
+
+#[test]
 fn a_spec_has_one_spelling() {
     let spelled = |text: &str| text.parse::<Spec>().unwrap().to_string();
     assert_eq!(spelled("astar:weight=2.0:prune=on:heuristic=pdb"), "astar:heuristic=pdb:weight=2");

@@ -6,7 +6,7 @@ use std::time::Duration;
 use fastrand::Rng;
 use redcar::puzzle::Axis;
 use redcar::search::{Stop, Task};
-use redcar::space::Reach;
+use redcar::space::{Reach, Space, SpaceJob, with_space};
 use redcar::{Metric, Outcome, Puzzle, Solver, Verdict, format};
 
 use crate::agreement::check;
@@ -19,8 +19,22 @@ const BUSY: &str = "BooFCCBooFDDBAAFooGooooHGEIIoHoEJJKK";
 static AUTO: LazyLock<Solver> = LazyLock::new(|| solver("auto:positions=all", 1));
 static BFS: LazyLock<Solver> = LazyLock::new(|| solver("bfs", 1));
 
-fn is_on_words(outcome: &Outcome) -> bool {
-    outcome.details.get("core").is_some_and(|core| core == "word")
+struct IsOneWord;
+
+impl SpaceJob for IsOneWord {
+    type Output = bool;
+
+    fn run<const N: usize, const K: usize>(self, _: &Space<N, K>) -> bool {
+        N == 1
+    }
+}
+
+fn is_on_words(puzzle: &Puzzle) -> bool {
+    with_space(puzzle, Metric::Moves, 0, IsOneWord)
+}
+
+fn is_by_the_first_stage(outcome: &Outcome) -> bool {
+    outcome.details["answered_by"] == "bfs"
 }
 
 /// `bfs` is made to take the next tier. Only the moves, and the number of successors made, may differ.
@@ -53,7 +67,7 @@ fn it_agrees_with_the_naive_search_and_visits_the_states_of_bfs() {
     for case in CASES.iter() {
         let outcome = solve_like_bfs(&case.puzzle, case.metric);
         check("auto", case, &outcome, true);
-        on_words += usize::from(is_on_words(&outcome));
+        on_words += usize::from(is_on_words(&case.puzzle));
     }
     assert!(on_words > CASES.len() / 2, "{on_words}");
 }
@@ -77,7 +91,8 @@ fn it_takes_every_board_of_up_to_63_placements_and_slides_of_up_to_8_cells() {
         if quotas[kind] > 0 {
             quotas[kind] -= 1;
             for metric in METRICS {
-                assert_eq!(is_on_words(&solve_like_bfs(&puzzle, metric)), kind < 3, "{puzzle}");
+                solve_like_bfs(&puzzle, metric);
+                assert_eq!(is_on_words(&puzzle), kind < 3, "{puzzle}");
             }
         }
     }
@@ -94,7 +109,7 @@ fn a_state_with_many_moves_has_each_of_them_tried() {
          GG....",
     );
     let outcome = solve_like_bfs(&puzzle.unwrap(), Metric::Moves);
-    assert_eq!((is_on_words(&outcome), outcome.layers), (true, Some(vec![1, 25])));
+    assert_eq!((is_by_the_first_stage(&outcome), outcome.layers), (true, Some(vec![1, 25])));
 }
 
 #[test]
@@ -113,7 +128,7 @@ fn an_unsolvable_board_is_proved_so_within_the_budget_and_beyond_it() {
         // Beyond the budget a prover may answer, and it has no layers.
         let outcome =
             if fits { solve_like_bfs(&puzzle, Metric::Moves) } else { AUTO.solve(&puzzle, Metric::Moves) };
-        assert_eq!((is_on_words(&outcome), outcome.verdict), (fits, Verdict::Unsolvable));
+        assert_eq!((is_by_the_first_stage(&outcome), outcome.verdict), (fits, Verdict::Unsolvable));
     }
 }
 
@@ -123,7 +138,7 @@ fn a_limit_stops_it_with_a_true_bound_and_leaves_nothing_for_the_next_search() {
     let unlimited = solve_like_bfs(&puzzle, Metric::Moves);
     let timed = solver_with("auto:positions=all", |settings| settings.time_limit = Some(Duration::ZERO));
     let outcome = timed.solve(&puzzle, Metric::Moves);
-    assert_eq!((is_on_words(&outcome), outcome.verdict), (true, Verdict::Stopped(Stop::Time)));
+    assert_eq!((is_by_the_first_stage(&outcome), outcome.verdict), (true, Verdict::Stopped(Stop::Time)));
     assert_eq!((outcome.lower_bound, outcome.layers), (3, Some(vec![1])));
 
     let mut fitted = Vec::new();
@@ -133,8 +148,8 @@ fn a_limit_stops_it_with_a_true_bound_and_leaves_nothing_for_the_next_search() {
         });
         let outcome = cramped.solve(&puzzle, Metric::Moves);
         assert!(outcome.lower_bound <= 9 && cramped.memory_in_use() == 0);
-        assert!(!is_on_words(&outcome) || outcome.verdict == unlimited.verdict);
-        fitted.push(is_on_words(&outcome));
+        assert!(!is_by_the_first_stage(&outcome) || outcome.verdict == unlimited.verdict);
+        fitted.push(is_by_the_first_stage(&outcome));
         assert_eq!(AUTO.solve(&puzzle, Metric::Moves).counters, unlimited.counters);
     }
     assert!(fitted.is_sorted() && fitted.first() < fitted.last(), "{fitted:?}");

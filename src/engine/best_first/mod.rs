@@ -1,190 +1,128 @@
-//! What the best-first searches share: an open list, the least depth of each state, and the expansion of a batch.
-//!
-//! A successor is queued with the cheap part of its bound. The rest is worked out only when its turn comes, and
-//! only far enough to see whether it must wait longer. A state that is reached again by a shorter path is
-//! queued again, so an inconsistent heuristic is safe.
+//! The one best-first search: an open list, a table of g-values, and the expansion of a batch of nodes.
 
 mod open;
+mod packed;
 
-pub(crate) use open::{Bucket, OpenList};
+pub use open::{Bucket, OpenList, Priority, Tie};
+pub(crate) use packed::PackedBestFirst;
 
-use super::contract::evaluator::Evaluator;
-use super::contract::problem::Problem;
-use crate::engine::layers::{BATCH, Batch, Trail, TrailMasks, Trails};
-use crate::engine::search::{Counters, Stop};
-use crate::engine::space::{Key, State};
-use crate::engine::store::{Candidate, DepthMap, NodeStatus};
-use crate::runtime::cpu::accelerated;
-use crate::runtime::memory::Recycled;
+use super::search::{Control, Histogram, Outcome, Stop, Verdict};
+use super::states::StateSpace;
+use crate::puzzle::Move;
 
-/// With a slow heuristic, batches gain little, and large ones expand needless states of the last f-layer.
-const SLOW_BATCH: usize = 8;
-
-pub(crate) type OpenNode<const K: usize> = (Key<K>, Trail);
-
-pub(crate) struct BestFirst<'p, const N: usize, const K: usize> {
-    problem: &'p Problem<'p, N, K>,
-    evaluator: &'p Evaluator<'p>,
-    rule: &'p Trails<N>,
-    pub(crate) open: OpenList<'p, OpenNode<K>>,
-    pub(crate) depths: DepthMap<'p, K>,
-    /// The nodes that were last [taken](Self::pop).
-    pub(crate) nodes: Vec<OpenNode<K>>,
-    batch: Recycled<Batch<N, K, TrailMasks<N>>>,
-    pub(crate) expanded: u64,
-    pub(crate) reopened: u64,
+/// How a best-first search differs from others, beside its [`Priority`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BestFirstOptions {
+    /// Which of the nodes with the same priority goes first.
+    pub tie: Tie,
+    /// How many nodes are taken at once. Their successors are evaluated together, before they are queued
+    /// (Agostinelli, McAleer, Shmakov and Baldi, "Solving the Rubik's cube with deep reinforcement learning and
+    /// search", 2019). With 1 it is the textbook's search.
+    ///
+    /// `None` takes what is fastest. For an admissible heuristic that is up to 128 nodes with the same g and h, or 8 if
+    /// it is costly, and lazy evaluation: a successor is queued under a cheap bound, and evaluated when its turn comes.
+    /// For any other heuristic it is 1, or 64 if the heuristic is batched.
+    pub batch: Option<usize>,
+    /// What happens to a closed state when a shorter path to it is found.
+    pub reopen: Reopen,
 }
 
-impl<'p, const N: usize, const K: usize> BestFirst<'p, N, K> {
-    /// An empty search, whose estimates count `weight` times.
-    pub(crate) fn new(
-        problem: &'p Problem<'p, N, K>,
-        evaluator: &'p Evaluator<'p>,
-        rule: &'p Trails<N>,
-        weight: f64,
-    ) -> Result<Self, Stop> {
-        Ok(Self {
-            problem,
-            evaluator,
-            rule,
-            open: OpenList::new(weight, problem.control)?,
-            depths: DepthMap::new(problem.control)?,
-            nodes: Vec::new(),
-            batch: Recycled::take(),
-            expanded: 0,
-            reopened: 0,
-        })
+/// What happens to a closed state when a shorter path to it is found.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Reopen {
+    /// It is expanded again, so an inconsistent heuristic is safe.
+    #[default]
+    On,
+    /// It stays closed. Move pruning could then lose states, so none is done.
+    Off,
+    /// It waits for [`BestFirst::restart`].
+    Later,
+}
+
+/// What a best-first search has done.
+#[derive(Clone, Debug, Default)]
+pub struct Expansions {
+    /// The expansions at each f-value.
+    pub by_f: Histogram,
+    /// Those of states that had been expanded before.
+    pub reopened: u64,
+}
+
+impl Expansions {
+    /// Adds them to an outcome, as `f_layers` and `reopened`.
+    pub fn describe(&self, outcome: Outcome) -> Outcome {
+        outcome.with_detail("reopened", self.reopened).with_detail("f_layers", &self.by_f)
+    }
+}
+
+/// A best-first search, which [`Core::best_first`](crate::strategy::Core::best_first) makes. It checks the limits and
+/// counts its work. [`solve`](Self::solve) runs it, and the other methods are for a loop of your own.
+pub trait BestFirst<S: StateSpace>: Send {
+    /// Searches until it takes a goal. In any order of expansion, it claims only the bound that the open list proves.
+    fn solve(&mut self, control: &Control<'_>) -> Outcome {
+        let (mut proved, mut before_last_layer) = (control.lower_bound(), 0);
+        let mut search = || {
+            self.start()?;
+            while let Some(first) = self.pop() {
+                if first.f() > proved && self.lower_bound() > proved {
+                    (proved, before_last_layer) = (self.lower_bound(), self.expansions().by_f.total());
+                    control.raise_bound(proved);
+                }
+                if let Some(goal) = self.goal() {
+                    return Ok(Verdict::Solved(self.path_to(&goal)));
+                }
+                self.expand()?;
+            }
+            Ok(Verdict::Unsolvable)
+        };
+        let outcome = control.conclude(search());
+        self.expansions().describe(outcome).with_detail("expanded_before_last_layer", before_last_layer)
     }
 
     /// Queues the start.
-    pub(crate) fn start(&mut self, estimate: u32) -> Result<(), Stop> {
-        self.receive(&[(Bucket { estimate, depth: 0 }, (self.problem.start.key, Trail::default()))])
-    }
+    fn start(&mut self) -> Result<(), Stop>;
 
-    /// Queues those of these nodes that are new, or nearer the start than was known.
-    pub(crate) fn receive(&mut self, nodes: &[(Bucket, OpenNode<K>)]) -> Result<(), Stop> {
-        let before = self.depths.count();
-        self.depths.reserve(nodes.len(), self.problem.control)?;
-        self.depths.prefetch(nodes.iter().map(|(_, (key, _))| key));
-        for &(bucket, node) in nodes {
-            if self.depths.lower(&node.0, bucket.depth) {
-                self.open.push(bucket, node)?;
-            }
-        }
-        self.problem.control.count(Counters { stored: self.depths.count() - before, ..Counters::default() });
-        Ok(())
-    }
+    /// Takes the next batch of nodes off the open list, and gives the bucket of the first.
+    fn pop(&mut self) -> Option<Bucket>;
 
-    /// Takes a batch of nodes from the first bucket.
-    pub(crate) fn pop(&mut self) -> Option<Bucket> {
-        let most = if self.evaluator.estimator.is_some() { SLOW_BATCH } else { BATCH };
-        let bucket = self.open.pop(most, &mut self.nodes)?;
-        self.depths.prefetch(self.nodes.iter().map(|(key, _)| key));
-        Some(bucket)
-    }
+    /// A goal at the head of the batch. No goal is ever taken behind another bucket.
+    fn goal(&self) -> Option<S::State>;
 
-    /// A goal among the nodes taken.
-    pub(crate) fn goal(&self, bucket: Bucket) -> Option<State<N, K>> {
-        let candidates = if bucket.estimate == 0 { &self.nodes[..] } else { &[] };
-        candidates.iter().map(|(key, _)| self.rule.state(key)).find(|state| self.problem.is_goal(state))
-    }
+    /// Expands the batch, and queues each successor that is new or has a shorter path than was known.
+    fn expand(&mut self) -> Result<(), Stop>;
 
-    /// Expands the nodes taken, and queues their successors.
-    pub(crate) fn expand(&mut self, bucket: Bucket) -> Result<(), Stop> {
-        self.generate(bucket)?;
-        let (control, before) = (self.problem.control, self.depths.count());
-        self.depths.reserve(self.batch.candidates().len(), control)?;
-        accelerated(
-            #[inline(always)]
-            || {
-                self.depths.prefetch(self.batch.candidates().iter().map(|child| &child.key));
-                self.batch.retain(
-                    #[inline(always)]
-                    |_, child| self.depths.lower(&child.key, bucket.depth + 1),
-                );
-                control.count(Counters { stored: self.depths.count() - before, ..Counters::default() });
-                for child in self.batch.candidates() {
-                    let (bucket, node) = self.child(bucket, child);
-                    self.open.push(bucket, node)?;
-                }
-                Ok(())
-            },
-        )
-    }
-
-    /// Expands the nodes taken, and hands each successor to `send`, with its parent. It queues none of them.
-    #[inline(always)]
-    pub(crate) fn export(
+    /// Expands the batch, and queues nothing. `send` gets what `of_parent` made of a node, a move and the successor.
+    fn export<P>(
         &mut self,
-        bucket: Bucket,
-        mut send: impl FnMut(&State<N, K>, &Candidate<K>, (Bucket, OpenNode<K>)),
-    ) -> Result<(), Stop> {
-        self.generate(bucket)?;
-        for child in self.batch.candidates() {
-            send(&self.batch.parent(child).0, child, self.child(bucket, child));
-        }
-        Ok(())
-    }
+        of_parent: impl Fn(&S::State) -> P,
+        send: impl FnMut(&P, Move, (Bucket, S::Node)),
+    ) -> Result<(), Stop>;
 
-    /// A successor is at most one nearer a goal than its parent (Mérő, "A heuristic search algorithm with
-    /// modifiable estimate", 1984).
-    #[inline(always)]
-    fn child(&self, parent: Bucket, child: &Candidate<K>) -> (Bucket, OpenNode<K>) {
-        let space = self.problem.space;
-        let cheap = self.evaluator.cheap_estimate(space, &self.batch.parent(child).0.board, child.slide);
-        let bucket =
-            Bucket { estimate: cheap.max(parent.estimate.saturating_sub(1)), depth: parent.depth + 1 };
-        (bucket, self.batch.node(space, self.rule, child))
-    }
+    /// Queues those of some [exported](Self::export) nodes that are new or have a shorter path than was known.
+    fn receive(&mut self, nodes: &[(Bucket, S::Node)]) -> Result<(), Stop>;
 
-    #[inline(never)]
-    fn generate(&mut self, bucket: Bucket) -> Result<(), Stop> {
-        self.problem.control.check()?;
-        accelerated(
-            #[inline(always)]
-            || {
-                if self.evaluator.estimator.is_some() {
-                    self.postpone_underestimated(bucket)?;
-                }
-                self.drop_stale(bucket);
-                self.batch.expand(self.problem.space, self.rule, &self.nodes);
-                let (expanded, generated) = (self.nodes.len() as u64, self.batch.candidates().len() as u64);
-                self.expanded += expanded;
-                self.problem.control.count(Counters { expanded, generated, stored: 0 });
-                Ok(())
-            },
-        )
-    }
+    /// The least f-value of the nodes that have yet to be expanded, or `u32::MAX` if there are none. With an admissible
+    /// heuristic, no solution that has not been found costs less.
+    fn lower_bound(&self) -> u32;
 
-    #[inline(always)]
-    fn postpone_underestimated(&mut self, bucket: Bucket) -> Result<(), Stop> {
-        let (space, mut kept) = (self.problem.space, 0);
-        for index in 0..self.nodes.len() {
-            let node = self.nodes[index];
-            if self.depths.depth(&node.0) == Some(bucket.depth) {
-                let board = self.rule.state(&node.0).board;
-                match self.evaluator.estimate(space, &board, bucket.estimate, bucket.estimate + 1) {
-                    Some(estimate) if estimate > bucket.estimate => {
-                        self.open.push(Bucket { estimate, ..bucket }, node)?
-                    }
-                    Some(_) => (self.nodes[kept], kept) = (node, kept + 1),
-                    None => {}
-                }
-            }
-        }
-        self.nodes.truncate(kept);
-        Ok(())
-    }
+    /// Whether any node of the open list comes before a goal of this cost.
+    fn has_before(&self, cost: u32) -> bool;
 
-    #[inline(always)]
-    fn drop_stale(&mut self, bucket: Bucket) {
-        let mut kept = 0;
-        for index in 0..self.nodes.len() {
-            let status = self.depths.expand(&self.nodes[index].0, bucket.depth);
-            self.nodes[kept] = self.nodes[index];
-            kept += usize::from(status != NodeStatus::Stale);
-            self.reopened += u64::from(status == NodeStatus::Reopened);
-        }
-        self.nodes.truncate(kept);
-    }
+    /// From now on, drops the nodes whose f-value is this cost or more.
+    fn prune_from(&mut self, cost: u32);
+
+    /// Goes on in another order. The states that were [waiting](Reopen::Later) are queued, and none is closed.
+    fn restart(&mut self, priority: Priority, reopen: Reopen) -> Result<(), Stop>;
+
+    /// The cost of the shortest known path to a state.
+    fn g_value(&self, key: &S::Key) -> Option<u32>;
+
+    /// The moves from the start to a state that has a g-value.
+    fn path_to(&self, state: &S::State) -> Vec<Move>;
+
+    /// The states that have a g-value.
+    fn stored(&self) -> u64;
+
+    /// What it has expanded.
+    fn expansions(&self) -> &Expansions;
 }

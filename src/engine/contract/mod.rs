@@ -1,14 +1,14 @@
-//! How a search is written, and how it is asked for by name.
+//! How a search is written, and how it is asked for by name. The built-in strategies have nothing else.
 
-pub(crate) mod evaluator;
-pub(crate) mod explorer;
-pub(crate) mod option;
-pub(crate) mod problem;
-pub(crate) mod pruning;
-pub(crate) mod searcher;
-pub(crate) mod spec;
+mod choices;
+mod core;
+mod option;
+mod searcher;
+mod spec;
 
-pub use explorer::{Explorer, StateSpace, on_core};
+pub use self::core::Core;
+
 pub use option::OptionInfo;
-pub use searcher::{Core, Searcher, with_core};
+pub use searcher::{Searcher, with_core};
+pub(crate) use spec::suggestion;
 pub use spec::{Entry, Spec, SpecError};

@@ -15,11 +15,21 @@ pub struct OptionInfo {
     pub default: &'static str,
     /// One sentence on what it does.
     pub help: &'static str,
-    pub(crate) values: Values,
+    pub(super) values: Values,
+    pub(super) condition: Option<Condition>,
+}
+
+/// The values of another option without which the search would ignore this one.
+#[derive(Debug)]
+pub(super) struct Condition {
+    pub(super) option: &'static str,
+    pub(super) values: &'static [&'static str],
+    /// The value that describes the search when the condition fails, if one does.
+    pub(super) otherwise: Option<&'static str>,
 }
 
 #[derive(Debug)]
-pub(crate) enum Values {
+pub(super) enum Values {
     OneOf(&'static [&'static str]),
     Whole {
         least: u64,
@@ -39,15 +49,15 @@ pub(crate) enum Values {
 
 /// What a strategy needs of a heuristic. Each includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Demand {
-    Admissible,
+pub(super) enum Demand {
+    Any,
     TowardGoal,
     Consistent,
 }
 
 impl Demand {
     /// What the heuristic would have to be, if it is not.
-    pub(crate) fn unmet_by(self, heuristic: &dyn Heuristic) -> Option<&'static str> {
+    pub(super) fn unmet_by(self, heuristic: &dyn Heuristic) -> Option<&'static str> {
         if self >= Self::Consistent && !heuristic.is_consistent() {
             Some("is consistent")
         } else {
@@ -57,12 +67,13 @@ impl Demand {
 }
 
 impl OptionInfo {
-    /// `heuristic`: any in the registry.
-    pub const HEURISTIC: Self = Self::heuristic(Demand::Admissible);
-
-    pub(crate) const fn heuristic(demand: Demand) -> Self {
-        let help = "The lower bound that guides the search.";
-        Self { name: "heuristic", default: "auto", help, values: Values::Heuristic(demand) }
+    pub(super) const fn new(
+        name: &'static str,
+        default: &'static str,
+        help: &'static str,
+        values: Values,
+    ) -> Self {
+        Self { name, default, help, values, condition: None }
     }
 
     /// An option that takes one of some words.
@@ -72,7 +83,7 @@ impl OptionInfo {
         help: &'static str,
         words: &'static [&'static str],
     ) -> Self {
-        Self { name, default, help, values: Values::OneOf(words) }
+        Self::new(name, default, help, Values::OneOf(words))
     }
 
     /// An option that takes a whole number.
@@ -82,7 +93,12 @@ impl OptionInfo {
         help: &'static str,
         range: RangeInclusive<u64>,
     ) -> Self {
-        Self { name, default, help, values: Values::Whole { least: *range.start(), most: *range.end() } }
+        Self::new(name, default, help, Values::Whole { least: *range.start(), most: *range.end() })
+    }
+
+    /// An option that takes a whole number or `auto`, which is its default.
+    pub const fn whole_or_auto(name: &'static str, help: &'static str, range: RangeInclusive<u64>) -> Self {
+        Self::new(name, "auto", help, Values::WholeOrAuto { least: *range.start(), most: *range.end() })
     }
 
     /// An option that takes any number.
@@ -92,7 +108,18 @@ impl OptionInfo {
         help: &'static str,
         range: RangeInclusive<f64>,
     ) -> Self {
-        Self { name, default, help, values: Values::Decimal { least: *range.start(), most: *range.end() } }
+        Self::new(name, default, help, Values::Decimal { least: *range.start(), most: *range.end() })
+    }
+
+    /// The same option, with another default.
+    pub const fn with_default(self, default: &'static str) -> Self {
+        Self { default, ..self }
+    }
+
+    /// The same option, for a search that ignores it unless `option` has one of these `values`. With any other, it is
+    /// refused if it is given, and left out of records.
+    pub const fn only_with(self, option: &'static str, values: &'static [&'static str]) -> Self {
+        Self { condition: Some(Condition { option, values, otherwise: None }), ..self }
     }
 
     /// The values that it takes, in words.
@@ -110,13 +137,13 @@ impl OptionInfo {
     pub fn choices(&self) -> &'static [&'static str] {
         match self.values {
             Values::OneOf(choices) => choices,
-            Values::Heuristic(Demand::Admissible) => &["auto", "zero", "blockers", "closure", "pdb"],
+            Values::Heuristic(Demand::Any) => &["auto", "zero", "blockers", "closure", "pdb"],
             Values::Heuristic(_) => &["auto", "zero", "blockers", "pdb"],
             Values::Whole { .. } | Values::WholeOrAuto { .. } | Values::Decimal { .. } => &[],
         }
     }
 
-    pub(crate) fn demand(&self) -> Option<Demand> {
+    pub(super) fn demand(&self) -> Option<Demand> {
         if let Values::Heuristic(demand) = self.values { Some(demand) } else { None }
     }
 

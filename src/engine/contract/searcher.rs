@@ -1,23 +1,20 @@
-//! Gives a strategy from outside the crate all that the built-in ones have: the task, a heuristic, a concurrent
-//! visited store, and expansion in batches with the same pruning.
+//! A search over states, and how it is run on the narrowest space that holds a puzzle.
 
-use std::sync::{PoisonError, RwLock};
+use std::sync::{Arc, OnceLock};
 
-use super::evaluator::{Evaluator, HeuristicChoice};
-use super::explorer::{ByKey, StateSpace};
+use super::choices::HeuristicChoice;
+use super::core::Core;
 use super::option::OptionInfo;
-use super::problem::{Algorithm, Problem, packed};
-use super::pruning::Pruning;
 use super::spec::Spec;
-use crate::engine::layers::{BATCH, Batch, PruningRule, Trail, TrailMasks, Trails, Visitor};
-use crate::engine::search::{Control, Counters, Outcome, Stop, Strategy, Task, Workers};
-use crate::engine::space::{Key, Slide, joined};
-use crate::engine::store::{Candidate, SharedStore, Store, StoreKind, VisitedSet};
-use crate::puzzle::Move;
-use crate::runtime::cpu::accelerated_on;
-use crate::runtime::memory::Recycled;
+use crate::engine::heuristic::{Evaluator, Guide};
+use crate::engine::packed::{Packed, Pruning};
+use crate::engine::problem::{Problem, goal_positions, is_ruled_out};
+use crate::engine::search::{Control, Outcome, Stop, Strategy, Task, Verdict};
+use crate::engine::space::{Space, SpaceJob, joined, with_space};
+use crate::engine::states::StateSpace;
+use crate::engine::visited::Visited;
 
-/// A search of your own, written once for boards of any size. [`with_core`] makes a [`Strategy`] of it.
+/// A search over a puzzle's states, written once for boards of any size. [`with_core`] makes a [`Strategy`] of it.
 pub trait Searcher: Send + Sync {
     /// Searches until there is an answer. An error stops the puzzle, with the counters and the bound so far.
     fn search<C: Core>(&self, core: &C) -> Result<Outcome, Stop>;
@@ -31,207 +28,159 @@ pub trait Searcher: Send + Sync {
     fn is_parallel(&self) -> bool {
         false
     }
+
+    /// Whether its outcomes have `layers`. Then an answer that needed no search has the start as its one layer.
+    fn has_layers(&self) -> bool {
+        false
+    }
+
+    /// Whether it has a [`count`](Self::count).
+    fn can_count(&self) -> bool {
+        false
+    }
+
+    /// Visits every reachable state, for [`Strategy::counting`]. Here the start may be a goal.
+    fn count<C: Core>(&self, core: &C) -> Result<Outcome, Stop> {
+        let _ = core;
+        Err(Stop::GaveUp("this strategy cannot count states".to_owned()))
+    }
 }
 
-/// What a [`Searcher`] works with. Any number of threads may call it at once. Only this crate implements it.
-pub trait Core: StateSpace + sealed::Sealed {
-    /// A state that waits to be expanded, in a few bytes, with what pruning knows of the way to it.
-    type Node: Copy + Send + Sync;
-
-    /// The puzzle, the metric and the goal board.
-    fn task(&self) -> &Task<'_>;
-
-    /// The threads, the limits and the counters.
-    fn control(&self) -> &Control<'_>;
-
-    /// The lower bound of the chosen heuristic. `None` proves that no goal can be reached.
-    fn estimate(&self, state: &Self::State) -> Option<u32>;
-
-    /// A node from which no move is pruned.
-    fn node(&self, state: &Self::State) -> Self::Node;
-
-    /// The node's state.
-    fn state(&self, node: &Self::Node) -> Self::State;
-
-    /// Stores a state that is reached at `depth`, and says whether it is new. The start is stored at depth 0.
-    fn visit(&self, state: &Self::State, depth: u32) -> Result<bool, Stop>;
-
-    /// Stores the successors of `nodes` at `depth`, appends the new ones to `next`, and returns a goal among those.
-    /// It checks the limits and counts its work. Pruning loses no state if nodes are expanded at their least depths.
-    fn expand(
-        &self,
-        nodes: &[Self::Node],
-        depth: u32,
-        next: &mut Vec<Self::Node>,
-    ) -> Result<Option<Self::State>, Stop>;
-
-    /// The moves from the start to a state that was new at `depth`. It fails unless each state on some way there was
-    /// new at one more than the depth of the one before.
-    fn path_to(&self, state: &Self::State, depth: u32) -> Result<Vec<Move>, Stop>;
-}
-
-mod sealed {
-    pub trait Sealed {}
-}
-
-/// Makes a [`Strategy`] of a [`Searcher`]. If the strategy of `spec` has [`OptionInfo::HEURISTIC`] or
-/// [`OptionInfo::PRUNE`], the core follows them. Otherwise its heuristic is `auto`, and it prunes nothing.
+/// Makes a [`Strategy`] of a [`Searcher`], whose core follows the [shared options](OptionInfo::HEURISTIC) of `spec`.
 ///
-/// Boards that start solved, or whose exit lane can never clear, are answered without the searcher.
+/// A board that starts solved, or that the pieces' ranges prove unsolvable, is answered without the searcher. If the
+/// heuristic is not admissible, a solution is kept, but the searcher's lower bound and proofs are not.
 pub fn with_core(spec: &Spec, searcher: impl Searcher + 'static) -> Box<dyn Strategy> {
-    let prunes = spec.options().any(|(name, _)| name == OptionInfo::PRUNE.name);
-    let trail_length = if prunes { Pruning::of(spec).trail_length() } else { 0 };
-    packed(WithCore { searcher, heuristic: HeuristicChoice::of(spec), trail_length })
+    Box::new(OnCore {
+        searcher: Arc::new(searcher),
+        heuristic: HeuristicChoice::of(spec),
+        pruning: Pruning::of(spec),
+        lists_pruning: spec.has(&OptionInfo::PRUNE),
+        bars_irrelevant: spec.text(&OptionInfo::POSITIONS) == "relevant",
+        is_counting: false,
+    })
 }
 
-struct WithCore<S> {
-    searcher: S,
-    heuristic: HeuristicChoice,
-    trail_length: usize,
+struct OnCore<S> {
+    searcher: Arc<S>,
+    heuristic: Option<HeuristicChoice>,
+    pruning: Pruning,
+    lists_pruning: bool,
+    bars_irrelevant: bool,
+    is_counting: bool,
 }
 
-impl<S: Searcher> Algorithm for WithCore<S> {
-    fn search<const N: usize, const K: usize>(&self, problem: &Problem<'_, N, K>) -> Result<Outcome, Stop> {
-        let Problem { space, control, start, .. } = problem;
-        let core = PackedCore {
-            problem,
-            evaluator: self.heuristic.prepare(problem)?,
-            rule: Trails::new(space, self.trail_length),
-            store: RwLock::new(VisitedSet::new(StoreKind::Table, space.first_word_bits(), control)?),
-            is_shared: self.is_parallel() && control.threads() > 1,
-        };
-        core.visit(&ByKey(*start), 0)?;
-        self.searcher.search(&core)
+impl<S: Searcher + 'static> Strategy for OnCore<S> {
+    fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome {
+        // As a stage, it can serve inside other work.
+        let mut outcome = control.stage(|control| {
+            with_space(task.puzzle(), task.metric(), task.least_tier(), Run { strategy: self, task, control })
+        });
+        if let Verdict::Solved(path) = &mut outcome.verdict {
+            *path = joined(std::mem::take(path));
+        }
+        outcome
     }
 
     fn takes_goal(&self) -> bool {
-        self.searcher.takes_goal() && self.heuristic.takes_goal()
+        self.searcher.takes_goal() && self.heuristic.as_ref().is_none_or(HeuristicChoice::takes_goal)
     }
 
     fn is_parallel(&self) -> bool {
         self.searcher.is_parallel()
     }
-}
 
-struct PackedCore<'p, const N: usize, const K: usize> {
-    problem: &'p Problem<'p, N, K>,
-    evaluator: Evaluator<'p>,
-    rule: Trails<N>,
-    /// Threads add to it side by side, and one holds it alone to let it grow.
-    store: RwLock<VisitedSet<'p, K>>,
-    is_shared: bool,
-}
-
-impl<const N: usize, const K: usize> PackedCore<'_, N, K> {
-    fn insert(&self, candidates: &mut [Candidate<K>], depth: u32) -> Result<usize, Stop> {
-        let mut beside_others = || self.store.read().ok()?.insert_shared(candidates, depth);
-        let added = match self.is_shared.then(&mut beside_others).flatten() {
-            Some(added) => added,
-            // The other threads may all be waiting for the lock, so they cannot help it grow.
-            None => {
-                let (alone, mut store) =
-                    (Workers::new(1), self.store.write().unwrap_or_else(PoisonError::into_inner));
-                store.insert(candidates, depth, &self.problem.control.on(&alone))?
-            }
-        };
-        self.problem.control.count(Counters { stored: added as u64, ..Counters::default() });
-        Ok(added)
+    fn counting(&self) -> Option<Box<dyn Strategy>> {
+        let (searcher, heuristic) = (Arc::clone(&self.searcher), self.heuristic.clone());
+        (self.searcher.can_count() && !self.bars_irrelevant)
+            .then(|| Box::new(Self { searcher, heuristic, is_counting: true, ..*self }) as _)
     }
 }
 
-impl<const N: usize, const K: usize> sealed::Sealed for PackedCore<'_, N, K> {}
-
-impl<const N: usize, const K: usize> StateSpace for PackedCore<'_, N, K> {
-    type State = ByKey<N, K>;
-
-    fn start(&self) -> Self::State {
-        StateSpace::start(self.problem)
-    }
-
-    fn is_goal(&self, state: &Self::State) -> bool {
-        StateSpace::is_goal(self.problem, state)
-    }
-
-    fn successors(&self, state: &Self::State) -> impl Iterator<Item = (Move, Self::State)> {
-        self.problem.successors(state)
-    }
-
-    fn positions(&self, state: &Self::State) -> impl AsRef<[u8]> {
-        self.problem.positions(state)
-    }
+struct Run<'r, S> {
+    strategy: &'r OnCore<S>,
+    task: &'r Task<'r>,
+    control: &'r Control<'r>,
 }
 
-impl<const N: usize, const K: usize> Core for PackedCore<'_, N, K> {
-    type Node = (Key<K>, Trail);
+impl<S: Searcher> SpaceJob for Run<'_, S> {
+    type Output = Outcome;
 
-    fn task(&self) -> &Task<'_> {
-        self.problem.task
-    }
-
-    fn control(&self) -> &Control<'_> {
-        self.problem.control
-    }
-
-    fn estimate(&self, ByKey(state): &Self::State) -> Option<u32> {
-        self.evaluator.estimate(self.problem.space, &state.board, 0, u32::MAX)
-    }
-
-    fn node(&self, ByKey(state): &Self::State) -> Self::Node {
-        self.rule.root(self.problem.space, state)
-    }
-
-    fn state(&self, (key, _): &Self::Node) -> Self::State {
-        ByKey(self.rule.state(key))
-    }
-
-    fn visit(&self, ByKey(state): &Self::State, depth: u32) -> Result<bool, Stop> {
-        Ok(self.insert(&mut [Candidate { key: state.key, parent: 0, slide: Slide::default() }], depth)? > 0)
-    }
-
-    fn expand(
-        &self,
-        nodes: &[Self::Node],
-        depth: u32,
-        next: &mut Vec<Self::Node>,
-    ) -> Result<Option<Self::State>, Stop> {
-        let (Problem { space, control, .. }, rule) = (self.problem, &self.rule);
-        let (mut batch, mut goal) = (Recycled::<Batch<N, K, TrailMasks<N>>>::take(), None);
-        let batch = &mut *batch;
-        for nodes in nodes.chunks(BATCH) {
-            control.check()?;
-            accelerated_on(
-                *space,
-                #[inline(always)]
-                |space| batch.expand(space, rule, nodes),
-            );
-            let (expanded, generated) = (nodes.len() as u64, batch.candidates().len() as u64);
-            control.count(Counters { expanded, generated, stored: 0 });
-            let added = self.insert(batch.candidates_mut(), depth)?;
-            batch.truncate(added);
-            next.try_reserve(added).map_err(|_| Stop::Memory)?;
-            accelerated_on(
-                *space,
-                #[inline(always)]
-                |space| {
-                    for child in batch.candidates() {
-                        next.push(batch.node(space, rule, child));
-                    }
-                },
-            );
-            self.problem.goal_test(0).keep_goals(space, batch);
-            goal = batch.least_key().into_iter().chain(goal).min();
+    fn prepare<const N: usize, const K: usize>(&self, space: &mut Space<N, K>) {
+        if self.strategy.bars_irrelevant && !is_ruled_out(self.task, space.reach()) {
+            space.bar_irrelevant(self.task.puzzle(), goal_positions(self.task).as_deref());
         }
-        Ok(goal.map(|key| ByKey(rule.state(&key))))
     }
 
-    fn path_to(&self, ByKey(state): &Self::State, depth: u32) -> Result<Vec<Move>, Stop> {
-        // Held alone, so that no key is half written.
-        let store = self.store.write().unwrap_or_else(PoisonError::into_inner);
-        let path = self
-            .problem
-            .space
-            .retrace(&self.problem.start, *state, depth, |key, depth| store.is_at(key, depth));
-        path.map(joined)
-            .ok_or_else(|| Stop::WrongSolution(format!("no stored states lead to it at depth {depth}")))
+    fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Outcome {
+        let (OnCore { searcher, heuristic, pruning, lists_pruning, is_counting, .. }, control) =
+            (self.strategy, self.control);
+        let problem = Problem::new(self.task, space, control);
+        let choices = Choices {
+            guide: heuristic.as_ref().map(|heuristic| heuristic.guide(space.is_small())),
+            pruning: *pruning,
+            lists_pruning: *lists_pruning,
+            is_shared: searcher.is_parallel() && control.threads() > 1,
+            is_counting: *is_counting,
+        };
+        if *is_counting {
+            let outcome = choices.apply(problem, &|core| searcher.count(core));
+            return outcome.unwrap_or_else(|stop| control.conclude(Err(stop)));
+        }
+        problem.solve(searcher.has_layers(), &|| choices.apply(problem, &|core| searcher.search(core)))
+    }
+}
+
+/// The options, as they stand for one puzzle.
+struct Choices<'c> {
+    guide: Option<Guide<'c>>,
+    pruning: Pruning,
+    lists_pruning: bool,
+    is_shared: bool,
+    is_counting: bool,
+}
+
+impl Choices<'_> {
+    /// Builds the core and runs a search on it. Through `dyn`, this is compiled once and not for each strategy.
+    fn apply<const N: usize, const K: usize>(
+        &self,
+        problem: Problem<'_, N, K>,
+        search: &dyn Fn(&Packed<'_, N, K>) -> Result<Outcome, Stop>,
+    ) -> Result<Outcome, Stop> {
+        let (guide, control) = (self.guide.unwrap_or(Guide::Zero), problem.control);
+        let evaluator = Evaluator::new(guide, problem.task, control)?;
+        let mut core = Packed {
+            problem,
+            pruning: self.pruning,
+            is_counting: self.is_counting,
+            guide,
+            evaluator: &evaluator,
+            start_estimate: 1,
+            visited: Visited::new(self.is_shared, self.lists_pruning),
+            trails: OnceLock::new(),
+        };
+        if self.guide.is_none() {
+            return search(&core);
+        }
+        evaluator.count_inline(1);
+        let start_estimate = evaluator.estimate_between(&core, &core.start(), 1, u32::MAX);
+        let mut outcome = match start_estimate {
+            Some(estimate) => {
+                core.start_estimate = estimate.max(1);
+                search(&core).unwrap_or_else(|stop| problem.stopped(stop))
+            }
+            None => control.conclude(Ok(Verdict::Unsolvable)),
+        };
+        if !evaluator.is_admissible() {
+            outcome.lower_bound = outcome.lower_bound.min(1);
+            if outcome.verdict == Verdict::Unsolvable {
+                let why = format!(
+                    "it found no solution, which proves nothing: {} is not admissible",
+                    evaluator.name()
+                );
+                outcome.verdict = Verdict::Stopped(Stop::GaveUp(why));
+            }
+        }
+        Ok(evaluator.describe(outcome).with_detail("start_estimate", start_estimate))
     }
 }

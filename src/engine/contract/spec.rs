@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use thiserror::Error;
 
-use super::option::{OptionInfo, Values};
+use super::option::{Condition, Demand, OptionInfo, Values};
 use crate::engine::heuristic::{Closure, Heuristic};
 use crate::engine::search::Strategy;
 use crate::runtime::error::RunError;
 
-/// A strategy's line in the [`Registry`](super::Registry).
+/// A strategy's line in the [`Registry`](crate::strategy::Registry).
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Entry {
@@ -21,20 +21,21 @@ pub struct Entry {
     pub summary: &'static str,
     /// The options that it takes.
     pub options: &'static [OptionInfo],
-    /// Whether, with its default options, every solution that it finishes is proved least.
+    /// Whether, with its default options, every solution that it finishes is proved optimal.
     pub optimal: bool,
-    pub(crate) build: fn(&Spec) -> Box<dyn Strategy>,
+    suboptimality: Option<fn(&Spec) -> Option<f64>>,
+    build: fn(&Spec) -> Box<dyn Strategy>,
 }
 
 impl Entry {
-    /// A strategy of your own, for [`Registry::with_strategy`](super::Registry::with_strategy). It has no options,
+    /// A strategy for [`Registry::with_strategy`](crate::strategy::Registry::with_strategy). It has no options,
     /// and proves every solution that it finishes.
     pub const fn new(
         name: &'static str,
         summary: &'static str,
         build: fn(&Spec) -> Box<dyn Strategy>,
     ) -> Self {
-        Self { name, summary, options: &[], optimal: true, build }
+        Self { name, summary, options: &[], optimal: true, suboptimality: None, build }
     }
 
     /// The same, with these options.
@@ -42,9 +43,19 @@ impl Entry {
         Self { options, ..self }
     }
 
-    /// The same, for a strategy whose solutions need not be least.
+    /// The same, for a strategy whose solutions need not be optimal.
     pub const fn inexact(self) -> Self {
         Self { optimal: false, ..self }
+    }
+
+    /// The same, for a strategy whose options decide what it promises: see [`Spec::suboptimality`].
+    pub const fn bounded_by(self, suboptimality: fn(&Spec) -> Option<f64>) -> Self {
+        Self { suboptimality: Some(suboptimality), ..self }
+    }
+
+    /// The same under another name, for a copy of a strategy that is to stand beside the original.
+    pub const fn named(self, name: &'static str) -> Self {
+        Self { name, ..self }
     }
 }
 
@@ -65,8 +76,9 @@ impl From<SpecError> for RunError {
 #[derive(Clone, Debug)]
 pub struct Spec {
     entry: &'static Entry,
-    values: Vec<String>,
-    pub(crate) own_heuristic: Option<Arc<dyn Heuristic>>,
+    /// `None` for an option that does not apply.
+    values: Vec<Option<String>>,
+    pub(super) own_heuristic: Option<Arc<dyn Heuristic>>,
 }
 
 impl Spec {
@@ -75,27 +87,51 @@ impl Spec {
         self.entry
     }
 
-    /// Every option with its value, defaults included.
+    /// Every option that applies, with its value. Defaults are included.
     pub fn options(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        self.entry.options.iter().zip(&self.values).map(|(option, value)| (option.name, value.as_str()))
+        self.entry
+            .options
+            .iter()
+            .zip(&self.values)
+            .filter_map(|(option, value)| Some((option.name, value.as_deref()?)))
+    }
+
+    /// The factor by which its solutions may exceed the optimal cost, if it promises one. With 1, it promises proofs.
+    pub fn suboptimality(&self) -> Option<f64> {
+        let promise =
+            self.entry.suboptimality.map_or(self.entry.optimal.then_some(1.0), |promise| promise(self));
+        promise.filter(|_| self.own_heuristic.as_ref().is_none_or(|heuristic| heuristic.is_admissible()))
+    }
+
+    pub(super) fn has(&self, option: &OptionInfo) -> bool {
+        self.options().any(|(name, _)| name == option.name)
+    }
+
+    pub(super) fn demand(&self) -> Option<Demand> {
+        self.entry.options.iter().find_map(OptionInfo::demand)
     }
 
     /// Uses a heuristic of your own in place of the `heuristic` option. It fails if the strategy has none, or needs
     /// more of a heuristic than this one declares.
     pub fn with_heuristic(self, heuristic: impl Heuristic + 'static) -> Result<Self, SpecError> {
-        self.guided_by(Arc::new(heuristic))
+        self.guided_by(Arc::new(heuristic))?.without_ignored()
     }
 
-    fn guided_by(self, heuristic: Arc<dyn Heuristic>) -> Result<Self, SpecError> {
+    fn guided_by(mut self, heuristic: Arc<dyn Heuristic>) -> Result<Self, SpecError> {
         let name = self.entry.name;
-        let demand = self.entry.options.iter().find_map(OptionInfo::demand);
-        let demand = demand.ok_or_else(|| SpecError(format!("{name} uses no heuristic")))?;
+        let demand = self.demand().ok_or_else(|| SpecError(format!("{name} uses no heuristic")))?;
         match demand.unmet_by(heuristic.as_ref()) {
             Some(need) => Err(SpecError(format!(
                 "{name} needs a heuristic that {need}, and {} does not declare that",
                 heuristic.name()
             ))),
-            None => Ok(Self { own_heuristic: Some(heuristic), ..self }),
+            None => {
+                let options = self.entry.options.iter().zip(&mut self.values);
+                for (_, value) in options.filter(|(option, _)| option.demand().is_some()) {
+                    *value = Some(heuristic.name().to_owned());
+                }
+                Ok(Self { own_heuristic: Some(heuristic), ..self })
+            }
         }
     }
 
@@ -109,8 +145,8 @@ impl Spec {
         self.options().find(|&(name, _)| name == option.name).map_or(option.default, |(_, value)| value)
     }
 
-    /// `None` for `auto`.
-    pub(crate) fn number_unless_auto<T: FromStr>(&self, option: &OptionInfo) -> Option<T> {
+    /// An option's value as a number, or `None` for `auto`.
+    pub fn number_unless_auto<T: FromStr>(&self, option: &OptionInfo) -> Option<T> {
         self.text(option).parse().ok()
     }
 
@@ -128,7 +164,7 @@ impl Spec {
         parts: impl Iterator<Item = &'t str>,
         others: &[Arc<dyn Heuristic>],
     ) -> Result<Self, SpecError> {
-        let values = entry.options.iter().map(|option| option.default.to_owned()).collect();
+        let values = entry.options.iter().map(|option| Some(option.default.to_owned())).collect();
         let (name, mut spec, mut given) =
             (entry.name, Self { entry, values, own_heuristic: None }, Vec::new());
         for part in parts {
@@ -142,10 +178,9 @@ impl Spec {
             let option = &entry.options[index];
             let others = if matches!(option.values, Values::Heuristic(_)) { others } else { &[] };
             if let Some(canonical) = option.canonical(value) {
-                spec.values[index] = canonical;
+                spec.values[index] = Some(canonical);
             } else if let Some(other) = others.iter().find(|other| other.name() == value) {
                 spec = spec.guided_by(Arc::clone(other))?;
-                spec.values[index] = value.to_owned();
             } else if option.demand().is_some() && value == Closure.name() {
                 return spec.with_heuristic(Closure);
             } else {
@@ -155,7 +190,31 @@ impl Spec {
                 return Err(SpecError(format!("{name}:{key} cannot be {value:?}{hint} It takes: {takes}")));
             }
         }
-        Ok(spec)
+        spec.without_ignored()
+    }
+
+    fn heeds(&self, option: &OptionInfo) -> bool {
+        option.condition.as_ref().is_none_or(|condition| {
+            self.options().any(|(name, value)| name == condition.option && condition.values.contains(&value))
+        })
+    }
+
+    /// Drops each option whose condition fails, or refuses it if it was changed from its default.
+    fn without_ignored(mut self) -> Result<Self, SpecError> {
+        for (index, option) in self.entry.options.iter().enumerate() {
+            let Some(Condition { option: other, values, otherwise }) = option.condition else { continue };
+            if self.heeds(option) {
+                continue;
+            }
+            if ![None, Some(option.default), otherwise].contains(&self.values[index].as_deref()) {
+                let (strategy, name, values) = (self.entry.name, option.name, values.join(" or "));
+                return Err(SpecError(format!(
+                    "{strategy} would ignore {name}, which needs {other}={values}"
+                )));
+            }
+            self.values[index] = otherwise.map(str::to_owned);
+        }
+        Ok(self)
     }
 }
 
@@ -179,8 +238,8 @@ pub(crate) fn suggestion(typed: &str, known: &[&str]) -> String {
 impl fmt::Display for Spec {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(self.entry.name)?;
-        let changed =
-            self.entry.options.iter().zip(&self.values).filter(|(option, value)| option.default != *value);
-        changed.into_iter().try_for_each(|(option, value)| write!(out, ":{}={value}", option.name))
+        let chosen = self.entry.options.iter().filter(|option| self.heeds(option));
+        let changed = chosen.filter(|option| self.text(option) != option.default);
+        changed.into_iter().try_for_each(|option| write!(out, ":{}={}", option.name, self.text(option)))
     }
 }

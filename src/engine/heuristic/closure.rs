@@ -26,6 +26,10 @@ impl Heuristic for Closure {
         "closure"
     }
 
+    fn is_admissible(&self) -> bool {
+        true
+    }
+
     fn prepare<'a>(&self, task: &Task<'a>, _: &Control<'a>) -> Result<Box<dyn Estimator + 'a>, Stop> {
         // Each choice copies a record of every mover, so the records are no longer than they need be.
         Ok(match task.puzzle().pieces().len() {

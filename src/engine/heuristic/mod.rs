@@ -1,14 +1,18 @@
-//! Lower bounds on the cost of bringing the target to the exit, or of reaching a goal board. All of them hold in both metrics.
+//! Estimates of the cost to a goal. The built-in ones are admissible in both metrics.
 
 mod closure;
 mod detours;
+mod evaluator;
 mod patterns;
 mod pdb;
+mod stopwatch;
 
 use std::fmt::Debug;
 
 pub use closure::Closure;
 pub(crate) use detours::Detours;
+pub use evaluator::Evaluator;
+pub(crate) use evaluator::{Guide, is_inconsistent};
 pub use pdb::Pdb;
 
 use crate::engine::search::{Control, Stop, Task};
@@ -29,7 +33,7 @@ pub const BUILT_IN: &[(&str, &str)] = &[
     ("pdb", "Exact costs in smaller puzzles that keep only some pieces, chosen for each board."),
 ];
 
-/// A kind of lower bound. [`Spec::with_heuristic`](crate::engine::contract::Spec::with_heuristic) plugs one in.
+/// A way to estimate the cost to a goal. [`Registry::with_heuristic`](crate::strategy::Registry::with_heuristic) gives it a name.
 pub trait Heuristic: Debug + Send + Sync {
     /// What records call it.
     fn name(&self) -> &str;
@@ -37,7 +41,13 @@ pub trait Heuristic: Debug + Send + Sync {
     /// Gets ready for one task. This counts toward the search's time, and its leases toward its memory.
     fn prepare<'a>(&self, task: &Task<'a>, control: &Control<'a>) -> Result<Box<dyn Estimator + 'a>, Stop>;
 
-    /// Whether it bounds the cost to a task's [goal board](Task::goal). If not, it is never given one.
+    /// Whether no estimate is above the optimal cost. Only then does a search that it guides claim a lower bound, that
+    /// a solution is optimal, or that there is none.
+    fn is_admissible(&self) -> bool {
+        false
+    }
+
+    /// Whether it estimates the cost to a task's [goal board](Task::goal). If not, it is never given one.
     fn takes_goal(&self) -> bool {
         false
     }
@@ -72,11 +82,10 @@ impl FromIterator<Move> for Preferred {
     }
 }
 
-/// A lower bound for the states of one task.
+/// A heuristic for the states of one task.
 pub trait Estimator: Sync {
-    /// At most the least cost from the arrangement that has each piece at its
-    /// [position](crate::puzzle::Piece::position). `None` claims that the exit cannot be reached at all.
-    /// Estimates need not be consistent, but one that is too high makes a search's proofs wrong.
+    /// The estimated cost from the state that has each piece at its [position](crate::puzzle::Piece::position).
+    /// `None` says that no goal can be reached from it.
     fn estimate(&self, positions: &[u8]) -> Option<u32>;
 
     /// As [`estimate`](Self::estimate), for a caller who knows that the cost is at least `known`, and to whom all
@@ -97,5 +106,33 @@ pub trait Estimator: Sync {
     ) -> Option<u32> {
         let _ = preferred;
         self.estimate_between(positions, known, enough)
+    }
+
+    /// Itself, if it is a [`BatchEstimator`].
+    fn as_batch(&self) -> Option<&dyn BatchEstimator> {
+        None
+    }
+}
+
+/// A heuristic that is cheaper for many states at once, such as a neural network. Its estimates need not be whole.
+///
+/// Every one is an [`Estimator`] too, so [`Heuristic::prepare`] can return it. `astar`, `gbfs`, `ara`, `hda` and `beam`
+/// call it with many states, and the other strategies with one at a time.
+pub trait BatchEstimator: Sync {
+    /// Writes one estimate for each state. `positions` has a byte for each piece of the first state, then of the second,
+    /// and so on. Infinity says that no goal can be reached. An error stops the search.
+    fn estimate_all(&self, positions: &[u8], estimates: &mut [f32]) -> Result<(), Stop>;
+}
+
+impl<T: BatchEstimator> Estimator for T {
+    /// Rounded down, and 0 after an error. Searches do not come this way.
+    fn estimate(&self, positions: &[u8]) -> Option<u32> {
+        let mut estimate = [0.0];
+        let estimate = self.estimate_all(positions, &mut estimate).map_or(0.0, |()| estimate[0]);
+        (estimate != f32::INFINITY).then_some(estimate as u32)
+    }
+
+    fn as_batch(&self) -> Option<&dyn BatchEstimator> {
+        Some(self)
     }
 }

@@ -26,6 +26,10 @@ impl Heuristic for Pdb {
         "pdb"
     }
 
+    fn is_admissible(&self) -> bool {
+        true
+    }
+
     fn takes_goal(&self) -> bool {
         true
     }

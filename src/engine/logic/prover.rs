@@ -1,8 +1,6 @@
 //! What `pdr` and `symbolic` have in common: each decides whether a goal can be reached at all, a little at a time.
 
-use crate::engine::contract::problem::is_ruled_out;
-use crate::engine::search::{Outcome, Stop, Task, Verdict};
-use crate::engine::space::Reach;
+use crate::engine::search::{Outcome, Stop, Verdict};
 
 pub(crate) trait Prover: Send {
     /// Works for about `effort`, in units that take about as long as a state does in breadth-first search, and are the
@@ -19,14 +17,4 @@ pub(crate) trait Prover: Send {
             }
         }
     }
-}
-
-/// The outcome of a task that starts solved, or that the pieces' ranges rule out.
-pub(crate) fn without_search(task: &Task<'_>) -> Option<Outcome> {
-    let start = task.puzzle().positions();
-    if task.puzzle().destinations().into_iter().all(|(piece, position)| start[piece] == position) {
-        return Some(Outcome::new(Verdict::Solved(Vec::new()), 0));
-    }
-    is_ruled_out(task, &Reach::of(task.puzzle()))
-        .then(|| Outcome::new(Verdict::Unsolvable, 1).with_detail("proof", "static"))
 }

@@ -41,6 +41,15 @@ impl<'a> Control<'a> {
         Ok(self.account.check()?)
     }
 
+    /// Makes every later [`check`](Self::check) fail, for code that cannot return an error itself.
+    pub(crate) fn fail(&self, stop: Stop) {
+        self.allowance.fail(stop);
+    }
+
+    pub(crate) fn has_node_limit(&self) -> bool {
+        self.allowance.has_node_limit()
+    }
+
     /// Counts `bytes` toward the memory limit until the lease is dropped.
     pub fn lease(&self, bytes: usize) -> Result<Lease<'a>, Stop> {
         Ok(self.account.lease(bytes)?)
@@ -109,22 +118,22 @@ impl<'a> Control<'a> {
     }
 
     /// The same limits, with counters and a bound of its own: for one stage of a larger search.
-    pub(crate) fn stage<T>(&self, search: impl FnOnce(&Control<'_>) -> T) -> T {
+    pub fn stage<T>(&self, search: impl FnOnce(&Control<'_>) -> T) -> T {
         search(&Control { statistics: &Statistics::default(), ..*self })
     }
 
     /// The work that has been [counted](Self::count).
-    pub(crate) fn counters(&self) -> Counters {
+    pub fn counters(&self) -> Counters {
         self.statistics.counters()
     }
 
     /// The greatest bound that has been [raised](Self::raise_bound).
-    pub(crate) fn lower_bound(&self) -> u32 {
+    pub fn lower_bound(&self) -> u32 {
         self.statistics.lower_bound.get()
     }
 
     /// Takes over the counters of a [stage](Self::stage) that has ended, and so holds no states.
-    pub(crate) fn adopt(&self, work: Counters) {
+    pub fn adopt(&self, work: Counters) {
         self.statistics.add(work);
         self.statistics.forget(work.stored);
     }

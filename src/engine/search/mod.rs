@@ -3,6 +3,8 @@
 mod control;
 mod counter;
 mod driver;
+mod histogram;
+mod incumbent;
 mod outcome;
 mod progress;
 mod scratch;
@@ -13,6 +15,8 @@ mod workers;
 
 pub use control::Control;
 pub use driver::Settings;
+pub use histogram::Histogram;
+pub use incumbent::Incumbent;
 pub use outcome::{Counters, Outcome, Verdict};
 pub use progress::{Progress, Snapshot};
 pub use strategy::Strategy;

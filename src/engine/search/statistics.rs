@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -55,6 +55,7 @@ pub(super) struct Allowance {
     deadline: Option<Instant>,
     node_limit: u64,
     nodes: SplitSum,
+    failure: OnceLock<Stop>,
     threads_used: AtomicUsize,
     /// Each better solution's cost and time.
     solutions: Mutex<Vec<(u32, Duration)>>,
@@ -70,19 +71,30 @@ impl Allowance {
             deadline: time_limit.and_then(|limit| started.checked_add(limit)),
             node_limit: node_limit.unwrap_or(u64::MAX),
             nodes: SplitSum::default(),
+            failure: OnceLock::new(),
             threads_used: AtomicUsize::new(1),
             solutions: Mutex::default(),
         }
     }
 
     pub(super) fn check(&self) -> Result<(), Stop> {
-        if self.nodes.get() >= self.node_limit {
+        if let Some(stop) = self.failure.get() {
+            Err(stop.clone())
+        } else if self.nodes.get() >= self.node_limit {
             Err(Stop::Nodes)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Stop::Time)
         } else {
             Ok(())
         }
+    }
+
+    pub(super) fn fail(&self, stop: Stop) {
+        let _ = self.failure.set(stop);
+    }
+
+    pub(super) fn has_node_limit(&self) -> bool {
+        self.node_limit < u64::MAX
     }
 
     pub(super) fn time_left(&self) -> Duration {

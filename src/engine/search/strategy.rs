@@ -3,11 +3,14 @@
 use super::{Control, Outcome, Task};
 
 /// A way to search. [`Solver`](crate::Solver) runs it, times it and replays its solution.
+///
+/// Implement it for a search that has states of its own, as a SAT encoding does. A search over the puzzle's states is a
+/// [`Searcher`](crate::strategy::Searcher).
 pub trait Strategy: Send + Sync {
     /// Searches until there is an answer, or until `control` says to stop.
     fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome;
 
-    /// Whether it can search for [one exact arrangement](Task::with_goal).
+    /// Whether it can search for a [goal board](Task::goal).
     fn takes_goal(&self) -> bool {
         false
     }

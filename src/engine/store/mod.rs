@@ -1,17 +1,19 @@
-//! Where searches remember states: a [`Store`] for the layer loop, a [`DepthMap`] for best-first search and a
+//! Where searches remember states: a [`Store`] for the layer loop, [`GValues`] for best-first search and a
 //! [`TranspositionTable`] for depth-first search.
 
 mod dash;
-mod depth_map;
+mod g_values;
 mod interface;
+mod packed_key;
 mod slots;
 mod sorted;
 mod table;
 mod transposition;
 mod visited;
 
-pub use depth_map::{DepthMap, NodeStatus};
+pub use g_values::{GValues, NodeStatus};
 pub use interface::{Candidate, SharedStore, Store, hash, keep_new};
+pub use packed_key::PackedKey;
 pub use sorted::{NotedKey, SortedLayers};
 pub use transposition::{Transposition, TranspositionTable};
 pub use visited::{StoreKind, VisitedSet};

@@ -1,4 +1,4 @@
-//! Holds a strategy or a heuristic against a naive search, on about 250 small boards: both metrics, all four exits,
+//! Checks a strategy or a heuristic against a naive search, on about 250 small boards: both metrics, all four exits,
 //! walls, one-cell pieces, unsolvable boards and goal boards.
 //!
 //! ```
@@ -15,9 +15,11 @@ pub mod naive;
 
 use std::fmt;
 
+use foldhash::HashMap;
 use thiserror::Error;
 
-use crate::engine::heuristic::Heuristic;
+use crate::engine::contract::Entry;
+use crate::engine::heuristic::{Evaluator, Guide, Heuristic, is_inconsistent};
 use crate::engine::search::{Control, Driver, Outcome, Progress, Settings, Stop, Task, Verdict};
 use crate::puzzle::{Metric, Puzzle};
 use crate::solver::Solver;
@@ -38,14 +40,15 @@ impl fmt::Debug for Nonconformity {
 }
 
 /// Checks that the strategy `NAME[:KEY=VALUE]...` claims only what is true, at 1, 2 and 8 threads and under node and
-/// memory limits. Unless it is [inexact](crate::engine::contract::Entry::inexact), it must prove each least cost.
+/// memory limits. It must keep what it [promises](crate::strategy::Spec::suboptimality), and heed the shared options
+/// that it lists.
 pub fn check_strategy(registry: &Registry, strategy: &str) -> Result<(), Nonconformity> {
     let spec = registry.parse(strategy).map_err(|error| Nonconformity(error.to_string()))?;
     let on = |threads| Settings { threads, ..Settings::default() };
     let threads = if spec.build().is_parallel() { &[1, 2, 8][..] } else { &[1] };
-    let unlimited = threads.iter().map(|&threads| (on(threads), spec.entry().optimal));
+    let unlimited = threads.iter().map(|&threads| (on(threads), spec.suboptimality()));
     let limited = [Settings { node_limit: Some(20), ..on(2) }, Settings { memory_limit: 20_000, ..on(2) }];
-    for (settings, must_prove) in unlimited.chain(limited.map(|settings| (settings, false))) {
+    for (settings, promise) in unlimited.chain(limited.map(|settings| (settings, None))) {
         let solver = Solver::with_strategy(spec.build(), settings);
         for case in CASES.iter() {
             let (_, distance, goal) = farthest(case);
@@ -55,7 +58,7 @@ pub fn check_strategy(registry: &Registry, strategy: &str) -> Result<(), Nonconf
                 [(exit, case.truth.cost)].into_iter().chain(to_board.zip(Some(Some(distance))))
             {
                 let outcome = solver.run(&task, &Progress::default());
-                if let Some(fault) = fault_in(&outcome, case.metric, least, must_prove) {
+                if let Some(fault) = fault_in(&outcome, case.metric, least, promise) {
                     let (threads, goal) = (solver.settings().threads, toward(&task));
                     return Err(Nonconformity(format!(
                         "{strategy} on {threads} threads {fault}, {case}{goal}"
@@ -64,32 +67,72 @@ pub fn check_strategy(registry: &Registry, strategy: &str) -> Result<(), Nonconf
             }
         }
     }
+    check_options_are_heeded(registry, spec.entry())
+}
+
+/// Two values of an option that give the same work on every board would be one entrant under two names.
+fn check_options_are_heeded(registry: &Registry, entry: &Entry) -> Result<(), Nonconformity> {
+    const CONTRASTS: [(&str, [&str; 2]); 3] =
+        [("heuristic", ["zero", "blockers"]), ("prune", ["off", "last"]), ("positions", ["all", "relevant"])];
+    for (option, values) in CONTRASTS {
+        let [Ok(one), Ok(other)] =
+            values.map(|value| registry.parse(&format!("{}:{option}={value}", entry.name)))
+        else {
+            continue;
+        };
+        let solvers = [one, other]
+            .map(|spec| Solver::with_strategy(spec.build(), Settings { threads: 1, ..Settings::default() }));
+        let differs = |case: &KnownCase| {
+            let [one, other] = solvers.each_ref().map(|solver| solver.solve(&case.puzzle, case.metric));
+            (one.counters, one.moves()) != (other.counters, other.moves())
+        };
+        if !CASES.iter().any(differs) {
+            let (name, values) = (entry.name, values.join(" and "));
+            return Err(Nonconformity(format!(
+                "{name} ignores its option {option}: {values} give the same search"
+            )));
+        }
+    }
     Ok(())
 }
 
-/// What is wrong with an outcome, if `least` is the true cost.
+/// What is wrong with an outcome, if `least` is the optimal cost, and the search promised to stay within a factor of it.
 #[doc(hidden)]
-pub fn fault_in(outcome: &Outcome, metric: Metric, least: Option<u32>, must_prove: bool) -> Option<String> {
+pub fn fault_in(
+    outcome: &Outcome,
+    metric: Metric,
+    least: Option<u32>,
+    promise: Option<f64>,
+) -> Option<String> {
     let bound = outcome.lower_bound;
     match (&outcome.verdict, least) {
         (Verdict::Stopped(stop @ Stop::WrongSolution(_)), _) => Some(format!("failed: {stop}")),
         (Verdict::Unsolvable, Some(least)) => {
-            Some(format!("says unsolvable where the least cost is {least}"))
+            Some(format!("says unsolvable where the optimal cost is {least}"))
         }
         (Verdict::Solved(_), None) => Some("solves an unsolvable board".to_owned()),
         (_, Some(least)) if bound > least => {
-            Some(format!("gives the bound {bound} where the least cost is {least}"))
+            Some(format!("gives the bound {bound} where the optimal cost is {least}"))
         }
-        (_, Some(least)) if must_prove && !outcome.is_optimal(metric) => Some(format!(
-            "does not prove the least cost of {least}: it gives {:?} and the bound {bound}",
+        (_, Some(least)) if promise == Some(1.0) && !outcome.is_optimal(metric) => Some(format!(
+            "does not prove the optimal cost of {least}: it gives {:?} and the bound {bound}",
             outcome.verdict
         )),
+        (verdict, Some(least)) => {
+            let most = promise.map(|factor| factor * f64::from(least))?;
+            let fault = match outcome.cost(metric) {
+                Some(cost) if f64::from(cost) <= most + 1e-9 => return None,
+                Some(cost) => format!("gives the cost {cost}"),
+                None => format!("gives {verdict:?}"),
+            };
+            Some(format!("{fault}, which is more than {} times the optimal cost of {least}", promise?))
+        }
         _ => None,
     }
 }
 
-/// Checks in every state that the heuristic is at most the true distance. If it declares that it
-/// [takes a goal board](Heuristic::takes_goal) or [is consistent](Heuristic::is_consistent), that is checked too.
+/// Checks in every state what a heuristic declares: that it [is admissible](Heuristic::is_admissible), that it
+/// [is consistent](Heuristic::is_consistent), and that it [takes a goal board](Heuristic::takes_goal).
 pub fn check_heuristic(heuristic: &dyn Heuristic) -> Result<(), Nonconformity> {
     let driver = Driver::new(Settings::default());
     for case in CASES.iter() {
@@ -111,24 +154,34 @@ pub fn check_heuristic(heuristic: &dyn Heuristic) -> Result<(), Nonconformity> {
 fn audit<'a>(
     heuristic: &dyn Heuristic,
     task: &Task<'a>,
-    distances: &foldhash::HashMap<PlainState, u32>,
+    distances: &HashMap<PlainState, u32>,
     control: &Control<'a>,
 ) -> Result<(), String> {
-    let estimator = heuristic.prepare(task, control).map_err(|stop| format!("cannot be prepared: {stop}"))?;
+    let evaluator = Evaluator::new(Guide::Other(heuristic), task, control);
+    let evaluator = evaluator.map_err(|stop| format!("cannot be prepared: {stop}"))?;
     let bytes = |state: &PlainState| Vec::from_iter(state.iter().map(|&position| position as u8));
+    let (states, mut estimates) = (Vec::from_iter(distances.keys()), vec![0.0; distances.len()]);
+    let positions = Vec::from_iter(states.iter().copied().flat_map(bytes));
+    evaluator.estimate_all(&positions, &mut estimates).map_err(|stop| format!("fails: {stop}"))?;
+    let estimates: HashMap<&PlainState, f32> = states.into_iter().zip(estimates).collect();
     for (state, &distance) in distances {
-        let fault =
-            |what: String| format!("{what} with the pieces at {state:?}, where the least cost is {distance}");
-        let estimate =
-            estimator.estimate(&bytes(state)).ok_or_else(|| fault("says unsolvable".to_owned()))?;
-        let between = estimator.estimate_between(&bytes(state), distance, distance + 1).unwrap_or(u32::MAX);
-        if estimate.max(between) > distance {
-            return Err(fault(format!("gives {}", estimate.max(between))));
+        let fault = |what: String| {
+            format!("{what} with the pieces at {state:?}, where the optimal cost is {distance}")
+        };
+        let estimate = estimates[state];
+        if heuristic.is_admissible() {
+            // A lazy search asks only whether the estimate is above what it knows.
+            let lazily = evaluator.consult(&bytes(state), distance, distance + 1, None);
+            match evaluator.whole(estimate).zip(lazily).map(|(whole, lazily)| whole.max(lazily)) {
+                None => return Err(fault("says unsolvable".to_owned())),
+                Some(whole) if whole > distance => return Err(fault(format!("gives {whole}"))),
+                Some(_) => {}
+            }
         }
         let neighbours =
             heuristic.is_consistent().then(|| naive::neighbours(task.puzzle(), task.metric(), state));
         for next in neighbours.into_iter().flatten() {
-            if let Some(after) = estimator.estimate(&bytes(&next)).filter(|after| after + 1 < estimate) {
+            if let Some(after) = estimates.get(&next).filter(|&after| is_inconsistent(estimate, *after)) {
                 return Err(fault(format!(
                     "is not consistent: one move to {next:?} takes it from {estimate} to {after},"
                 )));

@@ -5,34 +5,31 @@ mod growth;
 mod portfolio;
 mod provers;
 
-use super::breadth_first::{BreadthFirst, FULL_LOOKAHEAD};
+use redcar::search::{Control, Outcome, Stop, Strategy, Task};
+use redcar::strategy::{
+    BreadthFirst, BreadthFirstOptions, Core, Direction, Entry, OptionInfo, Searcher, with_core,
+};
+
 use super::maxsat::MaxSat;
-use crate::engine::contract::option::OptionInfo;
-use crate::engine::contract::problem::{self, Algorithm, POSITIONS, PositionChoice, Problem};
-use crate::engine::contract::pruning::{Pruning, WithRule};
-use crate::engine::contract::spec::Entry;
-use crate::engine::layers::{LayerOptions, PruningRule};
-use crate::engine::search::{Control, Outcome, Stop, Strategy, Task, Verdict};
+use crate::engine::search::Workers;
 use growth::outgrows;
 
-pub(super) const AUTO: Entry = Entry {
-    name: "auto",
-    summary: "bfs while the board is small; then maxsat, breadth-first search, pdr and symbolic together, until one has a proof.",
-    options: &[OptionInfo { default: "relevant", ..POSITIONS }],
-    optimal: true,
-    build: |spec| Box::new(Auto { maxsat: MaxSat::of(spec), positions: PositionChoice::of(spec) }),
-};
+pub(super) const AUTO: Entry = Entry::new(
+    "auto",
+    "bfs while the board is small; then maxsat, breadth-first search, pdr and symbolic together, until one has a proof.",
+    |spec| Box::new(Auto(with_core(spec, Stages(MaxSat::of(spec))))),
+)
+.with_options(&[OptionInfo::POSITIONS.with_default("relevant")]);
 
 const ANSWERED_BY: &str = "answered_by";
 
-struct Auto {
-    maxsat: MaxSat,
-    positions: PositionChoice,
-}
+struct Auto(Box<dyn Strategy>);
 
 impl Strategy for Auto {
     fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome {
-        let mut outcome = problem::solve(self, self.positions, task, control);
+        // Side by side, timing would decide which member of the portfolio spends the last nodes.
+        let alone = control.has_node_limit().then(|| Workers::new(1));
+        let mut outcome = self.0.search(task, &alone.as_ref().map_or(*control, |alone| control.on(alone)));
         outcome.details.entry(ANSWERED_BY).or_insert_with(|| "bfs".into());
         outcome
     }
@@ -46,35 +43,29 @@ impl Strategy for Auto {
     }
 }
 
-impl Algorithm for Auto {
-    const IN_LAYERS: bool = true;
+struct Stages(MaxSat);
 
-    fn search<const N: usize, const K: usize>(&self, problem: &Problem<'_, N, K>) -> Result<Outcome, Stop> {
-        let lower_bound = match Pruning::On.apply(&FirstStage, problem, LayerOptions::SEQUENTIAL) {
-            Ok(Outcome { verdict: Verdict::Stopped(Stop::Memory), lower_bound, .. }) => lower_bound,
-            // Readers of records know the narrowest tier by this name.
-            Ok(outcome) if N == 1 && problem.goal.is_none() => return Ok(outcome.with_detail("core", "word")),
-            Ok(outcome) => return Ok(outcome),
-            Err(_) => 1,
-        };
-        let (name, outcome) = portfolio::run(problem, &self.maxsat, lower_bound);
+impl Searcher for Stages {
+    fn search<C: Core>(&self, core: &C) -> Result<Outcome, Stop> {
+        let first = core.breadth_first(BreadthFirstOptions::SEQUENTIAL, core.control());
+        if let Some(outcome) = first.ok().and_then(|mut search| first_stage(&mut *search, core.is_small())) {
+            return Ok(outcome);
+        }
+        let with_search: portfolio::WithSearch<'_> =
+            &|control, work| Ok(work(&mut *core.breadth_first(BreadthFirstOptions::PARALLEL, control)?));
+        let (name, outcome) = portfolio::run(core.task(), core.control(), with_search, &self.0);
         Ok(outcome.with_detail(ANSWERED_BY, name))
+    }
+
+    fn has_layers(&self) -> bool {
+        true
     }
 }
 
-/// `bfs`, which stops as for memory before a layer that is likely to pass its budget of states.
-struct FirstStage;
-
-impl WithRule for FirstStage {
-    fn search_with<const N: usize, const K: usize, R: PruningRule<N, K>>(
-        &self,
-        problem: &Problem<'_, N, K>,
-        rule: &R,
-    ) -> Result<Outcome, Stop> {
-        let mut search = BreadthFirst::new(problem, rule, LayerOptions::SEQUENTIAL, FULL_LOOKAHEAD)?;
-        let verdict = search.run_while(|BreadthFirst { forward, .. }| {
-            !outgrows(forward.layers(), forward.counters().stored, problem.space.is_small())
-        });
-        Ok(search.conclude(verdict.and_then(|verdict| verdict.ok_or(Stop::Memory))))
-    }
+/// The outcome of `bfs`, unless the board outgrows its budget of states or the memory.
+fn first_stage(search: &mut (dyn BreadthFirst + '_), is_small: bool) -> Option<Outcome> {
+    let side = Direction::Forward;
+    let ending =
+        search.run_while(|search| !outgrows(search.widths(side), search.counters(side).stored, is_small));
+    ending.transpose().filter(|ending| *ending != Err(Stop::Memory)).map(|ending| search.conclude(ending))
 }

@@ -3,12 +3,11 @@
 //! A round is measured in work and not in time, so a run takes the same course on any machine. With one thread
 //! they take turns, and with more they work side by side.
 
+use redcar::search::{Control, Outcome, Stop, Task, Verdict};
+use redcar::strategy::{BreadthFirst, Direction};
+
 use super::growth::forecast;
 use super::provers::Provers;
-use crate::engine::contract::problem::Problem;
-use crate::engine::layers::{LayerOptions, PruningRule, TRAIL_LENGTH, Trails};
-use crate::engine::search::{Control, Outcome, Stop, Verdict};
-use crate::strategies::breadth_first::{BreadthFirst, FULL_LOOKAHEAD};
 use crate::strategies::maxsat::{MaxSat, MaxSatSearch};
 
 /// Narrow layers are taken together, in rounds of about this many states.
@@ -25,31 +24,37 @@ const ENDLESS_WIDTH: f64 = 1e8;
 /// More states than any machine holds.
 const OUT_OF_REACH: f64 = 1e11;
 
-/// The outcome, and the strategy that completed it. No solution costs less than `lower_bound`.
-pub(super) fn run<const N: usize, const K: usize>(
-    problem: &Problem<'_, N, K>,
+type Search<'s> = dyn BreadthFirst + 's;
+/// Begins a breadth-first search under a control, and hands it to some work.
+pub(super) type WithSearch<'w> =
+    &'w dyn Fn(&Control<'_>, &mut dyn FnMut(&mut Search<'_>) -> Outcome) -> Result<Outcome, Stop>;
+
+/// The outcome, and the strategy that completed it. It goes on from the lower bound that `control` has.
+pub(super) fn run(
+    task: &Task<'_>,
+    control: &Control<'_>,
+    with_search: WithSearch<'_>,
     maxsat: &MaxSat,
-    lower_bound: u32,
 ) -> (&'static str, Outcome) {
-    let (_share, proved) = (problem.control.workers.share(), problem.control.interrupt.child());
-    let control = problem.control.under(&proved);
-    let problem = &Problem { control: &control, ..*problem };
-    let name = if problem.goal.is_some() { "bidir" } else { "par-bfs" };
+    let (_share, proved) = (control.workers.share(), control.interrupt.child());
+    let control = control.under(&proved);
+    let name = if task.goal().is_some() { "bidir" } else { "par-bfs" };
     let mut portfolio = Portfolio {
-        maxsat: maxsat.begin(problem.task, &control),
+        task,
+        maxsat: maxsat.begin(task, &control),
         is_side_by_side: true,
-        provers: Provers::new(problem.task, &control),
+        provers: Provers::new(task, &control),
     };
-    portfolio.maxsat.raise_bound(lower_bound);
+    portfolio.maxsat.raise_bound(control.lower_bound());
 
     // Whichever runs out of memory leaves it to the other, and tries again alone if the other fails too.
-    let mut searched = problem.stage(|problem| portfolio.search(problem));
+    let mut searched = control.stage(|control| portfolio.search(with_search, control));
     let mut stop = None;
     if !is_proof(&searched.verdict) {
         stop = portfolio.go_on_without_search(&control);
         if portfolio.is_side_by_side && !portfolio.is_proved() && control.check().is_ok() {
             portfolio.withdraw_maxsat();
-            searched = problem.stage(|problem| portfolio.search(problem));
+            searched = control.stage(|control| portfolio.search(with_search, control));
         }
     }
 
@@ -65,7 +70,9 @@ pub(super) fn run<const N: usize, const K: usize>(
     }
     if found.moves().is_none() {
         // MaxSAT's giving up is not why there is no answer: the search would have gone on.
-        searched.verdict = Verdict::Stopped(control.check().err().unwrap_or(Stop::Memory));
+        if let Err(stop) = control.check() {
+            searched.verdict = Verdict::Stopped(stop);
+        }
         if searched.lower_bound == found.lower_bound {
             return (name, searched);
         }
@@ -80,6 +87,7 @@ fn is_proof(verdict: &Verdict) -> bool {
 }
 
 struct Portfolio<'p> {
+    task: &'p Task<'p>,
     maxsat: MaxSatSearch<'p>,
     /// Whether MaxSAT works, and holds memory, during the search.
     is_side_by_side: bool,
@@ -93,29 +101,23 @@ impl Portfolio<'_> {
     }
 
     /// Searches until the search ends or MaxSAT's solution is proved: as `par-bfs`, or as `bidir` to a goal board.
-    fn search<const N: usize, const K: usize>(&mut self, problem: &Problem<'_, N, K>) -> Outcome {
-        let rule = Trails::new(problem.space, TRAIL_LENGTH);
-        let search = BreadthFirst::new(problem, &rule, LayerOptions::PARALLEL, FULL_LOOKAHEAD).and_then(
-            |mut search| {
-                if let Some(goal) = &problem.goal {
-                    search.open_backward(|backward| backward.add(&[rule.root(problem.space, goal)]))?;
-                }
-                let ending = self.alternate(&mut search, problem);
-                Ok(search.conclude(ending))
-            },
-        );
-        search.unwrap_or_else(|stop| problem.control.conclude(Err(stop)))
+    fn search(&mut self, with_search: WithSearch<'_>, control: &Control<'_>) -> Outcome {
+        control.raise_bound(1);
+        let outcome = with_search(control, &mut |search| {
+            let ending = self.alternate(search, control);
+            search.conclude(ending)
+        });
+        outcome.unwrap_or_else(|stop| control.conclude(Err(stop)))
     }
 
-    fn alternate<const N: usize, const K: usize>(
-        &mut self,
-        search: &mut BreadthFirst<'_, N, K, Trails<N>>,
-        problem: &Problem<'_, N, K>,
-    ) -> Result<Verdict, Stop> {
+    fn alternate(&mut self, search: &mut Search<'_>, control: &Control<'_>) -> Result<Verdict, Stop> {
+        if self.task.goal().is_some() {
+            search.open_backward()?;
+        }
         while !self.is_proved() {
             let is_alone = !self.is_side_by_side && !self.provers.are_open();
-            let ending = if is_alone { search.run_while(|_| false) } else { self.round(search, problem) };
-            let lower_bound = problem.control.lower_bound();
+            let ending = if is_alone { search.run_while(|_| false) } else { self.round(search, control) };
+            let lower_bound = control.lower_bound();
             if let Ok(Some(verdict)) = ending {
                 return Ok(verdict);
             }
@@ -135,11 +137,7 @@ impl Portfolio<'_> {
     }
 
     /// One wide layer or several narrow ones, and as long a spell of MaxSAT. It gives how the search ended, if it did.
-    fn round<const N: usize, const K: usize>(
-        &mut self,
-        search: &mut BreadthFirst<'_, N, K, Trails<N>>,
-        Problem { control, .. }: &Problem<'_, N, K>,
-    ) -> Result<Option<Verdict>, Stop> {
+    fn round(&mut self, search: &mut Search<'_>, control: &Control<'_>) -> Result<Option<Verdict>, Stop> {
         let (threads, states) = (control.workers.threads_per_share(), next_work(search).max(LEAST_ROUND));
         // A state and a unit of MaxSAT's effort take about equally long.
         let even = states / threads.div_ceil(2) as u64;
@@ -154,7 +152,7 @@ impl Portfolio<'_> {
         };
 
         // Growth slows about evenly to the widest layer, which is rarely nearer than twice this depth.
-        let layers = search.narrower().1.layers();
+        let layers = search.widths(search.narrower());
         let (mut ending, is_endless) = (Ok(None), forecast(layers, layers.len() as u32 / 2) > ENDLESS_WIDTH);
         let mut expand = || {
             let mut planned = next_work(search);
@@ -216,16 +214,14 @@ impl Portfolio<'_> {
 }
 
 /// The states that the next layer is likely to expand and to add.
-fn next_work<const N: usize, const K: usize>(search: &BreadthFirst<'_, N, K, Trails<N>>) -> u64 {
-    let (_, side) = search.narrower();
-    side.width() + forecast(side.layers(), 1) as u64
+fn next_work(search: &Search<'_>) -> u64 {
+    let side = search.narrower();
+    search.width(side).unwrap_or(0) + forecast(search.widths(side), 1) as u64
 }
 
 /// Whether the layers, growing as they do now, would be far too wide before they came to `cost`.
-fn is_hopeless<const N: usize, const K: usize>(
-    search: &BreadthFirst<'_, N, K, Trails<N>>,
-    cost: u32,
-) -> bool {
-    let layers_left = cost.saturating_sub(search.lower_bound()) / (1 + u32::from(search.backward.is_some()));
-    forecast(search.narrower().1.layers(), layers_left) > OUT_OF_REACH
+fn is_hopeless(search: &Search<'_>, cost: u32) -> bool {
+    let sides = 1 + u32::from(search.width(Direction::Backward).is_some());
+    forecast(search.widths(search.narrower()), cost.saturating_sub(search.lower_bound()) / sides)
+        > OUT_OF_REACH
 }

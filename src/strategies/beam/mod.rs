@@ -9,19 +9,14 @@ mod pass;
 
 pub(super) use pass::BeamPass;
 
-use crate::engine::contract::evaluator::{HeuristicChoice, PDB_BITS};
-use crate::engine::contract::option::OptionInfo;
-use crate::engine::contract::problem::{Algorithm, Incumbent, Problem, packed};
-use crate::engine::contract::spec::Entry;
-use crate::engine::search::{Outcome, Stop};
+use redcar::search::{Histogram, Incumbent, Outcome, Stop};
+use redcar::strategy::{Core, Entry, OptionInfo, Searcher, with_core};
 
-pub(super) const BEAM: Entry = Entry {
-    name: "beam",
-    summary: "Beam search: a quick answer, seldom a proof.",
-    options: &[WIDTH, OptionInfo::HEURISTIC, PDB_BITS],
-    optimal: false,
-    build: |spec| packed(Beam { heuristic: HeuristicChoice::of(spec), width: spec.number(&WIDTH) }),
-};
+pub(super) const BEAM: Entry = Entry::new("beam", "Beam search: a quick answer, seldom a proof.", |spec| {
+    with_core(spec, Beam { width: spec.number(&WIDTH) })
+})
+.with_options(&[WIDTH, OptionInfo::HEURISTIC, OptionInfo::PDB_BITS])
+.inexact();
 
 const WIDTH: OptionInfo =
     OptionInfo::whole("width", "1000", "The most states kept at each depth.", 1..=u32::MAX as u64);
@@ -30,40 +25,33 @@ const WIDTH: OptionInfo =
 const FIRST_PASSES: [usize; 3] = [216, 36, 6];
 
 struct Beam {
-    heuristic: HeuristicChoice,
     width: usize,
 }
 
-impl Algorithm for Beam {
-    fn takes_goal(&self) -> bool {
-        self.heuristic.takes_goal()
-    }
-
-    fn is_parallel(&self) -> bool {
-        true
-    }
-
-    fn search<const N: usize, const K: usize>(&self, problem: &Problem<'_, N, K>) -> Result<Outcome, Stop> {
-        let (evaluator, control, mut incumbent) =
-            (self.heuristic.prepare(problem)?, problem.control, Incumbent::default());
-        let start_estimate = evaluator.of_start(problem);
-        let mut run = |estimate: u32| {
+impl Searcher for Beam {
+    fn search<C: Core>(&self, core: &C) -> Result<Outcome, Stop> {
+        let (control, estimate) = (core.control(), core.start_estimate());
+        let (mut incumbent, mut f_layers) = (Incumbent::default(), Histogram::default());
+        let mut run = || {
             let narrower = FIRST_PASSES.map(|fraction| self.width / fraction);
             for width in narrower.into_iter().filter(|&width| width > 1).chain([self.width]) {
                 // A narrow beam that has lost its way is not worth following far.
                 let patience = if width < self.width { 2 * estimate + 8 } else { u32::MAX };
-                let mut pass = BeamPass::new(problem, &evaluator, width, incumbent.cost().min(patience))?;
-                pass.run(estimate)?.into_iter().for_each(|path| incumbent.offer(path, control));
-                if pass.least_dropped().max(control.lower_bound()) >= incumbent.cost() {
+                let mut pass = BeamPass::new(core, width, incumbent.cost().min(patience))?;
+                let path = pass.run(estimate);
+                f_layers.merge(&pass.f_layers);
+                path?.into_iter().for_each(|path| incumbent.offer(path, control));
+                if pass.least_dropped.max(control.lower_bound()) >= incumbent.cost() {
                     return Ok(());
                 }
             }
             Err(Stop::GaveUp("the beam finds nothing new; try a larger width".to_owned()))
         };
-        let ending = start_estimate.map_or(Ok(()), &mut run);
-        Ok(incumbent
-            .conclude(ending, control)
-            .with_detail("heuristic", evaluator.name.as_str())
-            .with_detail("start_estimate", start_estimate))
+        let ending = run();
+        Ok(incumbent.conclude(ending, control).with_detail("f_layers", &f_layers))
+    }
+
+    fn is_parallel(&self) -> bool {
+        true
     }
 }

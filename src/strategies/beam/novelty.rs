@@ -4,8 +4,8 @@
 //! On a large board, pieces that do not matter make endless states with one estimate. Few of those are novel,
 //! so a beam that prefers novelty gets off such a plateau.
 
-use crate::engine::search::{Control, Lease, Stop};
 use crate::engine::space::Reach;
+use redcar::search::{Control, Lease, Stop};
 
 pub(super) struct Novelty<'a> {
     /// For each piece, what to add to a position to number it among all pieces' positions.

@@ -1,22 +1,20 @@
 //! One beam, from the start to a goal or to its end.
 //!
-//! A least solution either stays in the beam or is dropped at some depth. So the least depth plus estimate of all
+//! An optimal solution either stays in the beam or is dropped at some depth. So the least f-value of all
 //! that was dropped is a lower bound, and sometimes it proves the answer.
 //!
 //! Estimates take most of the time, so successors are rated best first, and only until the beam is full. Those that
-//! the heuristic prefers come first (Richter and Helmert, "Preferred operators and deferred evaluation", 2009).
+//! the heuristic prefers come first (Richter and Helmert, "Preferred operators and deferred evaluation", 2009). A heuristic
+//! that is batched or not admissible rates all of a layer's successors at once instead.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::novelty::Novelty;
-use crate::engine::contract::evaluator::Evaluator;
-use crate::engine::contract::problem::Problem;
-use crate::engine::heuristic::Preferred;
-use crate::engine::search::{Counters, Lease, Stop};
-use crate::engine::space::{Decoder, Key, Positions};
-use crate::engine::store::{DepthMap, hash};
-use crate::puzzle::Move;
+use redcar::Move;
+use redcar::heuristic::Preferred;
+use redcar::search::{Counters, Histogram, Lease, Stop};
+use redcar::strategy::{Core, GValues, PackedKey, PiecePositions, Slide};
 
 /// The most states that are rated side by side, and how many of them a thread takes at a time.
 const RATED_AT_ONCE: usize = 256;
@@ -26,64 +24,53 @@ const MOST_STALE_LAYERS: u32 = 100;
 
 /// The fields are in the order of merit.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct BeamNode<const K: usize> {
+struct BeamNode<K> {
     /// What its estimate is taken to be, until it is rated.
     rank: u32,
     /// Ties go by hash, which spreads the beam over many kinds of board.
     hash: u64,
-    key: Key<K>,
+    key: K,
     /// No goal is nearer.
     bound: u32,
     preferred: Preferred,
 }
 
-pub(in crate::strategies) struct BeamPass<'p, const N: usize, const K: usize> {
-    problem: &'p Problem<'p, N, K>,
-    evaluator: &'p Evaluator<'p>,
-    decoder: Decoder<N>,
+pub(in crate::strategies) struct BeamPass<'p, C: Core> {
+    core: &'p C,
     width: usize,
     /// Only solutions that cost less are sought.
     ceiling: u32,
     /// Every state that has been in the beam.
-    kept: DepthMap<'p, K>,
+    kept: GValues<'p, C::Key>,
     novelty: Novelty<'p>,
     stale_layers: u32,
     lease: Lease<'p>,
-    least_dropped: u32,
+    /// No solution that the beam has passed over costs less.
+    pub(super) least_dropped: u32,
+    pub(super) f_layers: Histogram,
 }
 
-impl<'p, const N: usize, const K: usize> BeamPass<'p, N, K> {
-    pub(in crate::strategies) fn new(
-        problem: &'p Problem<'p, N, K>,
-        evaluator: &'p Evaluator<'p>,
-        width: usize,
-        ceiling: u32,
-    ) -> Result<Self, Stop> {
-        let Problem { space, control, .. } = problem;
+impl<'p, C: Core> BeamPass<'p, C> {
+    pub(in crate::strategies) fn new(core: &'p C, width: usize, ceiling: u32) -> Result<Self, Stop> {
+        let control = core.control();
         Ok(Self {
-            problem,
-            evaluator,
-            decoder: Decoder::new(space),
+            core,
             width,
             ceiling,
-            kept: DepthMap::new(control)?,
-            novelty: Novelty::new(space.reach(), space.pieces(), control)?,
+            kept: GValues::new(control)?,
+            novelty: Novelty::new(core.reach(), core.task().puzzle().pieces().len(), control)?,
             stale_layers: 0,
             lease: control.lease(0)?,
             least_dropped: u32::MAX,
+            f_layers: Histogram::default(),
         })
-    }
-
-    /// No solution that the beam has passed over costs less.
-    pub(super) fn least_dropped(&self) -> u32 {
-        self.least_dropped
     }
 
     /// A path, if it finds one. No goal is nearer the start than `bound`.
     pub(in crate::strategies) fn run(&mut self, bound: u32) -> Result<Option<Vec<Move>>, Stop> {
-        let Problem { space, control, start, .. } = self.problem;
-        let mut candidates =
-            vec![BeamNode { rank: bound, hash: 0, key: start.key, bound, preferred: Preferred::ANY }];
+        let (core, control, key) = (self.core, self.core.control(), self.core.key(&self.core.start()));
+        let (rank, bound) = (bound, if core.heuristic().is_admissible() { bound } else { 1 });
+        let mut candidates = vec![BeamNode { rank, hash: 0, key, bound, preferred: Preferred::ANY }];
         control.count(Counters { stored: 1, ..Counters::default() });
         for depth in 0.. {
             let layer = self.narrow(candidates, depth)?;
@@ -94,65 +81,72 @@ impl<'p, const N: usize, const K: usize> BeamPass<'p, N, K> {
                 break;
             }
             candidates = Vec::new();
+            layer.iter().for_each(|node| self.f_layers.add(depth + node.rank, 1));
             if let Some(goal) = self.expand(&layer, &mut candidates)? {
                 self.kept.reserve(1, control)?;
                 self.kept.lower(&goal, depth + 1);
-                return Ok(Some(self.kept.way_to(space, self.decoder.state(&goal))));
+                return Ok(Some(core.trace(&core.state_of(&goal), |key| self.kept.get(key))));
+            }
+            if !core.heuristic().suits_lazy_evaluation() {
+                self.rate_all(&mut candidates)?;
             }
         }
         Ok(None)
     }
 
     /// Fills `next` with the distinct successors that have never been in the beam, unless one is a goal.
-    fn expand(&mut self, layer: &[BeamNode<K>], next: &mut Vec<BeamNode<K>>) -> Result<Option<Key<K>>, Stop> {
-        let Problem { space, control, .. } = self.problem;
-        let mut ranks = DepthMap::new(control)?;
+    fn expand(
+        &mut self,
+        layer: &[BeamNode<C::Key>],
+        next: &mut Vec<BeamNode<C::Key>>,
+    ) -> Result<Option<C::Key>, Stop> {
+        let (core, control, heuristic) = (self.core, self.core.control(), self.core.heuristic());
+        let mut ranks = GValues::new(control)?;
         for parents in layer.chunks(64) {
             control.check()?;
             let mut work = Counters { expanded: parents.len() as u64, ..Counters::default() };
             for parent in parents {
-                let state = self.decoder.state(&parent.key);
-                for slide in space.slides(state.board) {
-                    let child = space.after(&state, slide);
+                for (slide, child) in core.successors(&core.state_of(&parent.key)) {
+                    let key = core.key(&child);
                     work.generated += 1;
-                    if self.problem.is_goal(&child) {
+                    if core.is_goal(&child) {
                         control.count(work);
-                        return Ok(Some(child.key));
+                        return Ok(Some(key));
                     }
-                    let cheap = self.evaluator.cheap_estimate(space, &state.board, slide).max(1);
-                    let gain = u32::from(parent.preferred.contains(space.describe(slide)));
+                    let cheap = heuristic.inline_estimate(core, &child, Slide::default()).max(1);
+                    let gain = u32::from(parent.preferred.contains(slide));
                     let (rank, bound) = (cheap.max(parent.rank - gain), cheap.max(parent.bound - 1));
                     ranks.reserve(1, control)?;
-                    if self.kept.depth(&child.key).is_none() && ranks.lower(&child.key, rank) {
-                        next.push(BeamNode {
-                            rank,
-                            hash: hash(&child.key),
-                            key: child.key,
-                            bound,
-                            ..*parent
-                        });
+                    if self.kept.get(&key).is_none() && ranks.lower(&key, rank) {
+                        next.push(BeamNode { rank, hash: key.mixed(), key, bound, ..*parent });
                     }
                 }
             }
+            heuristic.count_inline(work.generated);
             // The vector may double, and a layer is picked out beside it.
-            self.lease.raise_to(3 * next.len() * size_of::<BeamNode<K>>())?;
+            self.lease.raise_to(3 * next.len() * size_of::<BeamNode<C::Key>>())?;
             control.count(work);
         }
-        next.retain(|node| ranks.depth(&node.key) == Some(node.rank));
+        next.retain(|node| ranks.get(&node.key) == Some(node.rank));
         control.count(Counters { stored: next.len() as u64, ..Counters::default() });
         Ok(None)
     }
 
     /// Half the beam goes to the least estimates, and the rest to novel states if there are enough.
-    fn narrow(&mut self, candidates: Vec<BeamNode<K>>, depth: u32) -> Result<Vec<BeamNode<K>>, Stop> {
+    fn narrow(
+        &mut self,
+        candidates: Vec<BeamNode<C::Key>>,
+        depth: u32,
+    ) -> Result<Vec<BeamNode<C::Key>>, Stop> {
         let (control, offered, mut layer, mut has_news) =
-            (self.problem.control, candidates.len(), Vec::new(), false);
+            (self.core.control(), candidates.len(), Vec::new(), false);
+        let is_admissible = self.core.heuristic().is_admissible();
         let mut waiting: BinaryHeap<_> = candidates.into_iter().map(Reverse).collect();
         for (quota, must_be_novel) in [(self.width / 2, false), (self.width, true), (self.width, false)] {
             let mut passed_over = Vec::new();
             while layer.len() < quota
                 && let Some(&Reverse(BeamNode { rank, .. })) = waiting.peek()
-                && depth.saturating_add(rank) < self.ceiling
+                && depth.saturating_add(if is_admissible { rank } else { 1 }) < self.ceiling
             {
                 let wanted = (quota - layer.len()).clamp(self.width.min(16), RATED_AT_ONCE);
                 let mut batch = Vec::new();
@@ -191,18 +185,13 @@ impl<'p, const N: usize, const K: usize> BeamPass<'p, N, K> {
     }
 
     /// Raises the rank and the bound of each node whose estimate proves to be above its rank.
-    fn rate(&self, nodes: &mut [BeamNode<K>]) -> Result<(), Stop> {
-        let Problem { space, control, .. } = self.problem;
-        if let Some(estimator) = &self.evaluator.estimator {
+    fn rate(&self, nodes: &mut [BeamNode<C::Key>]) -> Result<(), Stop> {
+        let (control, heuristic) = (self.core.control(), self.core.heuristic());
+        if heuristic.is_costly() && heuristic.suits_lazy_evaluation() {
             control.for_each(&mut Vec::from_iter(nodes.chunks_mut(RATED_IN_TURN)), |nodes| {
                 for node in nodes.iter_mut().filter(|_| control.check().is_ok()) {
-                    let positions = &self.positions(node)[..space.pieces()];
-                    let estimate = estimator.estimate_preferring(
-                        positions,
-                        node.rank,
-                        node.rank + 1,
-                        &mut node.preferred,
-                    );
+                    let estimate =
+                        heuristic.estimate_preferring(&self.positions(node), node.rank, &mut node.preferred);
                     let estimate = estimate.unwrap_or(u32::MAX);
                     if estimate > node.rank {
                         (node.rank, node.bound) = (estimate, estimate);
@@ -213,13 +202,32 @@ impl<'p, const N: usize, const K: usize> BeamPass<'p, N, K> {
         control.check()
     }
 
-    fn positions(&self, node: &BeamNode<K>) -> Positions {
-        self.problem.space.positions(&self.decoder.state(&node.key).board)
+    /// Gives every node its estimate, in one call. The fraction of an estimate goes before the hash.
+    fn rate_all(&self, nodes: &mut [BeamNode<C::Key>]) -> Result<(), Stop> {
+        let (heuristic, pieces) = (self.core.heuristic(), self.core.task().puzzle().pieces().len());
+        let _memory = self.core.control().lease(nodes.len() * (pieces + size_of::<f32>()))?;
+        let (mut positions, mut estimates) =
+            (Vec::with_capacity(nodes.len() * pieces), vec![0.0; nodes.len()]);
+        nodes.iter().for_each(|node| positions.extend_from_slice(&self.positions(node)));
+        heuristic.estimate_all(&positions, &mut estimates)?;
+        for (node, estimate) in nodes.iter_mut().zip(estimates) {
+            let estimate = estimate.max(1.0);
+            node.rank = estimate as u32;
+            node.hash = u64::from((estimate.fract() * 65_536.0) as u16) << 48 | node.hash >> 16;
+            if heuristic.is_admissible() {
+                node.bound = heuristic.whole(estimate).unwrap_or(u32::MAX);
+            }
+        }
+        Ok(())
+    }
+
+    fn positions(&self, node: &BeamNode<C::Key>) -> PiecePositions {
+        self.core.positions(&self.core.state_of(&node.key))
     }
 }
 
-impl<const N: usize, const K: usize> Drop for BeamPass<'_, N, K> {
+impl<C: Core> Drop for BeamPass<'_, C> {
     fn drop(&mut self) {
-        self.problem.control.forget(self.kept.count());
+        self.core.control().forget(self.kept.count());
     }
 }

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::checkpoint::{Checkpoint, Manifest};
 use super::part::Partition;
-use crate::engine::contract::problem::solved;
 use crate::engine::search::{Control, Counters, Lease, Outcome, Stop, Verdict};
+use crate::engine::space::joined;
 use crate::engine::space::reversed;
 use crate::runtime::transport::{Payload, Port};
 
@@ -251,6 +251,6 @@ impl<'l, 'a> DistSearch<'l, 'a> {
             key = above;
         }
         self.sizes.extend(last);
-        Ok(solved([reversed(way_back), ending].concat()))
+        Ok(Verdict::Solved(joined([reversed(way_back), ending].concat())))
     }
 }

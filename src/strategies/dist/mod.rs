@@ -12,37 +12,37 @@ use std::cell::RefCell;
 pub use checkpoint::Checkpoint;
 pub use team::DistributedBfs;
 
-use super::bfs::{LOOKAHEAD, STORE, detection};
-use crate::engine::contract::option::{OptionInfo, Values};
-use crate::engine::contract::problem::{self, Algorithm, PositionChoice, Problem};
-use crate::engine::contract::pruning::Pruning;
-use crate::engine::contract::spec::{Entry, Spec};
+use super::bfs::{self, LOOKAHEAD};
+use crate::engine::contract::{Entry, OptionInfo, Spec};
 use crate::engine::layers::{Detection, Trails};
+use crate::engine::packed::Pruning;
+use crate::engine::problem::Problem;
 use crate::engine::search::{Control, Outcome, Stop, Strategy, Task, Verdict, Workers};
+use crate::engine::space::{Space, SpaceJob, with_space};
 use crate::runtime::transport::{DataflowPool, Port, ProcessGroup};
 use layers::DistSearch;
 use part::PackedPartition;
 
-pub(super) const DIST_BFS: Entry = Entry {
-    name: "dist-bfs",
-    summary: "Breadth-first search on timely dataflow: each worker, in any process, holds its share of the states.",
-    options: &[OptionInfo::PRUNE, LOOKAHEAD, ROUND, RANK_STORE],
-    optimal: true,
-    build: |spec| Box::new(DistBfs::of(spec)),
-};
+pub(super) const DIST_BFS: Entry = Entry::new(
+    "dist-bfs",
+    "Breadth-first search on timely dataflow: each worker, in any process, holds its share of the states.",
+    |spec| Box::new(DistBfs::of(spec)),
+)
+.with_options(&[OptionInfo::PRUNE, LOOKAHEAD, ROUND, STORE]);
 
-const ROUND: OptionInfo = OptionInfo {
-    name: "round",
-    default: "8192",
-    help: "How many states a worker expands before it sends their successors. It bounds what is in flight.",
-    values: Values::Whole { least: 1, most: 1 << 24 },
-};
+const ROUND: OptionInfo = OptionInfo::whole(
+    "round",
+    "8192",
+    "How many states a worker expands before it sends their successors. It bounds what is in flight.",
+    1..=1 << 24,
+);
 
-const RANK_STORE: OptionInfo = OptionInfo {
-    help: "Each worker's states: in the tuned table, or as sorted layers, which take fewer bytes.",
-    values: Values::OneOf(&["table", "compact"]),
-    ..STORE
-};
+const STORE: OptionInfo = OptionInfo::choice(
+    "store",
+    "table",
+    "Each worker's states: in the tuned table, or as sorted layers, which take fewer bytes.",
+    &["table", "compact"],
+);
 
 #[derive(Clone, Copy, Debug)]
 struct DistBfs {
@@ -56,7 +56,7 @@ impl DistBfs {
     fn of(spec: &Spec) -> Self {
         let trail_length = Pruning::of(spec).trail_length();
         Self {
-            store: detection(spec),
+            store: bfs::options(spec).storage.detection(),
             trail_length,
             lookahead: spec.number(&LOOKAHEAD),
             round: spec.number(&ROUND),
@@ -72,12 +72,10 @@ impl DistBfs {
         control: &Control<'_>,
     ) -> Outcome {
         let own_thread = Workers::new(1);
-        problem::solve(
-            &DistWorker { options: self, port: RefCell::new(port), checkpoint },
-            PositionChoice::All,
-            task,
-            &control.on(&own_thread),
-        )
+        control.on(&own_thread).stage(|control| {
+            let worker = DistWorker { options: self, port: RefCell::new(port), checkpoint, task, control };
+            with_space(task.puzzle(), task.metric(), task.least_tier(), worker)
+        })
     }
 }
 
@@ -104,11 +102,20 @@ struct DistWorker<'m> {
     options: DistBfs,
     port: RefCell<&'m mut Port>,
     checkpoint: Option<&'m Checkpoint>,
+    task: &'m Task<'m>,
+    control: &'m Control<'m>,
 }
 
-impl Algorithm for DistWorker<'_> {
-    const IN_LAYERS: bool = true;
+impl SpaceJob for DistWorker<'_> {
+    type Output = Outcome;
 
+    fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Outcome {
+        let problem = Problem::new(self.task, space, self.control);
+        problem.solve(true, &|| self.search(&problem))
+    }
+}
+
+impl DistWorker<'_> {
     fn search<const N: usize, const K: usize>(&self, problem: &Problem<'_, N, K>) -> Result<Outcome, Stop> {
         let port = &mut **self.port.borrow_mut();
         let lookahead = if problem.goal.is_some() { 0 } else { self.options.lookahead };

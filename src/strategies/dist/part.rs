@@ -2,8 +2,8 @@
 //!
 //! A parcel holds states one after another: the words of the key, then one for the trail.
 
-use crate::engine::contract::problem::Problem;
 use crate::engine::layers::{Detection, LayerOptions, LayerSearch, Trail, Trails, Visitor};
+use crate::engine::problem::Problem;
 use crate::engine::search::{Counters, Stop};
 use crate::engine::space::{Key, SPARE_KEY_BITS};
 use crate::engine::store::hash;

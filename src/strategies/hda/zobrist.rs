@@ -4,7 +4,8 @@
 //! The abstraction leaves out the pieces that move most often. Their moves keep the owner, so fewer states are sent,
 //! while the other pieces still spread the states widely.
 
-use crate::engine::space::Reach;
+use redcar::Move;
+use redcar::strategy::Reach;
 
 /// The abstraction leaves out pieces until they make this share of the moves in a sample.
 const KEPT_SHARE: f64 = 0.6;
@@ -31,9 +32,11 @@ impl Zobrist {
         Self { words, owners: owners as u64 }
     }
 
+    /// The hash after a piece has moved on from this position.
     #[inline(always)]
-    pub(super) fn word(&self, (piece, position): (usize, u8)) -> u32 {
-        self.words[piece][usize::from(position)]
+    pub(super) fn after(&self, hash: u32, from: u8, Move { piece, cells }: Move) -> u32 {
+        let (words, to) = (&self.words[piece], from.wrapping_add(cells as u8));
+        hash ^ words[usize::from(from)] ^ words[usize::from(to)]
     }
 
     #[inline(always)]

@@ -1,8 +1,8 @@
 //! What is known of the least cost, and which horizon would tell more.
 
 use super::horizon::Travel;
-use crate::engine::contract::problem::solved;
-use crate::engine::search::{Control, Task, Verdict};
+use crate::engine::search::{Control, Task};
+use crate::engine::space::joined;
 use crate::puzzle::{Metric, Move};
 
 const FIRST_HORIZON: u32 = 16;
@@ -42,9 +42,8 @@ impl Bounds {
     }
 
     pub(super) fn offer(&mut self, moves: Vec<Move>) {
-        if let Verdict::Solved(moves) = solved(moves)
-            && self.metric.cost(&moves) < self.best_cost()
-        {
+        let moves = joined(moves);
+        if self.metric.cost(&moves) < self.best_cost() {
             self.best = Some((self.metric.cost(&moves), moves));
         }
     }

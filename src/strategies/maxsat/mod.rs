@@ -12,37 +12,35 @@ mod worker;
 
 pub use wcnf::write_wcnf;
 
-use crate::engine::contract::option::{OptionInfo, Values};
-use crate::engine::contract::problem::is_ruled_out;
-use crate::engine::contract::spec::{Entry, Spec};
+use crate::engine::contract::{Entry, OptionInfo, Spec};
+use crate::engine::problem::is_ruled_out;
 use crate::engine::search::{Control, Outcome, Strategy, Task, Verdict};
 use crate::engine::space::Reach;
 use bounds::Horizons;
 pub(super) use search::MaxSatSearch;
 
-pub(super) const MAXSAT: Entry = Entry {
-    name: "maxsat",
-    summary: "Core-guided MaxSAT: proves wide, shallow boards whose states are too many to visit.",
-    options: &[HORIZON, GIVE_UP],
-    optimal: true,
-    build: |spec| Box::new(MaxSat::of(spec)),
-};
+pub(super) const MAXSAT: Entry = Entry::new(
+    "maxsat",
+    "Core-guided MaxSAT: proves wide, shallow boards whose states are too many to visit.",
+    |spec| Box::new(MaxSat::of(spec)),
+)
+.with_options(&[HORIZON, GIVE_UP]);
 
 const LONGEST_HORIZON: u64 = 10_000;
 
-const HORIZON: OptionInfo = OptionInfo {
-    name: "horizon",
-    default: "auto",
-    help: "Look only at solutions of at most this many turns, each along one axis. `auto` goes on to a proof.",
-    values: Values::WholeOrAuto { least: 0, most: LONGEST_HORIZON },
-};
+const HORIZON: OptionInfo = OptionInfo::whole_or_auto(
+    "horizon",
+    "Look only at solutions of at most this many turns, each along one axis. `auto` goes on to a proof.",
+    0..=LONGEST_HORIZON,
+);
 
-const GIVE_UP: OptionInfo = OptionInfo {
-    name: "give-up",
-    default: "256",
-    help: "Stop if no solution fits this many turns. No horizon can prove a board unsolvable.",
-    values: Values::Whole { least: 1, most: LONGEST_HORIZON },
-};
+const GIVE_UP: OptionInfo = OptionInfo::whole(
+    "give-up",
+    "256",
+    "Stop if no solution fits this many turns. No horizon can prove a board unsolvable.",
+    1..=LONGEST_HORIZON,
+)
+.only_with("horizon", &["auto"]);
 
 pub(super) struct MaxSat(Horizons);
 

@@ -9,29 +9,30 @@ mod frames;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::engine::contract::problem::solved;
-use crate::engine::contract::spec::Entry;
+use crate::engine::contract::Entry;
 use crate::engine::logic::ladder::{Ladders, rung_index};
-use crate::engine::logic::prover::{Prover, without_search};
+use crate::engine::logic::prover::Prover;
 use crate::engine::logic::shorten::shorten;
+use crate::engine::problem::without_search;
 use crate::engine::search::{Control, Lease, Outcome, Stop, Strategy, Task, Verdict};
+use crate::engine::space::Reach;
+use crate::engine::space::joined;
 use crate::puzzle::{Metric, Move};
 pub(crate) use frames::Cube;
 use frames::{Frames, Induction};
 
-pub(crate) const PDR: Entry = Entry {
-    name: "pdr",
-    summary: "Property-directed reachability: proves a board unsolvable with a few clauses, however many its states.",
-    options: &[],
-    optimal: false,
-    build: |_| Box::new(Pdr),
-};
+pub(crate) const PDR: Entry = Entry::new(
+    "pdr",
+    "Property-directed reachability: proves a board unsolvable with a few clauses, however many its states.",
+    |_| Box::new(Pdr),
+)
+.inexact();
 
 struct Pdr;
 
 impl Strategy for Pdr {
     fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome {
-        without_search(task).unwrap_or_else(|| {
+        without_search(task, &Reach::of(task.puzzle())).unwrap_or_else(|| {
             control.raise_bound(1);
             match PdrSearch::new(task, control) {
                 Ok(mut search) => {
@@ -141,7 +142,11 @@ impl<'a> PdrSearch<'a> {
     fn solution(&self) -> Verdict {
         let first = self.obligations.last().and_then(|obligation| obligation.onward);
         let steps = std::iter::successors(first, |&(_, next)| self.obligations[next].onward);
-        solved(shorten(self.frames.ladders.task, self.control, steps.map(|(step, _)| step).collect()))
+        Verdict::Solved(joined(shorten(
+            self.frames.ladders.task,
+            self.control,
+            steps.map(|(step, _)| step).collect(),
+        )))
     }
 }
 

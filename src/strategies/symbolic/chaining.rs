@@ -6,11 +6,11 @@
 use oxidd::Function;
 
 use super::diagrams::{Diagrams, StateSet, contains, listing};
-use crate::engine::contract::problem::solved;
 use crate::engine::logic::ladder::Ladders;
 use crate::engine::logic::prover::Prover;
 use crate::engine::logic::shorten::shorten;
 use crate::engine::search::{Control, Outcome, Stop, Task, Verdict};
+use crate::engine::space::joined;
 
 /// Counting a diagram's nodes costs about as much as a step, so it is done once in this many.
 const MEASURE_EVERY: usize = 16;
@@ -98,7 +98,7 @@ impl<'a> Chaining<'a> {
             }
         }
         moves.reverse();
-        Ok(solved(shorten(self.diagrams.ladders.task, self.diagrams.control, moves)))
+        Ok(Verdict::Solved(joined(shorten(self.diagrams.ladders.task, self.diagrams.control, moves))))
     }
 }
 

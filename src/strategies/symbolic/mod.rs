@@ -4,21 +4,21 @@
 mod chaining;
 mod diagrams;
 
-use crate::engine::contract::problem::Incumbent;
-use crate::engine::contract::spec::Entry;
-use crate::engine::logic::prover::{Prover, without_search};
+use crate::engine::contract::Entry;
+use crate::engine::logic::prover::Prover;
+use crate::engine::problem::without_search;
+use crate::engine::search::Incumbent;
 use crate::engine::search::{Control, Outcome, Stop, Strategy, Task, Verdict};
+use crate::engine::space::Reach;
 use crate::puzzle::{Metric, Move};
 pub(crate) use chaining::Chaining;
 use diagrams::{Diagrams, StateSet, contains};
 
-pub(crate) const SYMBOLIC: Entry = Entry {
-    name: "symbolic",
-    summary: "Reachability on decision diagrams: proves boards unsolvable, and counts billions of states.",
-    options: &[],
-    optimal: true,
-    build: |_| Box::new(Symbolic { is_counting: false }),
-};
+pub(crate) const SYMBOLIC: Entry = Entry::new(
+    "symbolic",
+    "Reachability on decision diagrams: proves boards unsolvable, and counts billions of states.",
+    |_| Box::new(Symbolic { is_counting: false }),
+);
 
 struct Symbolic {
     is_counting: bool,
@@ -26,7 +26,7 @@ struct Symbolic {
 
 impl Strategy for Symbolic {
     fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome {
-        match without_search(task) {
+        match without_search(task, &Reach::of(task.puzzle())) {
             Some(outcome) if !self.is_counting => return outcome,
             known => control.raise_bound(known.map_or(1, |outcome| outcome.lower_bound)),
         }

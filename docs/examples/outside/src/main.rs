@@ -1,4 +1,6 @@
-mod layers;
+//! All of redcar's commands, with one more strategy and one more heuristic.
+
+mod xdp;
 
 use redcar::heuristic::{Estimator, Heuristic};
 use redcar::search::{Control, Stop, Task};
@@ -6,26 +8,35 @@ use redcar::strategy::Registry;
 
 #[derive(Debug)]
 struct Away;
-struct AwayFrom(usize, usize);
 
 impl Heuristic for Away {
     fn name(&self) -> &str {
         "away"
     }
 
-    fn prepare<'a>(&self, task: &Task<'a>, _: &Control<'a>) -> Result<Box<dyn Estimator + 'a>, Stop> {
-        Ok(Box::new(AwayFrom(task.puzzle().target(), task.puzzle().exit_position())))
+    // Without this, a search that it guides keeps its solutions but proves nothing.
+    fn is_admissible(&self) -> bool {
+        true
     }
+
+    fn prepare<'a>(&self, task: &Task<'a>, _: &Control<'a>) -> Result<Box<dyn Estimator + 'a>, Stop> {
+        Ok(Box::new(AwayFrom { target: task.puzzle().target(), exit: task.puzzle().exit_position() }))
+    }
+}
+
+struct AwayFrom {
+    target: usize,
+    exit: usize,
 }
 
 impl Estimator for AwayFrom {
     fn estimate(&self, positions: &[u8]) -> Option<u32> {
-        Some((usize::from(positions[self.0]) != self.1).into())
+        Some((usize::from(positions[self.target]) != self.exit).into())
     }
 }
 
 fn registry() -> Registry {
-    Registry::default().with_strategy(&layers::LAYERS).with_heuristic(Away, "1 until the target is out.")
+    Registry::default().with_strategy(&xdp::XDP).with_heuristic(Away, "1 until the target is out.")
 }
 
 fn main() -> std::process::ExitCode {
@@ -34,6 +45,6 @@ fn main() -> std::process::ExitCode {
 
 #[test]
 fn both_conform() {
-    redcar::conformance::check_strategy(&registry(), "layers").unwrap();
+    redcar::conformance::check_strategy(&registry(), "xdp").unwrap();
     redcar::conformance::check_heuristic(&Away).unwrap();
 }

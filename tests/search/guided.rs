@@ -1,0 +1,203 @@
+//! The options of best-first search, and heuristics that are learned: batched, fractional and not admissible.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use redcar::conformance::check_heuristic;
+use redcar::heuristic::{BatchEstimator, Estimator, Heuristic, Pdb};
+use redcar::search::{Control, Stop, Task};
+use redcar::strategy::{Spec, registry};
+use redcar::{Metric, Outcome, Settings, Solver, Verdict};
+
+use crate::agreement::check;
+use crate::boards::CASES;
+use crate::limits::free_rows;
+use crate::solver;
+
+/// The pattern database's estimate, changed by a function of it and of the positions.
+#[derive(Clone, Debug)]
+struct Learned {
+    change: fn(f32, &[u8]) -> Result<f32, Stop>,
+    is_admissible: bool,
+    calls: Arc<AtomicU64>,
+}
+
+struct Network<'a>(Box<dyn Estimator + 'a>, Learned);
+
+fn learned(is_admissible: bool, change: fn(f32, &[u8]) -> Result<f32, Stop>) -> Learned {
+    Learned { change, is_admissible, calls: Arc::default() }
+}
+
+impl Heuristic for Learned {
+    fn name(&self) -> &str {
+        "learned"
+    }
+
+    fn is_admissible(&self) -> bool {
+        self.is_admissible
+    }
+
+    fn takes_goal(&self) -> bool {
+        true
+    }
+
+    fn prepare<'a>(&self, task: &Task<'a>, control: &Control<'a>) -> Result<Box<dyn Estimator + 'a>, Stop> {
+        Ok(Box::new(Network(Pdb::default().prepare(task, control)?, self.clone())))
+    }
+}
+
+impl BatchEstimator for Network<'_> {
+    fn estimate_all(&self, positions: &[u8], estimates: &mut [f32]) -> Result<(), Stop> {
+        self.1.calls.fetch_add(1, Relaxed);
+        for (positions, estimate) in positions.chunks(positions.len() / estimates.len()).zip(estimates) {
+            *estimate =
+                (self.1.change)(self.0.estimate(positions).map_or(f32::INFINITY, |h| h as f32), positions)?;
+        }
+        Ok(())
+    }
+}
+
+/// A number below 1 that differs from state to state.
+fn noise(positions: &[u8]) -> f32 {
+    (positions.iter().fold(7, |hash, &position| (hash * 31 + u32::from(position)) % 1009) as f32) / 1009.0
+}
+
+fn guided_by(strategy: &str, heuristic: Learned) -> Option<Solver> {
+    let spec = strategy.parse::<Spec>().unwrap().with_heuristic(heuristic).ok()?;
+    Some(Solver::with_strategy(spec.build(), Settings::default()))
+}
+
+fn guided_strategies() -> Vec<&'static str> {
+    let takes_one = |name: &&str| guided_by(name, learned(false, |h, _| Ok(h))).is_some();
+    let names = Vec::from_iter(registry().iter().map(|entry| entry.name).filter(takes_one));
+    assert!(names.len() >= 8, "{names:?}");
+    names
+}
+
+fn detail(outcome: &Outcome, name: &str) -> u64 {
+    outcome.details[name].as_u64().unwrap()
+}
+
+#[test]
+fn a_heuristic_that_is_not_declared_admissible_keeps_its_solutions_and_proves_nothing() {
+    // It is too high, even at goals, and calls some live states dead.
+    let wild =
+        learned(false, |h, at| Ok(if noise(at) < 0.02 { f32::INFINITY } else { 2.0 * h + 3.0 * noise(at) }));
+    for strategy in guided_strategies() {
+        let (solver, mut longer) = (guided_by(strategy, wild.clone()).unwrap(), 0);
+        for case in CASES.iter().step_by(3) {
+            let outcome = solver.solve(&case.puzzle, case.metric);
+            check(strategy, case, &outcome, false);
+            assert_eq!(outcome.moves().is_some(), case.truth.cost.is_some(), "{strategy} {outcome:?} {case}");
+            assert!(outcome.lower_bound <= 1, "{strategy} {case}");
+            assert!(outcome.verdict != Verdict::Unsolvable || outcome.details.contains_key("proof"));
+            longer += usize::from(outcome.cost(case.metric) > case.truth.cost);
+        }
+        assert!(longer > 0 || strategy == "beam", "{strategy} was never misled");
+    }
+}
+
+#[test]
+fn an_admissible_heuristic_may_be_fractional_batched_and_inconsistent() {
+    let shy = learned(true, |h, at| Ok(h * (0.1 + 0.9 * noise(at))));
+    check_heuristic(&shy).unwrap();
+    for strategy in guided_strategies().into_iter().chain(["astar:batch=1", "astar:batch=500:tie=fifo"]) {
+        let (solver, spec) = (guided_by(strategy, shy.clone()).unwrap(), strategy.parse::<Spec>().unwrap());
+        for case in CASES.iter().step_by(3) {
+            check(strategy, case, &solver.solve(&case.puzzle, case.metric), spec.entry().optimal);
+        }
+    }
+    let fault = check_heuristic(&learned(true, |h, _| Ok(h + 0.5))).unwrap_err().to_string();
+    assert!(fault.starts_with("learned gives"), "{fault}");
+    check_heuristic(&learned(false, |h, _| Ok(h + 0.5))).unwrap();
+}
+
+#[test]
+fn a_batched_heuristic_is_called_with_many_states_at_once() {
+    for strategy in ["astar", "astar:batch=256", "gbfs", "ara", "beam"] {
+        let flat = learned(false, |_, at| Ok(1.0 + noise(at)));
+        let outcome = guided_by(strategy, flat.clone()).unwrap().solve(&free_rows(5), Metric::Steps);
+        assert!(outcome.moves().is_some(), "{strategy}");
+        assert!(detail(&outcome, "evaluations") > 20 * flat.calls.load(Relaxed), "{strategy} {outcome:?}");
+    }
+}
+
+#[test]
+fn an_error_or_a_nan_from_a_heuristic_stops_every_search() {
+    let failing =
+        learned(false, |h, at| if at[5] > 1 { Err(Stop::GaveUp("no model".into())) } else { Ok(h) });
+    let broken = learned(false, |h, at| Ok(if at[5] > 1 { f32::NAN } else { h }));
+    for strategy in guided_strategies() {
+        for (heuristic, message) in [(&failing, "no model"), (&broken, "the heuristic learned gave NaN")] {
+            let outcome = guided_by(strategy, heuristic.clone()).unwrap().solve(&free_rows(5), Metric::Steps);
+            assert_eq!(outcome.verdict, Verdict::Stopped(Stop::GaveUp(message.into())), "{strategy}");
+        }
+    }
+}
+
+#[test]
+fn with_a_batch_of_one_astar_expands_what_the_textbook_must() {
+    for tie in ["low-h", "high-h", "fifo", "lifo"] {
+        let solver = solver(&format!("astar:batch=1:heuristic=zero:prune=off:tie={tie}"), 1);
+        for case in CASES.iter().filter(|case| case.truth.cost > Some(1)) {
+            let (outcome, cost) =
+                (solver.solve(&case.puzzle, case.metric), case.truth.cost.unwrap() as usize);
+            let surely: u64 = case.truth.layers[..cost].iter().sum();
+            assert_eq!(detail(&outcome, "expanded_before_last_layer"), surely, "{tie} {case}");
+            assert!(outcome.counters.unwrap().expanded < surely + case.truth.layers[cost], "{tie} {case}");
+        }
+    }
+}
+
+#[test]
+fn ties_change_only_the_last_f_layer() {
+    let [low, high] = ["low-h", "high-h"].map(|tie| {
+        let solver = solver(&format!("astar:batch=1:heuristic=pdb:pdb-bits=6:tie={tie}"), 1);
+        let outcomes = CASES
+            .iter()
+            .filter(|case| case.truth.cost > Some(1))
+            .map(|case| solver.solve(&case.puzzle, case.metric));
+        outcomes.fold((0, 0), |(before, all), outcome| {
+            (
+                before + detail(&outcome, "expanded_before_last_layer"),
+                all + outcome.counters.unwrap().expanded,
+            )
+        })
+    });
+    assert!(low.0 == high.0 && low.1 < high.1, "{low:?} {high:?}");
+}
+
+#[test]
+fn without_reopening_no_state_is_expanded_twice_and_none_is_lost() {
+    for strategy in
+        ["astar:weight=5:reopen=off:heuristic=closure", "astar:reopen=off:batch=64", "gbfs", "gbfs:batch=1"]
+    {
+        let solver = solver(strategy, 1);
+        for case in CASES.iter() {
+            let outcome = solver.solve(&case.puzzle, case.metric);
+            check(strategy, case, &outcome, false);
+            assert!(!matches!(outcome.verdict, Verdict::Stopped(_)), "{strategy} {case}");
+            assert!(outcome.details.get("reopened").is_none_or(|count| count == 0), "{strategy} {case}");
+        }
+    }
+}
+
+#[test]
+fn every_guided_strategy_reports_its_heuristics_work_and_its_f_layers() {
+    let puzzle = redcar::format::parse("BooFCCBooFDDBAAFooGooooHGEIIoHoEJJKK").unwrap();
+    for name in guided_strategies().into_iter().chain(["bae"]) {
+        for heuristic in ["blockers", "pdb"] {
+            let outcome = solver(&format!("{name}:heuristic={heuristic}"), 1).solve(&puzzle, Metric::Moves);
+            let (details, counters) = (&outcome.details, outcome.counters.unwrap());
+            let by_f = details["f_layers"].as_array().unwrap().iter().map(|layer| layer[1].as_u64().unwrap());
+            assert_eq!(by_f.sum::<u64>(), counters.expanded, "{name} {heuristic}");
+            assert!(
+                (2..=2 * counters.generated).contains(&detail(&outcome, "evaluations")),
+                "{name} {outcome:?}"
+            );
+            assert_eq!(details["heuristic_seconds"].is_number(), heuristic == "pdb", "{name}");
+            assert_eq!(details["heuristic_build_seconds"].as_f64() > Some(0.0), heuristic == "pdb", "{name}");
+        }
+    }
+}
