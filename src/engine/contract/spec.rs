@@ -78,7 +78,7 @@ pub struct Spec {
     entry: &'static Entry,
     /// `None` for an option that does not apply.
     values: Vec<Option<String>>,
-    pub(super) own_heuristic: Option<Arc<dyn Heuristic>>,
+    pub(crate) own_heuristic: Option<Arc<dyn Heuristic>>,
 }
 
 impl Spec {
