@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use console::{Alignment, Style, measure_text_width, pad_str};
 
-use crate::corpus::describe_result;
+use crate::corpus::{Facts, describe_result};
 use crate::puzzle::Puzzle;
 use crate::puzzle::{Cell, Side};
 use crate::record::Record;
@@ -14,9 +14,20 @@ use crate::record::words::{counted, duration, grouped, printable};
 const COLOURS: [u8; 12] = [117, 150, 222, 183, 116, 215, 147, 187, 110, 157, 229, 250];
 const LINE_WIDTH: usize = 78;
 
-/// The board in a frame, with an arrow at the exit and a legend for walls.
+/// The board in a frame, with an arrow at the exit or else its goal board, and a legend for walls.
 /// Styles apply only where `console` allows colour.
 pub fn draw(puzzle: &Puzzle) -> String {
+    let mut text = match puzzle.goal_board() {
+        Some(goal) => format!("{}goal:\n{}", framed(puzzle, None), framed(goal, None)),
+        None => framed(puzzle, Some(puzzle.exit())),
+    };
+    if !puzzle.walls().is_empty() {
+        text += "# is a wall, which never moves\n";
+    }
+    text
+}
+
+fn framed(puzzle: &Puzzle, exit: Option<Side>) -> String {
     let widest = puzzle.pieces().iter().map(|piece| measure_text_width(&piece.label)).max().unwrap_or(1);
     let padded = |text: &str| pad_str(text, widest + 2, Alignment::Center, None).into_owned();
     let cell = |cell: Cell| match puzzle.piece_at(cell) {
@@ -30,7 +41,7 @@ pub fn draw(puzzle: &Puzzle) -> String {
         None if puzzle.walls().contains(&cell) => Style::new().reverse().apply_to(padded("#")).to_string(),
         None => Style::new().dim().apply_to(padded(".")).to_string(),
     };
-    let is_exit = |side, line| side == puzzle.exit() && line == puzzle.pieces()[puzzle.target()].line();
+    let is_exit = |side, line| Some(side) == exit && line == puzzle.pieces()[puzzle.target()].line();
     let edge = |side, arrow| {
         let part = |column| if is_exit(side, column) { padded(arrow) } else { "-".repeat(widest + 2) };
         format!("+{}+\n", (0..puzzle.width()).map(part).collect::<String>())
@@ -41,11 +52,7 @@ pub fn draw(puzzle: &Puzzle) -> String {
         text.extend((0..puzzle.width()).map(|column| cell(Cell { row, column })));
         text.push_str(if is_exit(Side::Right, row) { ">\n" } else { "|\n" });
     }
-    text += &edge(Side::Bottom, "v");
-    if !puzzle.walls().is_empty() {
-        text += "# is a wall, which never moves\n";
-    }
-    text
+    text + &edge(Side::Bottom, "v")
 }
 
 /// The board, the verdict and the moves.
@@ -69,7 +76,7 @@ pub fn answer(record: &Record, puzzle: &Puzzle) -> String {
 }
 
 /// The [`answer`], and the counts.
-pub fn present(record: &Record, puzzle: &Puzzle) -> String {
+pub fn present(record: &Record, _: &Facts, puzzle: &Puzzle) -> String {
     let mut text = answer(record, puzzle);
     let threads = counted(record.threads as u64, "thread");
     let _ = writeln!(text, "\n{:<12} {} on {threads}", "strategy", record.strategy);

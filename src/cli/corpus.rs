@@ -13,8 +13,8 @@ use super::processes::{Participant, ProcessArgs};
 use super::progress::Meter;
 use super::watcher::{Watcher, gauge};
 use crate::corpus::{
-    CorpusConfig, Distribution, Encoding, Feed, Method, Observer, Render, ResultSink, Shard, fingerprint,
-    solve_all, worker_count,
+    CertificateFolder, CorpusConfig, Distribution, Encoding, Facts, Feed, Method, Observer, Render,
+    ResultSink, Shard, fingerprint, solve_all, worker_count,
 };
 use crate::engine::contract::Spec;
 use crate::engine::search::Settings;
@@ -25,7 +25,7 @@ use crate::puzzle::Puzzle;
 use crate::record::RunSettings;
 use crate::record::limits::MemoryLimit;
 use crate::record::words::{duration, grouped};
-use crate::record::{PuzzleHash, Record, Status};
+use crate::record::{PuzzleHash, Record};
 use crate::runtime::journal::Existing;
 use crate::runtime::output::content_extension;
 use crate::runtime::transport::ProcessGroup;
@@ -41,6 +41,9 @@ pub struct CorpusArgs {
     metric: MetricArgs,
     #[command(flatten)]
     threads: ThreadArgs,
+    /// Hold each thread to one core, for steadier timings (Linux only)
+    #[arg(long, conflicts_with = "processes")]
+    pin: bool,
     #[command(flatten)]
     limits: LimitArgs,
     /// Where par-bfs:store=disk keeps its layers [default: the system's temporary folder]
@@ -87,8 +90,8 @@ impl CorpusArgs {
         self.input.options()
     }
 
-    pub fn may_overwrite(&self) -> bool {
-        self.existing.existing() != Existing::Refuse
+    pub fn existing(&self) -> Existing {
+        self.existing.existing()
     }
 
     /// The files that `--out` stands for.
@@ -111,7 +114,7 @@ impl CorpusArgs {
 }
 
 /// Shows one puzzle's result to a person.
-pub type Present = fn(&Record, &Puzzle) -> String;
+pub type Present = fn(&Record, &Facts, &Puzzle) -> String;
 
 /// What a command asks about each puzzle.
 pub struct CorpusCommand {
@@ -135,7 +138,7 @@ impl CorpusCommand {
 
 pub fn run(mut args: CorpusArgs, command: CorpusCommand) -> Result<Exit, Failure> {
     if args.out.take_if(|out| out.as_os_str() == "-").is_some()
-        && args.existing.existing() == Existing::Resume
+        && args.existing() == Existing::Resume
         && command.checkpoint.is_none()
     {
         return Err(Failure::usage("--resume needs a file, not standard output"));
@@ -150,7 +153,7 @@ pub fn run(mut args: CorpusArgs, command: CorpusCommand) -> Result<Exit, Failure
     let participant = Participant {
         limits: args.limits.limits(),
         threads: args.threads.threads,
-        parameters: parameters(&args, &command),
+        settings: rank_settings(&args, &command),
     };
     args.processes.take_part(participant, &signals, |settings, group| match group {
         Some(group) if !group.is_leader() => {
@@ -161,46 +164,52 @@ pub fn run(mut args: CorpusArgs, command: CorpusCommand) -> Result<Exit, Failure
     })
 }
 
-/// All that a record depends on. Where and how results are written is for rank 0 alone.
-fn parameters(args: &CorpusArgs, command: &CorpusCommand) -> RunSettings {
-    let (limits, options) = (args.limits.limits(), args.read_options());
+/// What all records of the run have in common, and the settings that they depend on.
+fn blank_record(args: &CorpusArgs, command: &CorpusCommand, goal: Option<&Puzzle>) -> (Record, RunSettings) {
+    let mut blank = command.method.blank_record(args.metric());
+    args.limits.limits().note_in(&mut blank);
+    blank.disk_limit = args.disk_limit.map(MemoryLimit::bytes);
+    blank.shard = args.shard.map(|shard| shard.to_string());
+    blank.goal_hash = goal.map(PuzzleHash::of);
+    let settings = blank.settings().with_any("certificates", command.certificates.as_ref().map(|_| "on"));
+    (blank, settings)
+}
+
+/// Ranks must agree on the settings of the records, and on the input. Where and how results are written is for rank 0
+/// alone.
+fn rank_settings(args: &CorpusArgs, command: &CorpusCommand) -> RunSettings {
+    let options = args.read_options();
     let content = |inputs: &[String]| {
         (args.processes.hosts_file().is_some() && !inputs.is_empty()).then(|| fingerprint(inputs, &options))
     };
-    match &command.method {
-        Method::Search(spec) => RunSettings::default().with("command", "solve").with("strategy", spec),
-        Method::Analysis => RunSettings::default().with("command", "analyze"),
-        Method::Count(spec) => {
-            RunSettings::default().with("command", "analyze --count").with("strategy", spec)
-        }
-    }
-    .with("metric", args.metric())
-    .with("reading options", serde_json::to_string(&options).unwrap_or_default())
-    .with_any("input", content(&args.inputs))
-    .with_any("goal", content(command.goal.as_slice()))
-    .with_any("shard", args.shard)
-    .with_any("time limit", limits.time.map(|limit| limit.seconds()))
-    .with_any("memory limit", limits.memory.map(String::from))
-    .with_any("certificates", command.certificates.as_ref().map(|_| "on"))
-    .with_any("checkpoint", command.checkpoint.as_ref().map(|_| "on"))
+    let (_, settings) = blank_record(args, command, None);
+    settings
+        .with("command", if matches!(command.method, Method::Search(_)) { "solve" } else { "analyze" })
+        .with("reading options", serde_json::to_string(&options).unwrap_or_default())
+        .with_any("input", content(&args.inputs))
+        .with_any("goal", content(command.goal.as_slice()))
+        .with_any("checkpoint", command.checkpoint.as_ref().map(|_| "on"))
 }
 
-/// A configuration with no goal, that nobody watches.
+/// A configuration that nobody watches.
 fn plain_config(
     args: &CorpusArgs,
-    CorpusCommand { method, certificates, .. }: CorpusCommand,
+    command: CorpusCommand,
+    goal: Option<Puzzle>,
     strategy: Box<dyn Strategy>,
-    mut settings: Settings,
+    mut solver_settings: Settings,
 ) -> CorpusConfig {
-    (settings.scratch, settings.disk_limit) = (args.scratch.clone(), args.disk_limit.map(MemoryLimit::bytes));
+    let (blank, settings) = blank_record(args, &command, goal.as_ref());
+    (solver_settings.scratch, solver_settings.disk_limit) = (args.scratch.clone(), blank.disk_limit);
+    solver_settings.pin = args.pin;
+    let force = args.existing() == Existing::Overwrite;
     CorpusConfig {
-        solver: Solver::with_strategy(strategy, settings),
-        method,
-        limits: args.limits.limits(),
-        shard: args.shard,
-        metric: args.metric(),
-        goal: None,
-        certificates,
+        solver: Solver::with_strategy(strategy, solver_settings),
+        method: command.method,
+        blank,
+        settings,
+        goal,
+        certificates: command.certificates.map(|path| CertificateFolder { path, force }),
         encoding: match args.output() {
             OutputKind::Text if args.out.is_some() => Encoding::StoredText,
             OutputKind::Text | OutputKind::CarMove => Encoding::Text,
@@ -219,7 +228,7 @@ fn follow(args: &CorpusArgs, command: CorpusCommand, settings: Settings, group: 
         return team.follow(settings.memory_limit, &settings.interrupt);
     }
     let strategy = command.method.build();
-    crate::corpus::follow(plain_config(args, command, strategy, settings), group);
+    crate::corpus::follow(plain_config(args, command, None, strategy, settings), group);
 }
 
 fn open_checkpoint(
@@ -232,11 +241,12 @@ fn open_checkpoint(
         return Err(Failure::usage("--checkpoint saves the search of one puzzle, and the input holds more"));
     }
     let Some(puzzle) = feed.first() else { return Ok(None) };
+    let (start, own_goal) = PuzzleHash::of_boards(puzzle);
     let task = RunSettings::default()
-        .with("puzzle", PuzzleHash::of(puzzle))
+        .with("puzzle", start)
         .with("metric", args.metric())
-        .with_any("goal", goal.map(PuzzleHash::of));
-    Ok(Some(Checkpoint::lead(folder, spec, task, args.existing.existing())?))
+        .with_any("goal", goal.map(PuzzleHash::of).or(own_goal));
+    Ok(Some(Checkpoint::lead(folder, spec, task, args.existing())?))
 }
 
 /// Parsing a 6x6 takes about a tenth as long as solving it.
@@ -252,7 +262,7 @@ fn lead(
 ) -> Result<Exit, Failure> {
     let (inputs, options, started) = (&args.inputs, args.read_options(), Instant::now());
     let goal = command.goal.as_ref().map(|goal| only_puzzle("--goal", std::slice::from_ref(goal), &options));
-    let goal = goal.transpose()?;
+    let goal = goal.transpose()?.map(|goal| goal.without_goal());
     let reader = format::read(inputs, &options).with_threads(worker_count(&settings) / WORKERS_PER_PARSER);
     let mut watcher = Watcher::new(gauge(inputs, &options, args.shard, reader.progress()), signals);
     let feed = Feed::open(reader, args.shard, inputs.iter().any(|input| may_pause(input)))?;
@@ -279,14 +289,21 @@ fn lead(
         (None, _) => (command.method.build(), Distribution::Threads),
     };
     let (halt, can_resume) = (settings.interrupt.clone(), args.out.is_some() || command.checkpoint.is_some());
-    let config = plain_config(args, command, strategy, settings);
-    let config = CorpusConfig { goal, render, watched: Meter::is_visible(), ..config };
+    let config = plain_config(args, command, goal, strategy, settings);
+    let config = CorpusConfig { render, watched: Meter::is_visible(), ..config };
     let sink = match &args.out {
-        Some(path) => ResultSink::file(path, args.existing.existing())?,
+        Some(path) => ResultSink::file(path, args.existing())?,
         None => ResultSink::stream("standard output", watcher.meter.stdout()),
     };
-    let tally = solve_all(config, feed, sink, distribution, &mut watcher)?;
+    let (tally, saved) = solve_all(config, feed, sink, distribution, &mut watcher);
     watcher.meter.clear();
+    let endings =
+        [(tally.bugs, Exit::Failed), (tally.invalid, Exit::Invalid), (tally.stopped, Exit::Stopped)];
+    let exit = endings
+        .into_iter()
+        .filter(|&(count, _)| count > 0)
+        .fold(watcher.exit, |exit, (_, next)| exit.max(next));
+    saved.map_err(|error| Failure::from(error).after(exit))?;
 
     if !is_single || args.out.is_some() || (args.output() == OutputKind::CarMove && tally.solved == 0) {
         let stored = Some(watcher.stored).filter(|&stored| stored > 0);
@@ -297,37 +314,21 @@ fn lead(
             stored.unwrap_or_default()
         ));
     }
-    if halt.is_raised() {
-        return Ok(signals.cut_short(can_resume));
-    }
-    let endings = [
-        (watcher.failed || tally.bugs > 0, Exit::Failed),
-        (tally.invalid > 0, Exit::Invalid),
-        (tally.stopped > 0, Exit::Stopped),
-    ];
-    Ok(endings.into_iter().find_map(|(happened, exit)| happened.then_some(exit)).unwrap_or(Exit::Done))
+    Ok(if halt.is_raised() { signals.cut_short(can_resume) } else { exit })
 }
 
 fn own_rendering(args: &CorpusArgs, is_single: bool, present: Present) -> Result<Option<Render>, Failure> {
     match args.output() {
-        OutputKind::Text if is_single && args.out.is_none() => {
-            Ok(Some(Box::new(move |record, puzzle, out| {
-                if let Some(puzzle) = puzzle.filter(|_| record.status != Status::Invalid) {
-                    out.extend(present(record, puzzle).bytes());
-                }
-            })))
-        }
+        OutputKind::Text if is_single && args.out.is_none() => Ok(Some(Box::new(present))),
         OutputKind::CarMove if !is_single => {
             Err(Failure::usage("--output car-move holds one puzzle's solution"))
         }
-        OutputKind::CarMove if args.existing.existing() == Existing::Resume => {
+        OutputKind::CarMove if args.existing() == Existing::Resume => {
             Err(Failure::usage("--output car-move cannot be resumed; use --force to write it again"))
         }
-        OutputKind::CarMove => Ok(Some(Box::new(|record, puzzle, out| {
-            let moves = puzzle.zip(record.moves.as_ref()).and_then(|(puzzle, moves)| moves.on(puzzle));
-            if let Some((puzzle, moves)) = puzzle.zip(moves) {
-                out.extend(format::write_car_moves(puzzle, &moves).bytes());
-            }
+        OutputKind::CarMove => Ok(Some(Box::new(|record, _, puzzle| {
+            let moves = record.moves.as_ref().and_then(|moves| moves.on(puzzle));
+            moves.map(|moves| format::write_car_moves(puzzle, &moves)).unwrap_or_default()
         }))),
         _ => Ok(None),
     }

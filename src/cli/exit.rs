@@ -4,7 +4,6 @@ use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use super::interrupt::die_of_signal;
 use crate::runtime::error::RunError;
 use crate::runtime::output::Stream;
 
@@ -40,7 +39,6 @@ impl Failure {
     }
 
     /// For a command that had already come to `exit` when its output failed. A closed pipe must not hide that.
-    #[allow(dead_code)]
     pub fn after(self, exit: Exit) -> Self {
         Self { exit: self.exit.max(exit), ..self }
     }
@@ -78,7 +76,6 @@ pub fn finish(result: Result<Exit, Failure>) -> ExitCode {
         failure.message.inspect(|message| tell(format_args!("error: {message}")));
         failure.exit
     });
-    die_of_signal();
     ExitCode::from(match exit {
         Exit::Done => 0,
         Exit::Failed => 1,

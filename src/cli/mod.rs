@@ -85,7 +85,7 @@ pub fn main_with(registry: Registry) -> ExitCode {
     interrupt::survive_file_size_limit();
     interrupt::Signals::catch();
     progress::start(cli.progress);
-    exit::finish(match cli.command {
+    let code = exit::finish(match cli.command {
         Command::Solve(args) => solve::run(*args, &registry),
         #[cfg(unix)]
         Command::Compare(args) => compare::run(args, &registry),
@@ -97,5 +97,7 @@ pub fn main_with(registry: Registry) -> ExitCode {
         Command::Manual(command) => manual::run(&command, grammar()),
         #[cfg(unix)]
         Command::Worker => compare::work(&registry),
-    })
+    });
+    interrupt::die_of_signal();
+    code
 }

@@ -3,11 +3,12 @@
 use std::cell::LazyCell;
 use std::time::{Duration, Instant};
 
+use super::exit::Exit;
 use super::interrupt::Signals;
 use super::progress::{Meter, describe_search};
 use crate::corpus::{Note, Observer, RunningSearch, Shard, Tally};
 use crate::format::{self, Item, ReadOptions, ReadProgress};
-use crate::record::words::grouped;
+use crate::record::words::{counted, grouped};
 
 /// From the number of results to the fraction of the work that is done.
 pub type Gauge = Box<dyn Fn(u64) -> Option<f64>>;
@@ -33,8 +34,8 @@ pub struct Watcher<'s> {
     started: Instant,
     /// The results that an earlier run left.
     pub stored: u64,
-    /// Whether an input could not be read.
-    pub failed: bool,
+    /// What the notes so far amount to.
+    pub exit: Exit,
     has_named_stores: bool,
 }
 
@@ -48,7 +49,7 @@ impl<'s> Watcher<'s> {
             is_single: false,
             started,
             stored: 0,
-            failed: false,
+            exit: Exit::Done,
             has_named_stores: false,
         }
     }
@@ -61,10 +62,18 @@ impl Observer for Watcher<'_> {
     }
 
     fn note(&mut self, note: Note) {
-        self.failed |= matches!(note, Note::Unreadable(_));
+        self.exit = self.exit.max(match note {
+            Note::Unreadable(_) | Note::Bug(_) => Exit::Failed,
+            Note::NoCertificate(_) => Exit::Stopped,
+            _ => Exit::Done,
+        });
         if !(matches!(note, Note::OutOfMemory) && std::mem::replace(&mut self.has_named_stores, true)) {
             self.meter.tell(note);
         }
+    }
+
+    fn certifying(&mut self, due: u64) {
+        self.meter.update(|| (None, format!("{} left to make", counted(due, "certificate")), String::new()));
     }
 
     fn progress(&mut self, tally: &Tally, longest: Option<&RunningSearch>, memory: u64) {

@@ -5,11 +5,11 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::Write;
+use std::io::{BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::runtime::error::RunError;
-use crate::runtime::journal::{Existing, Journal, JournalReader};
+use crate::runtime::journal::{Existing, Journal, JournalReader, cannot_resume};
 
 /// Lines of the file that are yet to be taken. Memory holds only where stretches of consecutive numbers lie.
 #[derive(Default)]
@@ -69,6 +69,10 @@ impl Backlog {
 
     /// Also gives what earlier runs left there.
     pub(super) fn at(path: PathBuf) -> Result<(Self, BacklogIndex), RunError> {
+        let first = fs::File::open(&path).and_then(|file| BufReader::new(file).bytes().next().transpose());
+        if first.is_ok_and(|first| first.is_some_and(|byte| !byte.is_ascii_digit())) {
+            return Err(cannot_resume(&path, "line 1: it is not a waiting result"));
+        }
         let mut file = path.exists().then(|| Journal::open(&path, &[], Existing::Resume)).transpose()?;
         let (mut left, mut last, mut offset) = (BacklogIndex::default(), None, 0);
         if let Some(file) = &mut file {
@@ -109,6 +113,10 @@ impl Backlog {
             self.last = self.last.max(Some(number));
         }
         Ok(())
+    }
+
+    pub(super) fn sync(&self) -> Result<(), RunError> {
+        self.file.as_ref().map_or(Ok(()), Journal::sync)
     }
 
     /// Removes the file once the first `written` results, which are safe elsewhere, cover all that it holds.

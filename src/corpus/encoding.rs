@@ -5,7 +5,8 @@ use std::io::Write;
 
 use serde::{Deserialize, Serialize};
 
-use super::facts::{self, Facts};
+use super::certificates::NO_CERTIFICATE;
+use super::facts::Facts;
 use super::tally::Tally;
 use crate::puzzle::Metric;
 use crate::record::columns::{ADDED_COLUMNS, COLUMNS, RecordColumn};
@@ -31,28 +32,38 @@ pub(super) struct Recalled {
     pub(super) id: String,
     pub(super) puzzle_hash: Option<PuzzleHash>,
     pub(super) goal_hash: Option<PuzzleHash>,
+    pub(super) moves: String,
     pub(super) tally: Tally,
 }
 
 const TEXT_HEADER: &str = "# redcar solve, schema ";
 const UNPROVED: &str = "not proved optimal";
 
-fn column_names(strategy: &str, added: usize) -> impl Iterator<Item = &'static str> {
+/// The one setting that is no field of a record.
+const CERTIFICATES: &str = "certificates";
+
+fn column_names(facts: &'static [&'static str], added: usize) -> impl Iterator<Item = &'static str> {
     let name = |column: &RecordColumn| column.0;
-    COLUMNS
-        .iter()
-        .map(name)
-        .chain(facts::names(strategy).iter().copied())
-        .chain(ADDED_COLUMNS[..added].iter().map(name))
+    COLUMNS.iter().map(name).chain(facts.iter().copied()).chain(ADDED_COLUMNS[..added].iter().map(name))
 }
 
 fn check_schema(schema: &str) -> Result<(), String> {
     schema::check_schema(schema.parse().map_err(|_| "it is not a redcar record")?, SCHEMA.into())
 }
 
-/// Without `--goal`, a record's goal is its puzzle's own, and no setting.
-fn check_record(stored: RunSettings, asked: &RunSettings) -> Result<(), String> {
-    asked.check_stored(&if asked.get("goal").is_none() { stored.without("goal") } else { stored })
+/// Checks the settings of a stored record, whose fields `cell` gives.
+fn check_record(cell: &dyn Fn(&str) -> String, tally: Tally, asked: &RunSettings) -> Result<(), String> {
+    let mut stored = RunSettings::of_cells(cell);
+    // Without `--goal`, a record's goal is its puzzle's own, and no setting.
+    if asked.get("goal").is_none() {
+        stored = stored.without("goal");
+    }
+    // Only a proved answer is sure to show whether a certificate was asked for.
+    let was_asked = || !cell("certificate").is_empty() || cell("details").contains(NO_CERTIFICATE);
+    asked.check_stored(&match tally.is_proved() {
+        true => stored.with_any(CERTIFICATES, was_asked().then_some("on")),
+        false => stored.assuming(CERTIFICATES, asked),
+    })
 }
 
 /// How a puzzle ended, in a few words that start with its status.
@@ -79,44 +90,37 @@ fn write_row<T: AsRef<[u8]>>(cells: impl IntoIterator<Item = T>, out: &mut Vec<u
 impl Encoding {
     pub const CSV: Self = Self::Csv(ADDED_COLUMNS.len());
 
-    /// Itself, and its forms in earlier versions.
-    pub(super) fn forms(self) -> Vec<Self> {
-        match self {
-            Self::Csv(added) => (0..=added).map(Self::Csv).collect(),
-            other => vec![other],
-        }
-    }
-
     /// The line before the first record, or nothing.
-    pub fn header(self, blank: &Record) -> Vec<u8> {
+    pub(super) fn header(
+        self,
+        blank: &Record,
+        facts: &'static [&'static str],
+        settings: &RunSettings,
+    ) -> Vec<u8> {
         let mut header = Vec::new();
         match self {
             Self::Text | Self::JsonLines => {}
             Self::StoredText => {
-                let given = SETTINGS
-                    .iter()
-                    .map(|name| (name, blank.cell(name)))
-                    .filter(|(_, value)| !value.is_empty());
-                let settings: String = given.map(|(name, value)| format!("\t{name} {value}")).collect();
-                header.extend(format!("{TEXT_HEADER}{SCHEMA}{settings}\n").bytes());
+                let value = |name| match name {
+                    "options" => serde_json::json!(blank.options).to_string(),
+                    CERTIFICATES => settings.get(name).unwrap_or_default().to_owned(),
+                    _ => blank.cell(name),
+                };
+                let all = SETTINGS.into_iter().chain([CERTIFICATES]).map(|name| (name, value(name)));
+                let given = all.filter(|(_, value)| !value.is_empty());
+                let given: String = given.map(|(name, value)| format!("\t{name} {value}")).collect();
+                header.extend(format!("{TEXT_HEADER}{SCHEMA}{given}\n").bytes());
             }
-            Self::Csv(added) => write_row(column_names(&blank.strategy, added), &mut header),
+            Self::Csv(added) => write_row(column_names(facts, added), &mut header),
         }
         header
     }
 
     /// Appends exactly one line.
-    pub fn write(self, record: &Record, out: &mut Vec<u8>) {
-        match facts::split(record) {
-            Some((record, facts)) => self.write_with(&record, Some(&facts), out),
-            None => self.write_with(record, None, out),
-        }
-    }
-
-    fn write_with(self, record: &Record, facts: Option<&Facts>, out: &mut Vec<u8>) {
+    pub(super) fn write(self, record: &Record, facts: &Facts, out: &mut Vec<u8>) {
         match self {
             Self::Text | Self::StoredText => {
-                let summary = facts.map(Facts::summary).unwrap_or_default();
+                let summary = facts.summary();
                 let _ = write!(out, "{}\t{}{summary}\t", printable(&record.id), describe_result(record));
                 if let Some(moves) = &record.moves {
                     let _ = write!(out, "{moves}");
@@ -128,19 +132,14 @@ impl Encoding {
                 out.push(b'\n');
             }
             Self::JsonLines => {
-                serde_json::to_writer(&mut *out, record).expect("a record's keys are strings");
-                if let Some(facts) = facts {
-                    out.pop();
-                    facts.write_json(out);
-                    out.push(b'}');
-                }
+                facts.write_json(record, out).expect("a record's keys are strings");
                 out.push(b'\n');
             }
             Self::Csv(added) => {
                 let cells = COLUMNS
                     .iter()
                     .map(|(_, cell)| cell(record))
-                    .chain(facts.into_iter().flat_map(Facts::cells))
+                    .chain(facts.cells())
                     .chain(ADDED_COLUMNS[..added].iter().map(|(_, cell)| cell(record)));
                 write_row(cells.map(|cell| inert(&cell).into_owned()), out);
             }
@@ -155,29 +154,45 @@ impl Encoding {
         }
     }
 
-    /// Checks a stored header that is not this run's to the letter.
-    pub(super) fn check_header(self, line: &[u8], asked: &RunSettings) -> Result<(), String> {
+    /// Checks a stored header, and gives the encoding with which its file goes on.
+    pub(super) fn of_header(
+        self,
+        line: &[u8],
+        facts: &'static [&'static str],
+        asked: &RunSettings,
+    ) -> Result<Self, String> {
+        let other_kind = "it does not start as this kind of output does; was it made with another --output?";
         let line = String::from_utf8_lossy(line);
-        let Some(rest) = line.strip_prefix(TEXT_HEADER).filter(|_| self == Self::StoredText) else {
-            return Err(
-                "it does not start as this kind of output does; was it made with another --output?".into()
-            );
-        };
-        let mut cells = rest.trim_end().split('\t');
+        if let Self::Csv(most) = self {
+            let fits = |&added: &usize| line.trim_end().split(',').eq(column_names(facts, added));
+            return Ok(Self::Csv((0..=most).find(fits).ok_or(other_kind)?));
+        }
+        let mut cells = line.strip_prefix(TEXT_HEADER).ok_or(other_kind)?.trim_end().split('\t');
         check_schema(cells.next().unwrap_or_default())?;
         let value = |name: &str| cells.clone().find_map(|cell| cell.strip_prefix(name)?.strip_prefix(' '));
-        asked.check_stored(&RunSettings::of_cells(&|name| value(name).unwrap_or_default().to_owned()))
+        let stored = RunSettings::of_cells(&|name| value(name).unwrap_or_default().to_owned());
+        let stored = match value("options") {
+            Some(_) => stored.with_any(CERTIFICATES, value(CERTIFICATES)),
+            // Version 0.1 wrote none of these.
+            None => stored.assuming(CERTIFICATES, asked).assuming("disk limit", asked),
+        };
+        asked.check_stored(&stored).map(|()| self)
     }
 
     /// Reads a line back, and checks that it was made as this run would make it.
-    pub(super) fn recall(self, line: &[u8], asked: &RunSettings) -> Result<Recalled, String> {
+    pub(super) fn recall(
+        self,
+        line: &[u8],
+        facts: &'static [&'static str],
+        asked: &RunSettings,
+    ) -> Result<Recalled, String> {
         let line = str::from_utf8(line).map_err(|_| "it is not text")?;
         let status_in = |text: &str| Status::ALL.into_iter().find(|status| text.starts_with(status.name()));
         let not_a_record = "it is not a redcar record";
         match self {
             Self::Text | Self::StoredText => {
                 let cells: Vec<&str> = line.trim_end_matches('\n').split('\t').collect();
-                let [id, result, _, hash] = cells[..] else { return Err(not_a_record.into()) };
+                let [id, result, moves, hash] = cells[..] else { return Err(not_a_record.into()) };
                 let reason = result.split_once(": ").map_or("", |(_, rest)| rest);
                 let stop = Reason::from_stored(reason.rsplit_once("; ").map_or(reason, |(reason, _)| reason));
                 let tally = Tally::one(
@@ -190,16 +205,18 @@ impl Encoding {
                     id: id.to_owned(),
                     puzzle_hash: puzzle.parse().ok(),
                     goal_hash: goal.parse().ok(),
+                    moves: moves.to_owned(),
                     tally,
                 })
             }
             Self::JsonLines => {
                 let record = Record::from_json(line).map_err(|error| error.to_string())?;
-                check_record(record.settings(), asked)?;
+                check_record(&|name| record.cell(name), Tally::of(&record), asked)?;
                 Ok(Recalled {
                     tally: Tally::of(&record),
                     puzzle_hash: record.puzzle_hash,
                     goal_hash: record.goal_hash,
+                    moves: record.cell("moves"),
                     id: record.id,
                 })
             }
@@ -207,19 +224,18 @@ impl Encoding {
                 let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(line.as_bytes());
                 let row = reader.records().next().and_then(Result::ok).ok_or(not_a_record)?;
                 check_schema(row.get(0).unwrap_or_default())?;
-                let strategy =
-                    COLUMNS.iter().position(|column| column.0 == "strategy").and_then(|at| row.get(at));
-                let names = || column_names(strategy.unwrap_or_default(), added);
+                let names = || column_names(facts, added);
                 if row.len() != names().count() {
                     return Err(not_a_record.into());
                 }
                 let cell = |name: &str| names().position(|column| column == name).map_or("", |at| &row[at]);
-                check_record(RunSettings::of_cells(&|name| cell(name).to_owned()), asked)?;
                 let status = status_in(cell("status")).ok_or(not_a_record)?;
                 let stop = Reason::from_stored(cell("reason"));
                 let tally = Tally::one(status, cell("optimal") == "true", Some(stop));
+                check_record(&|name| cell(name).to_owned(), tally, asked)?;
                 Ok(Recalled {
                     id: cell("id").to_owned(),
+                    moves: cell("moves").to_owned(),
                     puzzle_hash: cell("puzzle_hash").parse().ok(),
                     goal_hash: cell("goal_hash").parse().ok(),
                     tally,
@@ -264,7 +280,7 @@ mod tests {
         let Ok(Value::Object(fields)) = serde_json::to_value(full_record()) else { panic!("not an object") };
         assert_eq!(
             fields.keys().collect::<Vec<_>>(),
-            column_names("bfs", ADDED_COLUMNS.len()).collect::<Vec<_>>()
+            column_names(&[], ADDED_COLUMNS.len()).collect::<Vec<_>>()
         );
     }
 
@@ -277,7 +293,8 @@ mod tests {
             |record| record.set_stopped(&Stop::WrongSolution("a; b: c".into())),
             |record| record.status = Status::Unsolvable,
         ];
-        let full_record = || Record { node_limit: None, disk_limit: None, ..full_record() };
+        let full_record =
+            || Record { node_limit: None, disk_limit: None, certificate: None, ..full_record() };
         let mut records = vec![full_record(); endings.len()];
         records.iter_mut().zip(endings).for_each(|(record, end)| end(record));
         for optimal in [true, false] {
@@ -287,9 +304,9 @@ mod tests {
         for encoding in [Encoding::StoredText, Encoding::JsonLines, Encoding::CSV, Encoding::Csv(0)] {
             for record in &records {
                 let mut line = Vec::new();
-                encoding.write(record, &mut line);
+                encoding.write(record, &Facts::default(), &mut line);
                 assert_eq!(memchr::memchr(b'\n', &line), Some(line.len() - 1));
-                let recalled = encoding.recall(&line, &record.settings()).unwrap();
+                let recalled = encoding.recall(&line, &[], &record.settings()).unwrap();
                 assert_eq!(recalled.id, encoding.written_id(&record.id));
                 assert_eq!((recalled.puzzle_hash, recalled.tally), (record.puzzle_hash, Tally::of(record)));
             }

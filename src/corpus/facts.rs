@@ -1,59 +1,59 @@
-//! The fields that `analyze` adds to a record. Its outcomes carry them as details.
+//! What `analyze` finds beyond an answer. It is written beside the fields of the record.
 
-use std::io::Write;
-
-use serde_json::Value;
+use serde::Serialize;
+use serde_json::{Map, Value};
 
 use crate::record::Record;
 use crate::record::words::{counted, grouped_digits};
 
-/// The `strategy` of an analysis's record.
-pub(super) const ANALYZE: &str = "analyze";
-/// What comes before the strategy in a count's record.
-pub(super) const COUNT: &str = "count ";
-
 const STATES: &str = "states";
 const SOLUTIONS: &str = "optimal_solutions";
-const NAMES: [&str; 6] = [STATES, "by_distance", "hardest_cost", "hardest_board", SOLUTIONS, "minimal"];
 
-/// The added fields of a record with this `strategy`.
-pub(super) fn names(strategy: &str) -> &'static [&'static str] {
-    match strategy {
-        ANALYZE => &NAMES,
-        _ if strategy.starts_with(COUNT) => &[STATES],
-        _ => &[],
-    }
+pub(super) const OF_COUNT: &[&str] = &[STATES];
+pub(super) const OF_ANALYSIS: &[&str] =
+    &[STATES, "by_distance", "hardest_cost", "hardest_board", SOLUTIONS, "minimal"];
+
+/// A count that can pass 64 bits is a string of digits. A plain search has no facts.
+#[derive(Default)]
+pub struct Facts(Vec<(&'static str, Value)>);
+
+/// A line of `analyze --output jsonl`.
+#[derive(Serialize)]
+struct AnalysisRecord<'r> {
+    #[serde(flatten)]
+    record: &'r Record,
+    #[serde(flatten)]
+    facts: Map<String, Value>,
 }
-
-/// An analysis's record without its facts, and the facts. `None` for any other record.
-pub(super) fn split(record: &Record) -> Option<(Record, Facts)> {
-    let names = names(&record.strategy);
-    let mut bare = (!names.is_empty()).then(|| record.clone())?;
-    let facts = Facts(
-        names.iter().map(|&name| (name, bare.details.shift_remove(name).unwrap_or_default())).collect(),
-    );
-    Some((bare, facts))
-}
-
-pub(super) struct Facts(Vec<(&'static str, Value)>);
 
 impl Facts {
-    fn get(&self, name: &str) -> &Value {
+    /// Takes them out of an outcome's details. Those that a stopped search lacks are null.
+    pub(super) fn take(names: &[&'static str], details: &mut Map<String, Value>) -> Self {
+        Self(names.iter().map(|&name| (name, details.shift_remove(name).unwrap_or_default())).collect())
+    }
+
+    pub fn get(&self, name: &str) -> &Value {
         self.0.iter().find(|fact| fact.0 == name).map_or(&Value::Null, |fact| &fact.1)
     }
 
-    /// Appends `,"name":value` for each. Readers such as pandas refuse a whole number past 64 bits, so such a count
-    /// becomes a float, with its digits beside it.
-    pub(super) fn write_json(&self, out: &mut Vec<u8>) {
+    /// Readers such as pandas refuse a whole number past 64 bits, so such a count becomes a float, with its digits
+    /// beside it.
+    pub(super) fn write_json(&self, record: &Record, out: &mut Vec<u8>) -> serde_json::Result<()> {
+        let mut facts = Map::new();
         for (name, value) in &self.0 {
-            let _ = match value.as_str().filter(|_| [STATES, SOLUTIONS].contains(name)) {
-                Some(digits) if digits.parse::<u64>().is_ok() => write!(out, ",\"{name}\":{digits}"),
-                Some(digits) => {
+            let digits = value.as_str().filter(|_| [STATES, SOLUTIONS].contains(name));
+            match digits.map(|digits| digits.parse::<u64>().map_err(|_| digits)) {
+                None => facts.extend([(name.to_string(), value.clone())]),
+                Some(Ok(count)) => facts.extend([(name.to_string(), count.into())]),
+                Some(Err(digits)) => {
                     let nearest = digits.parse().map_or(Value::Null, |count: f64| count.min(f64::MAX).into());
-                    write!(out, ",\"{name}\":{nearest},\"{name}_exact\":\"{digits}\"")
+                    facts.extend([(name.to_string(), nearest), (format!("{name}_exact"), digits.into())]);
                 }
-                None => write!(out, ",\"{name}\":{value}"),
-            };
+            }
+        }
+        match facts.is_empty() {
+            true => serde_json::to_writer(out, record),
+            false => serde_json::to_writer(out, &AnalysisRecord { record, facts }),
         }
     }
 

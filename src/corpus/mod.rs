@@ -5,26 +5,34 @@
 //!                                        ⇅
 //!                                     backlog (on disk, behind a slow puzzle)
 //! ```
+//!
+//! The workers are the threads of [`jobs`](crate::runtime::jobs), in one process or in several.
 
 mod backlog;
+mod certificates;
+mod config;
 mod encoding;
 mod facts;
 mod feed;
+mod observer;
 mod pipeline;
 #[cfg(feature = "cluster")]
 mod ranks;
 mod resume;
 mod sink;
-mod state;
 mod tally;
 mod worker;
 mod writer;
 
+pub use certificates::CertificateFolder;
+pub use config::{CorpusConfig, Method, Render};
 pub use encoding::{Encoding, describe_result};
+pub use facts::Facts;
 pub use feed::{Feed, Note, Shard};
-pub use pipeline::{Distribution, Observer, solve_all, worker_count};
+pub use observer::Observer;
+pub use pipeline::{Distribution, solve_all, worker_count};
 #[cfg(feature = "cluster")]
 pub use ranks::{fingerprint, follow};
 pub use sink::ResultSink;
 pub use tally::Tally;
-pub use worker::{CorpusConfig, Method, Render, RunningSearch};
+pub use worker::RunningSearch;

@@ -1,44 +1,37 @@
-//! The threads of a run, and the bounded channels between them.
+//! One run, from its first puzzle to its last certificate.
 //!
-//! Workers take one puzzle at a time, so a slow one holds up no other. The reader and the writer poll their
-//! channels and then move all that they can at once, because to block would cost a wake-up for each puzzle.
+//! The calling thread reads the puzzles and writes the results. Workers take one puzzle at a time, so a slow one holds
+//! up no other.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::thread::{self, JoinHandle};
+use std::convert::Infallible;
+use std::iter;
+use std::task::Poll;
 use std::time::{Duration, Instant};
-use std::{io, iter};
 
-use crossbeam::channel::{self, Receiver, TryRecvError};
 use crossbeam::utils::CachePadded;
 
+use super::certificates::DueCertificate;
+use super::config::CorpusConfig;
 use super::feed::{Feed, Note};
+use super::observer::Observer;
 use super::resume::EarlierRun;
 use super::sink::ResultSink;
-use super::state::{ResultSender, RunState, fill};
 use super::tally::Tally;
-use super::worker::{CorpusConfig, CorpusWorker, RunningSearch, WorkerMessage};
+use super::worker::{CorpusWorker, Origin, PuzzleJob, PuzzleResult, WorkerStatus};
 use super::writer::OrderedWriter;
 use crate::engine::search::Settings;
 use crate::format::Entry;
+use crate::runtime::affinity;
 use crate::runtime::error::RunError;
+use crate::runtime::in_order::{Event, map_in_order};
+use crate::runtime::jobs::{JobSource, run_jobs};
+use crate::runtime::wire_puzzle::WirePuzzle;
 
-/// Enough of the quickest puzzles to last while the reader sleeps, or waits for a core.
-const PUZZLES_QUEUED: usize = 2048;
-const RESULTS_QUEUED: usize = 2048;
-/// The longest that a result waits to be written when it is its turn.
-const WRITER_PAUSE: Duration = Duration::from_millis(10);
+/// About the longest that a result waits to be written when it is its turn.
+const WRITE_PERIOD: Duration = Duration::from_millis(8);
 const SPILL_PERIOD: Duration = Duration::from_millis(50);
-
-/// Whoever shows the run to the user.
-pub trait Observer {
-    fn note(&mut self, note: Note);
-    /// This many stored results have been checked, and the work begins.
-    fn start(&mut self, stored: u64);
-    /// Called many times a second, with the search that has run longest and the memory of all searches.
-    fn progress(&mut self, tally: &Tally, longest: Option<&RunningSearch>, memory: u64);
-}
+/// The entries that need no worker and may be taken in a row, before the results of the others get a turn.
+const LONGEST_RUN: usize = 4096;
 
 /// Who takes the puzzles.
 pub enum Distribution {
@@ -51,48 +44,66 @@ pub enum Distribution {
 }
 
 /// Checks what `sink` already holds against the input, then solves the rest, until the input ends or the solver is
-/// interrupted. The tally covers stored results too.
-///
-/// The threads are not scoped, because one that waits for standard input cannot be made to return.
+/// interrupted. The tally covers stored results too, and holds even if the run failed.
 pub fn solve_all(
     mut config: CorpusConfig,
     mut feed: Feed,
     mut sink: ResultSink,
     distribution: Distribution,
-    observer: &mut impl Observer,
-) -> Result<Tally, RunError> {
-    let mut earlier = EarlierRun::new(&config);
-    let (tally, backlog) = earlier.take_up(&mut sink, &mut feed, |note| observer.note(note))?;
-    config.encoding = earlier.encoding;
-    observer.start(tally.total());
+    observer: &mut dyn Observer,
+) -> (Tally, Result<(), RunError>) {
+    let (earlier, stored, backlog) = match EarlierRun::take_up(&mut config, &mut sink, &mut feed, observer) {
+        Ok(taken) => taken,
+        Err(error) => return (Tally::default(), Err(error)),
+    };
+    observer.start(stored.tally.total());
 
-    let workers = match &distribution {
-        Distribution::Threads if !feed.is_single() => worker_count(config.solver.settings()),
+    let (config, settings) = (&config, config.solver.settings());
+    let threads = match &distribution {
+        Distribution::Threads if !feed.is_single() => worker_count(settings),
         Distribution::Threads | Distribution::InTurn => 1,
         #[cfg(feature = "cluster")]
         Distribution::Ranks(group) => group.threads()[0],
     };
-    let workers = iter::repeat_with(CachePadded::default).take(workers).collect();
-    let resumable = sink.journal().is_some();
-    let state = Arc::new(RunState { config, resumable, workers, congested: AtomicBool::new(false) });
-    let (sender, results) = channel::bounded(RESULTS_QUEUED);
-    let outbox = ResultSender::new(sender);
-    let puzzles = unsolved(feed, tally.total(), earlier, outbox.clone());
-    let threads = match distribution {
-        Distribution::Threads | Distribution::InTurn => start(&state, puzzles, outbox),
-        #[cfg(feature = "cluster")]
-        Distribution::Ranks(group) => super::ranks::start(&state, puzzles, outbox, group),
+    let statuses: Vec<CachePadded<WorkerStatus>> =
+        iter::repeat_with(Default::default).take(threads).collect();
+    let (resumable, now, next) = (sink.journal().is_some(), Instant::now(), stored.tally.total());
+    let make_worker = |number: usize| {
+        // The one thread of a parallel search mostly waits for the solver's own, which the solver pins.
+        if settings.pin && (threads > 1 || settings.threads == 1) {
+            affinity::pin(number);
+        }
+        let mut worker = CorpusWorker::new(config, &statuses[number], resumable);
+        move |job| worker.solve(job)
     };
-    let threads = threads.map_err(RunError::at("starting a thread"))?;
-
-    let writer = OrderedWriter::new(sink, backlog, tally.total());
-    let interrupt = &state.config.solver.settings().interrupt;
-    let tally =
-        write_results(&state, &results, writer, tally, observer).inspect_err(|_| interrupt.raise())?;
-    if !interrupt.is_raised() && threads.into_iter().any(|thread| thread.join().is_err()) {
-        return Err(RunError::Failed("the run ended early: a thread crashed".into()));
-    }
-    Ok(tally)
+    let mut run = CorpusRun {
+        config,
+        statuses: &statuses,
+        observer,
+        feed,
+        earlier,
+        refuser: CorpusWorker::new(config, &statuses[0], resumable),
+        next,
+        writer: Ok(OrderedWriter::new(sink, backlog, next)),
+        tally: stored.tally,
+        due: stored.due,
+        written: now,
+        spilled: now,
+    };
+    let worked = match distribution {
+        Distribution::Threads | Distribution::InTurn => {
+            run_jobs(threads, &settings.interrupt, make_worker, &mut run)
+                .map_err(RunError::at("starting a thread"))
+        }
+        #[cfg(feature = "cluster")]
+        Distribution::Ranks(group) => {
+            super::ranks::lead(group, config.encoding, make_worker, &mut run);
+            Ok(())
+        }
+    };
+    let CorpusRun { writer, tally, due, observer, .. } = run;
+    let saved = writer.and_then(OrderedWriter::finish).and(worked);
+    (tally, saved.map(|()| certify_all(config, due, observer)))
 }
 
 /// Each worker keeps a few megabytes between searches, which must stay a small part of the memory limit.
@@ -101,124 +112,120 @@ pub fn worker_count(settings: &Settings) -> usize {
     (settings.usable_threads() as u64).min((settings.memory_limit / LIMIT_FOR_EACH).max(4)) as usize
 }
 
-/// Numbers the puzzles, and passes straight to the writer whatever needs no worker.
-fn unsolved(
+struct CorpusRun<'a> {
+    config: &'a CorpusConfig,
+    statuses: &'a [CachePadded<WorkerStatus>],
+    observer: &'a mut dyn Observer,
     feed: Feed,
-    first: u64,
-    mut earlier: EarlierRun,
-    outbox: ResultSender,
-) -> impl Iterator<Item = (u64, Entry)> {
-    let mut numbers = first..;
-    feed.filter_map(move |item| {
-        let entry = item.map_err(|note| outbox.send(WorkerMessage::Note(note))).ok()?;
-        let number = numbers.next()?;
+    earlier: EarlierRun,
+    /// It makes the records of invalid puzzles.
+    refuser: CorpusWorker<'a>,
+    /// The number of the next puzzle.
+    next: u64,
+    /// Its first error ends the run.
+    writer: Result<OrderedWriter, RunError>,
+    tally: Tally,
+    due: Vec<DueCertificate>,
+    written: Instant,
+    spilled: Instant,
+}
+
+impl CorpusRun<'_> {
+    /// An entry that needs no worker gets its result here.
+    fn job_for(&mut self, entry: Entry) -> Option<PuzzleJob> {
+        let number = self.next;
+        self.next += 1;
         if let Err(error) = &entry.puzzle {
-            outbox.send(WorkerMessage::Note(Note::Invalid(error.clone())));
+            self.observer.note(Note::Invalid(error.clone()));
         }
-        match earlier.recall(number, &entry) {
-            Some(done) => outbox.send(WorkerMessage::Done(done)),
-            None => return Some((number, entry)),
+        if let Some(result) = self.earlier.recall(self.config, number, &entry) {
+            self.accept(result);
+            return None;
         }
-        None
-    })
-}
-
-fn start(
-    state: &Arc<RunState>,
-    puzzles: impl Iterator<Item = (u64, Entry)> + Send + 'static,
-    outbox: ResultSender,
-) -> io::Result<Vec<JoinHandle<()>>> {
-    // A lone worker reads for itself, so that one thread means one core.
-    if state.workers.len() == 1 {
-        return Ok(vec![start_worker(state, 0, puzzles, outbox, drop)?]);
-    }
-    let room = PUZZLES_QUEUED.max(128 * state.workers.len());
-    let ((sender, queue), (returns, solved)) = (channel::bounded(room), channel::bounded(room));
-    // The reader frees what it allocated. Workers that did so would fight it for the allocator's locks.
-    let puzzles = puzzles.inspect(move |_| drop(solved.try_recv()));
-    let mut threads = vec![thread::Builder::new().spawn(move || fill(&sender, puzzles))?];
-    for index in 0..state.workers.len() {
-        let returns = returns.clone();
-        let give_back = move |entry| drop(returns.try_send(entry));
-        match start_worker(state, index, queue.clone().into_iter(), outbox.clone(), give_back) {
-            Ok(thread) => threads.push(thread),
-            Err(error) if index == 0 => return Err(error),
-            Err(_) => break,
-        }
-    }
-    Ok(threads)
-}
-
-fn start_worker(
-    state: &Arc<RunState>,
-    index: usize,
-    puzzles: impl Iterator<Item = (u64, Entry)> + Send + 'static,
-    outbox: ResultSender,
-    give_back: impl Fn(Entry) + Send + 'static,
-) -> io::Result<JoinHandle<()>> {
-    let state = Arc::clone(state);
-    thread::Builder::new().spawn(move || {
-        let status = &state.workers[index];
-        let mut worker = CorpusWorker::new(&state.config, status, state.resumable);
-        for (number, entry) in puzzles {
-            status.busy.store(true, SeqCst);
-            if !worker.is_interrupted() {
-                worker.process(number, &entry, |message| outbox.send(message));
-            }
-            status.busy.store(false, SeqCst);
-            give_back(entry);
-            while state.congested.load(Relaxed) && !worker.is_interrupted() {
-                thread::sleep(WRITER_PAUSE);
-            }
-            if worker.is_interrupted() {
-                return;
-            }
-        }
-    })
-}
-
-fn write_results(
-    state: &RunState,
-    results: &Receiver<WorkerMessage>,
-    mut writer: OrderedWriter,
-    mut tally: Tally,
-    observer: &mut impl Observer,
-) -> Result<Tally, RunError> {
-    let solver = &state.config.solver;
-    let mut spilled = Instant::now();
-    loop {
-        let all_idle = || state.workers.iter().all(|worker| !worker.busy.load(SeqCst));
-        let mut is_over = solver.settings().interrupt.is_raised() && all_idle();
-        for _ in 0..=RESULTS_QUEUED {
-            match results.try_recv() {
-                Ok(WorkerMessage::Done(done)) => {
-                    tally += done.tally;
-                    writer.accept(done.number, done.line)?;
-                }
-                Ok(WorkerMessage::Note(note)) => observer.note(note),
+        let (origin, board) = Origin::of(number, entry);
+        let refusal = match (board, &self.config.goal) {
+            (Ok(puzzle), None) => return Some(PuzzleJob { origin, puzzle: WirePuzzle(puzzle) }),
+            (Ok(board), Some(goal)) => match board.with_goal(goal) {
+                Ok(puzzle) => return Some(PuzzleJob { origin, puzzle: WirePuzzle(puzzle) }),
                 Err(error) => {
-                    is_over |= error == TryRecvError::Disconnected;
-                    break;
+                    self.observer.note(Note::UnlikeGoal(format!("{}: {error}", origin.id)));
+                    self.refuser.refuse(&origin, Some(&board), error.to_string())
+                }
+            },
+            (Err(error), _) => self.refuser.refuse(&origin, None, error.to_string()),
+        };
+        self.accept(refusal);
+        None
+    }
+
+    fn write(&mut self, write: impl FnOnce(&mut OrderedWriter) -> Result<(), RunError>) {
+        if let Ok(Err(error)) = self.writer.as_mut().map(write) {
+            self.writer = Err(error);
+            self.config.solver.settings().interrupt.raise();
+        }
+    }
+}
+
+impl JobSource<PuzzleJob, PuzzleResult> for CorpusRun<'_> {
+    fn next_job(&mut self) -> Poll<Option<PuzzleJob>> {
+        for _ in 0..LONGEST_RUN {
+            if !self.writer.as_ref().is_ok_and(|writer| !writer.is_congested()) {
+                break;
+            }
+            match std::task::ready!(self.feed.poll()) {
+                None => return Poll::Ready(None),
+                Some(Err(note)) => self.observer.note(note),
+                Some(Ok(entry)) => {
+                    if let Some(job) = self.job_for(entry) {
+                        return Poll::Ready(Some(job));
+                    }
                 }
             }
         }
-        if is_over {
-            return writer.finish().map(|()| tally);
+        Poll::Pending
+    }
+
+    fn accept(&mut self, PuzzleResult { number, line, tally, notes, due, .. }: PuzzleResult) {
+        if self.writer.is_err() {
+            return;
         }
-        writer.flush()?;
-        if spilled.elapsed() >= SPILL_PERIOD {
-            writer.spill();
-            spilled = Instant::now();
-        }
-        state.congested.store(writer.is_congested(), Relaxed);
-        let searches = state.workers.iter().filter_map(|worker| worker.search());
-        observer.progress(
-            &tally,
-            searches.min_by_key(|search| search.started).as_deref(),
-            solver.memory_in_use(),
-        );
-        if !results.is_full() {
-            thread::park_timeout(WRITER_PAUSE);
+        notes.into_iter().for_each(|note| self.observer.note(note));
+        self.due.extend(due.map(|due| *due));
+        if let Some(line) = line {
+            self.tally += tally;
+            self.write(|writer| writer.accept(number, line));
         }
     }
+
+    fn tick(&mut self) {
+        if self.written.elapsed() < WRITE_PERIOD {
+            return;
+        }
+        self.write(OrderedWriter::flush);
+        self.written = Instant::now();
+        if let Some(writer) = self.writer.as_mut().ok().filter(|_| self.spilled.elapsed() >= SPILL_PERIOD) {
+            writer.spill();
+            self.spilled = Instant::now();
+        }
+        let longest =
+            self.statuses.iter().filter_map(|status| status.search()).min_by_key(|search| search.started);
+        self.observer.progress(&self.tally, longest.as_deref(), self.config.solver.memory_in_use());
+    }
+}
+
+/// Makes the certificates that were deferred, by this run or by an earlier one.
+fn certify_all(config: &CorpusConfig, due: Vec<DueCertificate>, observer: &mut dyn Observer) {
+    let (Some(folder), settings) = (&config.certificates, config.solver.settings()) else { return };
+    let mut made = 0;
+    let make = |due: &&DueCertificate| folder.make(&config.solver, due, config.blank.metric);
+    let Ok(()) = map_in_order(due.iter(), worker_count(settings), &settings.interrupt, make, |event| {
+        if let Event::Done((_, result)) = event {
+            made += 1;
+            result.unwrap_or_else(|note| observer.note(note));
+        }
+        observer.certifying((due.len() - made) as u64);
+        Ok::<(), Infallible>(())
+    });
+    let left = due[made..].iter().filter(|due| !folder.file(&due.puzzle.0, config.blank.metric).exists());
+    left.for_each(|due| observer.note(Note::no_certificate(&due.id, "interrupted")));
 }

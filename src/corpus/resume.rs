@@ -1,80 +1,78 @@
 //! Holds stored results against the input, before anything is added to them.
 
 use super::backlog::{Backlog, BacklogIndex};
-use super::encoding::{Encoding, Recalled};
+use super::certificates::DueCertificate;
+use super::config::CorpusConfig;
+use super::encoding::Recalled;
 use super::feed::{Feed, Note};
+use super::observer::Observer;
 use super::sink::ResultSink;
 use super::tally::Tally;
-use super::worker::{CorpusConfig, ResultLine};
+use super::worker::{NOT_PROVED, PuzzleResult};
 use crate::format::Entry;
+use crate::record::PuzzleHash;
 use crate::record::words::printable;
-use crate::record::{PuzzleHash, Record, RunSettings};
 use crate::runtime::error::RunError;
 use crate::runtime::journal::cannot_resume;
+use crate::runtime::wire_puzzle::WirePuzzle;
 
-/// What is kept of an earlier run into the same file.
+/// The results that an earlier run into the same file left in the backlog.
+#[derive(Default)]
 pub(super) struct EarlierRun {
-    /// That of the stored file, once it has been taken up.
-    pub(super) encoding: Encoding,
-    blank: Record,
-    setup: RunSettings,
-    /// The results that it left in the backlog, and the first of them, which is already read.
     waiting: BacklogIndex,
+    /// The first of them, which is already read.
     first_waiting: Option<(u64, Vec<u8>)>,
 }
 
-impl EarlierRun {
-    pub(super) fn new(config: &CorpusConfig) -> Self {
-        let (encoding, blank) = (config.encoding, config.blank_record());
-        Self {
-            encoding,
-            setup: blank.settings(),
-            blank,
-            waiting: BacklogIndex::default(),
-            first_waiting: None,
-        }
-    }
+/// What the file itself holds.
+#[derive(Default)]
+pub(super) struct StoredResults {
+    pub(super) tally: Tally,
+    pub(super) due: Vec<DueCertificate>,
+}
 
+impl EarlierRun {
     /// Takes from `feed` the puzzles that `sink` has records of, and opens its backlog. A new sink gets the header.
+    /// An old one gives its columns to `config`.
     pub(super) fn take_up(
-        &mut self,
+        config: &mut CorpusConfig,
         sink: &mut ResultSink,
         feed: &mut Feed,
-        mut tell: impl FnMut(Note),
-    ) -> Result<(Tally, Backlog), RunError> {
-        let header = &self.encoding.header(&self.blank)[..];
+        observer: &mut dyn Observer,
+    ) -> Result<(Self, StoredResults, Backlog), RunError> {
+        let (facts, mut stored) = (config.method.fact_names(), StoredResults::default());
+        let header = &config.encoding.header(&config.blank, facts, &config.settings)[..];
         let Some(journal) = sink.journal() else {
             return sink.write(header).map(|()| Default::default());
         };
-        let (mut at_header, mut tally) = (!header.is_empty(), Tally::default());
+        let mut at_header = !header.is_empty();
         journal.replay(if at_header { header } else { b"{\"schema\":" }, |line| {
             if std::mem::take(&mut at_header) {
-                let form = self.encoding.forms().into_iter().find(|form| form.header(&self.blank) == line);
-                self.encoding = form.unwrap_or(self.encoding);
-                return form.map_or_else(|| self.encoding.check_header(line, &self.setup), |_| Ok(()));
+                config.encoding = config.encoding.of_header(line, facts, &config.settings)?;
+                return Ok(());
             }
-            let stored = self.encoding.recall(line, &self.setup)?;
-            let entry = feed.find_map(|item| item.map_err(&mut tell).ok());
+            let recalled = config.encoding.recall(line, facts, &config.settings)?;
+            let entry = feed.find_map(|item| item.map_err(|note| observer.note(note)).ok());
             let entry = entry.ok_or("it has more records than the input has puzzles")?;
-            self.check(&stored, &entry)?;
-            if let Err(error) = entry.puzzle {
-                tell(Note::Invalid(error));
-            }
-            tally += stored.tally;
+            let result = result_of(config, recalled, &entry)?;
+            let invalid = entry.puzzle.err().map(Note::Invalid);
+            result.notes.into_iter().chain(invalid).for_each(|note| observer.note(note));
+            stored.tally += result.tally;
+            stored.due.extend(result.due.map(|due| *due));
             Ok(())
         })?;
 
         let path = Backlog::path_for(journal.path());
         let (backlog, waiting) = Backlog::at(path.clone())?;
-        self.waiting = waiting;
-        self.read_waiting();
-        if let Some((_, line)) = &self.first_waiting {
-            self.encoding.recall(line, &self.setup).map_err(|why| cannot_resume(&path, why))?;
+        let mut earlier = Self { waiting, first_waiting: None };
+        earlier.read_waiting();
+        if let Some((_, line)) = &earlier.first_waiting {
+            config.encoding.recall(line, facts, &config.settings).map_err(|why| cannot_resume(&path, why))?;
         }
         if journal.length() == 0 {
             journal.append(header)?;
         }
-        Ok((tally, backlog))
+        Ok((earlier, stored, backlog))
     }
 
     /// A line that cannot be read back only means that puzzles are solved again.
@@ -83,29 +81,43 @@ impl EarlierRun {
     }
 
     /// The result of this puzzle, if it was left waiting. Numbers must be asked for in rising order.
-    pub(super) fn recall(&mut self, number: u64, entry: &Entry) -> Option<ResultLine> {
+    pub(super) fn recall(
+        &mut self,
+        config: &CorpusConfig,
+        number: u64,
+        entry: &Entry,
+    ) -> Option<PuzzleResult> {
         while self.first_waiting.as_ref()?.0 < number {
             self.read_waiting();
         }
         let (_, line) = self.first_waiting.as_ref().filter(|(stored, _)| *stored == number)?;
-        let stored = self.encoding.recall(line, &self.setup).ok()?;
-        self.check(&stored, entry).ok()?;
-        Some(ResultLine { number, line: line.clone(), tally: stored.tally })
+        let recalled = config.encoding.recall(line, config.method.fact_names(), &config.settings).ok()?;
+        Some(PuzzleResult { number, line: Some(line.clone()), ..result_of(config, recalled, entry).ok()? })
     }
+}
 
-    fn check(&self, stored: &Recalled, entry: &Entry) -> Result<(), String> {
-        let (id, hashes) = (printable(&entry.id), entry.puzzle.as_ref().ok().map(PuzzleHash::of_boards));
-        if stored.id != self.encoding.written_id(&entry.id) {
-            Err(format!(
-                "it was made from other input: it has {}, where the input has {id}",
-                printable(&stored.id)
-            ))
-        } else if stored.puzzle_hash != hashes.map(|hashes| hashes.0) {
-            Err(format!("it was made from other input: {id} is now a different puzzle"))
-        } else if self.blank.goal_hash.is_none() && stored.goal_hash != hashes.and_then(|hashes| hashes.1) {
-            Err(format!("it was made with another goal for {id}"))
-        } else {
-            Ok(())
-        }
+/// Checks that a stored line is about this entry, and finds out whether it still lacks its certificate.
+fn result_of(config: &CorpusConfig, stored: Recalled, entry: &Entry) -> Result<PuzzleResult, String> {
+    let (id, hashes) = (printable(&entry.id), entry.puzzle.as_ref().ok().map(PuzzleHash::of_boards));
+    if stored.id != config.encoding.written_id(&entry.id) {
+        let stored = printable(&stored.id);
+        return Err(format!("it was made from other input: it has {stored}, where the input has {id}"));
+    } else if stored.puzzle_hash != hashes.map(|hashes| hashes.0) {
+        return Err(format!("it was made from other input: {id} is now a different puzzle"));
+    } else if config.goal.is_none() && stored.goal_hash != hashes.and_then(|hashes| hashes.1) {
+        return Err(format!("it was made with another goal for {id}"));
     }
+    let mut result = PuzzleResult { tally: stored.tally, ..PuzzleResult::default() };
+    let (Some(folder), Ok(board)) = (&config.certificates, &entry.puzzle) else { return Ok(result) };
+    let puzzle = config.goal.as_ref().map_or_else(|| Ok(board.clone()), |goal| board.with_goal(goal));
+    match puzzle {
+        Ok(puzzle) if stored.tally.is_proved() && !folder.file(&puzzle, config.blank.metric).exists() => {
+            let moves = Some(stored.moves).filter(|_| stored.tally.solved > 0);
+            result.due =
+                Some(Box::new(DueCertificate { id: entry.id.clone(), puzzle: WirePuzzle(puzzle), moves }));
+        }
+        _ if stored.tally.unproved > 0 => result.notes.push(Note::no_certificate(&entry.id, NOT_PROVED)),
+        _ => {}
+    }
+    Ok(result)
 }

@@ -38,6 +38,11 @@ impl Tally {
         }
     }
 
+    /// Of one puzzle: whether it is proved optimal or unsolvable.
+    pub(super) fn is_proved(&self) -> bool {
+        self.solved + self.unsolvable > self.unproved
+    }
+
     pub fn total(&self) -> u64 {
         self.solved + self.unsolvable + self.stopped + self.invalid
     }

@@ -74,7 +74,7 @@ impl OrderedWriter {
         if self.sink.journal().is_some() {
             self.flush()?;
             self.spill_below(u64::MAX)?;
-            return self.sink.journal().map_or(Ok(()), |journal| journal.sync());
+            return self.sink.journal().map_or(Ok(()), |journal| journal.sync()).and(self.backlog.sync());
         }
         while let Some(next) =
             self.buffer.waiting.keys().take(1).copied().chain(self.backlog.index.first()).min()

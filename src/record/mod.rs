@@ -200,6 +200,7 @@ pub struct Record {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,
     /// From `solve --certificates`: the file that proves the answer. If it is absent, `details.no_certificate` says why.
+    /// With `details.certificate_deferred`, the file is made after the run's last answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub certificate: Option<String>,
     /// The limit on scratch files in bytes, if one was asked for.

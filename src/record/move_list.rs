@@ -31,6 +31,13 @@ impl MoveList {
         Self(text)
     }
 
+    /// Reads back what it displays. In a CSV cell, that may stand behind an apostrophe.
+    pub(crate) fn of_text(text: &str) -> Self {
+        let text =
+            text.strip_prefix('\'').filter(|rest| crate::format::text::is_formula(rest)).unwrap_or(text);
+        Self(text.split_whitespace().map(|written| format!("{written}{END}")).collect())
+    }
+
     /// The moves, in order.
     pub fn iter(&self) -> impl Iterator<Item = &str> {
         self.0.split_terminator([END])

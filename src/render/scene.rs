@@ -1,6 +1,6 @@
 //! What a picture shows, as filled shapes that each kind of file draws in the same way.
 
-use tiny_skia::{Path, PathBuilder, Point};
+use tiny_skia::{Path, PathBuilder, Point, Transform};
 
 use super::lettering;
 use crate::puzzle::{Axis, Cell, Move, Piece, Puzzle, Side};
@@ -24,6 +24,8 @@ const RIM: f32 = 8.0;
 const MARGIN: f32 = 14.0;
 const ARROW_ROOM: f32 = 22.0;
 const CAPTION_ROOM: f32 = 40.0;
+/// A goal board stands beside the board, this much smaller.
+const GOAL_SCALE: f32 = 0.5;
 
 /// How long a frame is held, in hundredths of a second.
 pub const OPENING_PAUSE: u16 = 100;
@@ -65,10 +67,18 @@ pub struct Scene {
 impl Scene {
     /// The moves must be legal. Without any, there is one frame and no caption.
     pub fn new(puzzle: &Puzzle, moves: Option<&[Move]>) -> Self {
-        let room = |side: Side| MARGIN + RIM + if puzzle.exit() == side { ARROW_ROOM } else { 0.0 };
+        let exit = puzzle.goal().is_none().then(|| puzzle.exit());
+        let room = |side: Side| MARGIN + RIM + if exit == Some(side) { ARROW_ROOM } else { 0.0 };
         let plan = BoardGeometry { puzzle, origin: Point::from_xy(room(Side::Left), room(Side::Top)) };
         let floor = plan.area(Cell { row: 0, column: 0 }, puzzle.width(), puzzle.height());
-        let (width, bottom) = (floor.right + room(Side::Right), floor.bottom + room(Side::Bottom));
+        let (mut width, bottom) = (floor.right + room(Side::Right), floor.bottom + room(Side::Bottom));
+        let mut backdrop = plan.backdrop(floor);
+        if let Some(goal) = puzzle.goal() {
+            backdrop.extend(plan.goal_board(goal, floor, width));
+            width += width * GOAL_SCALE;
+        } else {
+            backdrop.extend(plan.exit(floor).into_iter().flatten());
+        }
         let caption_size = 24.0 * (width.min(bottom) / 450.0).clamp(1.0, 2.0);
         let caption_room = if moves.is_some() { CAPTION_ROOM * caption_size / 24.0 } else { 0.0 };
         let caption = |text: String| {
@@ -93,18 +103,18 @@ impl Scene {
             let trail = swept.rounded(12.0, halfway(plan.colour(slide.piece), TILE));
             frames.push(Keyframe { offsets: offsets.clone(), trail, caption: caption(text) });
         }
-        let target = &puzzle.pieces()[puzzle.target()].label;
+        let aim = match exit {
+            Some(side) => {
+                format!("{} must reach the exit on the {side} side", puzzle.pieces()[puzzle.target()].label)
+            }
+            None => "every piece must stand as on the goal board beside it".to_owned(),
+        };
         Self {
             width,
             height: bottom + caption_room,
             scale: (800.0 / width.max(bottom)).clamp(0.5, 1.0),
-            description: format!(
-                "A {}x{} board on which {target} must reach the exit on the {} side",
-                puzzle.width(),
-                puzzle.height(),
-                puzzle.exit()
-            ),
-            backdrop: plan.backdrop(floor),
+            description: format!("A {}x{} board on which {aim}", puzzle.width(), puzzle.height()),
+            backdrop,
             sprites: (0..puzzle.pieces().len()).map(|index| plan.sprite(index)).collect(),
             frames,
         }
@@ -169,8 +179,27 @@ impl BoardGeometry<'_> {
                 shapes.push(polygon(area.centre(), &bar.map(|(x, y)| (x, y * slope)), WALL_CROSS));
             }
         }
-        shapes.extend(self.exit(floor));
         shapes.into_iter().flatten().collect()
+    }
+
+    /// The pieces at the positions of `goal` on a small board, under a heading, to the right of `left`.
+    fn goal_board(&self, goal: &[usize], floor: Rectangle, left: f32) -> Vec<FilledPath> {
+        let top = floor.bottom * (1.0 - GOAL_SCALE);
+        let small = Transform::from_row(GOAL_SCALE, 0.0, 0.0, GOAL_SCALE, left, top);
+        let placed = |shapes: Vec<FilledPath>, by: Transform| {
+            shapes
+                .into_iter()
+                .filter_map(move |shape| Some(FilledPath { path: shape.path.transform(by)?, ..shape }))
+        };
+        let mut shapes: Vec<FilledPath> = placed(self.backdrop(floor), small).collect();
+        for (index, (piece, &position)) in self.puzzle.pieces().iter().zip(goal).enumerate() {
+            let by = self.body(&piece.at(position)).centre() - self.body(piece).centre();
+            shapes.extend(placed(self.sprite(index).shapes, small.pre_translate(by.x, by.y)));
+        }
+        let above = Point::from_xy(left + floor.centre().x * GOAL_SCALE, top - MARGIN);
+        let heading = lettering::outline("Goal", above, 20.0, left * GOAL_SCALE);
+        shapes.extend(heading.map(|path| FilledPath { path, colour: INK }));
+        shapes
     }
 
     /// A gap in the frame, and an arrow that points out of it.

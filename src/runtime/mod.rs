@@ -5,6 +5,7 @@ pub(crate) mod cpu;
 pub(crate) mod durable;
 pub(crate) mod error;
 pub(crate) mod in_order;
+pub(crate) mod jobs;
 pub(crate) mod journal;
 pub(crate) mod memory;
 pub(crate) mod output;
@@ -15,3 +16,4 @@ pub(crate) mod settings;
 pub(crate) mod stop;
 #[cfg(feature = "cluster")]
 pub(crate) mod transport;
+pub(crate) mod wire_puzzle;

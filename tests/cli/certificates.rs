@@ -48,16 +48,68 @@ fn a_goal_board_is_part_of_the_claim() {
 }
 
 #[test]
-fn without_a_certificate_the_answer_stands_and_the_record_says_why() {
+fn without_a_certificate_the_answer_stands_and_the_run_says_why() {
     let folder = Folder::with(&[]);
+    folder
+        .run("solve GBBBCCGHDDoFGHAAoFIIIJoFooEJKKLLEooo --strategy astar:weight=5 --certificates proofs")
+        .exits(3)
+        .says("no certificate: the answer is not proved");
     let ran =
         folder.run("solve @12x12 --strategy astar --memory-limit 3MB --certificates proofs --output jsonl");
-    let record = &records(&ran.exits(0).out)[0];
+    let record = &records(&ran.exits(3).says("no certificate: memory limit").out)[0];
     assert_eq!(
         (&record["optimal"], &record["details"]["no_certificate"]),
         (&true.into(), &"memory limit".into())
     );
     assert!(record.get("certificate").is_none());
+}
+
+/// A* soon finds its 34 steps, and each kind of proof takes many times as long.
+#[cfg(unix)]
+fn slow_to_certify() -> &'static str {
+    include_str!("../../src/format/suites/12x12.txt").lines().nth(4).unwrap()
+}
+
+#[test]
+#[cfg(unix)]
+fn an_answer_does_not_wait_for_its_certificate_and_outlives_an_interrupt() {
+    use crate::common::{Running, wait_until};
+    let folder = Folder::with(&[("in.txt", &format!("{}\n{HARDER}\n", slow_to_certify()))]);
+    let solve =
+        "solve in.txt --strategy astar --metric steps --threads 1 --certificates proofs --out out.jsonl";
+    let running = Running::start(&mut folder.command(solve));
+    wait_until("both answers are written", || folder.read("out.jsonl").matches('\n').count() == 2);
+    running.signal(rustix::process::Signal::INT);
+    running.wait().exits(130).says("in.txt:1: no certificate: interrupted");
+    let stored = records(&folder.read("out.jsonl"));
+    assert_eq!(field(&stored, "optimal"), ["true"; 2]);
+    assert_eq!(stored[0]["details"]["certificate_deferred"], true);
+}
+
+#[test]
+fn a_resumed_run_makes_the_certificates_that_are_missing() {
+    for out in ["out.txt", "out.jsonl", "out.csv"] {
+        let folder = Folder::with(&[("in.txt", &format!("{HARDER}\n{WALLED}\n"))]);
+        let solve = format!("solve in.txt --out {out} --resume");
+        folder.run(&format!("{solve} --certificates proofs")).exits(0);
+        std::fs::rename(folder.path("proofs"), folder.path("first")).unwrap();
+        folder.run(&solve).exits(2).says("made with certificates on, and this run has none");
+        folder.run(&format!("{solve} --certificates proofs")).exits(0).says("2 were already stored");
+        let names = std::fs::read_dir(folder.path("first")).unwrap().map(|file| file.unwrap().file_name());
+        let read = |name: &str| ["first", "proofs"].map(|place| folder.read(&format!("{place}/{name}")));
+        let same = names.map(|name| read(name.to_str().unwrap())).filter(|[first, again]| first == again);
+        assert_eq!(same.count(), 2, "{out}");
+    }
+}
+
+#[test]
+fn only_a_certificate_is_replaced_by_one() {
+    let folder = Folder::with(&[]);
+    let path = certify(&folder, EASY).remove(0);
+    certify(&folder, EASY);
+    folder.write(&path, "my notes");
+    folder.run(&format!("solve {EASY} --certificates proofs")).exits(1).says("--force");
+    assert_eq!(folder.read(&path), "my notes");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Read, Write};
 
 use rustix::process::Signal;
 
-use crate::common::{EASY, Folder, Ran, Running, corpus, endless, field, records, wait_until};
+use crate::common::{BENT, EASY, Folder, Ran, Running, corpus, endless, field, records, wait_until};
 
 const BEHIND_A_SLOW_PUZZLE: &str = "solve in.txt --strategy bfs --threads 2 --output jsonl";
 
@@ -127,4 +127,14 @@ fn a_closed_pipe_ends_the_run_quietly() {
     let mut running = Running::start(&mut folder.command("solve in.txt --output jsonl"));
     BufReader::new(running.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     assert_eq!(running.wait().exits(0).err, "");
+}
+
+#[test]
+fn a_closed_pipe_does_not_hide_an_invalid_puzzle() {
+    let folder = Folder::with(&[("in.txt", &format!("{BENT}\n{}", corpus(3000)))]);
+    for command in ["solve in.txt --output jsonl", "convert in.txt --to json"] {
+        let mut running = Running::start(&mut folder.command(command));
+        BufReader::new(running.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        running.wait().exits(2);
+    }
 }

@@ -36,6 +36,8 @@ fn other_input_or_options_are_refused_and_nothing_is_changed() {
         refuses("in.txt --metric steps", "made with metric moves, and this run has steps");
         refuses("in.txt --strategy bfs", "made with strategy auto");
         refuses("in.txt --time-limit 9", "made with time limit none");
+        refuses("in.txt --disk-limit 9GB", "made with disk limit none");
+        refuses("in.txt --certificates proofs", "made with certificates none");
         refuses("in.txt --shard 1/2", "made with shard none");
         refuses(if file == "out.csv" { "in.txt --output jsonl" } else { "in.txt --output csv" }, "line 1");
         refuses("other.txt", "it has in.txt:1, where the input has other.txt:1");
@@ -44,6 +46,65 @@ fn other_input_or_options_are_refused_and_nothing_is_changed() {
         folder.write("in.txt", &corpus(2));
         refuses("in.txt", "more records than the input has puzzles");
     }
+}
+
+#[test]
+fn a_default_that_has_changed_is_refused_until_the_old_value_is_given() {
+    let folder = Folder::with(&[("in.txt", &corpus(3))]);
+    for file in FILES {
+        let solve =
+            |strategy: &str| folder.run(&format!("solve in.txt --out {file} --resume --strategy {strategy}"));
+        solve("bfs:lookahead=1").exits(0);
+        folder.write(file, &folder.read(file).replace("bfs:lookahead=1", "bfs"));
+        solve("bfs").exits(2).says("made with option lookahead 1");
+        solve("bfs:lookahead=1").exits(0).says("3 were already stored");
+    }
+}
+
+#[test]
+fn results_are_compressed_as_their_name_says_and_can_be_resumed() {
+    type Unpack = fn(&[u8]) -> Box<dyn std::io::Read + '_>;
+    let kinds: [(&str, Unpack); 2] = [
+        ("out.jsonl.gz", |bytes| Box::new(flate2::read::MultiGzDecoder::new(bytes))),
+        ("out.jsonl.zst", |bytes| Box::new(zstd::Decoder::new(bytes).unwrap())),
+    ];
+    for (file, unpack) in kinds {
+        let folder = Folder::with(&[]);
+        for count in [2, 5] {
+            folder.write("in.txt", &corpus(count));
+            folder.run(&format!("solve in.txt --out {file} --resume")).exits(0);
+        }
+        let text = std::io::read_to_string(unpack(&std::fs::read(folder.path(file)).unwrap())).unwrap();
+        assert_eq!(field(&records(&text), "cost"), ["2", "3", "null", "2", "3"]);
+    }
+    Folder::with(&[]).run("solve @quick --out out.xz").exits(2).says("use .gz or .zst");
+}
+
+#[test]
+fn resuming_replaces_no_file_of_the_users_beside_the_results() {
+    for (command, file) in [
+        (format!("analyze {EASY} --graph g.dot"), "g.dot"),
+        (format!("solve {EASY}"), "out.ahead"),
+        ("enumerate --size 3".to_owned(), "out.progress"),
+    ] {
+        let (folder, command) =
+            (Folder::with(&[(file, "my notes")]), format!("{command} --out out --resume"));
+        folder.run(&command).exits(2).says(file);
+        assert_eq!(folder.read(file), "my notes");
+        std::fs::remove_file(folder.path(file)).unwrap();
+        folder.run(&command).exits(0);
+        folder.run(&command).exits(0);
+    }
+}
+
+#[test]
+fn man_pages_replace_only_man_pages() {
+    let folder = Folder::with(&[]);
+    folder.run("man --out man1").exits(0);
+    folder.run("man --out man1").exits(0);
+    folder.write("man1/redcar-solve.1", "my notes");
+    folder.run("man --out man1").exits(2).says("--force");
+    assert_eq!(folder.read("man1/redcar-solve.1"), "my notes");
 }
 
 #[test]

@@ -109,10 +109,10 @@ fn shortest_plan(problem: &str) -> Option<u32> {
     let (init, goal) = problem.split_once("(:init").unwrap().1.split_once("(:goal").unwrap();
     let (tracks, start): (BTreeSet<_>, BTreeSet<_>) =
         facts(init).into_iter().partition(|fact| fact[0] == "track");
-    let (goal, mut seen) = (facts(goal).remove(0), HashSet::new());
+    let (goal, mut seen) = (facts(goal), HashSet::new());
     let mut queue = VecDeque::from([(start, 0)]);
     while let Some((state, cost)) = queue.pop_front() {
-        if state.contains(&goal) {
+        if goal.iter().all(|fact| state.contains(fact)) {
             return Some(cost);
         }
         for track in &tracks {
@@ -134,6 +134,7 @@ fn the_shortest_plan_costs_what_the_best_solution_does() {
     for text in [
         "..B./AAB./.CC./...x",
         "..../AA.x/..../....",
+        include_str!("../boards/mixed.jsonl").lines().find(|line| line.contains("goal-back")).unwrap(),
         "3 3\n1\n K\nAA.\n.P.\n.P.",
         "4 4\n1\n K\nAA..\n.P..\n.P..\n....",
     ] {

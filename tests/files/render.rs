@@ -95,3 +95,20 @@ fn the_file_s_name_chooses_the_picture() {
     assert_eq!(folder.run(&["render", "board.txt", "--out", "b.gif", "--solution", "X+3"]).code, 1);
     assert!(!folder.path().join("b.gif").exists());
 }
+
+#[test]
+fn a_goal_board_is_drawn_beside_the_board_and_the_exit_is_not() {
+    let (puzzle, _) = small_puzzle();
+    let red_beside = |goal: &str| {
+        let puzzle = puzzle.with_goal(&format::parse(goal).unwrap()).unwrap();
+        let picture =
+            Pixmap::decode_png(&render(&puzzle, Subject::Board, ImageFormat::Png).unwrap()).unwrap();
+        let width = picture.width() as usize;
+        // The right half of the board holds no red but for an exit's arrow.
+        let right: Vec<u8> =
+            picture.data().chunks(4 * width).flat_map(|row| &row[4 * (width / 2)..]).copied().collect();
+        centre_of_red(&right, width - width / 2).0
+    };
+    let [left, right] = ["..../AA../..B./..Bx", "..../..AA/..B./..Bx"].map(red_beside);
+    assert!((0.45..0.6).contains(&left) && (0.75..0.9).contains(&right), "{left} {right}");
+}

@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use super::destination::OutputFile;
 use crate::cli::exit::{Exit, Failure};
 use crate::engine::search::Settings;
 use crate::format::decode::{TextError, text_lines};
 use crate::puzzle::certificate::{Certificate, Claim, MOST_BYTES, Question, Unproved, VERSION};
 use crate::puzzle::{Metric, Puzzle};
 use crate::record::words::printable;
+use crate::runtime::output::OutputFile;
 
 /// So that a hostile file cannot keep the checker for ever.
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(600);
@@ -126,7 +126,5 @@ fn write_formula(certificate: &Certificate<'_>, path: &Path) -> Result<(), Failu
     if path.exists() {
         return Err(Failure::usage(format_args!("--formula: {} exists already", path.display())));
     }
-    let mut file = OutputFile::open(Some(path), false)?;
-    file.write(formula.to_string())?;
-    file.finish()
+    Ok(OutputFile::save(path, formula.to_string(), false)?)
 }

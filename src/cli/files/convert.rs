@@ -1,12 +1,12 @@
 //! `redcar convert`
 
+use std::cell::Cell;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::destination::{OutputFile, check_is_free};
 use super::input::InputArgs;
 use super::reading;
 use crate::cli::exit::{Exit, Failure, tell};
@@ -18,6 +18,8 @@ use crate::format::{self, Entry, Format, pddl};
 use crate::puzzle::verify::board_after;
 use crate::puzzle::{Metric, Puzzle};
 use crate::record::words::counted;
+use crate::runtime::error::RunError;
+use crate::runtime::output::{OutputFile, check_is_free};
 use crate::solver::Solver;
 use crate::strategies::write_wcnf;
 
@@ -106,7 +108,7 @@ pub fn run(args: &ConvertArgs) -> Result<Exit, Failure> {
 /// A formula is about one puzzle, and a file holds one formula.
 fn write_formula(args: &ConvertArgs, horizon: u32, out: Option<&Path>) -> Result<Exit, Failure> {
     let (_, puzzle) = reading::one_puzzle(format::read(&args.inputs, &args.input.options()), args.puzzle)?;
-    let mut destination = crate::runtime::output::OutputFile::open(out, args.force)?;
+    let mut destination = OutputFile::open(out, args.force)?;
     let written = destination.write_with(|out| match write_wcnf(&puzzle, args.metric, horizon, out) {
         Err(error) if error.kind() == ErrorKind::InvalidInput => Ok(Err(Failure::usage(error))),
         written => written.map(Ok),
@@ -118,47 +120,45 @@ fn write_formula(args: &ConvertArgs, horizon: u32, out: Option<&Path>) -> Result
 
 /// Writes every puzzle in `format`, or with none, as PDDL.
 fn convert_each(args: &ConvertArgs, format: Option<Format>, out: Option<&Path>) -> Result<Exit, Failure> {
-    let (mut exit, mut refusal) = (Exit::Done, Exit::Done);
+    let (mut exit, refusal) = (Exit::Done, Cell::new(Exit::Done));
+    let refuse = |id: &str, why: String, code: Exit| {
+        tell(format_args!("error: {id}: {why}"));
+        refusal.set(refusal.get().max(code));
+    };
     let solver = args.with_goal.then(|| {
         let settings = args.limits.limits().settings(args.threads.threads, Interrupt::default());
         Solver::with_strategy(args.strategy.strategy.build(), settings)
     });
     let reader = format::read(&args.inputs, &args.input.options());
     progress::follow(reader.progress());
-    let mut puzzles = reader
-        .filter_map(|item| reading::entry_of(item, &mut exit))
-        .filter_map(|entry| {
-            let id = entry.id.clone();
-            let refuse = |(why, code)| {
-                tell(format_args!("error: {id}: {why}"));
-                refusal = refusal.max(code);
-            };
-            Converted::of(entry, format, solver.as_ref(), args.metric).map_err(refuse).ok()?
-        })
-        .peekable();
+    let mut puzzles = reader.filter_map(|item| reading::entry_of(item, &mut exit)).filter_map(|entry| {
+        let id = entry.id.clone();
+        Converted::of(entry, format, solver.as_ref(), args.metric)
+            .map_err(|(why, code)| refuse(&id, why, code))
+            .ok()?
+    });
 
-    let (written, destination) = match (format, out) {
-        (None, Some(folder)) => (write_pddl_files(&mut puzzles, folder, args)?, None),
+    let written = match (format, out) {
+        (None, Some(folder)) => write_pddl_files(&mut puzzles, folder, args),
         _ => {
             let mut destination = OutputFile::open(out, args.force)?;
-            let has_any = puzzles.peek().is_some();
             let written = match format {
-                Some(format) => write_puzzles(&mut puzzles, format, &mut destination, out)?,
-                None if has_any => write_pddl(&mut puzzles, args.metric, &mut destination)?,
-                None => Written::default(),
+                Some(format) => write_puzzles(&mut puzzles, format, &mut destination, out, &refuse),
+                None => write_pddl(&mut puzzles, args.metric, &mut destination),
             };
-            (written, Some(destination))
+            // With nothing to write, no empty file is made and no old one is replaced.
+            written.and_then(|count| if count > 0 { destination.finish() } else { Ok(()) })
         }
     };
     drop(puzzles);
-    // With nothing to write, no empty file is made and no old one is replaced.
-    destination.filter(|_| written.count > 0).map_or(Ok(()), OutputFile::finish)?;
-    Ok(exit.max(refusal).max(if written.refused > 0 { Exit::Invalid } else { Exit::Done }))
+    let exit = exit.max(refusal.get());
+    written.map(|()| exit).map_err(|error| Failure::from(error).after(exit))
 }
 
 /// A puzzle on its way out.
 struct Converted {
     id: String,
+    name: Option<String>,
     puzzle: Puzzle,
     /// The least number of moves to its goal board, if that is known.
     optimum: Option<u32>,
@@ -167,21 +167,24 @@ struct Converted {
 impl Converted {
     /// Nothing for an invalid entry. With a solver, a puzzle that has no goal board gets one.
     fn of(
-        Entry { id, puzzle, claimed_moves, .. }: Entry,
+        Entry { id, name, puzzle, claimed_moves, .. }: Entry,
         format: Option<Format>,
         solver: Option<&Solver>,
         metric: Metric,
     ) -> Result<Option<Self>, (String, Exit)> {
         let Ok(puzzle) = puzzle else { return Ok(None) };
         let (puzzle, optimum) = match (puzzle.goal(), solver) {
-            (Some(_), _) if format != Some(Format::Json) => {
-                return Err(("it has a goal board, which only json holds".to_owned(), Exit::Invalid));
+            (Some(_), _) if format.is_some_and(|format| format != Format::Json) => {
+                return Err((
+                    "it has a goal board, which only json, pddl and wcnf hold".to_owned(),
+                    Exit::Invalid,
+                ));
             }
             (Some(_), _) => (puzzle, claimed_moves),
             (None, Some(solver)) => end_of_solution(&puzzle, solver, metric)?,
             (None, None) => (puzzle, None),
         };
-        Ok(Some(Self { id, puzzle, optimum }))
+        Ok(Some(Self { id, name, puzzle, optimum }))
     }
 }
 
@@ -203,24 +206,20 @@ fn end_of_solution(
     }
 }
 
-#[derive(Default)]
-struct Written {
-    count: u64,
-    refused: u64,
-}
-
+/// Gives how many it wrote.
 fn write_puzzles(
     puzzles: impl Iterator<Item = Converted>,
     format: Format,
     destination: &mut OutputFile,
     out: Option<&Path>,
-) -> Result<Written, Failure> {
-    let (mut written, mut renamed) = (Written::default(), 0);
+    refuse: &dyn Fn(&str, String, Exit),
+) -> Result<u64, RunError> {
+    let (mut written, mut renamed) = (0, 0);
     let name = out.map(|out| out.to_string_lossy()).unwrap_or_default();
-    for Converted { id, puzzle, optimum } in puzzles {
-        let text = match puzzle.goal() {
-            Some(_) => Ok(format::write_json(&puzzle, optimum)),
-            None => format::write(&puzzle, format).map_err(|error| error.to_string()),
+    for Converted { id, name: own_name, puzzle, optimum } in puzzles {
+        let text = match format {
+            Format::Json => Ok(named(format::write_json(&puzzle, optimum), own_name)),
+            _ => format::write(&puzzle, format).map_err(|error| error.to_string()),
         };
         match text.and_then(|text| Ok((renamings(&puzzle, &text, format, &name)?, text))) {
             Ok((renamings, text)) => {
@@ -228,21 +227,25 @@ fn write_puzzles(
                     tell(format_args!("note: {id}: for the {format} format, {renamings}"));
                 }
                 renamed += u64::from(!renamings.is_empty());
-                destination.write(if written.count > 0 { format.separator() } else { "" })?;
+                destination.write(if written > 0 { format.separator() } else { "" })?;
                 destination.write(text)?;
-                written.count += 1;
+                written += 1;
             }
-            Err(error) => {
-                tell(format_args!("error: {id}: {error}"));
-                written.refused += 1;
-            }
+            Err(error) => refuse(&id, error, Exit::Invalid),
         }
     }
     if renamed > 1 {
         tell(format_args!("note: pieces were renamed in {}", counted(renamed, "puzzle")));
     }
-    destination.write(if written.count > 0 { format.ending() } else { "" })?;
+    destination.write(if written > 0 { format.ending() } else { "" })?;
     Ok(written)
+}
+
+fn named(line: String, name: Option<String>) -> String {
+    let Some(name) = name else { return line };
+    let mut object: serde_json::Value = serde_json::from_str(&line).expect("it was just written as JSON");
+    object["name"] = name.into();
+    format!("{object}\n")
 }
 
 /// Such as `X becomes A, A becomes B`. It also finds a file name that would give the board another size.
@@ -266,12 +269,12 @@ fn write_pddl(
     puzzles: impl Iterator<Item = Converted>,
     metric: Metric,
     destination: &mut OutputFile,
-) -> Result<Written, Failure> {
-    let mut written = Written::default();
-    destination.write(pddl::domain(metric))?;
+) -> Result<u64, RunError> {
+    let mut written = 0;
     for Converted { id, puzzle, .. } in puzzles {
+        destination.write(if written == 0 { pddl::domain(metric) } else { "" })?;
         destination.write("\n".to_owned() + &pddl::problem(&puzzle, metric, &id))?;
-        written.count += 1;
+        written += 1;
     }
     Ok(written)
 }
@@ -280,20 +283,17 @@ fn write_pddl_files(
     puzzles: impl Iterator<Item = Converted>,
     folder: &Path,
     args: &ConvertArgs,
-) -> Result<Written, Failure> {
-    let save = |name: &str, text: &str| {
-        let mut destination = OutputFile::open(Some(&folder.join(name)), args.force)?;
-        destination.write(text).and_then(|()| destination.finish())
-    };
-    let mut written = Written::default();
+) -> Result<(), RunError> {
+    let save = |name: &str, text: &str| OutputFile::save(&folder.join(name), text, args.force);
+    let mut written = 0;
     for Converted { id, puzzle, .. } in puzzles {
-        if written.count == 0 {
+        if written == 0 {
             check_is_free(&folder.join("problem-1.pddl"), args.force)?;
-            fs::create_dir_all(folder).map_err(|error| Failure::io(folder.display(), &error))?;
+            fs::create_dir_all(folder).map_err(RunError::at(folder.display()))?;
             save("domain.pddl", pddl::domain(args.metric))?;
         }
-        written.count += 1;
-        save(&format!("problem-{}.pddl", written.count), &pddl::problem(&puzzle, args.metric, &id))?;
+        written += 1;
+        save(&format!("problem-{written}.pddl"), &pddl::problem(&puzzle, args.metric, &id))?;
     }
-    Ok(written)
+    Ok(())
 }

@@ -4,12 +4,12 @@ use std::io::{self, IsTerminal};
 
 use rayon::prelude::*;
 
-use super::destination::OutputFile;
 use super::reading;
 use crate::cli::exit::{Exit, Failure, tell};
 use crate::engine::search::{Settings, Verdict};
 use crate::format::{self, Entry, Format, InputError, Item, ReadOptions};
 use crate::puzzle::Metric;
+use crate::runtime::output::OutputFile;
 use crate::solver::Solver;
 
 const EXAMPLES: &str = "\
@@ -74,17 +74,16 @@ pub fn run(args: &JudgeArgs) -> Result<Exit, Failure> {
         let entries: Vec<Entry> = entries.take(batch).collect();
         let solve = |entry: &Entry| Some(solver.solve(entry.puzzle.as_ref().ok()?, Metric::Moves).verdict);
         let verdicts: Vec<Option<Verdict>> = match &entries[..] {
-            [] => return destination.finish().map(|()| exit),
+            [] => return Ok(exit),
             [only] => vec![solve(only)],
             _ => entries.par_iter().map(solve).collect(),
         };
+        let mut answers = String::new();
         for (entry, verdict) in entries.iter().zip(verdicts) {
             case += 1;
             match verdict {
-                Some(Verdict::Solved(moves)) => {
-                    destination.write(args.problem.answer(case, Some(moves.len())))?
-                }
-                Some(Verdict::Unsolvable) => destination.write(args.problem.answer(case, None))?,
+                Some(Verdict::Solved(moves)) => answers += &args.problem.answer(case, Some(moves.len())),
+                Some(Verdict::Unsolvable) => answers += &args.problem.answer(case, None),
                 Some(Verdict::Stopped(why)) => {
                     tell(format_args!("error: {}: stopped: {why}", entry.id));
                     exit = exit.max(Exit::Stopped);
@@ -92,6 +91,7 @@ pub fn run(args: &JudgeArgs) -> Result<Exit, Failure> {
                 None => {}
             }
         }
-        destination.flush()?;
+        let written = destination.write(answers).and_then(|()| destination.flush());
+        written.map_err(|error| Failure::from(error).after(exit))?;
     }
 }

@@ -8,14 +8,15 @@ use std::process::{Child, Stdio};
 use std::{env, io};
 
 use crate::runtime::program;
-use crate::runtime::transport::Hosts;
+use crate::runtime::transport::{Hosts, Secret};
 
 use crate::cli::exit::Failure;
 
-/// Tells a child its rank and its parent's process id on the first line, and the hosts on the rest.
+/// Tells a child its rank, its parent's process id and the secret on the first line, and the hosts on the rest. Unlike
+/// its arguments, a process's environment is hidden from other users.
 const PLACE_VARIABLE: &str = "REDCAR_LOCAL_RANK";
 
-type LocalRank = (Hosts, usize, TcpListener);
+type LocalRank = (Hosts, usize, TcpListener, Secret);
 
 pub fn is_child() -> bool {
     env::var_os(PLACE_VARIABLE).is_some()
@@ -24,11 +25,18 @@ pub fn is_child() -> bool {
 pub fn inherit() -> Result<LocalRank, Failure> {
     let place = env::var(PLACE_VARIABLE).unwrap_or_default();
     let (first, hosts) = place.split_once('\n').unwrap_or_default();
-    let (rank, parent) = first.split_once(' ').unwrap_or_default();
+    let [rank, parent, secret] = first.split(' ').collect::<Vec<_>>()[..] else {
+        return Err(Failure::usage(format_args!("{PLACE_VARIABLE} is for redcar's own use")));
+    };
     end_with_parent(parent.parse().map_err(Failure::usage)?)
         .map_err(|error| Failure::io("starting a thread", &error))?;
     let listener = listener_on_standard_input().map_err(Failure::failed)?;
-    Ok((Hosts::read(hosts.as_bytes(), PLACE_VARIABLE)?, rank.parse().map_err(Failure::usage)?, listener))
+    Ok((
+        Hosts::read(hosts.as_bytes(), PLACE_VARIABLE)?,
+        rank.parse().map_err(Failure::usage)?,
+        listener,
+        Secret::of_text(secret),
+    ))
 }
 
 /// They hold nothing that must be saved, so they are killed when this is dropped, frozen ones too.
@@ -38,13 +46,14 @@ pub struct Children(Vec<Child>);
 impl Children {
     /// Starts all but rank 0, and gives the place of that one.
     pub fn start(&mut self, count: usize) -> Result<LocalRank, Failure> {
-        let started = self.spawn(count);
+        let secret = Secret::fresh().map_err(|error| Failure::io("making a secret", &error))?;
+        let started = self.spawn(count, &secret);
         let (hosts, listener) =
             started.map_err(|error| Failure::io(format_args!("starting {count} processes"), &error))?;
-        Ok((Hosts::read(hosts.as_bytes(), "--processes")?, 0, listener))
+        Ok((Hosts::read(hosts.as_bytes(), "--processes")?, 0, listener, secret))
     }
 
-    fn spawn(&mut self, count: usize) -> io::Result<(String, TcpListener)> {
+    fn spawn(&mut self, count: usize, secret: &Secret) -> io::Result<(String, TcpListener)> {
         let (mut hosts, mut listeners) = (String::new(), Vec::new());
         for _ in 0..count {
             let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
@@ -55,7 +64,7 @@ impl Children {
             let mut command = program::command()?;
             command
                 .args(program::arguments())
-                .env(PLACE_VARIABLE, format!("{rank} {}\n{hosts}", std::process::id()));
+                .env(PLACE_VARIABLE, format!("{rank} {} {}\n{hosts}", std::process::id(), secret.text()));
             self.0.push(command.stdin(as_standard_input(listener)?).stdout(Stdio::null()).spawn()?);
         }
         Ok((hosts, listeners.remove(0)))

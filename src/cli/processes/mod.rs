@@ -13,16 +13,17 @@ use crate::corpus::worker_count;
 use crate::engine::search::Settings;
 use crate::record::RunSettings;
 use crate::record::limits::{Limits, TimeLimit};
-use crate::runtime::transport::{Hosts, ProcessGroup, Rendezvous};
+use crate::runtime::memory;
+use crate::runtime::transport::{Hosts, ProcessGroup, Rendezvous, Secret};
 use local::Children;
 
 /// Each pair of processes holds two connections and six threads, which one machine soon runs out of.
 const MOST_LOCAL: usize = 64;
 
 #[derive(Clone, clap::Args)]
-#[command(next_help_heading = "Several processes (for a trusted network only)")]
+#[command(next_help_heading = "Several processes")]
 pub struct ProcessArgs {
-    /// Work with the processes that this file lists, one address:port a line
+    /// Work with the processes that this file lists, one address:port a line. All need the same ~/.redcar/secret
     #[arg(long, value_name = "FILE", requires = "rank")]
     hosts: Option<PathBuf>,
     /// This process's place in --hosts, from 0. Rank 0 writes the results
@@ -41,7 +42,7 @@ pub struct Participant {
     pub limits: Limits,
     pub threads: Option<usize>,
     /// What all processes must agree on.
-    pub parameters: RunSettings,
+    pub settings: RunSettings,
 }
 
 impl ProcessArgs {
@@ -103,15 +104,16 @@ impl ProcessArgs {
         mut settings: Settings,
     ) -> Result<(Settings, ProcessGroup, Children), Failure> {
         let (timeout, mut children) = (self.peer_timeout.duration(), Children::default());
-        let (hosts, rank, listener) = match (self.hosts.as_ref().zip(self.rank), self.processes) {
+        let (hosts, rank, listener, secret) = match (self.hosts.as_ref().zip(self.rank), self.processes) {
             (Some((path, rank)), _) => {
                 let file = File::open(path).map_err(|error| Failure::io(path.display(), &error))?;
                 let hosts = Hosts::read(file, &path.display().to_string())?;
+                check_room(hosts.count())?;
                 let listener = hosts.listen(rank)?;
-                (hosts, rank, listener)
+                (hosts, rank, listener, Secret::of_user()?)
             }
             _ if self.is_child() => local::inherit()?,
-            (_, Some(count @ 2..)) => children.start(count)?,
+            (_, Some(count @ 2..)) => check_room(count).and_then(|()| children.start(count))?,
             _ => {
                 let group = ProcessGroup::alone(worker_count(&settings), &settings.interrupt);
                 return Ok((settings, group, children));
@@ -124,13 +126,35 @@ impl ProcessArgs {
         if participant.limits.memory.is_none() {
             settings.memory_limit /= neighbours as u64;
         }
-        let rendezvous = Rendezvous { hosts, rank, listener, timeout };
+        while worker_count(&settings) > 1 && !has_room(hosts.count(), worker_count(&settings)) {
+            settings.threads = worker_count(&settings).div_ceil(2);
+        }
+        if let Some(granted) = memory::granted() {
+            let connections = ProcessGroup::footprint(hosts.count(), worker_count(&settings));
+            settings.memory_limit =
+                settings.memory_limit.min(granted.saturating_sub(connections).max(granted / 4));
+        }
+        let rendezvous = Rendezvous { hosts, rank, listener, timeout, secret };
         let group = ProcessGroup::join(
             rendezvous,
             worker_count(&settings),
-            participant.parameters,
+            participant.settings,
             &settings.interrupt,
         )?;
         Ok((settings, group, children))
     }
+}
+
+/// Whether `ulimit -v` leaves room for the connections, and as much again for the work. Timely aborts if it is refused
+/// memory.
+fn has_room(processes: usize, workers: usize) -> bool {
+    memory::can_map(2 * ProcessGroup::footprint(processes, workers))
+}
+
+fn check_room(processes: usize) -> Result<(), Failure> {
+    has_room(processes, 1).then_some(()).ok_or_else(|| {
+        Failure::usage(format_args!(
+            "the limit on address space (ulimit -v) has no room for the connections of {processes} processes"
+        ))
+    })
 }

@@ -3,12 +3,14 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use crate::corpus::Method;
+use crate::corpus::{Facts, Method};
 use crate::engine::contract::Spec;
 use crate::format;
 use crate::puzzle::Puzzle;
 use crate::record::Record;
 use crate::record::words::{grouped, grouped_digits, printable};
+use crate::runtime::journal::Existing;
+use crate::runtime::output::OutputFile;
 use crate::strategies::registry;
 use crate::universe::dot;
 use serde_json::Value;
@@ -16,13 +18,12 @@ use serde_json::Value;
 use crate::cli::board;
 use crate::cli::corpus::{self, CorpusArgs, CorpusCommand, Present};
 use crate::cli::exit::{Exit, Failure};
-use crate::cli::files::destination::OutputFile;
 use crate::cli::files::only_puzzle;
 use crate::cli::paths::{are_one_file, check_apart, may_pause};
 
 const EXAMPLES: &str = "\
 Examples:
-  redcar analyze BCDDEoBCFoEGBoFAAGHHHIoGooJIKKoLLMMo
+  redcar analyze GBBBCCGHDDoFGHAAoFIIIJoFooEJKKLLEooo
   redcar analyze @quick --output jsonl
   redcar analyze board9x9.csv --count --strategy par-bfs
   redcar analyze ooBoooooBoooAABooooooooooooooooooooo --graph states.dot";
@@ -80,15 +81,17 @@ fn write_graph(path: &Path, args: &CorpusArgs) -> Result<(), Failure> {
         let most = grouped(MOST_GRAPH_STATES as u64);
         Failure::usage(format_args!("--graph draws at most {most} states, and this puzzle has more"))
     })?;
-    let mut file = OutputFile::open(Some(path), args.may_overwrite())?;
-    file.write(text)?;
-    file.finish()
+    // A resumed run finds the graph that its first part wrote.
+    if args.existing() != Existing::Resume || !OutputFile::holds(path, text.as_bytes()) {
+        OutputFile::save(path, text, args.existing() == Existing::Overwrite)?;
+    }
+    Ok(())
 }
 
 /// The answer, the facts, the hardest board and the histogram.
-fn present(record: &Record, puzzle: &Puzzle) -> String {
+fn present(record: &Record, facts: &Facts, puzzle: &Puzzle) -> String {
     let mut text = board::answer(record, puzzle);
-    let fact = |name: &str| record.details.get(name).unwrap_or(&Value::Null);
+    let fact = |name: &str| facts.get(name);
     let Some(states) = fact("states").as_u64() else { return text };
     let _ = writeln!(text, "\n{:<18} {}", "states", grouped(states));
     let Some(hardest) = fact("hardest_board").as_str() else { return text };
@@ -99,7 +102,7 @@ fn present(record: &Record, puzzle: &Puzzle) -> String {
         ("hardest board", printable(hardest).into_owned()),
     ];
     rows.iter().for_each(|(name, value)| text += &format!("{name:<18} {value}\n"));
-    if let Ok(hardest) = format::parse(hardest) {
+    if let Ok(hardest) = format::parse_stored(hardest) {
         text += &board::draw(&hardest);
     }
     let counts: Vec<u64> =
@@ -108,9 +111,9 @@ fn present(record: &Record, puzzle: &Puzzle) -> String {
 }
 
 /// The answer, the number of states, and the layers if there are any.
-fn present_count(record: &Record, puzzle: &Puzzle) -> String {
+fn present_count(record: &Record, facts: &Facts, puzzle: &Puzzle) -> String {
     let mut text = board::answer(record, puzzle);
-    if let Some(states) = record.details.get("states") {
+    if let states @ (Value::Number(_) | Value::String(_)) = facts.get("states") {
         let _ = writeln!(text, "\n{:<18} {}", "states", grouped_digits(states.to_string().trim_matches('"')));
     }
     if let Some(layers) = &record.layers {

@@ -64,12 +64,12 @@ pub struct EnumerateArgs {
 }
 
 pub fn run(args: &EnumerateArgs) -> Result<Exit, Failure> {
-    let parameters = RunSettings::default()
+    let settings = RunSettings::default()
         .with("command", "enumerate")
         .with("size", args.size)
         .with("walls", args.walls)
         .with("shard", args.shard);
-    let participant = Participant { limits: Limits::default(), threads: args.threads.threads, parameters };
+    let participant = Participant { limits: Limits::default(), threads: args.threads.threads, settings };
     let signals = Signals::catch();
     args.processes
         .take_part(participant, &signals, |settings, group| enumerate(args, &signals, settings, group))

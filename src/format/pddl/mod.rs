@@ -86,8 +86,11 @@ pub fn problem(puzzle: &Puzzle, metric: Metric, id: &str) -> String {
             let _ = write!(text, "\n    (track {name} {far} {near} {near} {ahead})");
         }
     }
-    let goal = puzzle.pieces()[puzzle.target()].at(puzzle.exit_position()).corner;
-    let _ = write!(text, ")\n  (:goal (and (at {} {})))", pieces[puzzle.target()], cell(goal));
+    let at = |(index, position): (usize, usize)| {
+        format!("(at {} {})", pieces[index], cell(puzzle.pieces()[index].at(position).corner))
+    };
+    let goal: Vec<String> = puzzle.destinations().into_iter().map(at).collect();
+    let _ = write!(text, ")\n  (:goal (and {}))", goal.join(" "));
     text + if metric == Metric::Moves { "\n  (:metric minimize (total-cost)))\n" } else { ")\n" }
 }
 

@@ -44,11 +44,16 @@ impl OutputFile {
     }
 
     /// Writes a whole file at once.
-    #[allow(dead_code)]
     pub fn save(path: &Path, bytes: impl AsRef<[u8]>, force: bool) -> Result<(), RunError> {
         let mut file = Self::open(Some(path), force)?;
         file.write(bytes)?;
         file.finish()
+    }
+
+    /// Whether [`save`](Self::save) would write what the file holds already.
+    pub fn holds(path: &Path, bytes: &[u8]) -> bool {
+        let frame = Compression::of(path).ok().flatten().and_then(|kind| kind.frame(bytes).ok());
+        path.is_file() && fs::read(path).is_ok_and(|found| found == frame.as_deref().unwrap_or(bytes))
     }
 
     pub fn write(&mut self, bytes: impl AsRef<[u8]>) -> Result<(), RunError> {

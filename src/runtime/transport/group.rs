@@ -25,18 +25,26 @@ pub struct ProcessGroup {
 }
 
 impl ProcessGroup {
-    /// Waits for every peer, and checks that all have the same `parameters`.
+    /// Waits for every peer, and checks that all have the same `settings`.
     pub fn join(
         rendezvous: Rendezvous,
         threads: usize,
-        parameters: RunSettings,
+        settings: RunSettings,
         interrupt: &Interrupt,
     ) -> Result<Self, RunError> {
-        let peers = meet(&rendezvous, threads, parameters)?;
+        let peers = meet(&rendezvous, threads, settings)?;
         let threads = peers.iter().map(|peer| peer.as_ref().map_or(threads, |peer| peer.threads)).collect();
         let (sockets, heartbeats) =
             peers.into_iter().map(|peer| peer.map(|peer| (peer.data, peer.heartbeat)).unzip()).unzip();
         Ok(Self { monitor: Monitor::watch(&rendezvous, heartbeats, interrupt), sockets, threads })
+    }
+
+    /// The address space that a process needs for its connections, in a group of `processes` with this many workers
+    /// each. For each peer it has three threads and a buffer to read into, and each worker has buffers to write into.
+    pub fn footprint(processes: usize, workers: usize) -> u64 {
+        const FOR_EACH_PEER: u64 = 8 << 20;
+        const FOR_EACH_WORKER: u64 = 2 << 20;
+        (processes as u64 - 1) * (FOR_EACH_PEER + FOR_EACH_WORKER * workers as u64)
     }
 
     /// A group of this process alone. It opens no socket.

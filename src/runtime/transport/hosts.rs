@@ -30,7 +30,7 @@ impl Hosts {
         Ok(Self(addresses))
     }
 
-    pub(super) fn count(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.0.len()
     }
 

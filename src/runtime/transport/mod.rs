@@ -1,5 +1,4 @@
-//! Several processes at work on one run, on timely dataflow. This serves the `redcar` command, and is not a
-//! stable interface.
+//! Several processes at work on one run, on timely dataflow.
 //!
 //! As in MPI, the processes form a group, and each has a rank in it. Rank 0 is the leader. Each pair holds two
 //! connections: one that timely drives, and one for heartbeats. The run is over for all when the leader says so, or
@@ -13,6 +12,7 @@ mod pool;
 mod port;
 mod rendezvous;
 mod scheduler;
+mod secret;
 mod stream;
 mod wire;
 
@@ -22,6 +22,9 @@ pub use monitor::Termination;
 pub(crate) use pool::DataflowPool;
 pub(crate) use port::Port;
 pub use rendezvous::Rendezvous;
-pub use scheduler::{JobScheduler, JobSource};
+pub use scheduler::JobScheduler;
+pub use secret::Secret;
+pub(crate) use wire::Payload;
 pub use wire::Transferable;
-pub(crate) use wire::{Payload, WirePuzzle};
+
+pub(crate) use super::wire_puzzle::WirePuzzle;

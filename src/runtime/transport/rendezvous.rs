@@ -1,4 +1,5 @@
-//! Start-up: each process calls the ranks below it and is called by those above, and they compare parameters.
+//! Start-up: each process calls the ranks below it and is called by those above, and they compare settings. Nothing
+//! is said on a connection before both ends have proved the [`Secret`].
 //!
 //! Timely's own start-up retries for ever, prints to standard output and trusts any caller.
 
@@ -12,14 +13,16 @@ use crossbeam::channel::{self, Sender};
 use serde::{Deserialize, Serialize};
 
 use super::hosts::Hosts;
+use super::secret::{Handshake, Secret};
 use crate::runtime::error::RunError;
 use crate::runtime::settings::{Difference, RunSettings};
 
-const GREETING: &[u8; 15] = b"redcar cluster\n";
 /// The version of all that is sent after the hello.
-const PROTOCOL: u32 = 3;
+const PROTOCOL: u32 = 4;
 const RETRY_DELAY: Duration = Duration::from_millis(2);
 const LONGEST_RETRY_DELAY: Duration = Duration::from_millis(200);
+/// A caller that says nothing holds a thread no longer than this. A real one calls again.
+const LONGEST_SILENCE: Duration = Duration::from_secs(10);
 /// After a disagreement the meeting goes on this long, so that the other ranks learn of it too.
 const GRACE: Duration = Duration::from_secs(2);
 
@@ -31,19 +34,18 @@ pub struct Rendezvous {
     pub listener: TcpListener,
     /// How long a peer may take to arrive, and later stay silent.
     pub timeout: Duration,
+    pub secret: Secret,
 }
 
-/// Every version must be able to read this, to say that the versions differ. So its fields keep their first names.
+/// Every version must be able to read this, to say that the versions differ.
 #[derive(Clone, Serialize, Deserialize)]
 struct Hello {
     rank: usize,
     /// Which of a pair's two connections this is.
-    #[serde(rename = "is_lifeline")]
     is_heartbeat: bool,
     threads: usize,
     version: String,
-    #[serde(rename = "terms")]
-    parameters: RunSettings,
+    settings: RunSettings,
 }
 
 pub(super) struct Peer {
@@ -56,6 +58,10 @@ enum CallResult {
     Met(Hello, TcpStream),
     /// Why the latest call to a rank failed.
     Unanswered(usize, io::Error),
+    /// The rank that was called has another secret.
+    Distrusted(usize),
+    /// A caller had another secret. It may be anybody, so the meeting goes on.
+    Stranger,
 }
 
 #[derive(Default)]
@@ -84,9 +90,9 @@ impl PendingPeer {
 pub(super) fn meet(
     rendezvous: &Rendezvous,
     threads: usize,
-    parameters: RunSettings,
+    settings: RunSettings,
 ) -> Result<Vec<Option<Peer>>, RunError> {
-    let Rendezvous { hosts, rank, listener, timeout } = rendezvous;
+    let Rendezvous { hosts, rank, listener, timeout, secret } = rendezvous;
     let failed = |error| RunError::Failed(format!("{}: {error}", hosts.name(*rank)));
     let commit = option_env!("REDCAR_COMMIT").map(|commit| format!(" ({commit})")).unwrap_or_default();
     let own = Arc::new(Hello {
@@ -94,12 +100,13 @@ pub(super) fn meet(
         is_heartbeat: false,
         threads,
         version: format!("{}{commit}, protocol {PROTOCOL}", env!("CARGO_PKG_VERSION")),
-        parameters: parameters.with("processes", hosts.count()).with("peer timeout", timeout.as_secs_f64()),
+        settings: settings.with("processes", hosts.count()).with("peer timeout", timeout.as_secs_f64()),
     });
     let (mut deadline, (reporter, results)) = (Instant::now() + *timeout, channel::unbounded());
     for lower in 0..*rank {
         let (address, own, reporter) = (hosts.address(lower), Arc::clone(&own), reporter.clone());
-        let caller = move || keep_calling(lower, address, &own, deadline, &reporter);
+        let secret = secret.clone();
+        let caller = move || keep_calling(lower, address, &secret, &own, deadline, &reporter);
         thread::Builder::new().spawn(caller).map_err(failed)?;
     }
     listener.set_nonblocking(true).map_err(failed)?;
@@ -107,12 +114,13 @@ pub(super) fn meet(
     let mut peers: Vec<PendingPeer> = (0..hosts.count()).map(|_| PendingPeer::default()).collect();
     let absent =
         |peers: &[PendingPeer]| (0..peers.len()).find(|&peer| peer != *rank && !peers[peer].has_joined());
-    let mut disagreement = None;
+    let (mut disagreement, mut met_stranger) = (None, false);
     while absent(&peers).is_some() && Instant::now() < deadline {
         // A thread for each caller, so that one that says nothing holds up no other.
         let caller = listener.accept().map(|(socket, _)| {
-            let (own, reporter) = (Arc::clone(&own), reporter.clone());
-            thread::Builder::new().spawn(move || answer(socket, &own, deadline).map(|met| reporter.send(met)))
+            let (secret, own, reporter) = (secret.clone(), Arc::clone(&own), reporter.clone());
+            thread::Builder::new()
+                .spawn(move || answer(socket, &secret, &own, deadline).map(|met| reporter.send(met)))
         });
         match results.recv_timeout(if caller.is_ok() { Duration::ZERO } else { RETRY_DELAY }) {
             Ok(CallResult::Met(hello, socket)) => {
@@ -127,6 +135,14 @@ pub(super) fn meet(
                 }
             }
             Ok(CallResult::Unanswered(peer, error)) => peers[peer].trouble = Some(error),
+            Ok(CallResult::Distrusted(peer)) => {
+                return Err(RunError::Refused(format!(
+                    "{} has another secret; {}",
+                    hosts.name(peer),
+                    secret.advice()
+                )));
+            }
+            Ok(CallResult::Stranger) => met_stranger = true,
             // Rank 0 may have given up a moment before this rank would, and the absent one is then to blame.
             Err(_) if disagreement.is_none() && time_left(deadline) > GRACE && peers[0].has_left() => {
                 return Err(RunError::Failed(format!("{} left before all had joined", hosts.name(0))));
@@ -140,9 +156,11 @@ pub(super) fn meet(
     if let Some(peer) = absent(&peers) {
         let trouble = peers[peer].trouble.as_ref().map(|error| format!(" ({error})")).unwrap_or_default();
         let (name, seconds) = (hosts.name(peer), timeout.as_secs_f64());
-        return Err(RunError::Failed(format!(
-            "{name} did not join within {seconds} s{trouble}; start it, or raise --peer-timeout"
-        )));
+        let advice = match met_stranger {
+            true => format!("a caller had another secret; {}", secret.advice()),
+            false => "start it, or raise --peer-timeout".to_owned(),
+        };
+        return Err(RunError::Failed(format!("{name} did not join within {seconds} s{trouble}; {advice}")));
     }
     let joined = |pending: PendingPeer| {
         Some(Peer { data: pending.data?, heartbeat: pending.heartbeat?, threads: pending.threads })
@@ -154,7 +172,7 @@ fn disagree(theirs: &Hello, own: &Hello) -> Option<String> {
     let version = |hello: &Hello| RunSettings::default().with("version", &hello.version);
     let difference = version(own).difference(&version(theirs));
     let Difference { name, here, there } =
-        difference.or_else(|| own.parameters.difference(&theirs.parameters))?;
+        difference.or_else(|| own.settings.difference(&theirs.settings))?;
     Some(format!("rank {} has {name} {there}, and rank {} has {here}", theirs.rank, own.rank))
 }
 
@@ -162,18 +180,19 @@ fn disagree(theirs: &Hello, own: &Hello) -> Option<String> {
 fn keep_calling(
     rank: usize,
     address: SocketAddr,
+    secret: &Secret,
     own: &Hello,
     deadline: Instant,
     reporter: &Sender<CallResult>,
 ) {
     let call = |is_heartbeat| {
         let mut socket = TcpStream::connect_timeout(&address, time_left(deadline))?;
-        say(&mut socket, &Hello { is_heartbeat, ..own.clone() })?;
-        let hello = hear(&mut socket, deadline)?;
-        if hello.rank != rank {
-            return Err(io::Error::other(format!("rank {} answers there", hello.rank)));
+        prepare(&socket, time_left(deadline))?;
+        if secret.call(&mut socket, rank)? == Handshake::Refused {
+            return Ok(CallResult::Distrusted(rank));
         }
-        Ok(CallResult::Met(hello, socket))
+        say(&mut socket, &Hello { is_heartbeat, ..own.clone() })?;
+        Ok(CallResult::Met(hear(&mut socket)?, socket))
     };
     let mut delay = RETRY_DELAY;
     while Instant::now() < deadline {
@@ -190,12 +209,20 @@ fn keep_calling(
     }
 }
 
-/// A stray caller gets no answer.
-fn answer(mut socket: TcpStream, own: &Hello, deadline: Instant) -> io::Result<CallResult> {
-    socket.set_nonblocking(false)?;
-    let hello = hear(&mut socket, deadline)?;
+fn answer(mut socket: TcpStream, secret: &Secret, own: &Hello, deadline: Instant) -> io::Result<CallResult> {
+    prepare(&socket, time_left(deadline).min(LONGEST_SILENCE))?;
+    if secret.answer(&mut socket, own.rank)? == Handshake::Refused {
+        return Ok(CallResult::Stranger);
+    }
+    let hello = hear(&mut socket)?;
     say(&mut socket, &Hello { is_heartbeat: hello.is_heartbeat, ..own.clone() })?;
     Ok(CallResult::Met(hello, socket))
+}
+
+fn prepare(socket: &TcpStream, patience: Duration) -> io::Result<()> {
+    socket.set_nonblocking(false)?;
+    socket.set_nodelay(true)?;
+    socket.set_read_timeout(Some(patience))
 }
 
 fn time_left(deadline: Instant) -> Duration {
@@ -205,18 +232,12 @@ fn time_left(deadline: Instant) -> Duration {
 fn say(socket: &mut TcpStream, hello: &Hello) -> io::Result<()> {
     let text = serde_json::to_vec(hello)?;
     let length = u16::try_from(text.len()).map_err(io::Error::other)?;
-    socket.set_nodelay(true)?;
-    socket.write_all(&[GREETING.as_slice(), &length.to_be_bytes(), &text].concat())
+    socket.write_all(&[length.to_be_bytes().as_slice(), &text].concat())
 }
 
 /// Reads not a byte past the hello: what follows is timely's.
-fn hear(socket: &mut TcpStream, deadline: Instant) -> io::Result<Hello> {
-    socket.set_read_timeout(Some(time_left(deadline)))?;
-    let (mut greeting, mut length) = ([0; GREETING.len()], [0; 2]);
-    socket.read_exact(&mut greeting)?;
-    if greeting != *GREETING {
-        return Err(io::Error::new(ErrorKind::InvalidData, "another program answers there"));
-    }
+fn hear(socket: &mut TcpStream) -> io::Result<Hello> {
+    let mut length = [0; 2];
     socket.read_exact(&mut length)?;
     let mut text = vec![0; u16::from_be_bytes(length).into()];
     socket.read_exact(&mut text)?;

@@ -4,10 +4,8 @@ use std::collections::VecDeque;
 use std::iter;
 use std::sync::Arc;
 use std::task::Poll;
-use std::thread;
 use std::time::{Duration, Instant};
 
-use crossbeam::channel::{self, Receiver, Sender};
 use serde::{Deserialize, Serialize};
 
 use super::balancer::LoadBalancer;
@@ -15,20 +13,10 @@ use super::group::ProcessGroup;
 use super::monitor::{Monitor, Termination};
 use super::port::Port;
 use super::wire::Transferable;
+use crate::runtime::jobs::{JobSource, Pool, TICK, with_pool};
 
-/// How often a rank with jobs in its queue reports. A message for each result would cost more than a small puzzle.
-const TICK: Duration = Duration::from_millis(5);
 /// How often a rank hands back the jobs that it has held since the last time and not started.
 const STALE: Duration = Duration::from_millis(100);
-
-/// Where rank 0 gets jobs, and puts results in the order in which they come.
-pub trait JobSource<J, R> {
-    /// It must not block. After `None` it gives only `None`.
-    fn next_job(&mut self) -> Poll<Option<J>>;
-    fn accept(&mut self, result: R);
-    /// Called every few milliseconds.
-    fn tick(&mut self) {}
-}
 
 #[derive(Serialize, Deserialize)]
 struct RankReport<J, R> {
@@ -60,7 +48,7 @@ impl JobScheduler {
     pub fn lead<J: Transferable, R: Transferable, H: FnMut(J) -> R>(
         mut self,
         make_worker: impl Fn(usize) -> H + Sync,
-        source: &mut impl JobSource<J, R>,
+        source: &mut dyn JobSource<J, R>,
     ) {
         let (mut balancer, mut returned, mut is_exhausted) =
             (LoadBalancer::new(&self.threads), VecDeque::new(), false);
@@ -127,10 +115,8 @@ impl JobScheduler {
 }
 
 /// The threads of one rank.
-struct LocalWorkers<J, R> {
-    queue: Sender<J>,
-    waiting: Receiver<J>,
-    results: Receiver<R>,
+struct LocalWorkers<'p, J, R> {
+    pool: &'p Pool<J, R>,
     reported: Instant,
     swept: Instant,
     given_since_sweep: usize,
@@ -141,50 +127,35 @@ fn with_workers<J: Send, R: Send, H: FnMut(J) -> R>(
     monitor: &Monitor,
     count: usize,
     make_worker: impl Fn(usize) -> H + Sync,
-    manage: impl FnOnce(&mut LocalWorkers<J, R>),
+    mut manage: impl FnMut(&mut LocalWorkers<'_, J, R>),
 ) -> Vec<R> {
-    let ((queue, waiting), (outbox, results)) = (channel::unbounded(), channel::unbounded());
-    let manager = thread::current();
-    let serve = |number| {
+    let guarded = |number| {
         let mut work = make_worker(number);
-        for job in waiting.iter().take_while(|_| !monitor.halt().is_raised()) {
-            let _ = outbox.send(work(job));
-            if waiting.is_empty() {
-                manager.unpark();
-            }
-        }
+        move |job| monitor.guard(|| work(job))
     };
-    thread::scope(|scope| {
-        for number in 0..count {
-            let serve = move || monitor.guard(|| serve(number));
-            if let Err(error) = thread::Builder::new().spawn_scoped(scope, serve) {
-                monitor.fail(format_args!("starting {count} threads: {error}"));
-                break;
-            }
-        }
-        let (waiting, results, now) = (waiting.clone(), results.clone(), Instant::now());
-        let mut workers =
-            LocalWorkers { queue, waiting, results, reported: now, swept: now, given_since_sweep: 0 };
-        monitor.guard(|| manage(&mut workers));
+    let late = with_pool(count, monitor.halt(), guarded, &mut |pool| {
+        let now = Instant::now();
+        monitor.guard(|| manage(&mut LocalWorkers { pool, reported: now, swept: now, given_since_sweep: 0 }));
     });
-    results.try_iter().collect()
+    late.map_err(|error| monitor.fail(format_args!("starting a thread: {error}"))).unwrap_or_default()
 }
 
-impl<J, R> LocalWorkers<J, R> {
+impl<J, R> LocalWorkers<'_, J, R> {
     fn give(&mut self, jobs: Vec<J>) {
         self.given_since_sweep += jobs.len();
-        jobs.into_iter().for_each(|job| drop(self.queue.send(job)));
+        jobs.into_iter().for_each(|job| drop(self.pool.queue.send(job)));
     }
 
     /// What there is to tell, once in a tick, or at once if the threads have run out of jobs.
     fn report(&mut self) -> Option<RankReport<J, R>> {
-        if self.reported.elapsed() < TICK && !self.waiting.is_empty() {
+        if self.reported.elapsed() < TICK && !self.pool.waiting.is_empty() {
             return None;
         }
-        let mut report = RankReport { results: self.results.try_iter().collect(), handed_back: Vec::new() };
+        let mut report =
+            RankReport { results: self.pool.results.try_iter().collect(), handed_back: Vec::new() };
         if self.swept.elapsed() >= STALE {
-            let stale = self.waiting.len().saturating_sub(self.given_since_sweep);
-            report.handed_back.extend(self.waiting.try_iter().take(stale));
+            let stale = self.pool.waiting.len().saturating_sub(self.given_since_sweep);
+            report.handed_back.extend(self.pool.waiting.try_iter().take(stale));
             (self.swept, self.given_since_sweep) = (Instant::now(), 0);
         }
         self.reported = Instant::now();

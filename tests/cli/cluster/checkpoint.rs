@@ -80,6 +80,17 @@ fn a_checkpoint_serves_its_own_search_alone_and_is_overwritten_only_when_asked()
 }
 
 #[test]
+fn a_puzzles_own_goal_is_part_of_its_checkpoint() {
+    let puzzle =
+        |name| include_str!("../../boards/mixed.jsonl").lines().find(|line| line.contains(name)).unwrap();
+    let folder = Folder::with(&[("far.json", puzzle("goal-far")), ("near.json", puzzle("goal-near"))]);
+    folder.run(&format!("solve far.json {RESUME}")).exits(0);
+    folder.run(&format!("solve near.json {RESUME}")).exits(2).says("made with goal");
+    folder.run(&format!("solve {HARDER} {RESUME}")).exits(2);
+    folder.run(&format!("solve far.json {RESUME}")).exits(0).prints("\"cost\":3");
+}
+
+#[test]
 fn a_damaged_checkpoint_is_never_taken_for_a_smaller_search() {
     type Damage = fn(&mut Vec<u8>);
     let damages: [Damage; 3] = [|keys| keys[0] ^= 0x10, |keys| keys.truncate(8), |keys| keys.fill(0xFF)];

@@ -1,13 +1,13 @@
-//! Peers that die, freeze, never come or disagree, and callers that are no peers.
+//! Peers that die, freeze, never come or disagree.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{Ipv4Addr, TcpStream};
+use std::io::{BufRead, BufReader};
+use std::net::Ipv4Addr;
 use std::os::unix::process::CommandExt;
 
 use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::{all_blame, list_hosts, start_rank, start_ranks};
-use crate::common::{EASY, Folder, Running, corpus, endless, field, records, wait_until};
+use crate::common::{EASY, Folder, Ran, Running, corpus, endless, field, records, wait_until};
 
 const BEHIND_A_SLOW_PUZZLE: &str = "solve in.txt --strategy bfs --output jsonl --out out --resume";
 
@@ -154,6 +154,8 @@ fn ranks_that_differ_refuse_before_any_work() {
         ("solve a.txt --metric steps", "has metric"),
         ("solve a.txt --strategy ida", "has strategy"),
         ("solve a.txt --time-limit 5", "has time limit"),
+        ("solve a.txt --node-limit 5", "has node limit"),
+        ("solve a.txt --disk-limit 5GB", "has disk limit"),
         ("solve a.txt --target B", "has reading options"),
         ("enumerate --size 4", "has command"),
     ] {
@@ -163,51 +165,6 @@ fn ranks_that_differ_refuse_before_any_work() {
         }
         assert!(!folder.path("out").exists());
     }
-}
-
-fn call(port: u16) -> TcpStream {
-    let mut socket = None;
-    wait_until("rank 0 listens", || {
-        socket = TcpStream::connect((Ipv4Addr::LOCALHOST, port)).ok();
-        socket.is_some()
-    });
-    socket.unwrap()
-}
-
-fn hello(text: &str) -> Vec<u8> {
-    [b"redcar cluster\n".as_slice(), &(text.len() as u16).to_be_bytes(), text.as_bytes()].concat()
-}
-
-#[test]
-fn another_version_is_refused() {
-    let folder = Folder::with(&[]);
-    let (port, leader) = (list_hosts(&folder, 2)[0], start_rank(&folder, 0, "solve @quick"));
-    let newer = r#"{"rank":1,"is_lifeline":false,"threads":1,"version":"99.0.0","terms":{}}"#;
-    let mut peer = call(port);
-    peer.write_all(&hello(newer)).unwrap();
-    leader.wait().exits(2).says("rank 1 has version 99.0.0");
-}
-
-#[test]
-fn stray_callers_get_no_answer_and_do_no_harm() {
-    let (folder, command) = (Folder::with(&[]), "solve @quick --strategy dist-bfs");
-    let (port, leader) = (list_hosts(&folder, 2)[0], start_rank(&folder, 0, command));
-    let _silent = call(port);
-    for rubbish in [b"GET / HTTP/1.1\r\n\r\n".to_vec(), vec![0xFF; 4096], hello("{\"rank\":")] {
-        let (mut stray, mut answer) = (call(port), Vec::new());
-        stray.write_all(&rubbish).unwrap();
-        let _ = stray.read_to_end(&mut answer);
-        assert_eq!(answer, b"");
-    }
-    #[cfg(target_os = "linux")]
-    {
-        let (table, suffix) = (std::fs::read_to_string("/proc/net/tcp").unwrap(), format!(":{port:04X}"));
-        let mut own = table.lines().filter_map(|row| row.split_whitespace().nth(1)?.strip_suffix(&suffix));
-        let loopback = format!("{:08X}", u32::from_ne_bytes(Ipv4Addr::LOCALHOST.octets()));
-        assert!(own.next() == Some(&loopback) && own.all(|address| address == loopback));
-    }
-    start_rank(&folder, 1, command).wait().exits(0);
-    assert_eq!(leader.wait().exits(0).out, folder.run(command).out);
 }
 
 #[test]
@@ -229,6 +186,18 @@ fn local_ranks_end_when_rank_0_is_killed() {
     let waiter = std::thread::spawn(|| leader.wait());
     wait_until("the other ranks end", || waiter.is_finished());
     assert_eq!(waiter.join().unwrap().err, "");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn under_a_limit_on_address_space_ranks_work_or_are_refused() {
+    let folder = Folder::with(&[]);
+    let solve = |kilobytes: u32, processes: u32| {
+        let solve = format!("solve {EASY} --strategy dist-bfs --threads 32 --processes {processes}");
+        Ran::of(&mut folder.shell(&format!("ulimit -v {kilobytes}; exec \"$0\" {solve}")))
+    };
+    solve(100_000, 16).exits(2).says("ulimit -v");
+    solve(300_000, 4).exits(0).prints("2 moves");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod answers;
 mod checkpoint;
 mod faults;
+mod secret;
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::atomic::AtomicU32;
@@ -23,7 +24,13 @@ fn list_hosts(folder: &Folder, count: usize) -> Vec<u16> {
 }
 
 fn start_rank(folder: &Folder, rank: usize, arguments: &str) -> Running {
-    Running::start(&mut folder.command(&format!("{arguments} --hosts hosts --rank {rank}")))
+    start_rank_at_home(folder, "home", rank, arguments)
+}
+
+/// The ranks keep their secret in the folder `home`.
+fn start_rank_at_home(folder: &Folder, home: &str, rank: usize, arguments: &str) -> Running {
+    let mut command = folder.command(&format!("{arguments} --hosts hosts --rank {rank}"));
+    Running::start(command.env("HOME", folder.path(home)))
 }
 
 /// Starts ranks with one thread each.

@@ -1,0 +1,77 @@
+//! What a run does with each puzzle.
+
+use super::certificates::CertificateFolder;
+use super::encoding::Encoding;
+use super::facts::{self, Facts};
+use crate::engine::contract::Spec;
+use crate::engine::search::Strategy;
+use crate::puzzle::{Metric, Puzzle};
+use crate::record::{Record, RunSettings};
+use crate::solver::Solver;
+use crate::universe::Analysis;
+
+/// Writes a valid puzzle's result in a form of the caller's own.
+pub type Render = Box<dyn Fn(&Record, &Facts, &Puzzle) -> String + Send + Sync>;
+
+/// What is found out about each puzzle.
+pub enum Method {
+    Search(Spec),
+    Analysis,
+    /// The number of states, by a strategy that [can count](Strategy::counting).
+    Count(Spec),
+}
+
+impl Method {
+    pub fn build(&self) -> Box<dyn Strategy> {
+        match self {
+            Self::Search(spec) => spec.build(),
+            Self::Count(spec) => spec.build().counting().expect("the strategy can count"),
+            Self::Analysis => Box::<Analysis>::default(),
+        }
+    }
+
+    /// A record with no puzzle and no result.
+    pub fn blank_record(&self, metric: Metric) -> Record {
+        match self {
+            Self::Search(spec) => Record::blank_for(spec, metric, 1),
+            Self::Analysis => Record::blank("analyze".to_owned(), metric, 1),
+            Self::Count(spec) => {
+                Record { strategy: format!("count {spec}"), ..Record::blank_for(spec, metric, 1) }
+            }
+        }
+    }
+
+    /// The [`Facts`] that it finds beside each record.
+    pub(super) fn fact_names(&self) -> &'static [&'static str] {
+        match self {
+            Self::Search(_) => &[],
+            Self::Analysis => facts::OF_ANALYSIS,
+            Self::Count(_) => facts::OF_COUNT,
+        }
+    }
+
+    /// Whether a search that ran out of memory was breadth-first, with its states in a hash table.
+    pub(super) fn has_smaller_stores(&self, record: &Record) -> bool {
+        let (Self::Search(spec) | Self::Count(spec)) = self else { return false };
+        record.layers.is_some()
+            && !spec.options().any(|option| matches!(option, ("store", "compact" | "disk")))
+    }
+}
+
+pub struct CorpusConfig {
+    pub solver: Solver,
+    /// What `solver` was built from.
+    pub method: Method,
+    /// What all records have in common.
+    pub blank: Record,
+    /// Those of `blank`, and whether there are certificates.
+    pub settings: RunSettings,
+    /// It takes the place of each puzzle's own goal.
+    pub goal: Option<Puzzle>,
+    pub certificates: Option<CertificateFolder>,
+    pub encoding: Encoding,
+    /// It takes the place of the encoding, for a single puzzle.
+    pub render: Option<Render>,
+    /// Whether anyone looks at the running searches.
+    pub watched: bool,
+}
