@@ -1,10 +1,11 @@
-"""Times the installed package beside a plain Python breadth-first search. Run it while nothing else does."""
+"""Times the installed package for results/python.md. Run it while nothing else does."""
 
 import statistics
 import time
 from collections import deque
 from collections.abc import Callable
 
+import numpy as np
 import redcar
 
 ROUNDS = 5
@@ -48,8 +49,11 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
-def main() -> None:
-    boards = redcar.read("@small")
+def rate(count: int, work: Callable[[], object]) -> str:
+    return f"{count / statistics.median(seconds(work) for _ in range(ROUNDS)):,.0f}"
+
+
+def solving(boards: list[redcar.Board]) -> None:
     assert [plain_search(board) for board in boards] == [redcar.solve(board).cost for board in boards]
     ratios = [
         seconds(lambda: [plain_search(board) for board in boards])
@@ -58,28 +62,61 @@ def main() -> None:
     ]
     print(f"solve: {statistics.median(ratios):.0f} times as fast as plain Python")
 
-    env = redcar.RushHourEnv(puzzles=boards)
+
+def callback(board: redcar.Board, batch: int) -> None:
+    """The time is that of the whole search, with a heuristic that only returns zeros."""
+
+    def search() -> redcar.Record:
+        return redcar.solve(
+            board, f"astar:batch={batch}", heuristic=lambda states: np.zeros(len(states)), node_limit=50_000
+        )
+
+    evaluations = rate(search().details["evaluations"], search)
+    print(f"heuristic, {board.width}x{board.height}, batch={batch}: {evaluations} evaluations a second")
+
+
+def oracle(board: redcar.Board) -> None:
+    ready = redcar.Oracle(board)
+    states = ready.arrays()[0]
+    print(f"Oracle(board).arrays(): {rate(len(states), lambda: redcar.Oracle(board).arrays())} states a second")
+    print(f"arrays() alone: {rate(len(states), ready.arrays)} states a second, of {len(states):,}")
+    print(f"planes(): {rate(len(states), states.planes)} states a second")
+    nearby = [board.play(move) for move in board.legal_moves()] * 5000
+    print(f"distance: {rate(len(nearby), lambda: list(map(ready.distance, nearby)))} answers a second")
+    print(f"best_moves: {rate(len(nearby), lambda: list(map(ready.best_moves, nearby)))} answers a second")
+
+
+def environments(steps: int = 64_000, copies: int = 64) -> None:
+    """The policy is optimal, so about one step in eight is a reset. Its own time is included."""
+    started = time.perf_counter()
+    envs = redcar.RushHourVectorEnv(copies)
+    print(f"the default pool: {time.perf_counter() - started:.1f} s")
+    envs.reset(seed=0)
+
+    def step_all() -> None:
+        for _ in range(steps // copies):
+            envs.step(envs.best_actions())
+
+    print(f"vector environment, {copies} copies: {rate(steps, step_all)} steps a second")
+    env = redcar.RushHourEnv(pool=64)
     env.reset(seed=0)
-    actions = []
-    for number in range(100_000):
-        legal = list(env.legal_actions().values())
-        actions.append(legal[number * 7919 % 101 % len(legal)])
-        env.step(actions[-1])
 
-    def replay() -> None:
-        env.reset(seed=0)
-        for action in actions:
-            env.step(action)
+    def step_one() -> None:
+        for _ in range(steps):
+            if env.step(env.best_actions()[0])[2]:
+                env.reset()
 
-    print(
-        f"environment: {len(actions) / statistics.median(seconds(replay) for _ in range(ROUNDS)):,.0f} steps a second"
-    )
+    print(f"single environment with a pool: {rate(steps, step_one)} steps a second")
 
-    oracle = redcar.Oracle(boards[0])
-    nearby = [boards[0].play(move) for move in boards[0].legal_moves()] * 20_000
-    for name, ask in [("distance", oracle.distance), ("best_moves", oracle.best_moves)]:
-        times = [seconds(lambda: [ask(board) for board in nearby]) for _ in range(ROUNDS)]  # noqa: B023 (called at once)
-        print(f"oracle.{name}: {len(nearby) / statistics.median(times):,.0f} answers a second")
+
+def main() -> None:
+    boards = redcar.read("@small")
+    largest = max(boards, key=lambda board: len(redcar.Oracle(board)))
+    solving(boards)
+    for board, batch in [(largest, 512), (redcar.read("@9x9")[0], 512), (largest, 1)]:
+        callback(board, batch)
+    oracle(largest)
+    environments()
 
 
 if __name__ == "__main__":

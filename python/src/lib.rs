@@ -5,6 +5,7 @@ mod clusters;
 mod command;
 mod datasets;
 mod episode;
+mod heuristic;
 mod limits;
 mod oracle;
 mod planes;

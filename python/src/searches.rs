@@ -9,6 +9,7 @@ use redcar::universe::Analysis;
 use redcar::{Metric, Settings, Solver, Verdict};
 
 use crate::board::Board;
+use crate::heuristic::{Callback, Raised, registry_with};
 use crate::limits::{Limits, in_parallel, invalid};
 
 /// A record as JSON, and the text of its certificate if it has one.
@@ -30,13 +31,25 @@ enum Question {
 pub struct Search {
     pub spec: Spec,
     pub metric: Metric,
+    /// The Python heuristics that `strategy` may name.
+    callbacks: Vec<Callback>,
+    raised: Raised,
 }
 
 #[pymethods]
 impl Search {
     #[new]
-    fn new(strategy: &str, metric: &str) -> PyResult<Self> {
-        Ok(Self { spec: strategy.parse().map_err(invalid)?, metric: metric.parse().map_err(invalid)? })
+    #[pyo3(signature = (strategy, metric, heuristics = Vec::new()))]
+    fn new(strategy: &str, metric: &str, heuristics: Vec<Bound<'_, PyAny>>) -> PyResult<Self> {
+        let raised = Raised::default();
+        let callbacks = heuristics.iter().map(|heuristic| Callback::new(heuristic, &raised));
+        let mut callbacks = callbacks.collect::<PyResult<Vec<_>>>()?;
+        // The caller's declaration is about the boards that it gives, with their goal boards. It says nothing of the
+        // way back to the start, so a strategy that would ask for that is refused first.
+        registry_with(&callbacks)?.parse(strategy).map_err(invalid)?;
+        callbacks.iter_mut().for_each(|callback| callback.takes_goal = true);
+        let spec = registry_with(&callbacks)?.parse(strategy).map_err(invalid)?;
+        Ok(Self { spec, metric: metric.parse().map_err(invalid)?, callbacks, raised })
     }
 
     /// Answers for each board, in parallel and in order.
@@ -56,6 +69,22 @@ impl Search {
             _ => return Err(invalid(format_args!("{} cannot {question} states", self.spec))),
         };
         let solver = |settings| Solver::with_strategy(self.strategy(question), settings);
+        if !self.callbacks.is_empty() {
+            let in_turn = |settings| {
+                let (solver, boards) =
+                    (solver(settings), boards.iter().take_while(|_| !self.raised.is_set()));
+                boards
+                    .enumerate()
+                    .map(|(index, board)| self.answer(question, &solver, index, board))
+                    .collect()
+            };
+            // On the caller's own thread a heuristic sees that thread's state, such as `torch.no_grad`, and Ctrl-C.
+            let answers = match self.strategy(question).is_parallel() {
+                true => limits.run(py, in_turn)?,
+                false => py.detach(|| in_turn(limits.0.clone())),
+            };
+            return self.raised.check().map(|()| answers);
+        }
         match &boards[..] {
             [board] => {
                 limits.run_search(py, |settings| vec![self.answer(question, &solver(settings), 0, board)])

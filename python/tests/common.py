@@ -3,6 +3,9 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
 
 EASY = "ooBoooooBoooAABooooooooooooooooooooo"
 HARD = "GBBBCCGHDDoFGHAAoFIIIJoFooEJKKLLEooo"

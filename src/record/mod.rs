@@ -308,7 +308,9 @@ impl Record {
     }
 
     pub(crate) fn blank_for(spec: &Spec, metric: Metric, threads: usize) -> Self {
-        let options = spec.options().map(|(name, value)| (name.to_owned(), value.into())).collect();
+        let fingerprint = spec.own_heuristic.as_ref().and_then(|heuristic| heuristic.fingerprint());
+        let options = spec.options().chain(fingerprint.as_deref().map(|it| ("heuristic-fingerprint", it)));
+        let options = options.map(|(name, value)| (name.to_owned(), value.into())).collect();
         Self { options, ..Self::blank(spec.to_string(), metric, threads) }
     }
 

@@ -82,6 +82,7 @@ impl From<&Stop> for Reason {
             Stop::Nodes => Self::NodeLimit,
             Stop::Disk => Self::DiskLimit,
             Stop::Scratch(_) => Self::ScratchError,
+            Stop::Crashed(_) => Self::Crashed,
         }
     }
 }
@@ -113,6 +114,7 @@ mod tests {
             scratch,
             Stop::Interrupted,
             Stop::GaveUp("too wide".into()),
+            Stop::Crashed("no model".into()),
             wrong,
         ] {
             assert_eq!(Reason::from_stored(&stop.to_string()), Reason::from(&stop), "{stop}");

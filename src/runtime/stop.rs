@@ -36,6 +36,9 @@ pub enum Stop {
     /// A scratch file could not be used, or is damaged.
     #[error("scratch error: {0}")]
     Scratch(String),
+    /// Code of the user's own failed, as when a heuristic raises an exception.
+    #[error("the strategy crashed: {0}")]
+    Crashed(String),
 }
 
 impl From<OutOfMemory> for Stop {

@@ -5,6 +5,8 @@ import numpy as np
 from numpy.typing import NDArray
 from redcar import States
 
+from .heuristics import Heuristic
+
 @final
 class Board:
     def __new__(
@@ -73,7 +75,7 @@ class Limits:
 
 @final
 class Search:
-    def __new__(cls, strategy: str, metric: str) -> Search: ...
+    def __new__(cls, strategy: str, metric: str, heuristics: Sequence[Heuristic] = ()) -> Search: ...
     def run(self, question: str, boards: list[Board], limits: Limits) -> list[tuple[str, str | None]]: ...
 
 @final
@@ -119,4 +121,6 @@ def generate(
     kind: Mapping[str, object], order: Mapping[str, object], exclude: Iterable[Board | str], limits: Limits
 ) -> tuple[list[Board], str | None]: ...
 def dedupe(boards: Iterable[Board | str], by: str, exclude: Iterable[Board | str], limits: Limits) -> list[bool]: ...
-def run_command(program: str, leading: Sequence[str], arguments: Sequence[str], library: str) -> int: ...
+def run_command(
+    program: str, leading: Sequence[str], arguments: Sequence[str], library: str, heuristics: Sequence[Heuristic]
+) -> int: ...

@@ -16,6 +16,7 @@ from _redcar.native import Board, Oracle
 from ._boards import parse, read, render
 from ._certificates import Ruling, verify
 from ._datasets import TooFewPuzzles, dedupe, generate, score, score_many
+from ._experiments import compare
 from ._searches import Analysis, Grade, Hint, Record, analyze, hint, solve, solve_many
 from ._states import States
 from .env import RushHourEnv, RushHourVectorEnv
@@ -35,6 +36,7 @@ __all__ = [
     "States",
     "TooFewPuzzles",
     "analyze",
+    "compare",
     "dedupe",
     "generate",
     "hint",

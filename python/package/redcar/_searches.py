@@ -7,11 +7,16 @@ from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any, Literal
 
+from _redcar.heuristics import Heuristic
 from _redcar.native import Board, Limits, Search, board_of, boards_of
 
 from ._certificates import save_certificate
+from ._states import HeuristicFunction
 
 Metric = Literal["moves", "steps"]
+
+#: What records call the function that `solve` is given.
+_OWN_HEURISTIC = "python"
 
 
 class Record(SimpleNamespace):
@@ -82,9 +87,11 @@ class Hint:
 
 def solve(
     board: Board | str,
-    strategy: str = "auto",
+    strategy: str | None = None,
     metric: Metric = "moves",
     *,
+    heuristic: HeuristicFunction | None = None,
+    admissible: bool = False,
     certificates: str | os.PathLike[str] | None = None,
     threads: int | None = None,
     time_limit: float | None = None,
@@ -93,17 +100,22 @@ def solve(
 ) -> Record:
     """Solves one board with any strategy of `redcar list`. At a limit, the record's status is `"stopped"`.
 
+    The strategy is `auto` by default, or `astar` if there is a `heuristic`. That is a function which takes `States` and
+    gives one estimate for each. Only if it is declared `admissible` can the answer be proved.
+
     With the folder `certificates`, a proved answer gets a file there, and the record's `certificate` is its path.
     """
     limits = Limits(threads, time_limit, memory_limit, node_limit)
-    return _solve([board_of(board)], Search(strategy, metric), certificates, limits)[0]
+    return _solve([board_of(board)], _search(strategy, metric, heuristic, admissible), certificates, limits)[0]
 
 
 def solve_many(
     boards: Iterable[Board | str],
-    strategy: str = "auto",
+    strategy: str | None = None,
     metric: Metric = "moves",
     *,
+    heuristic: HeuristicFunction | None = None,
+    admissible: bool = False,
     certificates: str | os.PathLike[str] | None = None,
     threads: int | None = None,
     time_limit: float | None = None,
@@ -112,7 +124,20 @@ def solve_many(
 ) -> list[Record]:
     """As `solve`, in parallel, with the time limit for each board. The records are in order, with the index as `id`."""
     limits = Limits(threads, time_limit, memory_limit, node_limit)
-    return _solve(boards_of(boards), Search(strategy, metric), certificates, limits)
+    return _solve(boards_of(boards), _search(strategy, metric, heuristic, admissible), certificates, limits)
+
+
+def _search(strategy: str | None, metric: Metric, function: HeuristicFunction | None, admissible: bool) -> Search:
+    if function is None:
+        return Search("auto" if strategy is None else strategy, metric)
+    heuristic = _heuristic(_OWN_HEURISTIC, function, admissible)
+    return Search(f"{strategy or 'astar'}:heuristic={heuristic.name}", metric, [heuristic])
+
+
+def _heuristic(name: str, function: HeuristicFunction, admissible: bool) -> Heuristic:
+    if not callable(function):
+        raise TypeError(f"a heuristic is a function, not {function!r}; name a built-in one as in 'astar:heuristic=pdb'")
+    return Heuristic(name, lambda: function, admissible)
 
 
 def _solve(

@@ -1,12 +1,15 @@
 """Many states of one puzzle, as arrays."""
 
-from collections.abc import Iterator, Sequence
+import reprlib
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, SupportsIndex, overload
 
 import numpy as np
 from _redcar import native
 from _redcar.native import Board
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+
+_LARGEST_ESTIMATE = 1e30
 
 
 class States:
@@ -48,6 +51,32 @@ class States:
 
     def __repr__(self) -> str:
         return f"<{len(self)} states of {self.board!r}>"
+
+
+HeuristicFunction = Callable[[States], ArrayLike]
+
+
+def estimates_of(function: HeuristicFunction, board: Board, positions: bytearray) -> bytes:
+    """Calls a user's heuristic for the native code, which takes one float32 for each state."""
+    count = len(positions) // board.piece_count
+    result = function(from_bytes(board, positions))
+    estimates = np.asarray(result)
+    if estimates.dtype.kind not in "biuf":
+        raise ValueError(f"the heuristic must give numbers, but it gave {reprlib.repr(result)}")
+    if estimates.shape not in ((count,), (count, 1)):
+        raise ValueError(
+            f"the heuristic must give one number for each state, in the shape ({count},), but its shape is "
+            f"{estimates.shape}"
+        )
+    if estimates.dtype.kind == "f":
+        largest = estimates.max()
+        if np.isnan(largest):
+            state = from_bytes(board, positions)[int(np.isnan(estimates).argmax())]
+            raise ValueError(f"the heuristic gave NaN for {state}")
+        # Only a true infinity may say that a state is a dead end.
+        if estimates.itemsize > 4 and largest > _LARGEST_ESTIMATE:
+            estimates = np.where(np.isinf(estimates), estimates, np.minimum(estimates, _LARGEST_ESTIMATE))
+    return estimates.astype(np.float32, copy=False).tobytes()
 
 
 def planes_shape(board: Board) -> tuple[int, int, int]:

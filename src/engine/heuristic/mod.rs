@@ -56,6 +56,12 @@ pub trait Heuristic: Debug + Send + Sync {
     fn is_consistent(&self) -> bool {
         false
     }
+
+    /// Tells this version of it from others of the same name, as a hash of its model would. Records keep it among their
+    /// options, so `--resume` does not mix the runs of two versions.
+    fn fingerprint(&self) -> Option<String> {
+        None
+    }
 }
 
 /// The pieces, each with a direction, whose moves an [`Estimator`] expects to lower its estimate.
