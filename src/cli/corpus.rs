@@ -55,12 +55,12 @@ pub struct CorpusArgs {
     /// How to write results [default: text, or what the extension of --out says]
     #[arg(long, value_name = "KIND")]
     output: Option<OutputKind>,
-    /// Write results to this file instead of standard output
+    /// Write results to this file instead of standard output. A name that ends in .gz or .zst compresses them
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
     #[command(flatten)]
     existing: ExistingArgs,
-    /// Do only part I of N, from 1: every Nth puzzle
+    /// Do only puzzles I, I + N, I + 2N and so on, counting from 1
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     #[command(flatten)]

@@ -22,7 +22,8 @@ Examples:
   redcar solve board9x9.csv --strategy dist-bfs --processes 4 --checkpoint layers --resume
 
 Exit codes: 0 all solved or proved unsolvable, 1 a file or the network failed,
-2 bad usage or an invalid puzzle, 3 a puzzle was stopped, 130 interrupted.";
+2 bad usage or an invalid puzzle, 3 a puzzle was stopped or lacks its certificate.
+After Ctrl-C it saves what is finished and dies of the signal, which a shell shows as 130.";
 
 /// Solve one puzzle or millions
 #[derive(clap::Args)]
