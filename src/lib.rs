@@ -37,7 +37,6 @@ pub mod record;
 #[doc(hidden)]
 pub mod universe;
 
-#[doc(hidden)]
 pub mod dataset;
 
 #[cfg(feature = "render")]

@@ -56,8 +56,9 @@ impl ClusterMaker {
     fn find(&self, seed: u64, moves: u32, settings: &Settings) -> Option<Board> {
         let (climber, started) = (Climber { seed, ..self.climber.clone() }, Instant::now());
         let goes_on = || Some(started.elapsed()) < settings.time_limit && !settings.interrupt.is_raised();
-        let climbs =
-            (0..).take_while(|_| goes_on()).filter_map(|number| climber.climb(number, moves, settings));
+        let climbs = (0..)
+            .take_while(|_| goes_on())
+            .filter_map(|number| climber.climb(number, moves, redcar::Metric::Moves, settings));
         let mut fitting = climbs.filter(|found| found.moves >= moves && found.states.is_some());
         fitting.next().map(|found| found.puzzle.into())
     }

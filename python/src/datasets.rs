@@ -1,8 +1,7 @@
 //! Grading, generating and deduplicating.
 
 use pyo3::prelude::*;
-use redcar::dataset::score::Grader;
-use redcar::dataset::{Amount, Climber, Deduplicator, Generator, Quota};
+use redcar::dataset::{Amount, Climber, Deduplicator, Generator, Grader, Quota};
 use redcar::{Event, Solver, format};
 
 use crate::board::{Board, moves_text, puzzles_of};
@@ -122,9 +121,11 @@ pub fn dedupe(
     let (puzzles, excluded, sameness) =
         (puzzles_of(boards)?, puzzles_of(exclude)?, by.parse().map_err(invalid)?);
     let twins = limits.run(boards.py(), |settings| {
-        let mut seen = Deduplicator::new(sameness, settings);
-        excluded.iter().for_each(|puzzle| seen.insert(puzzle));
-        seen.earlier_twins(puzzles.iter())
+        let mut seen = Deduplicator::new(Some(sameness), settings);
+        excluded
+            .iter()
+            .try_for_each(|puzzle| seen.exclude(puzzle))
+            .map(|()| seen.earlier_twins(puzzles.iter()))
     })?;
-    twins.into_iter().map(|twin| Ok(twin.map_err(stopped)?.is_none())).collect()
+    twins.map_err(stopped)?.into_iter().map(|twin| Ok(twin.map_err(stopped)?.is_none())).collect()
 }

@@ -38,6 +38,11 @@ impl Failure {
         Self { exit: Exit::Failed, message: Some(message.to_string()) }
     }
 
+    /// A limit ended it.
+    pub fn stopped(message: impl Display) -> Self {
+        Self { exit: Exit::Stopped, message: Some(message.to_string()) }
+    }
+
     /// For a command that had already come to `exit` when its output failed. A closed pipe must not hide that.
     pub fn after(self, exit: Exit) -> Self {
         Self { exit: self.exit.max(exit), ..self }

@@ -193,6 +193,11 @@ impl Meter {
         self.bar.suspend(|| tell(line));
     }
 
+    /// Moves the meter out of the way while `write` runs.
+    pub fn suspend<T>(&self, write: impl FnOnce() -> T) -> T {
+        self.bar.suspend(write)
+    }
+
     /// Standard output, which moves the meter out of the way if they share a terminal.
     pub fn stdout(&self) -> impl Write + 'static {
         Stream(Stdout(io::stdout().is_terminal().then(|| self.bar.clone())))

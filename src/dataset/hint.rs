@@ -53,6 +53,10 @@ impl Strategy for BestMoves {
         self.find(task, control).unwrap_or_else(|stop| Outcome::new(Verdict::Stopped(stop), 0))
     }
 
+    fn takes_goal(&self) -> bool {
+        self.0.takes_goal()
+    }
+
     fn is_parallel(&self) -> bool {
         self.0.is_parallel()
     }

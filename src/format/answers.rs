@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::decode::{LONGEST_LINE, TextError, TextLines, text_lines};
 use super::error::InputError;
-use super::text::{fields, is_comment};
+use super::text::{fields, is_comment, json_fault};
 
 /// The lines in which a header or a first object is looked for.
 const OPENING_LINES: usize = 50;
@@ -21,9 +21,29 @@ pub(crate) struct AnswerRow {
     pub id: Option<String>,
     pub board: Option<String>,
     pub answer: Option<String>,
+    /// Its other fields.
+    pub extra: Map<String, Value>,
+    /// The length of its text.
+    pub bytes: usize,
     /// Why the row cannot be read.
     pub fault: Option<String>,
 }
+
+impl AnswerRow {
+    /// One of its other fields. Dots lead into objects: `metadata.level`.
+    pub fn field(&self, path: &str) -> Option<&Value> {
+        let mut names = path.split('.');
+        let nested = || {
+            names
+                .next()
+                .and_then(|first| names.try_fold(self.extra.get(first)?, |value, name| value.get(name)))
+        };
+        self.extra.get(path).or_else(nested).filter(|value| !value.is_null())
+    }
+}
+
+/// The cells of [`NAMES`], and the others.
+type Cells = ([Option<String>; 3], Map<String, Value>);
 
 /// Streams the rows. A faulty one never hides those after it; only a fault of the whole file is an error.
 pub(crate) struct AnswerReader<'a> {
@@ -38,7 +58,7 @@ struct AnswerHeader {
     separator: char,
     /// Where each of [`NAMES`] is.
     columns: [Option<usize>; 3],
-    width: usize,
+    names: Vec<String>,
 }
 
 impl AnswerHeader {
@@ -48,7 +68,11 @@ impl AnswerHeader {
             let columns = NAMES.map(|name| cells.iter().position(|cell| cell.eq_ignore_ascii_case(name)));
             let width = cells.iter().rposition(|cell| !cell.is_empty())? + 1;
             let [id, board, answer] = columns;
-            answer.and(id.or(board)).map(|_| Self { separator, columns, width })
+            answer.and(id.or(board)).map(|_| Self {
+                separator,
+                columns,
+                names: cells[..width].iter().map(ToString::to_string).collect(),
+            })
         })
     }
 }
@@ -99,9 +123,9 @@ impl<'a> AnswerReader<'a> {
                 None => json_cells(&text),
             };
             let fault = cells.as_ref().err().cloned();
-            let [id, board, answer] =
-                cells.unwrap_or_default().map(|cell| cell.filter(|text| !text.trim().is_empty()));
-            return Ok(Some(AnswerRow { line, id, board, answer, fault }));
+            let (named, extra) = cells.unwrap_or_default();
+            let [id, board, answer] = named.map(|cell| cell.filter(|text| !text.trim().is_empty()));
+            return Ok(Some(AnswerRow { line, id, board, answer, extra, bytes: text.len(), fault }));
         }
         Ok(None)
     }
@@ -110,8 +134,9 @@ impl<'a> AnswerReader<'a> {
     /// after it; here its row is then one line long.
     fn lines_in_row(&mut self) -> Result<usize, TextError> {
         let Some(separator) = self.header.as_ref().map(|header| header.separator) else { return Ok(1) };
-        let (mut is_open, mut span) = (false, 0);
-        while let Some(line) = self.peek(span)? {
+        let (mut is_open, mut span, mut bytes) = (false, 0, 0);
+        while let Some(line) = self.peek(span)?.filter(|_| bytes < 4 * LONGEST_LINE) {
+            bytes += line.len() + 1;
             let unpaired = line.replace("\"\"", "");
             let after_quote =
                 unpaired.split_once('"').and_then(|(_, rest)| rest.trim_start_matches(' ').chars().next());
@@ -136,30 +161,39 @@ impl Iterator for AnswerReader<'_> {
     }
 }
 
-fn csv_cells(text: &str, header: &AnswerHeader) -> Result<[Option<String>; 3], String> {
-    let mut cells = fields(text, header.separator);
+fn csv_cells(text: &str, header: &AnswerHeader) -> Result<Cells, String> {
+    let (mut cells, last) = (fields(text, header.separator), header.names.len() - 1);
     let width = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
-    if width > header.width {
-        if header.columns[2] != Some(header.width - 1) {
-            return Err(format!("the row has {width} cells, but the header has {}", header.width));
+    if width > header.names.len() {
+        if header.columns[2] != Some(last) {
+            return Err(format!("the row has {width} cells, but the header has {}", header.names.len()));
         }
         // An answer such as `B+1, A+4` that was typed without quotes.
-        cells[header.width - 1] = cells[header.width - 1..width].join(", ").into();
+        cells[last] = cells[last..width].join(", ").into();
     }
-    Ok(header.columns.map(|column| Some(cells.get(column?)?.to_string())))
+    let others = header
+        .names
+        .iter()
+        .zip(&cells)
+        .zip(0..)
+        .filter(|(_, column)| !header.columns.contains(&Some(*column)));
+    let extra = others.map(|((name, cell), _)| (name.clone(), Value::from(&**cell))).collect();
+    Ok((header.columns.map(|column| Some(cells.get(column?)?.to_string())), extra))
 }
 
-fn json_cells(text: &str) -> Result<[Option<String>; 3], String> {
-    let object: Map<String, Value> = serde_json::from_str(text).map_err(|error| {
-        let cause = error.to_string();
-        format!("the row is not a JSON object: {}", cause.split(" at line ").next().unwrap_or_default())
-    })?;
-    Ok(NAMES.map(|name| match object.iter().find(|(key, _)| key.eq_ignore_ascii_case(name))?.1 {
-        Value::Null => None,
-        Value::String(text) => Some(text.clone()),
-        Value::Array(items) if items.iter().all(Value::is_string) => {
-            Some(items.iter().filter_map(Value::as_str).collect::<Vec<_>>().join("\n"))
+fn json_cells(text: &str) -> Result<Cells, String> {
+    let mut object: Map<String, Value> = serde_json::from_str(text)
+        .map_err(|error| format!("the row is not a JSON object: {}", json_fault(&error)))?;
+    let named = NAMES.map(|name| {
+        let key = object.keys().find(|key| key.eq_ignore_ascii_case(name))?.clone();
+        match object.shift_remove(&key)? {
+            Value::Null => None,
+            Value::String(text) => Some(text),
+            Value::Array(items) if !items.is_empty() && items.iter().all(Value::is_string) => {
+                Some(items.iter().filter_map(Value::as_str).collect::<Vec<_>>().join("\n"))
+            }
+            other => Some(other.to_string()),
         }
-        other => Some(other.to_string()),
-    }))
+    });
+    Ok((named, object))
 }

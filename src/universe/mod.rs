@@ -5,11 +5,11 @@ mod analysis;
 pub(crate) mod cluster;
 mod enumerate;
 mod graph;
-mod minimal;
+pub(crate) mod minimal;
 
 pub use analysis::Analysis;
 pub use enumerate::{Enumeration, MOST_WALLS, SIZES};
-pub use graph::dot;
+pub use graph::StateGraph;
 
 use crate::engine::search::{Control, Driver, Settings};
 use crate::puzzle::Puzzle;
@@ -19,7 +19,7 @@ use crate::puzzle::Puzzle;
 pub struct Found {
     /// The board.
     pub puzzle: Puzzle,
-    /// Its least cost in moves, proved.
+    /// Its least cost, proved. It is in moves, unless steps were asked for.
     pub moves: u32,
     /// The states reachable from it, if they were all visited.
     pub states: Option<u64>,

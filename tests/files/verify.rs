@@ -1,7 +1,9 @@
 //! `redcar verify`
 
+use redcar::dataset::Grader;
 use redcar::format::{self, Format};
 use redcar::verify::{Solution, SolutionFault, read_solutions};
+use redcar::{Metric, Settings, Solver};
 use serde_json::{Value, json};
 
 use crate::support::{Folder, assert_has, sample};
@@ -48,7 +50,7 @@ fn the_first_fault_is_named() {
         ("B+1", "the target X does not end at the exit"),
         ("", "there are no moves"),
         ("B+1 E-1.5 D-1", "s:1:5: `E-1.5` is not a move"),
-        ("B+1\nE+\nD-1", "s:2:1: `E+` is not a move"),
+        ("B+1\nE+\nD-1", "s:2: `E+` is not a move"),
         ("car,move\nB,1\nE,far", "s:3: `E,far` is not a move"),
         ("(1,4)+1", "move 1 ((1,4)+1) names row 1, column 4, where no piece is"),
         ("B+1 E-2 D-1 F-2 G-1 H-3 C+3 X+5 B+1", "move 8 (X+5) runs off the board"),
@@ -192,4 +194,87 @@ fn a_board_with_walls_has_a_legend() {
     let solve = |board| Folder::with(&[]).run(&["solve", board]).out;
     assert_has(&solve("xoBoAABooooooooo"), "# is a wall");
     assert!(!solve("ooBoAABooooooooo").contains("wall"));
+}
+
+/// The replies are model-written and model-labelled.
+#[test]
+fn every_reply_gets_its_verdict() {
+    let grader = Grader::new(Solver::new("bfs", Settings::default()).unwrap(), Metric::Moves);
+    for row in include_str!("cases/answers.jsonl").lines().chain(include_str!("cases/replies.jsonl").lines())
+    {
+        let row: Value = serde_json::from_str(row).unwrap();
+        let grade =
+            grader.grade(&format::parse(row["board"].as_str().unwrap()).unwrap(), row["answer"].as_str());
+        assert_eq!(json!(grade.verdict), row["expected"], "{row}\n{grade:?}");
+    }
+}
+
+/// In a long solution moves recur, and the target moves on the way. Neither may pass for a restatement.
+#[test]
+fn a_long_solution_is_read_whole_in_every_layout() {
+    let solver = Solver::new("bfs", Settings::default()).unwrap();
+    for line in include_str!("../../src/format/suites/quick.txt").lines().skip(1) {
+        let puzzle = format::parse(line).unwrap();
+        let outcome = solver.solve(&puzzle, Metric::Moves);
+        let moves = outcome.moves().unwrap();
+        let written = |form: &str, between: &str| {
+            let each = moves.iter().zip(1..).map(|(&slide, number)| {
+                let piece = &puzzle.pieces()[slide.piece];
+                let ways = if piece.axis == redcar::puzzle::Axis::Horizontal {
+                    ["left", "right"]
+                } else {
+                    ["up", "down"]
+                };
+                let form = form
+                    .replace("{signed}", &puzzle.notation(slide))
+                    .replace("{number}", &number.to_string());
+                let form =
+                    form.replace("{way}", ways[usize::from(slide.cells > 0)]).replace("{car}", &piece.label);
+                form.replace("{cells}", &slide.cells.abs().to_string())
+            });
+            each.collect::<Vec<_>>().join(between)
+        };
+        let row = written("{signed}", " ");
+        let rows = Vec::from_iter(Vec::from_iter(row.split(' ')).chunks(4).map(|chunk| chunk.join(" ")));
+        let numbered = written("{number}. Move {car} {way} {cells} ({signed})", "\n");
+        let texts = [
+            rows.join("\n"),
+            rows.join("\n\n"),
+            rows.join("\nThe next part:\n"),
+            written("{signed}", "\n\n"),
+            written("- {car} {way} {cells} to make room", "\n"),
+            written("Move {car} {way} {cells}.", "\n\n"),
+            written("Then we slide {car} {cells} squares {way}.", " "),
+            written("### Step {number}\n{signed}", "\n\n"),
+            written("{\n \"car\": \"{car}\",\n \"direction\": \"{way}\",\n \"steps\": {cells}\n}", ",\n"),
+            format!("{numbered}\n\n{row}"),
+            format!("{row}\n\n{numbered}"),
+        ];
+        for text in texts.iter().flat_map(|text| [text.clone(), format!("Answer:\n{text}")]) {
+            assert_eq!(
+                Solution::of_text(&text).check(&puzzle).map(|it| it.moves).as_deref(),
+                Ok(moves),
+                "{text}"
+            );
+        }
+    }
+}
+
+/// The reader once took time that grew as the square of such a text, which here would be many minutes.
+#[test]
+fn a_long_run_of_any_mark_is_read_to_its_end() {
+    for mark in
+        ["(", "[", "{", "<", "\"a\":", "*", "B (", "answer ", "####", "1. ", "\\", "to ", "B-1\n\nso:"]
+    {
+        let text = mark.repeat(100_000 / mark.len()) + "\n<answer>B+2 A+2</answer>";
+        assert_eq!(grade(&text), Ok(2), "{mark}");
+        assert!(grade(&mark.repeat(100_000 / mark.len())).is_err(), "{mark}");
+    }
+}
+
+#[test]
+fn what_cannot_be_read_has_its_place() {
+    let puzzle = format::parse("..B./AAB./..../....").unwrap();
+    let error = Solution::of_text("<think>\nhm\n</think>\nAnswer: B+2 A+far").check(&puzzle).unwrap_err();
+    assert_has(&error.to_string(), "line 4: `A+far` is not a move");
 }

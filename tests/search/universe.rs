@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use num_bigint::BigUint;
 use redcar::dataset::Climber;
 use redcar::puzzle::{Axis, Cell, Piece, Side};
-use redcar::universe::{Analysis, Enumeration, dot};
+use redcar::universe::{Analysis, Enumeration, StateGraph};
 use redcar::{Metric, Puzzle, Settings, Solver, format};
 use serde_json::json;
 
@@ -88,10 +88,12 @@ fn a_graph_has_a_node_for_each_state_and_an_edge_for_each_pair_of_neighbours() {
         let states = &case.truth.from_start;
         let ends: usize =
             states.keys().map(|at| naive::neighbours(&case.puzzle, case.metric, at).len()).sum();
-        let graph = dot(&case.puzzle, case.metric, states.len()).unwrap();
+        let mut graph = Vec::new();
+        StateGraph::of(&case.puzzle, case.metric, states.len()).unwrap().write_dot(&mut graph).unwrap();
+        let graph = String::from_utf8(graph).unwrap();
         assert_eq!(graph.matches(" -- ").count(), ends / 2, "{case}");
         assert_eq!(graph.matches("[label=").count(), ends / 2 + states.len(), "{case}");
-        assert_eq!(dot(&case.puzzle, case.metric, states.len() - 1), None);
+        assert!(StateGraph::of(&case.puzzle, case.metric, states.len() - 1).is_none());
     }
 }
 
@@ -172,7 +174,7 @@ fn a_generated_puzzle_is_what_was_asked_for_and_has_its_true_cost() {
         let climber =
             Climber { size: (6, 5), pieces, walls, is_impatient: false, wide, max_states: 3000, seed: 5 };
         let found: Vec<_> =
-            (0..4).filter_map(|climb| climber.climb(climb, 7, &Settings::default())).collect();
+            (0..4).filter_map(|climb| climber.climb(climb, 7, Metric::Moves, &Settings::default())).collect();
         assert!(found.iter().any(|found| found.moves >= 7));
         for found in found {
             let puzzle = &found.puzzle;

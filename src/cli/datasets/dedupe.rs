@@ -3,28 +3,29 @@
 use std::path::{Path, PathBuf};
 
 use crate::cli::exit::{Exit, Failure};
-use crate::cli::files::destination::{OutputFile, check_is_free};
 use crate::cli::files::input::InputArgs;
-use crate::cli::files::reading::{each_excluded, entry_of};
+use crate::cli::files::reading::{each_excluded, entry_of, out_of_memory, temporary_file};
 use crate::cli::interrupt::Signals;
 use crate::cli::options::{LimitArgs, ThreadArgs};
 use crate::cli::paths::check_apart;
 use crate::cli::progress::Meter;
+use crate::dataset::spool::Spool;
 use crate::dataset::{Deduplicator, Sameness};
-use crate::format::{self, Format, ReadOptions};
+use crate::format::{self, ReadOptions};
 use crate::record::words::{counted, grouped, printable};
+use crate::runtime::output::OutputFile;
 
 const EXAMPLES: &str = "\
 Examples:
   redcar dedupe levels.txt more-levels/ > distinct.txt
-  redcar dedupe train.txt --by cluster --exclude test.txt --out clean.txt
+  redcar dedupe train.txt --exclude test.txt --out clean.txt
   redcar dedupe train.txt --by cluster --exclude test.txt --list-dropped
 
 Exit codes: 0 done, 1 a file failed, 2 bad usage or an invalid puzzle,
 3 a limit left a puzzle undecided, which is then dropped, 130 interrupted.";
 
 /// Puzzles that are compared side by side.
-const BATCH: usize = 4096;
+const BATCH: usize = 1024;
 
 /// Keep the first of each puzzle, whatever its labels and however it is turned or mirrored
 #[derive(clap::Args)]
@@ -33,10 +34,10 @@ pub struct DedupeArgs {
     /// Files, folders, boards, suites such as @quick, or - for standard input
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<String>,
-    /// What counts as a repeat: the same board, or one that can reach it
-    #[arg(long, value_name = "board|cluster", default_value = "board")]
-    by: Sameness,
-    /// Also drop what repeats a puzzle of this input. May be repeated
+    /// What counts as a repeat: the same board, or one that can reach it [default: board, and cluster for --exclude]
+    #[arg(long, value_name = "board|cluster")]
+    by: Option<Sameness>,
+    /// Also drop the puzzles of this input, and every board that they can reach. May be repeated
     #[arg(long, value_name = "INPUT")]
     exclude: Vec<String>,
     /// Instead of the puzzles kept, write the id of each dropped one, and of the one that it repeats
@@ -58,21 +59,23 @@ pub struct DedupeArgs {
 
 pub fn run(args: &DedupeArgs) -> Result<Exit, Failure> {
     let out = args.out.as_deref().filter(|&out| out != Path::new("-"));
-    if let Some(out) = out {
-        check_apart(out, args.inputs.iter().chain(&args.exclude))?;
-        check_is_free(out, args.force)?;
-    }
+    out.map_or(Ok(()), |out| check_apart(out, args.inputs.iter().chain(&args.exclude)))?;
     let (signals, options, mut meter) = (Signals::catch(), args.input.options(), Meter::new());
-    let mut seen =
-        Deduplicator::new(args.by, args.limits.limits().settings(args.threads.threads, signals.interrupt()));
-    let mut ids = Vec::new();
-    each_excluded(&args.exclude, &options, |id, puzzle| {
-        seen.insert(puzzle);
-        ids.push(id);
+    let mut file = OutputFile::open(out, args.force)?;
+    let settings = args.limits.limits().settings(args.threads.threads, signals.interrupt());
+    let (memory_limit, mut seen) = (settings.memory_limit, Deduplicator::new(args.by, settings));
+    // `lines` has the puzzles that are kept, or else each dropped one's id and the number of its twin.
+    let (mut ids, mut lines) = (Spool::default(), Spool::default());
+    let mut note_id = |id: &str| if args.list_dropped { ids.push(id).map(|()| ids.bytes()) } else { Ok(0) };
+    let mut first_input = 0;
+    each_excluded(&args.exclude, &options, &mut |id, puzzle| {
+        first_input += 1;
+        note_id(&id).map_err(temporary_file)?;
+        seen.exclude(puzzle).map_err(|_| out_of_memory("--exclude"))
     })?;
 
-    let (first_input, mut exit) = (ids.len(), Exit::Done);
-    let (mut kept, mut dropped, mut excluded, mut undecided) = (Vec::new(), Vec::new(), 0, 0);
+    let (mut exit, mut needs_json, mut id_bytes) = (Exit::Done, false, 0);
+    let (mut kept, mut repeats, mut excluded, mut undecided) = (0, 0, 0, 0);
     let reader = format::read(&args.inputs, &options);
     let progress = reader.progress();
     let mut entries =
@@ -80,15 +83,23 @@ pub fn run(args: &DedupeArgs) -> Result<Exit, Failure> {
     while let batch = Vec::from_iter(entries.by_ref().take(BATCH))
         && !batch.is_empty()
     {
+        if !seen.fits(memory_limit.saturating_sub(id_bytes + lines.bytes()), batch.len()) {
+            return Err(out_of_memory("the table of boards"));
+        }
         let twins = seen.earlier_twins(batch.iter().flat_map(|entry| &entry.puzzle));
         for (entry, twin) in batch.into_iter().zip(twins) {
-            match twin {
+            id_bytes = note_id(&entry.id).map_err(temporary_file)?;
+            let line = match twin {
                 Ok(None) => {
-                    kept.extend(entry.source_line.or(entry.puzzle.as_ref().ok().map(format::board_text)))
+                    kept += 1;
+                    entry
+                        .source_line
+                        .or_else(|| entry.puzzle.as_ref().ok().map(format::board_text))
+                        .filter(|_| !args.list_dropped)
                 }
                 Ok(Some(twin)) => {
-                    excluded += u64::from(twin < first_input);
-                    dropped.push((ids.len(), twin));
+                    *if twin < first_input { &mut excluded } else { &mut repeats } += 1;
+                    args.list_dropped.then(|| format!("{}\t{twin}", printable(&entry.id)))
                 }
                 Err(stop) => {
                     undecided += 1;
@@ -96,52 +107,43 @@ pub fn run(args: &DedupeArgs) -> Result<Exit, Failure> {
                         "error: {}: dropped, as it may be a repeat: {stop}",
                         printable(&entry.id)
                     ));
+                    None
                 }
-            }
-            ids.push(entry.id);
+            };
+            needs_json |= line.as_ref().is_some_and(|line| line.starts_with('{'));
+            line.map_or(Ok(()), |line| lines.push(&line)).map_err(temporary_file)?;
         }
         let fraction = progress.total().map(|total| progress.consumed() as f64 / total as f64);
-        meter.update(|| (fraction, format!("{} kept", grouped(kept.len() as u64)), String::new()));
+        meter.update(|| (fraction, format!("{} kept", grouped(kept)), String::new()));
     }
     meter.clear();
-    let read = (ids.len() - first_input) as u64;
+    let read = kept + repeats + excluded + undecided;
     if read == 0 {
         return Ok(exit);
     }
 
-    signals.defer();
-    let mut file = OutputFile::open(out, args.force)?;
-    if args.list_dropped {
-        for &(own, twin) in &dropped {
-            file.write(format!("{}\t{}\n", printable(&ids[own]), printable(&ids[twin])))?;
+    let exit = if undecided > 0 { exit.max(Exit::Stopped) } else { exit };
+    let write = || {
+        for line in (0..lines.len()).map(|number| lines.get(number)) {
+            let line = line.map_err(temporary_file)?;
+            let twin = line.rsplit_once('\t').and_then(|(id, twin)| Some((id, twin.parse().ok()?)));
+            file.write(match twin.filter(|_| args.list_dropped) {
+                Some((id, twin)) => format!("{id}\t{}\n", printable(&ids.get(twin).map_err(temporary_file)?)),
+                None if needs_json && !line.starts_with('{') => as_json(&line, &options)?,
+                None => line + "\n",
+            })?;
         }
-    } else {
-        write_puzzles(&kept, &options, &mut file)?;
-    }
-    file.finish()?;
-    let (puzzles, repeats) = (counted(read, "puzzle"), counted(dropped.len() as u64 - excluded, "repeat"));
-    meter.tell(format_args!(
-        "{puzzles}: {} kept, {repeats}, {} excluded",
-        grouped(kept.len() as u64),
-        grouped(excluded)
-    ));
-    Ok(if undecided > 0 { exit.max(Exit::Stopped) } else { exit })
+        Ok(file.finish()?)
+    };
+    write().map_err(|failure: Failure| failure.after(exit))?;
+    let (puzzles, repeats) = (counted(read, "puzzle"), counted(repeats, "repeat"));
+    meter.tell(format_args!("{puzzles}: {} kept, {repeats}, {} excluded", grouped(kept), grouped(excluded)));
+    Ok(exit)
 }
 
-/// Each line is a board or a JSON object. A file holds only one kind, so if there are both, boards become JSON too.
-fn write_puzzles(lines: &[String], options: &ReadOptions, file: &mut OutputFile) -> Result<(), Failure> {
-    let is_json = |line: &String| line.starts_with('{');
-    let needs_json = lines.iter().any(is_json);
-    for line in lines {
-        if needs_json && !is_json(line) {
-            let puzzle = format::parse_with(line, options)
-                .or_else(|_| format::parse(line))
-                .map_err(Failure::failed)?;
-            file.write(format::write(&puzzle, Format::Json).map_err(Failure::failed)?)?;
-        } else {
-            file.write(line)?;
-            file.write("\n")?;
-        }
-    }
-    Ok(())
+/// A file holds only boards or only JSON, so if there are both, boards become JSON too.
+fn as_json(line: &str, options: &ReadOptions) -> Result<String, Failure> {
+    let puzzle =
+        format::read_one(line, options).map(|parsed| parsed.puzzle).or_else(|_| format::parse_stored(line));
+    Ok(format::write_json(&puzzle.map_err(Failure::failed)?, None))
 }

@@ -29,7 +29,7 @@ Examples:
 Exit codes: 0 done, 1 a file failed, 2 bad usage, an invalid puzzle or an illegal move,
 3 a search was stopped, 130 interrupted.";
 
-/// The distance to the goal, and every move that starts an optimal solution
+/// Give the distance to the goal, and every move that starts an optimal solution
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct HintArgs {
@@ -84,11 +84,12 @@ pub fn run(args: &HintArgs) -> Result<Exit, Failure> {
             exit = exit.max(if record.status == Status::Stopped { Exit::Stopped } else { Exit::Invalid });
         }
         rows.write(&record)
-    })?;
+    })
+    .map_err(|failure| failure.after(exit.max(reading)))?;
     if settings.interrupt.is_raised() {
         return Ok(signals.cut_short(false));
     }
-    rows.finish().map(|()| exit.max(reading))
+    rows.finish().map(|()| exit.max(reading)).map_err(|failure| failure.after(exit.max(reading)))
 }
 
 fn hint(entry: &Entry, opening: &Solution, solver: &Solver, metric: Metric) -> HintRecord {

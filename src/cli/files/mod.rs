@@ -2,7 +2,6 @@
 
 mod certificate;
 mod convert;
-pub mod destination;
 pub mod input;
 mod judge;
 pub mod reading;

@@ -1,10 +1,13 @@
 //! The puzzles and solutions that a command is given.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Cursor};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::cli::exit::{Exit, Failure, tell};
+use crate::dataset::puzzle_set::PuzzleSet;
+use crate::engine::search::Settings;
 use crate::format::decode::text_lines;
 use crate::format::solution::{Solution, solutions_in};
 use crate::format::text::quoted;
@@ -88,39 +91,83 @@ pub fn solutions(
     Ok(solutions_in(text, &name).map(move |solution| solution.map_err(failed)))
 }
 
-/// Whether an argument that names no file was meant to: it has an extension, or is one word that is no move.
+/// Whether an argument that names no file was meant to: it has an extension, or is one word that is too long for a move.
 fn is_path(argument: &str) -> bool {
     let extension = Path::new(argument).extension().and_then(|extension| extension.to_str());
     let has_extension = extension.is_some_and(|it| it.len() > 1 && it.chars().all(char::is_alphabetic));
-    let is_one_word = !argument.contains([' ', '\t', ',', '+', '-', '<']);
+    let is_one_word = !argument.contains([' ', '\t', ',', '+', '-', '<', ';', '[']);
     !argument.contains('\n')
-        && (has_extension || (is_one_word && Solution::of_text(argument).skipped_lines > 0))
+        && (has_extension || (is_one_word && argument.chars().count() > 5 && argument != "unsolvable"))
 }
 
 /// A record that was made for another puzzle says nothing about this one, even if its moves happen to work.
-pub fn check_hash(solution: &Solution, puzzle: &Puzzle) -> Result<(), String> {
+pub fn check_hashes(
+    solution: &Solution,
+    (start, goal): (PuzzleHash, Option<PuzzleHash>),
+) -> Result<(), String> {
     let Some(claimed) = &solution.puzzle_hash else { return Ok(()) };
-    match PuzzleHash::of_boards(puzzle).0 {
-        own if claimed.parse() == Ok(own) => Ok(()),
-        own => Err(format!(
-            "the record is of another puzzle: its puzzle_hash is {}, and this one's is {own}",
-            quoted(claimed)
-        )),
+    let differs = |name: &str, claimed: Option<&str>, own: Option<PuzzleHash>| {
+        let (shown, own_shown) =
+            (claimed.map_or("none".to_owned(), quoted), own.map_or("none".to_owned(), |it| it.to_string()));
+        (claimed.map(str::parse) != own.map(Ok)).then(|| {
+            format!("the record is of another puzzle: its {name} is {shown}, and this one's is {own_shown}")
+        })
+    };
+    let fault = differs("puzzle_hash", Some(claimed), Some(start));
+    fault.or_else(|| differs("goal_hash", solution.goal_hash.as_deref(), goal)).map_or(Ok(()), Err)
+}
+
+/// Indexes all the puzzles, and takes what that holds off the memory limit of `settings`.
+pub fn puzzle_set(
+    entries: &mut dyn Iterator<Item = Result<Entry, Failure>>,
+    settings: &mut Settings,
+) -> Result<PuzzleSet, Failure> {
+    let mut puzzles = PuzzleSet::default();
+    for entry in entries {
+        puzzles.add(entry?).map_err(temporary_file)?;
+        if puzzles.bytes() > settings.memory_limit / 8 * 7 {
+            return Err(out_of_memory("the index of the puzzles"));
+        }
+    }
+    puzzles.seal();
+    settings.memory_limit -= puzzles.bytes();
+    Ok(puzzles)
+}
+
+pub fn temporary_file(error: io::Error) -> Failure {
+    match error.kind() {
+        io::ErrorKind::OutOfMemory => out_of_memory("the input"),
+        _ => Failure::failed(format_args!("a temporary file in {}: {error}", std::env::temp_dir().display())),
     }
 }
 
-/// Gives `exclude` each puzzle of `--exclude` with its id. One that cannot be read ends the command: it could leak.
+pub fn out_of_memory(what: &str) -> Failure {
+    Failure::stopped(format_args!("{what} does not fit in the memory limit; raise it, or split the input"))
+}
+
+/// Gives `exclude` each puzzle of `--exclude` with its id. An input that is empty or cannot be read ends the command,
+/// since its puzzles could leak.
 pub fn each_excluded(
     inputs: &[String],
     options: &ReadOptions,
-    mut exclude: impl FnMut(String, &Puzzle),
+    exclude: &mut dyn FnMut(String, &Puzzle) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
-    let mut items = format::read(inputs, options);
-    while let Some(entry) = next_entry(&mut items)? {
-        match entry.puzzle {
-            Ok(puzzle) => exclude(entry.id, &puzzle),
-            Err(error) if error.is_empty_input() => tell(format_args!("warning: --exclude: {error}")),
-            Err(error) => return Err(Failure::usage(format_args!("--exclude: {error:#}"))),
+    for input in inputs {
+        let (mut items, mut files_read) =
+            (format::read(std::slice::from_ref(input), options), HashSet::new());
+        while let Some(entry) = next_entry(&mut items)? {
+            files_read.insert(PathBuf::from(entry.id.rsplit_once(':').map_or("", |parts| parts.0)));
+            exclude(
+                entry.id,
+                &entry.puzzle.map_err(|error| Failure::usage(format_args!("--exclude: {error:#}")))?,
+            )?;
+        }
+        // In a folder, the reader passes over a file that it cannot read.
+        let files = if Path::new(input).is_dir() { format::input::files(input) } else { Vec::new() };
+        let unread = files.into_iter().find(|file| !files_read.contains(file));
+        if let Some(unread) = unread.or(files_read.is_empty().then(|| input.into())) {
+            let name = printable(&unread.to_string_lossy()).into_owned();
+            return Err(Failure::usage(format_args!("--exclude: no puzzle could be read from {name}")));
         }
     }
     Ok(())

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::destination::{OutputFile, check_is_free};
 use super::input::InputArgs;
 use super::reading;
 use crate::cli::exit::{Exit, Failure, tell};
@@ -13,6 +12,7 @@ use crate::cli::interrupt::Signals;
 use crate::cli::options::{LimitArgs, MetricArgs, StrategyArgs, ThreadArgs};
 use crate::cli::paths::check_apart;
 use crate::cli::progress::Meter;
+use crate::dataset::Example;
 use crate::engine::search::Verdict;
 use crate::format::{self, Entry};
 use crate::puzzle::{Move, Puzzle};
@@ -20,6 +20,7 @@ use crate::record::PuzzleHash;
 use crate::record::words::{counted, printable};
 use crate::render::{ImageFormat, RenderError, Subject, render};
 use crate::runtime::in_order::{Event, map_in_order};
+use crate::runtime::output::{OutputFile, check_is_free};
 use crate::solver::Solver;
 
 const EXAMPLES: &str = "\
@@ -29,6 +30,9 @@ Examples:
   redcar render @quick --puzzle 3 --animate --out solution.svg
   redcar render board6x6.csv --solution output.csv --sheet --out frames.png
   redcar render train.txt --out pictures/";
+
+/// The most states to expand for a puzzle's row of metadata, unless the user gives a limit.
+const METADATA_NODES: u64 = 1_000_000;
 
 /// Draw a board, its solution as an animation or a sheet of frames, or a whole corpus
 #[derive(clap::Args)]
@@ -105,7 +109,8 @@ fn draw_one(painter: &Painter<'_>, signals: &Signals) -> Result<Exit, Failure> {
     signals.defer();
     let mut destination = OutputFile::open(Some(&args.out), args.force)?;
     destination.write(picture)?;
-    destination.finish().map(|()| Exit::Done)
+    destination.finish()?;
+    Ok(Exit::Done)
 }
 
 /// Pictures are numbered as `--puzzle` counts, so no text of the input becomes part of a path.
@@ -128,10 +133,17 @@ fn draw_corpus(painter: &Painter<'_>, extension: &str, signals: &Signals) -> Res
     fs::create_dir_all(&args.out).map_err(|error| Failure::io(args.out.display(), &error))?;
     signals.defer();
     let mut metadata = OutputFile::open(Some(&args.out.join("metadata.jsonl")), args.force)?;
-    let draw = |(_, id, _, puzzle): &(u64, String, _, Puzzle)| painter.draw(id, puzzle);
+    // With no limit given, a board that is too hard to solve must still get its picture.
+    let mut for_rows = settings.clone();
+    for_rows.threads = 1;
+    for_rows.node_limit = settings.node_limit.or(settings.time_limit.is_none().then_some(METADATA_NODES));
+    let solver = Solver::new("auto", for_rows).expect("auto is built in");
+    let draw = |(_, id, _, puzzle): &(u64, String, _, Puzzle)| {
+        (painter.draw(id, puzzle), Example::of(puzzle, args.metric.metric, &solver))
+    };
     map_in_order(puzzles, settings.threads, &settings.interrupt, draw, |event| {
         meter.update(|| (None, counted(drawn, "picture"), String::new()));
-        let Event::Done(((number, id, name, puzzle), picture)) = event else { return Ok(()) };
+        let Event::Done(((number, id, name, puzzle), (picture, example))) = event else { return Ok(()) };
         let Some(picture) = picture? else {
             exit = Exit::Stopped;
             return Ok(());
@@ -140,10 +152,12 @@ fn draw_corpus(painter: &Painter<'_>, extension: &str, signals: &Signals) -> Res
         let mut file = OutputFile::open(Some(&args.out.join(&file_name)), args.force)?;
         file.write(picture).and_then(|()| file.finish())?;
         drawn += 1;
-        let (board, canonical) = (format::board_text(puzzle), PuzzleHash::canonical(puzzle));
-        let row =
-            json!({"file_name": file_name, "id": id, "name": name, "board": board, "canonical": canonical});
-        metadata.write(format!("{row}\n"))
+        let Example { board, optimum, solution, minimal, prompt, metric, .. } = example;
+        let row = json!({
+            "file_name": file_name, "id": id, "name": name, "board": board, "canonical": PuzzleHash::canonical(puzzle),
+            "optimum": optimum, "solution": solution, "minimal": minimal, "prompt": prompt, "metric": metric,
+        });
+        metadata.write(format!("{row}\n")).map_err(Failure::from)
     })?;
     meter.clear();
     metadata.finish()?;
@@ -196,7 +210,7 @@ fn given_moves(argument: &str, input: &InputArgs, id: &str, puzzle: &Puzzle) -> 
     while let Some(solution) = solutions.next().transpose()? {
         let is_own = solution.id.as_ref().is_some_and(|own| own.rsplit(':').next() == id.rsplit(':').next());
         if is_own || (std::mem::take(&mut is_first) && solutions.peek().is_none()) {
-            reading::check_hash(&solution, puzzle).map_err(Failure::failed)?;
+            reading::check_hashes(&solution, PuzzleHash::of_boards(puzzle)).map_err(Failure::failed)?;
             return solution.check(puzzle).map(|accepted| accepted.moves).map_err(Failure::failed);
         }
     }

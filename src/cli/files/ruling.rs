@@ -1,23 +1,23 @@
 //! What `verify` says of one solution.
 
 use serde::Serialize;
+use serde_json::{Value, json};
 
-use super::reading::check_hash;
 use crate::cli::exit::Exit;
-use crate::format::solution::{Accepted, Solution, SolutionFault};
+use crate::dataset::{AnswerVerdict, Grade, Grader};
+use crate::format::solution::Solution;
 use crate::puzzle::{Metric, Puzzle};
 use crate::record::words::counted;
-use crate::solver::Solver;
 
 const SCHEMA: u32 = 1;
 
-/// It is also the JSON output, which `docs/files.md` describes.
+/// It is also the JSON output, which `docs/verify.md` describes.
 #[derive(Serialize)]
 pub struct Ruling {
     schema: u32,
     id: String,
     valid: bool,
-    verdict: &'static str,
+    verdict: Value,
     metric: Metric,
     cost: Option<u32>,
     moves: Option<Vec<String>>,
@@ -30,70 +30,68 @@ pub struct Ruling {
 }
 
 impl Ruling {
-    /// With a solver, the solution must be optimal too.
+    /// With a grader, the solution must be optimal too.
     pub fn on(
         solution: &Solution,
         id: &str,
         puzzle: &Puzzle,
         metric: Metric,
-        solver: Option<&Solver>,
+        grader: Option<&Grader>,
     ) -> Self {
-        let blank = Self {
-            schema: SCHEMA,
-            id: id.to_owned(),
-            valid: false,
-            verdict: "",
-            metric,
-            cost: None,
-            moves: None,
-            optimal: None,
-            optimum: None,
-            illegal_move: None,
-            message: String::new(),
-            exit: Exit::Failed,
+        let played = solution.play(puzzle);
+        let mut grade = Grade::of_replay(&played, metric);
+        if let (Some(grader), None) = (grader, grade.verdict) {
+            grade = grader.with_optimum(grade, puzzle, metric);
+        }
+        let count = |metric: Metric, noun| counted(metric.cost(&played.legal).into(), noun);
+        let remark = if played.drives_off { " (counted up to the exit, not off the board)" } else { "" };
+        let costs = format!("{}, {}{remark}", count(Metric::Moves, "move"), count(Metric::Steps, "step"));
+        let reason = grade.reason.clone().unwrap_or_default();
+        let (exit, message) = match (grade.verdict, grade.cost, &played.rejection) {
+            (None, Some(_), _) if grader.is_none() => (Exit::Done, format!("valid: {costs}")),
+            (None, Some(_), _) => (Exit::Stopped, format!("valid: {costs}; not proved optimal: {reason}")),
+            (None, None, _) if grader.is_some() => (Exit::Stopped, format!("undecided: {reason}")),
+            (None, None, _) => {
+                grade.verdict = Some(AnswerVerdict::Unreadable);
+                (Exit::Failed, format!("rejected: {reason}, which only --optimal can check"))
+            }
+            (Some(AnswerVerdict::Optimal), None, _) => (Exit::Done, "valid: there is no solution".to_owned()),
+            (Some(AnswerVerdict::Optimal), ..) => {
+                (Exit::Done, format!("valid: {costs}; optimal in {metric}"))
+            }
+            (Some(AnswerVerdict::WrongClaim), ..) => (Exit::Failed, format!("rejected: {reason}")),
+            (.., Some(rejection)) => (Exit::Failed, format!("rejected: {rejection}")),
+            _ => (Exit::Failed, format!("rejected: legal, with {costs}, but not optimal: {reason}")),
         };
-        let (verdict, illegal_move, cause) = match (check_hash(solution, puzzle), solution.grade(puzzle)) {
-            (Err(cause), _) => ("wrong-puzzle", None, cause),
-            (Ok(()), Ok(accepted)) => return blank.accept(&accepted, puzzle, solver),
-            (Ok(()), Err(rejection)) => match rejection.fault {
-                SolutionFault::Unreadable => ("unreadable", None, rejection.to_string()),
-                SolutionFault::Illegal { number } => ("illegal", Some(number), rejection.to_string()),
-                SolutionFault::Incomplete => ("incomplete", None, rejection.to_string()),
-                SolutionFault::WrongCost => ("wrong-cost", None, rejection.to_string()),
-            },
-        };
-        Self { verdict, illegal_move, message: format!("rejected: {cause}"), ..blank }
+        let moves = grade.cost.map(|_| played.legal.iter().map(|&slide| puzzle.notation(slide)).collect());
+        Self { moves, ..Self::of(&grade, id, metric, exit, message) }
     }
 
-    fn accept(mut self, accepted: &Accepted, puzzle: &Puzzle, solver: Option<&Solver>) -> Self {
-        let (metric, cost) = (self.metric, self.metric.cost(&accepted.moves));
-        let count = |metric: Metric, noun| counted(metric.cost(&accepted.moves).into(), noun);
-        let mut costs = count(Metric::Moves, "move") + ", " + &count(Metric::Steps, "step");
-        if accepted.drives_off {
-            costs += " (counted up to the exit, not off the board)";
+    pub fn wrong_puzzle(cause: &str, id: &str, metric: Metric) -> Self {
+        Self::of(
+            &Grade::failing(AnswerVerdict::WrongPuzzle, cause),
+            id,
+            metric,
+            Exit::Failed,
+            format!("rejected: {cause}"),
+        )
+    }
+
+    fn of(grade: &Grade, id: &str, metric: Metric, exit: Exit, message: String) -> Self {
+        let &Grade { verdict, cost, optimum, illegal_move, .. } = grade;
+        Self {
+            schema: SCHEMA,
+            id: id.to_owned(),
+            valid: grade.is_correct(),
+            verdict: if verdict.is_none() && cost.is_some() { json!("valid") } else { json!(verdict) },
+            metric,
+            cost,
+            moves: None,
+            optimal: verdict.filter(|_| cost.is_some()).map(|verdict| verdict == AnswerVerdict::Optimal),
+            optimum,
+            illegal_move,
+            message,
+            exit,
         }
-        (self.valid, self.cost) = (true, Some(cost));
-        self.moves = Some(accepted.moves.iter().map(|&slide| puzzle.notation(slide)).collect());
-        let outcome = solver.map(|solver| solver.solve(puzzle, metric));
-        (self.verdict, self.exit, self.message) = match outcome.map(|it| (it.lower_bound, it.cost(metric))) {
-            None => ("valid", Exit::Done, format!("valid: {costs}")),
-            Some((bound, _)) if bound >= cost => {
-                (self.optimal, self.optimum) = (Some(true), Some(cost));
-                ("optimal", Exit::Done, format!("valid: {costs}; optimal in {metric}"))
-            }
-            Some((bound, Some(least))) if least < cost => {
-                (self.optimal, self.optimum) = (Some(false), (least == bound).then_some(least));
-                let proof = if least == bound { "the least is" } else { "another takes" };
-                let message =
-                    format!("rejected: legal, with {costs}, but not optimal: in {metric}, {proof} {least}");
-                ("suboptimal", Exit::Failed, message)
-            }
-            Some((bound, _)) => {
-                let message =
-                    format!("valid: {costs}; not proved optimal: in {metric}, the least is {bound} or more");
-                ("valid", Exit::Stopped, message)
-            }
-        };
-        self
     }
 }

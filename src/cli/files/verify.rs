@@ -1,22 +1,25 @@
 //! `redcar verify`
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use super::certificate::CertificateArgs;
-use super::destination::OutputFile;
 use super::input::InputArgs;
 use super::reading;
 use super::ruling::Ruling;
-use crate::cli::exit::{Exit, Failure, finish, tell};
+use crate::cli::exit::{Exit, Failure, tell};
 use crate::cli::interrupt::Signals;
 use crate::cli::options::{LimitArgs, StrategyArgs, ThreadArgs};
 use crate::cli::progress;
+use crate::dataset::Grader;
+use crate::dataset::puzzle_set::{Posed, PuzzleSet};
 use crate::engine::search::Settings;
+use crate::format;
 use crate::format::solution::Solution;
-use crate::format::{self, Entry, Reader};
 use crate::puzzle::{Metric, Puzzle};
+use crate::record::PuzzleHash;
 use crate::record::words::{counted, printable};
+use crate::runtime::error::RunError;
+use crate::runtime::output::OutputFile;
 use crate::solver::Solver;
 
 const EXAMPLES: &str = "\
@@ -29,9 +32,6 @@ Examples:
 
 Exit codes: 0 accepted, 1 rejected or a file failed, 2 bad usage or an invalid puzzle,
 3 a limit stopped --optimal or --certificate.";
-
-/// Records may come in another order than their puzzles, so this many passed puzzles are kept.
-const MOST_PUZZLES_KEPT: usize = 100_000;
 
 /// Replay a solution, or check a certificate
 #[derive(clap::Args)]
@@ -70,7 +70,6 @@ pub struct VerifyArgs {
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum RulingFormat {
     Text,
-    #[value(alias = "json")]
     Jsonl,
 }
 
@@ -79,33 +78,27 @@ pub fn run(args: &VerifyArgs) -> Result<Exit, Failure> {
     if args.source == "-" && solution == "-" {
         return Err(Failure::usage("only one of the puzzle and the solution can be standard input"));
     }
-    let settings = args.limits.limits().settings(args.threads.threads, Signals::catch().interrupt());
+    let mut settings = args.limits.limits().settings(args.threads.threads, Signals::catch().interrupt());
     if let Some(path) = &args.proof.certificate {
         return check_certificate(args, path, &settings);
     }
-    let solver = args.optimal.then(|| Solver::with_strategy(args.strategy.strategy.build(), settings));
-    let mut checker = Checker {
-        solver,
-        metric: args.metric,
-        format: args.output,
-        destination: OutputFile::open(None, false)?,
-    };
-    let reader = format::read(std::slice::from_ref(&args.source), &args.input.options());
+    let mut reader = format::read(std::slice::from_ref(&args.source), &args.input.options());
     progress::follow(reader.progress());
     let mut solutions = reading::solutions(solution, args.input.options().encoding.as_deref())?.peekable();
-
     let first = solutions.next().unwrap_or_else(|| Err(Failure::failed("there are no records")));
-    let exit = if solutions.peek().is_none() && !first.as_ref().is_ok_and(|first| first.id.is_some()) {
-        let (id, puzzle) = reading::one_puzzle(reader, args.puzzle)?;
-        checker.check(&puzzle, &first?, &id)?
-    } else {
-        let is_alone = solutions.peek().is_none();
-        let is_folder = Path::new(&args.source).is_dir();
-        let mut puzzles =
-            Puzzles { reader, is_folder, passed: HashMap::new(), count: 0, wanted: args.puzzle };
-        checker.check_records([first].into_iter().chain(solutions), &mut puzzles, is_alone)?
-    };
-    checker.destination.finish().map(|()| exit)
+    let is_alone = solutions.peek().is_none();
+
+    if is_alone && (args.puzzle.is_some() || !first.as_ref().is_ok_and(|first| first.id.is_some())) {
+        let ((id, puzzle), mut checker) =
+            (reading::one_puzzle(reader, args.puzzle)?, Checker::new(args, settings)?);
+        checker.check(&puzzle, PuzzleHash::of_boards(&puzzle), &first?, &id)?;
+        return checker.finish();
+    }
+    let mut entries = std::iter::from_fn(|| reading::next_entry(&mut reader).transpose());
+    let puzzles = reading::puzzle_set(&mut entries, &mut settings)?;
+    let mut checker = Checker::new(args, settings)?;
+    checker.check_records(&mut [first].into_iter().chain(solutions), &puzzles, is_alone)?;
+    checker.finish()
 }
 
 fn check_certificate(args: &VerifyArgs, path: &Path, settings: &Settings) -> Result<Exit, Failure> {
@@ -127,96 +120,99 @@ fn check_certificate(args: &VerifyArgs, path: &Path, settings: &Settings) -> Res
         RulingFormat::Text => ruling.message,
     };
     let mut destination = OutputFile::open(None, false)?;
-    destination.write(line + "\n")?;
-    destination.finish().map(|()| ruling.exit)
+    let written = destination.write(line + "\n").and_then(|()| destination.finish());
+    written.map(|()| ruling.exit).map_err(|error| Failure::from(error).after(ruling.exit))
 }
 
-/// Finds the puzzle that a record's id names.
-struct Puzzles {
-    reader: Reader,
-    is_folder: bool,
-    passed: HashMap<String, (u64, Entry)>,
-    count: u64,
-    wanted: Option<u64>,
+/// The puzzle that a record's id names. A file may have had another name when it was solved, and then the line counts.
+fn puzzle_of(record: &Solution, id: &str, puzzles: &PuzzleSet) -> std::io::Result<Option<Posed>> {
+    /// Of a folder's files, this many are tried for a puzzle on the same line.
+    const MOST_TRIED: usize = 256;
+    let id =
+        id.rsplit_once('#').filter(|(_, visit)| visit.parse::<u64>().is_ok()).map_or(id, |parts| parts.0);
+    if let Ok(named) = puzzles.named(id)? {
+        return Ok(Some(named));
+    }
+    let mut on_line = puzzles
+        .on_line(id.rsplit(':').next().unwrap_or(id))
+        .take(MOST_TRIED)
+        .collect::<Result<Vec<_>, _>>()?;
+    if on_line.len() > 1 {
+        on_line.retain(|posed| {
+            record.puzzle_hash.is_some()
+                && posed.hashes.is_some_and(|own| reading::check_hashes(record, own).is_ok())
+        });
+    }
+    Ok(on_line.pop())
 }
 
-impl Puzzles {
-    /// A file may have been named another way when it was solved, so only its line counts.
-    fn key<'a>(&self, id: &'a str) -> &'a str {
-        let id =
-            id.rsplit_once('#').filter(|(_, visit)| visit.parse::<u64>().is_ok()).map_or(id, |parts| parts.0);
-        if self.is_folder { id.trim_start_matches("./") } else { id.rsplit(':').next().unwrap_or(id) }
+struct Checker<'a> {
+    args: &'a VerifyArgs,
+    grader: Option<Grader>,
+    /// `None` once its reader has gone. The exit code must still be true, so the checks go on.
+    destination: Option<OutputFile>,
+    exit: Exit,
+}
+
+impl<'a> Checker<'a> {
+    fn new(args: &'a VerifyArgs, mut settings: Settings) -> Result<Self, Failure> {
+        // The rest is for the optima that the grader remembers.
+        settings.memory_limit -= settings.memory_limit / 8;
+        let grader = args.optimal.then(|| {
+            Grader::new(Solver::with_strategy(args.strategy.strategy.build(), settings), Metric::Moves)
+        });
+        Ok(Self { args, grader, destination: Some(OutputFile::open(None, false)?), exit: Exit::Done })
     }
 
-    /// The puzzle and its number. A lone record fits a lone puzzle, whatever their ids.
-    fn find(&mut self, id: &str, is_alone: bool) -> Result<Option<(u64, Entry)>, Failure> {
-        let key = self.key(id);
-        if let Some(found) = self.passed.get(key) {
-            return Ok(Some(found.clone()));
-        }
-        while let Some(entry) = reading::next_entry(&mut self.reader)? {
-            self.count += 1;
-            let own_key = self.key(&entry.id).to_owned();
-            let is_found = if is_alone && self.wanted.is_some() {
-                self.wanted == Some(self.count)
-            } else {
-                own_key == key
-            };
-            if self.passed.len() < MOST_PUZZLES_KEPT {
-                self.passed.insert(own_key, (self.count, entry.clone()));
-            }
-            if is_found {
-                return Ok(Some((self.count, entry)));
-            }
-        }
-        Ok(self.passed.values().next().filter(|_| self.count == 1 && is_alone).cloned())
-    }
-}
-
-struct Checker {
-    solver: Option<Solver>,
-    metric: Option<Metric>,
-    format: RulingFormat,
-    destination: OutputFile,
-}
-
-impl Checker {
     fn check_records(
         &mut self,
-        records: impl Iterator<Item = Result<Solution, Failure>>,
-        puzzles: &mut Puzzles,
+        records: &mut dyn Iterator<Item = Result<Solution, Failure>>,
+        puzzles: &PuzzleSet,
         is_alone: bool,
-    ) -> Result<Exit, Failure> {
-        let (mut exit, mut checked, mut rejected, mut empty) = (Exit::Done, 0, 0, 0);
+    ) -> Result<(), Failure> {
+        let (mut checked, mut rejected, mut empty) = (0, 0, 0);
         for record in records {
-            let outcome = record.and_then(|record| {
-                let id = printable(record.id.as_deref().unwrap_or("?"));
-                if record.status_without_moves.is_some() {
-                    empty += 1;
-                    return Ok(None);
-                }
+            if record.as_ref().is_ok_and(|record| record.status_without_moves.is_some()) {
+                empty += 1;
+                continue;
+            }
+            let found = record.and_then(|record| {
+                let id = printable(record.id.as_deref().unwrap_or("?")).into_owned();
+                // A lone record fits a lone puzzle, whatever their ids.
+                let posed = if is_alone && puzzles.len() == 1 {
+                    puzzles.get(0).map(Some)
+                } else {
+                    puzzle_of(&record, &id, puzzles)
+                };
                 let missing = || Failure::failed(format_args!("{id}: the input has no puzzle with this id"));
-                let (number, entry) = puzzles.find(&id, is_alone)?.ok_or_else(missing)?;
-                let puzzle = entry.puzzle.map_err(|error| Failure::usage(format_args!("{error:#}")))?;
-                let is_wanted = puzzles.wanted.is_none_or(|wanted| wanted == number);
-                Ok(is_wanted.then(|| (puzzle, id.into_owned(), record.clone())))
+                let posed = posed.map_err(reading::temporary_file)?.ok_or_else(missing)?;
+                Ok((posed.puzzle().map_err(Failure::usage)?, posed, record, id))
             });
-            let verdict = match outcome {
-                Ok(None) => continue,
-                Ok(Some((puzzle, id, record))) => self.check(&puzzle, &record, &id)?,
+            let verdict = match found {
+                Ok((_, posed, ..))
+                    if self.args.puzzle.is_some_and(|wanted| wanted != posed.number as u64 + 1) =>
+                {
+                    continue;
+                }
+                Ok((puzzle, posed, record, id)) => {
+                    self.check(&puzzle, posed.hashes.expect("a valid puzzle has hashes"), &record, &id)?
+                }
                 Err(failure) => {
-                    finish(Err(failure));
+                    failure.message().inspect(|message| tell(format_args!("error: {message}")));
+                    self.exit = Exit::Failed;
                     Exit::Failed
                 }
             };
             (checked, rejected) = (checked + 1, rejected + u64::from(verdict > Exit::Stopped));
-            exit = exit.max(verdict);
+            if self.destination.is_none() && self.exit == Exit::Failed {
+                return Ok(());
+            }
         }
         if checked == 0 {
             return Err(Failure::failed("no record holds a solution to check"));
         }
         if !is_alone {
-            self.destination.flush()?;
+            self.print(OutputFile::flush)?;
             let empty = if empty > 0 {
                 format!("; {} without a solution", counted(empty, "record"))
             } else {
@@ -224,18 +220,40 @@ impl Checker {
             };
             tell(format_args!("{} checked, {rejected} rejected{empty}", counted(checked, "solution")));
         }
-        Ok(exit)
+        Ok(())
     }
 
     /// Prints the ruling on one solution.
-    fn check(&mut self, puzzle: &Puzzle, solution: &Solution, id: &str) -> Result<Exit, Failure> {
-        let metric = self.metric.or(solution.metric).unwrap_or_default();
-        let ruling = Ruling::on(solution, id, puzzle, metric, self.solver.as_ref());
-        let line = match self.format {
+    fn check(
+        &mut self,
+        puzzle: &Puzzle,
+        hashes: (PuzzleHash, Option<PuzzleHash>),
+        solution: &Solution,
+        id: &str,
+    ) -> Result<Exit, Failure> {
+        let metric = self.args.metric.or(solution.metric).unwrap_or_default();
+        let ruling = match reading::check_hashes(solution, hashes) {
+            Ok(()) => Ruling::on(solution, id, puzzle, metric, self.grader.as_ref()),
+            Err(cause) => Ruling::wrong_puzzle(&cause, id, metric),
+        };
+        self.exit = self.exit.max(ruling.exit);
+        let line = match self.args.output {
             RulingFormat::Jsonl => serde_json::to_string(&ruling).map_err(Failure::failed)?,
             RulingFormat::Text if solution.id.is_some() => format!("{id}: {}", ruling.message),
             RulingFormat::Text => ruling.message,
         };
-        self.destination.write(line + "\n").map(|()| ruling.exit)
+        self.print(|file| file.write(line + "\n")).map(|()| ruling.exit)
+    }
+
+    fn print(&mut self, write: impl FnOnce(&mut OutputFile) -> Result<(), RunError>) -> Result<(), Failure> {
+        match self.destination.as_mut().map_or(Ok(()), write).map_err(Failure::from) {
+            Err(closed_pipe) if closed_pipe.message().is_none() => self.destination = None,
+            written => written?,
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<Exit, Failure> {
+        self.print(OutputFile::flush).map(|()| self.exit)
     }
 }

@@ -10,9 +10,9 @@ use crate::puzzle::Puzzle;
 use crate::record::Record;
 use crate::record::words::{grouped, grouped_digits, printable};
 use crate::runtime::journal::Existing;
-use crate::runtime::output::OutputFile;
+use crate::runtime::output::{OutputFile, content_extension};
 use crate::strategies::registry;
-use crate::universe::dot;
+use crate::universe::StateGraph;
 use serde_json::Value;
 
 use crate::cli::board;
@@ -35,7 +35,8 @@ const LONGEST_BAR: u64 = 50;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct AnalyzeArgs {
-    /// Also write one puzzle's state graph to this file, as Graphviz DOT. At most 100,000 states
+    /// Also write one puzzle's state graph to this file, as JSON if its name ends in .json and otherwise as
+    /// Graphviz DOT. At most 100,000 states
     #[arg(long, value_name = "FILE")]
     graph: Option<PathBuf>,
     /// Only count the reachable states, which takes less time and memory
@@ -77,12 +78,19 @@ fn write_graph(path: &Path, args: &CorpusArgs) -> Result<(), Failure> {
         .chain([path.to_owned()])
         .try_for_each(|out| check_apart(&out, args.files_read().iter()))?;
     let puzzle = only_puzzle("--graph", &args.inputs, &args.read_options())?;
-    let text = dot(&puzzle, args.metric(), MOST_GRAPH_STATES).ok_or_else(|| {
+    let graph = StateGraph::of(&puzzle, args.metric(), MOST_GRAPH_STATES).ok_or_else(|| {
         let most = grouped(MOST_GRAPH_STATES as u64);
         Failure::usage(format_args!("--graph draws at most {most} states, and this puzzle has more"))
     })?;
+    let mut text = Vec::new();
+    let written = if content_extension(path) == "json" {
+        graph.write_json(&mut text)
+    } else {
+        graph.write_dot(&mut text)
+    };
+    written.expect("memory can be written");
     // A resumed run finds the graph that its first part wrote.
-    if args.existing() != Existing::Resume || !OutputFile::holds(path, text.as_bytes()) {
+    if args.existing() != Existing::Resume || !OutputFile::holds(path, &text) {
         OutputFile::save(path, text, args.existing() == Existing::Overwrite)?;
     }
     Ok(())

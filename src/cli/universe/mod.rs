@@ -3,7 +3,6 @@
 mod analyze;
 mod checkpoint;
 mod enumerate;
-mod generate;
 
 use clap::Subcommand;
 
@@ -15,19 +14,17 @@ use crate::universe::Found;
 pub enum UniverseCommand {
     Analyze(Box<analyze::AnalyzeArgs>),
     Enumerate(enumerate::EnumerateArgs),
-    Generate(generate::GenerateArgs),
 }
 
 pub fn run(command: UniverseCommand) -> Result<Exit, Failure> {
     match command {
         UniverseCommand::Analyze(args) => analyze::run(*args),
         UniverseCommand::Enumerate(args) => enumerate::run(&args),
-        UniverseCommand::Generate(args) => generate::run(&args),
     }
 }
 
 /// `moves board reachable-states`, as in Fogleman's database. The states are left out if they are not known.
-fn database_line(found: &Found) -> Result<String, Failure> {
+pub fn database_line(found: &Found) -> Result<String, Failure> {
     let board = format::write(&found.puzzle, Format::Line).map_err(Failure::usage)?;
     let states = found.states.map(|states| format!(" {states}")).unwrap_or_default();
     Ok(format!("{:02} {}{states}\n", found.moves, board.trim_end()))

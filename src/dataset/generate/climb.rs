@@ -70,14 +70,14 @@ impl Climber {
         }
     }
 
-    /// Climb number `number`: its hardest puzzle, which ends it as soon as it needs `goal` moves.
-    pub fn climb(&self, number: u64, goal: u32, settings: &Settings) -> Option<Found> {
+    /// Climb number `number`: its hardest puzzle, which ends it as soon as it costs `goal`.
+    pub fn climb(&self, number: u64, goal: u32, metric: Metric, settings: &Settings) -> Option<Found> {
         let mut rng =
             Rng::with_seed(Rng::with_seed(self.seed).u64(..) ^ number.wrapping_mul(0xD6E8_FEB8_6659_FD93));
-        let deep = if self.wide { None } else { self.climb_deep(&mut rng, goal, settings) };
+        let deep = if self.wide { None } else { self.climb_deep(&mut rng, goal, metric, settings) };
         // This is what bounds each proof, in a way that does not depend on the machine.
         let for_proofs = Settings { memory_limit: self.proof_bytes(), ..settings.clone() };
-        deep.or_else(|| within(&for_proofs, |control| self.climb_wide(&mut rng, goal, control)))
+        deep.or_else(|| within(&for_proofs, |control| self.climb_wide(&mut rng, goal, metric, control)))
     }
 
     /// `settings` with ample memory for a cluster of `max_states`, and the same on any machine.
@@ -89,14 +89,11 @@ impl Climber {
         self.max_states.saturating_mul(BYTES_PER_STATE).saturating_add(BYTES_AT_LEAST)
     }
 
-    fn climb_deep(&self, rng: &mut Rng, goal: u32, settings: &Settings) -> Option<Found> {
+    fn climb_deep(&self, rng: &mut Rng, goal: u32, metric: Metric, settings: &Settings) -> Option<Found> {
         within(&self.bounded(settings), |control| {
             let hardest = |puzzle: &Puzzle, least_moves| {
                 let job = Hardest { puzzle, least_moves, most_states: self.max_states, control };
-                Reach::of(puzzle)
-                    .allows_exit(puzzle)
-                    .then(|| with_space(puzzle, Metric::Moves, 0, job))
-                    .flatten()
+                Reach::of(puzzle).allows_exit(puzzle).then(|| with_space(puzzle, metric, 0, job)).flatten()
             };
             let mut draws = (0..FIRST_DRAWS).take_while(|_| control.check().is_ok());
             let mut best = draws.find_map(|_| {
@@ -123,16 +120,15 @@ impl Climber {
         })
     }
 
-    fn climb_wide(&self, rng: &mut Rng, goal: u32, control: &Control<'_>) -> Option<Found> {
+    fn climb_wide(&self, rng: &mut Rng, goal: u32, metric: Metric, control: &Control<'_>) -> Option<Found> {
         let astar = "astar:heuristic=closure".parse::<Spec>().ok()?.build();
         let bound = |puzzle: Puzzle| {
             let positions: Vec<u8> = puzzle.pieces().iter().map(|piece| piece.position() as u8).collect();
-            let bound =
-                Closure.prepare(&Task::new(&puzzle, Metric::Moves), control).ok()?.estimate(&positions)?;
+            let bound = Closure.prepare(&Task::new(&puzzle, metric), control).ok()?.estimate(&positions)?;
             Some((bound, puzzle))
         };
         let prove = |puzzle: &Puzzle| {
-            let moves = astar.search(&Task::new(puzzle, Metric::Moves), control).cost(Metric::Moves)?;
+            let moves = astar.search(&Task::new(puzzle, metric), control).cost(metric)?;
             Some(Found { puzzle: puzzle.clone(), moves, states: None })
         };
         let mut draws = (0..FIRST_DRAWS).take_while(|_| control.check().is_ok());
@@ -171,7 +167,8 @@ impl Climber {
         Piece { label: label(0), axis: Axis::Horizontal, corner, length: 2 }
     }
 
-    fn assemble(&self, mut pieces: Vec<Piece>, walls: Vec<Cell>) -> Result<Puzzle, PuzzleError> {
+    /// The target comes first among `pieces`.
+    pub(super) fn assemble(&self, mut pieces: Vec<Piece>, walls: Vec<Cell>) -> Result<Puzzle, PuzzleError> {
         // One order and one naming, so that equal boards compare equal.
         pieces[1..].sort_by_key(|piece| piece.corner);
         pieces.iter_mut().enumerate().for_each(|(index, piece)| piece.label = label(index));

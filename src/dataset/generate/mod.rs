@@ -5,36 +5,40 @@
 
 mod climb;
 mod draft;
-mod quota;
 
+use std::cmp::Reverse;
 use std::ops::ControlFlow;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
-use crate::dataset::Oracle;
-use crate::dataset::dedupe::{Sameness, SeenBoards};
+use super::clusters::ClusterCounts;
+use super::{Exclusion, Oracle, Quota};
 use crate::engine::search::{Settings, Stop};
-use crate::format::text::counted;
+use crate::puzzle::Puzzle;
 use crate::puzzle::canonical::Unlabelled;
-use crate::puzzle::{Metric, Puzzle};
 use crate::runtime::in_order::{Event, in_order};
+use crate::solver::Solver;
 use crate::universe::Found;
+use crate::universe::minimal::stripped;
 pub use climb::Climber;
-pub use quota::{Amount, Quota};
 
 /// After this many climbs in a row that add nothing, there is taken to be nothing more to find.
 const MOST_FRUITLESS_CLIMBS: u32 = 1000;
+
+/// What hears of each puzzle, and of how many there are so far.
+type Listener<'l, E> = &'l mut dyn FnMut(Option<Found>, u64) -> Result<(), E>;
 
 /// A set of puzzles in the making.
 pub struct Generator {
     climber: Climber,
     quota: Quota,
-    /// A board of each cluster that is used or excluded.
-    seen: SeenBoards,
+    excluded: Exclusion,
+    clusters: ClusterCounts,
+    boards: HashSet<Unlabelled>,
     rng: Rng,
-    /// The climbs heard so far, and the most moves that any of them reached.
+    /// The climbs heard so far, and the highest cost that any of them reached.
     climbs: u64,
     hardest: Option<u32>,
 }
@@ -45,44 +49,73 @@ impl Generator {
         climber.check()?;
         // Only here, since it changes what a seed gives, and the built-in suites are made from seeds.
         climber.is_impatient = quota.is_per_length();
-        let (seen, rng) = (SeenBoards::new(Sameness::Cluster), Rng::with_seed(climber.seed));
-        Ok(Self { climber, quota, seen, rng, climbs: 0, hardest: None })
+        let (excluded, clusters, boards) = Default::default();
+        Ok(Self {
+            rng: Rng::with_seed(climber.seed),
+            climber,
+            quota,
+            excluded,
+            clusters,
+            boards,
+            climbs: 0,
+            hardest: None,
+        })
     }
 
     /// Leaves out this board, and every board that it can reach.
     pub fn exclude(&mut self, puzzle: &Puzzle) {
-        self.seen.insert(&Unlabelled::canonical(puzzle), 0);
+        self.excluded.insert(puzzle);
     }
 
     /// Tells `listen` of each puzzle. If the set stays short, it gives the cause; the time limit is for the whole run.
+    ///
+    /// A set with a number for each length comes at the end, shuffled. So do the hardest puzzles, hardest first.
     pub fn run<E>(
         &mut self,
         settings: &Settings,
         mut listen: impl FnMut(Event<Found>) -> Result<(), E>,
     ) -> Result<Option<Stop>, E> {
-        let (started, mut longest) = (Instant::now(), u32::MAX);
-        let time_limit = settings.time_limit.unwrap_or(self.quota.default_time_limit());
+        self.run_counting(settings, &mut |found, _| listen(found.map_or(Event::Waiting, Event::Done)))
+    }
+
+    /// As [`run`](Self::run), for a progress bar.
+    pub(crate) fn run_counting<E>(
+        &mut self,
+        settings: &Settings,
+        listen: Listener<'_, E>,
+    ) -> Result<Option<Stop>, E> {
+        let deadline = Instant::now() + settings.time_limit.unwrap_or(self.quota.default_time_limit());
         let stop = || match settings.interrupt.is_raised() {
             true => Some(Stop::Interrupted),
-            false => (started.elapsed() >= time_limit).then_some(Stop::Time),
+            false => (Instant::now() >= deadline).then_some(Stop::Time),
         };
-        while let Some(goal) = self.quota.next_goal(longest).filter(|_| stop().is_none()) {
-            match self.climb_to(goal, settings, || stop().is_some(), &mut listen) {
-                Ok(heard) => heard?,
-                Err(error) => return Ok(Some(Stop::GaveUp(format!("no thread could be started: {error}")))),
+        let (mut held, is_shuffled) = (Vec::new(), self.quota.is_per_length());
+        let hold = &mut |found: Option<Found>, count| match is_shuffled {
+            true => {
+                held.extend(found);
+                listen(None, count)
             }
-            let Some(shorter) = goal.checked_sub(1) else { break };
-            longest = shorter.min(self.hardest.unwrap_or(0));
+            false => listen(found, count),
+        };
+        let ending = match self.quota.hardest {
+            true => self.climb_until(deadline, settings, hold),
+            false => self.climb_to_each_length(settings, &|| stop().is_some(), hold),
+        };
+        match ending {
+            Ok(heard) => heard?,
+            Err(error) => return Ok(Some(Stop::GaveUp(format!("no thread could be started: {error}")))),
         }
+        self.rng.shuffle(&mut held);
+        held.into_iter().try_for_each(|found| listen(Some(found), self.boards.len() as u64))?;
         let exhausted = || Stop::GaveUp(format!("{MOST_FRUITLESS_CLIMBS} climbs in a row found nothing new"));
         Ok((!self.quota.is_met()).then(|| stop().unwrap_or_else(exhausted)))
     }
 
     /// What a run that ended for this cause has made.
     pub fn shortfall(&self, stop: &Stop) -> String {
-        let made = self.quota.describe();
-        let hardest = self.hardest.map_or("no climb had ended".to_owned(), |moves| {
-            format!("the hardest found needs {}", counted(moves as usize, "move"))
+        let (made, metric) = (self.quota.describe(), self.quota.metric);
+        let hardest = self.hardest.map_or("no climb had ended".to_owned(), |cost| {
+            format!("the most {metric} that any puzzle needed was {cost}")
         });
         match stop {
             Stop::Time => format!("stopped at the time limit with {made}; {hardest}"),
@@ -90,17 +123,35 @@ impl Generator {
         }
     }
 
-    /// Climbs until no more puzzles of `goal` moves are wanted or found.
+    fn climb_to_each_length<E>(
+        &mut self,
+        settings: &Settings,
+        must_stop: &dyn Fn() -> bool,
+        listen: Listener<'_, E>,
+    ) -> std::io::Result<Result<(), E>> {
+        let mut longest = u32::MAX;
+        while let Some(goal) = self.quota.next_goal(longest).filter(|_| !must_stop()) {
+            if let failure @ Err(_) = self.climb_to(goal, settings, must_stop, listen)? {
+                return Ok(failure);
+            }
+            let Some(shorter) = goal.checked_sub(1) else { break };
+            longest = shorter.min(self.hardest.unwrap_or(0));
+        }
+        Ok(Ok(()))
+    }
+
+    /// Climbs until no more puzzles of length `goal` are wanted or found.
     fn climb_to<E>(
         &mut self,
         goal: u32,
         settings: &Settings,
-        must_stop: impl Fn() -> bool,
-        listen: &mut impl FnMut(Event<Found>) -> Result<(), E>,
+        must_stop: &dyn Fn() -> bool,
+        listen: Listener<'_, E>,
     ) -> std::io::Result<Result<(), E>> {
         let settings =
             Settings { interrupt: settings.interrupt.child(), time_limit: None, ..settings.clone() };
-        let (climber, numbers, mut fruitless) = (self.climber.clone(), self.climbs..u64::MAX, 0);
+        let (climber, metric, numbers, mut fruitless) =
+            (self.climber.clone(), self.quota.metric, self.climbs..u64::MAX, 0);
         let mut goes_on = |event: Event<Option<Found>>| {
             if let Event::Done(found) = event
                 && !must_stop()
@@ -111,44 +162,113 @@ impl Generator {
                 // Whoever asks only for very hard puzzles expects most climbs to fall short.
                 let counts = moves >= Some(goal) || self.quota.is_per_length();
                 fruitless = if taken.is_empty() { fruitless + u32::from(counts) } else { 0 };
-                taken.into_iter().try_for_each(|found| listen(Event::Done(found)))?;
+                taken.into_iter().try_for_each(|found| listen(Some(found), self.boards.len() as u64))?;
             }
-            listen(Event::Waiting)?;
+            listen(None, self.boards.len() as u64)?;
             Ok(self.quota.wants(goal) && fruitless < MOST_FRUITLESS_CLIMBS && !must_stop())
         };
         let hear = |event| match goes_on(event) {
             Ok(true) => ControlFlow::Continue(()),
             ending => ControlFlow::Break(ending.map(drop)),
         };
-        let climb = |number| climber.climb(number, goal, &settings);
+        let climb = |number| climber.climb(number, goal, metric, &settings);
         let ending = in_order(numbers, settings.usable_threads(), &settings.interrupt, climb, hear)?;
         Ok(ending.break_value().unwrap_or(Ok(())))
+    }
+
+    /// Climbs as high as it can until the deadline, which cuts the last climbs short, and then takes the best.
+    fn climb_until<E>(
+        &mut self,
+        deadline: Instant,
+        settings: &Settings,
+        listen: Listener<'_, E>,
+    ) -> std::io::Result<Result<(), E>> {
+        let (halt, mut summits) = (settings.interrupt.child(), HashMap::default());
+        let (lengths, metric) = (self.quota.lengths_allowed(), self.quota.metric);
+        let climb = |number| {
+            let time_limit =
+                deadline.checked_duration_since(Instant::now()).filter(|left| *left > Duration::ZERO)?;
+            let settings =
+                Settings { interrupt: halt.clone(), time_limit: Some(time_limit), ..settings.clone() };
+            Some(self.climber.climb(number, *lengths.end(), metric, &settings))
+        };
+        let hear = |event| {
+            match event {
+                Event::Done(None) => return ControlFlow::Break(Ok(())),
+                Event::Done(Some(Some::<Found>(found))) => {
+                    let order = summits.len();
+                    summits.entry(Unlabelled::canonical(&found.puzzle)).or_insert((order, found));
+                }
+                _ => {}
+            }
+            listen(None, 0).map_or_else(|error| ControlFlow::Break(Err(error)), ControlFlow::Continue)
+        };
+        if let ControlFlow::Break(failure @ Err(_)) =
+            in_order(0..u64::MAX, settings.usable_threads(), &halt, climb, hear)?
+        {
+            return Ok(failure);
+        }
+        let mut summits: Vec<(usize, Found)> = summits.into_values().collect();
+        summits.sort_by_key(|(order, found)| (Reverse(found.moves), *order));
+        self.hardest = summits.first().map(|(_, found)| found.moves);
+        // What an interrupted run has found is still worth its last few searches.
+        let settings = Settings { interrupt: Default::default(), time_limit: None, ..settings.clone() };
+        let mut taken: Vec<Found> =
+            summits.into_iter().flat_map(|(_, found)| self.take_from_cluster(found, &settings)).collect();
+        taken.sort_by_key(|found| Reverse(found.moves));
+        Ok(taken.into_iter().try_for_each(|found| listen(Some(found), self.boards.len() as u64)))
     }
 
     /// The puzzles that a climb's cluster adds to the set, which are none if it has been seen.
     fn take_from_cluster(&mut self, found: Found, settings: &Settings) -> Vec<Found> {
         let (lengths, settings) =
             (self.quota.lengths(found.moves, &mut self.rng), self.climber.bounded(settings));
-        let board = Unlabelled::canonical(&found.puzzle);
         // A cluster that is too large to compare may be a repeat.
-        if lengths.is_empty() || self.seen.find(&board, &settings) != Ok(None) {
+        if lengths.is_empty()
+            || self.excluded.contains(&found.puzzle, &settings) != Ok(false)
+            || !self.clusters.is_new(&Unlabelled::canonical(&found.puzzle), &settings)
+        {
             return Vec::new();
         }
-        let (mut taken, mut boards) = (Vec::new(), HashSet::default());
+        let mut taken = Vec::new();
         for (moves, puzzle) in self.candidates(&found, &lengths, &settings) {
-            // A cluster that is its own mirror image holds each board twice.
-            if taken.len() < self.quota.per_cluster()
-                && self.quota.wants(moves)
-                && boards.insert(Unlabelled::canonical(&puzzle))
-            {
-                self.quota.add(moves);
-                taken.push(Found { puzzle, moves, states: found.states });
+            if taken.len() < self.quota.per_cluster() && self.quota.wants(moves) {
+                taken.extend(self.take(Found { puzzle, moves, states: found.states }, &settings));
             }
         }
-        if !taken.is_empty() {
-            self.seen.insert(&board, 0);
-        }
         taken
+    }
+
+    fn take(&mut self, mut found: Found, settings: &Settings) -> Option<Found> {
+        if self.quota.minimal {
+            found = self.minimal_form(found, settings)?;
+        }
+        // The labels of a climb follow the board that it drew, and so would tell how far the pieces have moved since.
+        found.puzzle =
+            self.climber.assemble(found.puzzle.pieces().to_vec(), found.puzzle.walls().to_vec()).ok()?;
+        // A cluster that is its own mirror image holds each board twice.
+        let board =
+            Some(Unlabelled::canonical(&found.puzzle)).filter(|board| !self.boards.contains(board))?;
+        self.clusters.admit(&board, self.quota.per_cluster(), settings)?;
+        self.boards.insert(board);
+        self.quota.add(found.moves);
+        Some(found)
+    }
+
+    /// The puzzle without what it does not need, if that is still of the kind that was asked for.
+    fn minimal_form(&self, found: Found, settings: &Settings) -> Option<Found> {
+        let (metric, solver) =
+            (self.quota.metric, Solver::new("astar", Settings { threads: 1, ..settings.clone() }).ok()?);
+        let puzzle =
+            stripped(&found.puzzle, metric, found.moves, &|puzzle| solver.solve(puzzle, metric)).ok()?;
+        let is_of_kind = puzzle.walls().len() == self.climber.walls
+            && self.climber.pieces.is_none_or(|pieces| pieces == puzzle.pieces().len());
+        if !is_of_kind || self.excluded.contains(&puzzle, settings) != Ok(false) {
+            return None;
+        }
+        let count =
+            |_| Oracle::new(puzzle.clone(), metric, settings).ok().map(|oracle| oracle.states() as u64);
+        Some(Found { states: found.states.and_then(count), moves: found.moves, puzzle })
     }
 
     /// Boards of the cluster with their costs, best first: one of each length in turn.
@@ -158,7 +278,7 @@ impl Generator {
         // A wide climb's cluster is too large to explore, so it offers only its own board.
         if candidates.len() < count
             && found.states.is_some()
-            && let Ok(oracle) = Oracle::new(found.puzzle.clone(), Metric::Moves, settings)
+            && let Ok(oracle) = Oracle::new(found.puzzle.clone(), self.quota.metric, settings)
         {
             let mut ranked = Vec::new();
             for &moves in lengths.iter().take(count) {

@@ -2,10 +2,8 @@
 
 mod grade;
 #[cfg(feature = "cli")]
-mod puzzles;
-mod summary;
+pub(crate) mod matching;
+#[cfg(feature = "cli")]
+pub(crate) mod summary;
 
 pub use grade::{AnswerVerdict, Grade, Grader};
-#[cfg(feature = "cli")]
-pub(crate) use puzzles::PuzzleSet;
-pub use summary::ScoreSummary;

@@ -2,12 +2,14 @@
 
 use thiserror::Error;
 
-use super::notation::{Heading, Notation, PieceName, WrittenMove};
-use super::prose::{FoundMoves, moves_in, not_a_move};
+use super::choice::{FinalAnswer, final_answer};
+use super::notation::{Distance, Heading, Notation, PieceName, WrittenMove};
+use super::prose::not_a_move;
+use super::table::move_of_object;
 use crate::format::error::InputError;
-use crate::format::text::{counted, integer, plain, quoted};
-use crate::puzzle::verify::{ReplayError, play, replay};
-use crate::puzzle::{Axis, Cell, Metric, Move, Puzzle, Side};
+use crate::format::text::{integer, quoted};
+use crate::puzzle::verify::{ReplayError, legal_moves, play, replay};
+use crate::puzzle::{Axis, Metric, Move, Piece, Puzzle};
 
 /// Longer than any line of a board.
 const FARTHEST: u64 = 1 << 20;
@@ -19,12 +21,12 @@ pub struct Solution {
     pub id: Option<String>,
     /// From a record: its puzzle's hash.
     pub puzzle_hash: Option<String>,
+    /// From a record: the hash of its goal board, if it has one.
+    pub goal_hash: Option<String>,
     /// From a record: the metric that it was solved in.
     pub metric: Option<Metric>,
     /// From a record that holds no solution: its status, such as `stopped`.
     pub status_without_moves: Option<String>,
-    /// The lines of other text around the moves, as far as that can be told without the puzzle.
-    pub skipped_lines: usize,
     pub(super) claimed_cost: Option<u32>,
     pub(super) text: SolutionText,
     pub(super) line: u64,
@@ -65,10 +67,14 @@ pub enum SolutionFault {
         /// The first such move, from 1.
         number: usize,
     },
-    /// Every move is legal, but the target does not end at the exit.
+    /// Every move is legal, but they do not end at the goal.
     Incomplete,
     /// The moves work, but their record claims another cost.
     WrongCost,
+    /// The text ends inside its reasoning.
+    Truncated,
+    /// The text says that there is no solution, which no replay can check.
+    ClaimsUnsolvable,
 }
 
 /// Why a solution is not accepted.
@@ -82,27 +88,21 @@ pub struct Rejection {
     pub error: InputError,
 }
 
-impl Solution {
-    pub(super) fn new(text: SolutionText, line: u64) -> Self {
-        let skipped_lines = match &text {
-            SolutionText::Prose(text) => {
-                moves_in(text, line, &Notation::of(None)).map_or(0, |it| it.skipped_lines)
-            }
-            SolutionText::Moves(_) => 0,
-        };
-        Self { text, line, skipped_lines, ..Self::default() }
-    }
+/// How far a solution got.
+pub(crate) struct Played {
+    /// The moves that were read, as `B+2` where they have that form. `None` if it gives no moves.
+    pub read: Option<Vec<String>>,
+    /// Those before the first illegal one.
+    pub legal: Vec<Move>,
+    pub drives_off: bool,
+    pub rejection: Option<Rejection>,
+}
 
+impl Solution {
     /// Its moves if all are legal, wherever they end.
     pub fn opening(&self, puzzle: &Puzzle) -> Result<Vec<Move>, Rejection> {
-        let reject = |(fault, error): LocatedFault| Rejection { fault, error: error.in_file(&self.file) };
-        let found = self.written_moves(puzzle).map_err(|error| reject((SolutionFault::Unreadable, error)))?;
-        if found.moves.is_empty() && found.skipped_lines > 0 {
-            return Err(reject((SolutionFault::Unreadable, no_moves_in(found.skipped_lines))));
-        }
-        let moves = moves_on(&found.moves, puzzle).map_err(reject)?;
-        play(puzzle, &moves).map_err(|error| reject(located(error, &found.moves)))?;
-        Ok(moves)
+        let Played { legal, rejection, .. } = self.play(puzzle);
+        rejection.filter(|it| it.fault != SolutionFault::Incomplete).map_or(Ok(legal), Err)
     }
 
     /// Replays it. The error names the first illegal move, with its line and its blocker.
@@ -112,41 +112,77 @@ impl Solution {
 
     /// As [`check`](Self::check), with the kind of fault too.
     pub fn grade(&self, puzzle: &Puzzle) -> Result<Accepted, Rejection> {
-        let reject = |fault, error: InputError| Rejection { fault, error: error.in_file(&self.file) };
-        let FoundMoves { moves: written, skipped_lines } =
-            self.written_moves(puzzle).map_err(|error| reject(SolutionFault::Unreadable, error))?;
-        if written.is_empty() && !puzzle.is_solved() {
-            return Err(match skipped_lines {
-                0 => reject(
-                    SolutionFault::Incomplete,
-                    InputError::new("there are no moves, and the target is not at the exit"),
-                ),
-                count => reject(SolutionFault::Unreadable, no_moves_in(count)),
-            });
-        }
-        let accepted = replayed(&written, puzzle).map_err(|(fault, error)| reject(fault, error))?;
-        let metric = self.metric.unwrap_or_default();
-        match (self.claimed_cost, metric.cost(&accepted.moves)) {
-            (Some(claimed), cost) if claimed != cost && !accepted.drives_off => {
-                let cause = format!("the record says {claimed} {metric}, but it takes {cost}");
-                Err(reject(SolutionFault::WrongCost, InputError::new(cause).on_line(self.line)))
-            }
-            _ => Ok(accepted),
-        }
+        let Played { legal, drives_off, rejection, .. } = self.play(puzzle);
+        rejection.map_or(Ok(Accepted { moves: legal, drives_off }), Err)
     }
 
-    fn written_moves(&self, puzzle: &Puzzle) -> Result<FoundMoves, InputError> {
-        let notation = Notation::of(Some(puzzle));
+    pub(crate) fn play(&self, puzzle: &Puzzle) -> Played {
+        let reject = |(fault, error): LocatedFault| Rejection { fault, error: error.in_file(&self.file) };
+        let unplayed = |fault, error| Played {
+            read: None,
+            legal: Vec::new(),
+            drives_off: false,
+            rejection: Some(reject((fault, error))),
+        };
+        let written = match self.final_answer(puzzle) {
+            Ok(FinalAnswer::Moves(written)) => written,
+            Ok(FinalAnswer::Truncated) => {
+                return unplayed(SolutionFault::Truncated, InputError::new("it ends inside its reasoning"));
+            }
+            Ok(FinalAnswer::Unsolvable) => {
+                return unplayed(
+                    SolutionFault::ClaimsUnsolvable,
+                    InputError::new("it says that there is no solution"),
+                );
+            }
+            Err(error) => return unplayed(SolutionFault::Unreadable, error),
+        };
+
+        let (written, resolved) = resolved(written, puzzle);
+        let spelling = |(slide, written): (&Result<Move, String>, &WrittenMove)| {
+            slide.as_ref().map_or_else(|_| written.text.clone(), |&slide| puzzle.notation(slide))
+        };
+        let read = Some(resolved.iter().zip(&written).map(spelling).collect());
+        let mut legal: Vec<Move> = resolved.iter().map_while(|slide| slide.as_ref().ok().copied()).collect();
+        let unresolved =
+            resolved.into_iter().zip(&written).zip(1..).find_map(|((slide, written), number)| {
+                let error =
+                    InputError::new(format_args!("move {number} ({}) {}", written.text, slide.err()?));
+                Some((SolutionFault::Illegal { number }, error.on_line(written.line)))
+            });
+        let drives_off = unresolved.is_none() && stop_at_the_exit(puzzle, &mut legal);
+        let fault = match replay(puzzle, &legal).map_err(|error| located(error, &written)) {
+            Err(illegal @ (SolutionFault::Illegal { number }, _)) => {
+                legal.truncate(number - 1);
+                Some(illegal)
+            }
+            ending => unresolved.or(ending.err()),
+        };
+        let (metric, cost) = (self.metric.unwrap_or_default(), self.metric.unwrap_or_default().cost(&legal));
+        let wrong_cost = self.claimed_cost.filter(|&claimed| claimed != cost && !drives_off).map(|claimed| {
+            let cause = format!("the record says {claimed} {metric}, but it takes {cost}");
+            (SolutionFault::WrongCost, InputError::new(cause).on_line(self.line))
+        });
+        Played { read, legal, drives_off, rejection: fault.or(wrong_cost).map(reject) }
+    }
+
+    fn final_answer(&self, puzzle: &Puzzle) -> Result<FinalAnswer, InputError> {
+        let notation = Notation::of(puzzle);
         let texts = match &self.text {
-            SolutionText::Prose(text) => return moves_in(text, self.line, &notation),
+            SolutionText::Prose(text) => return final_answer(text, self.line, &notation),
             SolutionText::Moves(texts) => texts,
         };
         let mut moves = Vec::new();
         for text in texts {
             let parts =
                 text.rfind(['+', '-']).map(|at| text.split_at(at)).filter(|parts| notation.is_label(parts.0));
-            if let Some((label, cells)) = parts.and_then(|(label, cells)| Some((label, integer(cells)?))) {
-                moves.push(WrittenMove::signed(text, self.line, label, cells));
+            let signed = parts
+                .and_then(|(label, cells)| Some(notation.signed(text, self.line, label, integer(cells)?)));
+            let is_object = text.starts_with('{') && text.ends_with('}');
+            if let Some(slide) =
+                signed.or_else(|| is_object.then(|| move_of_object(text, self.line, &notation)?)?)
+            {
+                moves.push(slide);
                 continue;
             }
             let mut rest = text.trim_start();
@@ -157,76 +193,72 @@ impl Solution {
                 rest = after.trim_start_matches([' ', ',']);
             }
         }
-        Ok(FoundMoves { moves, skipped_lines: 0 })
+        Ok(FinalAnswer::Moves(moves))
     }
 }
 
 type LocatedFault = (SolutionFault, InputError);
 
-fn no_moves_in(lines: usize) -> InputError {
-    let lines = counted(lines, "line");
-    InputError::new(format_args!("there are no moves such as B+2, BR2 or B,2 in {lines} of text"))
-}
-
-fn replayed(written: &[WrittenMove], puzzle: &Puzzle) -> Result<Accepted, LocatedFault> {
-    let mut moves = moves_on(written, puzzle)?;
-    let drives_off = stop_at_the_exit(puzzle, &mut moves);
-    replay(puzzle, &moves).map_err(|error| located(error, written))?;
-    Ok(Accepted { moves, drives_off })
-}
-
-/// The moves in the puzzle's own terms. They may yet be blocked.
-fn moves_on(written: &[WrittenMove], puzzle: &Puzzle) -> Result<Vec<Move>, LocatedFault> {
-    let mut moves = Vec::with_capacity(written.len());
-    let mut shifts = vec![0; puzzle.pieces().len()];
-    for (slide, number) in written.iter().zip(1..) {
-        match on_puzzle(slide, puzzle, &shifts) {
-            Ok(slide) => {
-                shifts[slide.piece] += i64::from(slide.cells);
-                moves.push(slide);
-            }
-            Err(cause) => {
-                play(puzzle, &moves).map_err(|earlier| located(earlier, written))?;
-                let error = InputError::new(format_args!("move {number} ({}) {cause}", slide.text));
-                return Err((SolutionFault::Illegal { number }, error.on_line(slide.line)));
-            }
+/// The moves in the puzzle's own terms, or what is wrong with each. They may yet be blocked.
+fn resolved(mut written: Vec<WrittenMove>, puzzle: &Puzzle) -> (Vec<WrittenMove>, Vec<Result<Move, String>>) {
+    let (mut moves, mut positions) =
+        (Vec::new(), Vec::from_iter(puzzle.pieces().iter().map(|it| it.position() as i64)));
+    written.retain(|slide| {
+        let resolved = on_puzzle(slide, puzzle, &positions);
+        // `Drive out`, of a target that is at the exit, is no further move.
+        if slide.distance == Distance::ToExit && resolved.as_ref().is_ok_and(|it| it.cells == 0) {
+            return false;
         }
-    }
-    Ok(moves)
+        resolved.iter().for_each(|slide| positions[slide.piece] += i64::from(slide.cells));
+        moves.push(resolved);
+        true
+    });
+    (written, moves)
 }
 
-/// The move, or what is wrong with it. `shifts` says how far each piece has moved so far.
-fn on_puzzle(slide: &WrittenMove, puzzle: &Puzzle, shifts: &[i64]) -> Result<Move, String> {
-    let pieces = puzzle.pieces();
+/// `positions` says where each piece stands, if every move so far could be made.
+fn on_puzzle(slide: &WrittenMove, puzzle: &Puzzle, positions: &[i64]) -> Result<Move, String> {
+    let placed = || puzzle.pieces().iter().zip(positions);
     let piece = match slide.piece {
-        PieceName::Label(ref label) => {
-            let labels = || pieces.iter().map(|piece| plain(&piece.label));
-            // A label in the other case serves if the puzzle has no such label.
-            (labels().position(|own| own == **label))
-                .or_else(|| labels().position(|own| own.to_lowercase() == label.to_lowercase()))
-                .ok_or_else(|| format!("names {}, which is no piece of this puzzle", quoted(label)))?
+        PieceName::Known(piece) => piece,
+        PieceName::Unknown(ref label) => {
+            return Err(format!("names {}, which is no piece of this puzzle", quoted(label)));
         }
         PieceName::Cell(row, column) => {
-            let [row, column] = [row, column].map(|number| number.min(FARTHEST) as i64 - 1);
-            let is_there = |own: Cell, axis: Axis, shift: i64| match axis {
-                Axis::Horizontal => (own.row as i64, own.column as i64 + shift) == (row, column),
-                Axis::Vertical => (own.row as i64 + shift, own.column as i64) == (row, column),
+            let cell = [row, column].map(|number| number.min(FARTHEST) as i64 - 1);
+            let covers = |(piece, &position): (&Piece, &i64)| {
+                let [line, along] = if piece.axis == Axis::Horizontal { cell } else { [cell[1], cell[0]] };
+                line == piece.line() as i64 && (position..position + piece.length as i64).contains(&along)
             };
-            (pieces.iter().zip(shifts))
-                .position(|(piece, &shift)| piece.cells().any(|own| is_there(own, piece.axis, shift)))
-                .ok_or_else(|| format!("names row {}, column {}, where no piece is", row + 1, column + 1))?
+            placed()
+                .position(covers)
+                .ok_or_else(|| format!("names row {row}, column {column}, where no piece is"))?
         }
     };
-    let axis = pieces[piece].axis;
-    let sign = match slide.heading {
-        Heading::Toward(side) if side.axis() != axis => {
-            let ways = if axis == Axis::Horizontal { "left and right" } else { "up and down" };
-            return Err(format!("goes across {}, which slides only {ways}", pieces[piece].label));
+    let (own, sign) = (&puzzle.pieces()[piece], slide.heading.sign());
+    if matches!(slide.heading, Heading::Toward(side) if side.axis() != own.axis) {
+        let ways = if own.axis == Axis::Horizontal { "left and right" } else { "up and down" };
+        return Err(format!("goes across {}, which slides only {ways}", own.label));
+    }
+    let cells = match slide.distance {
+        Distance::Cells(cells) => cells.min(FARTHEST) as i64,
+        Distance::Unstated => 1,
+        Distance::ToExit if sign != Heading::Toward(puzzle.exit()).sign() => {
+            return Err("leads away from the exit".to_owned());
         }
-        Heading::Forward | Heading::Toward(Side::Right | Side::Bottom) => 1,
-        Heading::Back | Heading::Toward(Side::Left | Side::Top) => -1,
+        Distance::ToExit => {
+            (sign * (puzzle.exit_position() as i64 - positions[piece])).clamp(0, FARTHEST as i64)
+        }
+        Distance::Farthest => {
+            let on_board = placed().map(|(piece, &at)| {
+                usize::try_from(at).ok().filter(|at| at + piece.length <= puzzle.line_length(piece.axis))
+            });
+            let moves =
+                on_board.collect::<Option<Vec<_>>>().map(|at| legal_moves(puzzle, &at)).unwrap_or_default();
+            moves.iter().filter(|it| it.piece == piece).map(|it| sign * i64::from(it.cells)).fold(1, i64::max)
+        }
     };
-    Ok(Move { piece, cells: sign * slide.cells.min(FARTHEST) as i32 })
+    Ok(Move { piece, cells: (sign * cells) as i32 })
 }
 
 /// Gives the error the move's line, and its spelling in the user's own text.
@@ -238,6 +270,12 @@ fn located(mut error: ReplayError, written: &[WrittenMove]) -> LocatedFault {
             let slide = written.get(*number - 1).inspect(|slide| notation.clone_from(&slide.text));
             (SolutionFault::Illegal { number: *number }, slide)
         }
+        _ if written.is_empty() => {
+            return (
+                SolutionFault::Incomplete,
+                InputError::new("there are no moves, and the puzzle is not solved"),
+            );
+        }
         _ => (SolutionFault::Incomplete, written.last()),
     };
     (fault, slide.into_iter().fold(InputError::new(error), |error, slide| error.on_line(slide.line)))
@@ -246,9 +284,11 @@ fn located(mut error: ReplayError, written: &[WrittenMove]) -> LocatedFault {
 /// Cuts short the closing moves that drive the target through the exit. Returns whether there were any.
 fn stop_at_the_exit(puzzle: &Puzzle, moves: &mut Vec<Move>) -> bool {
     let Err(ReplayError::OffBoard { number, .. }) = play(puzzle, moves) else { return false };
-    let outward = if matches!(puzzle.exit(), Side::Right | Side::Bottom) { 1 } else { -1 };
+    let outward = Heading::Toward(puzzle.exit()).sign() as i32;
     let (before, closing) = moves.split_at(number - 1);
-    let leaves = |slide: &Move| slide.piece == puzzle.target() && slide.cells.signum() == outward;
+    let leaves = |slide: &Move| {
+        puzzle.goal().is_none() && slide.piece == puzzle.target() && slide.cells.signum() == outward
+    };
     let (true, Ok(positions)) = (closing.iter().all(leaves), play(puzzle, before)) else { return false };
     let cells = puzzle.exit_position() as i32 - positions[puzzle.target()] as i32;
     moves.truncate(number - 1);

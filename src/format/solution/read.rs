@@ -99,32 +99,15 @@ fn joined(lines: &mut Lookahead<'_>) -> String {
 impl Solution {
     /// One solution in free text, such as a language model's answer.
     pub fn of_text(text: &str) -> Self {
-        let as_json = serde_json::from_str(text).ok().map(|value: Value| spelt_out(&value));
-        Self::new(SolutionText::Prose(plain(as_json.as_deref().unwrap_or(text)).into_owned()), 1)
+        Self { text: SolutionText::Prose(plain(text).into_owned()), line: 1, ..Self::default() }
     }
 }
 
-/// JSON as text for [`moves_in`](super::prose::moves_in), with each move on one line.
+/// A record's value as text: `B+2` for `"B+2"`, and `B, 2` for `["B", 2]`.
 fn spelt_out(value: &Value) -> String {
-    let all = |values: &mut dyn Iterator<Item = &Value>, between: &str| {
-        values.map(spelt_out).collect::<Vec<_>>().join(between)
-    };
     match value {
         Value::String(text) => text.clone(),
-        Value::Array(values) => all(&mut values.iter(), ", "),
-        Value::Object(object) => {
-            let get = |keys: &[&str]| keys.iter().find_map(|&key| object.get(key));
-            let parts = [
-                get(&["car", "vehicle", "piece", "label", "car_id", "vehicle_id", "id"]),
-                get(&["direction", "dir"]),
-                get(&["distance", "steps", "cells", "amount", "move"]),
-            ];
-            match get(&["answer", "solution", "moves"]) {
-                Some(answer) => spelt_out(answer),
-                None if parts.iter().flatten().count() > 1 => all(&mut parts.into_iter().flatten(), " "),
-                None => all(&mut object.values(), "\n"),
-            }
-        }
+        Value::Array(values) => values.iter().map(spelt_out).collect::<Vec<_>>().join(", "),
         other => other.to_string(),
     }
 }
@@ -135,6 +118,7 @@ struct SolveRecord {
     schema: Option<u32>,
     id: Option<Value>,
     puzzle_hash: Option<String>,
+    goal_hash: Option<String>,
     status: Option<String>,
     cost: Option<u32>,
     metric: Option<Metric>,
@@ -159,11 +143,13 @@ fn csv_record(header: &[String], separator: char, line: &Line) -> Result<Solutio
     let cells = fields(line.verbatim(), separator);
     let cell = |name: &str| Some(unguarded(cells.get(header.iter().position(|column| column == name)?)?));
     let number = |name: &str| cell(name).and_then(integer).and_then(|number| number.try_into().ok());
+    // A spreadsheet turns a hash of digits into a rounded number, which can no longer be checked.
+    let hash = |name: &str| cell(name).filter(|hash| hash.len() == 16).map(str::to_owned);
     let record = SolveRecord {
         schema: number("schema"),
         id: cell("id").map(Value::from),
-        // A spreadsheet turns a hash of digits into a rounded number, which can no longer be checked.
-        puzzle_hash: cell("puzzle_hash").filter(|hash| hash.len() == 16).map(str::to_owned),
+        puzzle_hash: hash("puzzle_hash"),
+        goal_hash: hash("goal_hash"),
         status: cell("status").map(str::to_lowercase),
         cost: number("cost"),
         metric: cell("metric").and_then(|metric| metric.to_lowercase().parse().ok()),
@@ -188,9 +174,12 @@ fn from_record(record: SolveRecord, line: u64) -> Result<Solution, InputError> {
     Ok(Solution {
         id: record.id.as_ref().map(spelt_out),
         puzzle_hash: record.puzzle_hash,
+        goal_hash: record.goal_hash,
         metric: record.metric,
         claimed_cost: record.cost,
         status_without_moves,
-        ..Solution::new(SolutionText::Moves(moves), line)
+        text: SolutionText::Moves(moves),
+        line,
+        file: String::new(),
     })
 }

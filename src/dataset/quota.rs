@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
+use crate::puzzle::Metric;
+
 /// The size of a set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Amount {
@@ -15,9 +17,15 @@ pub enum Amount {
     PerLength(u64),
 }
 
-/// What a set is to hold. A puzzle's length is its least cost in moves.
+/// What a set is to hold. A puzzle's length is its least cost.
 #[derive(Clone, Debug)]
 pub struct Quota {
+    /// What a length counts. The default is moves.
+    pub metric: Metric,
+    /// Only puzzles that get shorter if any one piece or wall is removed.
+    pub minimal: bool,
+    /// The longest puzzles that can be found, in place of any that fit. It is for an [`Amount::Total`].
+    pub hardest: bool,
     lengths: RangeInclusive<u32>,
     amount: Amount,
     per_cluster: usize,
@@ -50,7 +58,8 @@ impl Quota {
             _ if per_cluster == 0 => Err("a cluster must be allowed at least 1 puzzle".to_owned()),
             _ => {
                 let lengths = min_moves..=max_moves.unwrap_or(u32::MAX);
-                Ok(Self { lengths, amount, per_cluster, made: BTreeMap::new() })
+                let (metric, made) = (Metric::Moves, BTreeMap::new());
+                Ok(Self { metric, minimal: false, hardest: false, lengths, amount, per_cluster, made })
             }
         }
     }
@@ -74,6 +83,16 @@ impl Quota {
 
     pub(super) fn per_cluster(&self) -> usize {
         self.per_cluster
+    }
+
+    pub(super) fn lengths_allowed(&self) -> RangeInclusive<u32> {
+        self.lengths.clone()
+    }
+
+    /// The most puzzles of one length if the set is even, or else of all lengths.
+    pub(super) fn share(&self) -> u64 {
+        let (Amount::Total(count) | Amount::PerLength(count)) = self.amount;
+        count
     }
 
     pub(super) fn is_met(&self) -> bool {
@@ -103,7 +122,7 @@ impl Quota {
     pub(super) fn lengths(&self, hardest: u32, rng: &mut Rng) -> Vec<u32> {
         let mut lengths: Vec<u32> = self.wanted_up_to(hardest).rev().collect();
         // Or else every cluster that is too hard would pile up on the longest length.
-        if !self.is_per_length() && hardest > *self.lengths.end() {
+        if !self.is_per_length() && !self.hardest && hardest > *self.lengths.end() {
             rng.shuffle(&mut lengths);
         }
         lengths
@@ -116,7 +135,7 @@ impl Quota {
             return made;
         }
         let short: Vec<String> = self.wanted_up_to(u32::MAX).map(|moves| moves.to_string()).collect();
-        format!("{made} (too few of {} moves)", short.join(", "))
+        format!("{made} (too few of {} {})", short.join(", "), self.metric)
     }
 
     fn made_of(&self, moves: u32) -> u64 {

@@ -1,0 +1,307 @@
+//! Finds the part of a reply that is its answer. Reasoning does not count, and the last mark wins.
+
+use std::ops::Range;
+
+use super::cues::is_any;
+use super::notation::Notation;
+
+/// What opens and closes a block of reasoning, besides the tags of [`REASONING_TAGS`].
+const REASONING_BLOCKS: [(&str, &str); 5] = [
+    ("<|begin_of_thought|>", "<|end_of_thought|>"),
+    ("<|channel|>analysis", "<|channel|>final"),
+    ("[think]", "[/think]"),
+    ("◁think▷", "◁/think▷"),
+    ("<|start_thinking|>", "<|end_thinking|>"),
+];
+const REASONING_TAGS: &str =
+    "think thinking thought thoughts reasoning reason scratchpad analysis reflection seed:think";
+const ANSWER_TAGS: &str = "answer solution final final_answer final-answer finalanswer moves output result";
+/// Parts of the JSON keys whose values are reasoning.
+const REASONING_KEYS: [&str; 9] =
+    ["reason", "thought", "think", "explan", "analy", "rationale", "comment", "verif", "scratch"];
+/// With one of these, `solution:` introduces talk about an answer.
+const ABOUT_AN_ANSWER: &str = "verify verifying verification check checking double-check confirm test testing \
+    why how explain explaining explanation about on alternative alternate another other no not wrong incorrect \
+    invalid failed example trace simulate simulating validate validating validation";
+/// After `the answer is`, these judge an answer and do not give one.
+const APPRAISALS: &str = "correct right valid legal optimal minimal verified confirmed complete indeed above \
+    shortest unique given shown also already therefore";
+
+/// A reply with its reasoning blanked out, so that lines and columns stay as they were.
+pub struct Reply {
+    pub text: String,
+    /// All of the text, if nothing is marked.
+    pub answer: Range<usize>,
+    pub is_marked: bool,
+}
+
+/// A tag such as `<answer>` or `</answer>`.
+struct Tag<'t> {
+    name: &'t str,
+    closes: bool,
+    span: Range<usize>,
+}
+
+impl Reply {
+    /// `None` if the text ends inside its reasoning.
+    pub fn of(text: &str, notation: &Notation<'_>) -> Option<Self> {
+        let text = without_reasoning(text)?;
+        let small = text.to_ascii_lowercase();
+        let enclosed = [last_tagged(&small), last_boxed(&small), last_json_answer(&small)];
+        let heading = last_heading(&text, &small, notation).max(last_hashes(&text, notation));
+        let marks = enclosed.into_iter().flatten().chain(heading.map(|start| start..text.len()));
+        let marks: Vec<Range<usize>> = marks.collect();
+        // A mark within another ends with it.
+        let answer = marks.iter().map(|mark| mark.start).max().map(|start| {
+            let ends = marks.iter().map(|mark| mark.end).filter(|&end| end >= start);
+            start..ends.min().unwrap_or(start)
+        });
+        Some(Self { is_marked: answer.is_some(), answer: answer.unwrap_or(0..text.len()), text })
+    }
+}
+
+fn without_reasoning(text: &str) -> Option<String> {
+    let small = text.to_ascii_lowercase();
+    let tags = tags(&small).filter(|tag| is_any(tag.name, REASONING_TAGS));
+    let mut edges: Vec<Tag<'_>> = tags.collect();
+    for (name, closer) in REASONING_BLOCKS {
+        for (edge, closes) in [(name, false), (closer, true)] {
+            edges.extend(small.match_indices(edge).map(|(at, _)| Tag {
+                name,
+                closes,
+                span: at..at + edge.len(),
+            }));
+        }
+    }
+    edges.sort_by_key(|edge| edge.span.start);
+
+    let (mut blocks, mut open) = (Vec::new(), None::<&Tag<'_>>);
+    for edge in &edges {
+        match (open, edge.closes) {
+            (None, false) => open = Some(edge),
+            // The prompt may have opened the block.
+            (None, true) => blocks = Vec::from_iter(Some(0..edge.span.end)),
+            (Some(opener), true) if opener.name == edge.name => {
+                blocks.push(opener.span.start..edge.span.end);
+                open = None;
+            }
+            _ => {}
+        }
+    }
+    if open.is_some() {
+        return None;
+    }
+    let mut bytes = text.as_bytes().to_vec();
+    let mut blank =
+        |block: Range<usize>| bytes[block].iter_mut().filter(|b| **b != b'\n').for_each(|b| *b = b' ');
+    let mut blanked_to = 0;
+    for (key, start) in json_keys(&small) {
+        let is_live =
+            |at: usize| blocks.get(blocks.partition_point(|it| it.end <= at)).is_none_or(|it| it.start > at);
+        if start >= blanked_to && REASONING_KEYS.iter().any(|part| key.contains(part)) && is_live(start) {
+            blanked_to = start + value_length(&small[start..])?;
+            blank(start..blanked_to);
+        }
+    }
+    blocks.into_iter().for_each(blank);
+    Some(String::from_utf8(bytes).expect("whole characters were blanked"))
+}
+
+fn tags(small: &str) -> impl Iterator<Item = Tag<'_>> {
+    small.match_indices('<').filter_map(|(at, _)| {
+        let tag = tag_at(&small[at..])?;
+        Some(Tag { span: at..at + tag.span.end, ..tag })
+    })
+}
+
+fn tag_at(text: &str) -> Option<Tag<'_>> {
+    let inside = text.strip_prefix('<')?;
+    let inside = &inside[..inside.bytes().take(24).position(|byte| byte == b'>')?];
+    let name = inside.trim_matches(['/', '|', ' ']);
+    let is_name =
+        !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_-:".contains(&byte));
+    is_name.then_some(Tag { name, closes: inside.starts_with('/'), span: 0..inside.len() + 2 })
+}
+
+/// A tag may be left open, since its end is often the stop sequence.
+fn last_tagged(small: &str) -> Option<Range<usize>> {
+    let opener = tags(small).filter(|tag| !tag.closes && is_any(tag.name, ANSWER_TAGS)).last()?;
+    let start = opener.span.end;
+    let closer = tags(&small[start..]).find(|tag| tag.closes && is_any(tag.name, ANSWER_TAGS));
+    Some(start..closer.map_or(small.len(), |tag| start + tag.span.start))
+}
+
+fn last_boxed(small: &str) -> Option<Range<usize>> {
+    let start = ["boxed{", "boxed {", "\\fbox{"]
+        .iter()
+        .filter_map(|mark| Some(small.rfind(mark)? + mark.len()))
+        .max()?;
+    Some(start..value_length(&small[start - 1..]).map_or(small.len(), |length| start + length - 2))
+}
+
+fn last_json_answer(small: &str) -> Option<Range<usize>> {
+    let is_answer = |&(key, start): &(&str, usize)| {
+        let is_list = small[start..].starts_with(['[', '"', '\'']);
+        let ends_in = |words: &[&str]| words.iter().any(|word| key.ends_with(word));
+        (ends_in(&["answer", "solution"]) || (ends_in(&["moves"]) && is_list))
+            && !key
+                .split(['_', ' '])
+                .any(|word| is_any(word, ABOUT_AN_ANSWER) || is_any(word, "is has num total"))
+    };
+    let (_, start) = json_keys(small).filter(is_answer).last()?;
+    Some(start..value_length(&small[start..]).map_or(small.len(), |length| start + length))
+}
+
+/// Each quoted key, and where its value starts.
+fn json_keys(small: &str) -> impl Iterator<Item = (&str, usize)> {
+    small.match_indices(':').filter_map(|(at, _)| {
+        let before = small[..at].trim_end_matches(' ').strip_suffix(['"', '\''])?;
+        let rest =
+            before.trim_end_matches(|letter: char| letter.is_ascii_alphabetic() || "_ ".contains(letter));
+        let start = small.len() - small[at + 1..].trim_start().len();
+        rest.ends_with(['"', '\'']).then(|| (&before[rest.len()..], start))
+    })
+}
+
+/// The length of the string, the brackets or the bare word that `text` starts with. `None` if it is not closed.
+fn value_length(text: &str) -> Option<usize> {
+    let (mut depth, mut quote, mut is_escaped) = (0, None, false);
+    for (at, byte) in text.bytes().enumerate() {
+        match (quote, byte) {
+            _ if std::mem::take(&mut is_escaped) => {}
+            (_, b'\\') => is_escaped = true,
+            (Some(own), _) => quote = quote.filter(|_| byte != own),
+            (None, b'"') => quote = Some(byte),
+            (None, b'\'') if at == 0 => quote = Some(byte),
+            (None, b'[' | b'{') => depth += 1,
+            _ if depth == 0 => return Some(text.find([',', '}', '\n']).unwrap_or(text.len())),
+            (None, b']' | b'}') => depth -= 1,
+            _ => {}
+        }
+        if depth == 0 && quote.is_none() && !is_escaped {
+            return Some(at + 1);
+        }
+    }
+    None
+}
+
+/// `#### B+2`, as in GSM8K. A Markdown heading has as many hashes.
+fn last_hashes(text: &str, notation: &Notation<'_>) -> Option<usize> {
+    let mut starts = text.rmatch_indices("####").map(|(at, mark)| at + mark.len());
+    starts.find(|&start| {
+        let rest = text[start..].trim_start_matches([' ', '*', '`', '[', '"']);
+        let is_only_and_last = || text.find("####") == Some(start - 4) && !rest.trim_end().contains('\n');
+        !text[..start - 4].ends_with('#') && (notation.starts_with_move(rest) || is_only_and_last())
+    })
+}
+
+/// Where the text goes on after `Final answer:`, `## Solution` or `the answer is`.
+fn last_heading(text: &str, small: &str, notation: &Notation<'_>) -> Option<usize> {
+    const REACH: usize = 80;
+    let is_decoration = |mark: char| " \t\r*_`#$".contains(mark);
+    let heading_at = |(at, word): (usize, &str)| {
+        let before = &small[small.ceil_char_boundary(at.saturating_sub(REACH))..at];
+        let (line, clause) =
+            (before.rsplit('\n').next()?, before.rsplit(['\n', '.', '!', '?', ',', ':']).next()?);
+        let words =
+            || clause.split(|mark: char| !mark.is_alphanumeric() && mark != '-').filter(|it| !it.is_empty());
+        if before.ends_with(|mark: char| mark.is_alphanumeric() || "</\"'_".contains(mark))
+            || words().any(|word| is_any(word, ABOUT_AN_ANSWER))
+        {
+            return None;
+        }
+        let end = small.floor_char_boundary(at + REACH);
+        let mut rest = &small[at + word.len()..end];
+        for more in [" sequence", " path", " steps", " moves", " to the puzzle", " to this puzzle"] {
+            rest = rest.strip_prefix(more).unwrap_or(rest);
+        }
+        rest = rest.trim_start_matches(is_decoration);
+        let remark = rest.strip_prefix('(').and_then(|rest| rest.split_once(')'));
+        rest = remark.map_or(rest, |parts| parts.1.trim_start_matches(is_decoration));
+        let leads_to_move = |rest: &str| notation.starts_with_move(text[end - rest.len()..].trim_start());
+        let is_heading = match ["is", "would be", "should be"].iter().find_map(|verb| rest.strip_prefix(verb))
+        {
+            Some(after) if !after.starts_with(char::is_alphabetic) => {
+                rest = after.trim_start_matches(is_decoration);
+                let next = rest.split(|mark: char| !mark.is_alphabetic()).next()?;
+                let is_stated = word == "answer" && !is_any(next, APPRAISALS);
+                is_stated
+                    || rest.starts_with([':', '\n'])
+                    || rest.starts_with("as follows")
+                    || leads_to_move(rest)
+            }
+            _ if rest.starts_with('\n') || end - rest.len() == small.len() => {
+                words().count() <= 3 && (line == clause || line.trim_start().starts_with(['#', '*']))
+            }
+            _ => {
+                rest.starts_with([':', '='])
+                    || (words().eq(["final"]) && leads_to_move(rest.trim_start_matches(['-', '—'])))
+            }
+        };
+        is_heading.then(|| end - rest.len())
+    };
+    ["answer", "solution"].iter().filter_map(|word| small.rmatch_indices(word).find_map(heading_at)).max()
+}
+
+/// The text without LaTeX commands and tags, with one kind of arrow, and with each move of JSON on one line.
+pub fn without_markup(text: &str) -> String {
+    let (mut clean, mut rest) = (String::with_capacity(text.len()), text);
+    while let Some(first) = rest.chars().next() {
+        let mut length = first.len_utf8();
+        match first {
+            '\\' => {
+                let name = &rest[1..];
+                let name =
+                    &name[..name.find(|letter: char| !letter.is_ascii_alphabetic()).unwrap_or(name.len())];
+                let is_line_end =
+                    name.strip_prefix('n').is_some_and(|it| !it.starts_with(char::is_lowercase));
+                length += if is_line_end { 1 } else { name.len() };
+                clean.push(match name.to_ascii_lowercase().trim_start_matches("long") {
+                    _ if is_line_end => '\n',
+                    "leftarrow" | "gets" => '←',
+                    "rightarrow" | "to" => '→',
+                    "uparrow" => '↑',
+                    "downarrow" => '↓',
+                    "times" => '×',
+                    _ => ' ',
+                });
+            }
+            '<' => {
+                length = tag_at(rest).map_or(1, |tag| tag.span.end);
+                clean.push(if length > 1 { ' ' } else { first });
+            }
+            '{' | '[' => {
+                let object = flat_object(rest).or_else(|| flat_tuple(rest)).unwrap_or(&rest[..1]);
+                length = object.len();
+                clean.push(first);
+                clean += &without_markup(&object[1..]).replace('\n', " ");
+                clean.extend(object.matches('\n'));
+            }
+            '⬅' | '⇐' | '◀' => clean.push('←'),
+            '➡' | '⇒' | '▶' | '⟶' => clean.push('→'),
+            '⬆' | '⇑' | '▲' => clean.push('↑'),
+            '⬇' | '⇓' | '▼' => clean.push('↓'),
+            '‑' | '‐' | '－' => clean.push('-'),
+            '＋' => clean.push('+'),
+            '\u{fe0f}' => {}
+            _ => clean.push(first),
+        }
+        rest = &rest[length..];
+    }
+    clean
+}
+
+/// The list that `text` starts with, if it is as short as `["B", "up", 2]`.
+fn flat_tuple(text: &str) -> Option<&str> {
+    let inside = text.strip_prefix('[')?;
+    let length = inside.find(['[', ']', '{'])?;
+    (inside[length..].starts_with(']') && inside[..length].split_whitespace().count() <= 3)
+        .then(|| &text[..length + 2])
+}
+
+/// The object that `text` starts with, if it has fields and no other object inside.
+pub fn flat_object(text: &str) -> Option<&str> {
+    let inside = text.strip_prefix('{')?;
+    let length = inside.find(['{', '}'])?;
+    (inside[length..].starts_with('}') && inside[..length].contains(':')).then(|| &text[..length + 2])
+}
