@@ -11,13 +11,14 @@ use super::options::{ExistingArgs, LimitArgs};
 use super::paths::check_apart;
 use super::progress::Meter;
 use super::report::{self, BaselineArgs};
+use crate::corpus::Shard;
 use crate::experiment::{self, Cases, Experiment, ExperimentPlan, ExternalSolver, WORKER, split_strategies};
 use crate::format::ReadOptions;
 use crate::puzzle::Metric;
-use crate::record::GroupBy;
-use crate::record::folder::PLAN;
+use crate::record::folder::{PLAN, RUNS};
 use crate::record::limits::parse_threads;
 use crate::record::words::{counted, grouped, printable};
+use crate::record::{GroupBy, RankBy};
 use crate::report::Report;
 use crate::runtime::journal::Existing;
 use crate::strategies::Registry;
@@ -30,13 +31,14 @@ Examples:
   redcar compare levels.txt --strategies bfs,par-bfs --threads 1,2,4 --out stores
   redcar compare @large --strategies 'astar:weight={1,1.5,2},plain=bfs:prune=off'
   redcar compare rush.txt --expect --strategies bfs --external 'mine=python3 solve.py {}'
+  redcar compare levels.txt --threads 1 --jobs 16 --shard 2/8 --out parts/2
   redcar compare --out stores --resume
   redcar compare --config stores/experiment.toml
 
 Exit codes: 0 done, 1 a wrong answer or a file failed, 2 bad usage, an invalid puzzle or a missing
-program, 4 slower than the baseline, 130 interrupted.";
+program, 4 not shown to be as fast as the baseline. After saving, it dies of any signal that stopped it.";
 
-/// Run strategies side by side and write the report
+/// Benchmark strategies and other solvers on the same puzzles, and write a report
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_arg("time_limit", |arg| arg.help("Stop a run after this long [default: 60]")))]
 pub struct CompareArgs {
@@ -44,16 +46,16 @@ pub struct CompareArgs {
     #[arg(value_name = "INPUT")]
     inputs: Vec<String>,
     /// Strategies with their options, or `none`. NAME=SPEC names one, and KEY={A,B} sweeps an option
-    /// [default: bfs,par-bfs,bidir,ida,astar]
-    #[arg(long, alias = "strategy", value_name = "A,B,...")]
+    /// [default: bfs,par-bfs,bidir,ida,astar,hda]
+    #[arg(long, value_name = "A,B,...")]
     strategies: Option<Vec<String>>,
-    /// Thread counts, for the strategies that can use them [default: 1 and all cores]
+    /// Thread counts, for the strategies and external solvers that can use them [default: 1 and all cores]
     #[arg(long, value_name = "N,M,...", value_delimiter = ',', value_parser = parse_threads)]
     threads: Option<Vec<usize>>,
     /// How often to make each run [default: 3]
     #[arg(long, value_name = "N")]
     repeat: Option<u32>,
-    /// Decides the order of the runs [default: 1]
+    /// Decides the order of the runs, and takes the place of {seed} in a command [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u32>,
     /// What a solution's cost counts [default: moves]
@@ -70,14 +72,27 @@ pub struct CompareArgs {
     /// The strategy that speed-ups are relative to [default: the first]
     #[arg(long, value_name = "NAME")]
     reference: Option<String>,
-    /// Enter another solver. It gets a puzzle file in place of {}, and prints a cost or moves. No shell runs
+    /// What decides the winner [default: time]
+    #[arg(long, value_name = "time|expanded|cost")]
+    rank_by: Option<RankBy>,
+    /// Make up to this many runs at once, each on cores of its own [default: 1]
+    #[arg(long, value_name = "N")]
+    jobs: Option<usize>,
+    /// Hold each run to one core for each of its threads (Linux only)
+    #[arg(long)]
+    pin: bool,
+    /// Run only every Nth puzzle, from the Ith on. `redcar report` joins the parts
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Enter another solver. It gets a puzzle file in place of {}, and prints a cost or moves. Its command may also
+    /// have {threads}, {seed}, {repeat} and sweeps such as {1,2,4}. No shell runs
     #[arg(long, value_name = "NAME=COMMAND {}")]
     external: Vec<ExternalSolver>,
     /// The format of external solvers' puzzle files, or pddl for planners, whose commands have {domain},
     /// {problem} and perhaps {plan} [default: line]
     #[arg(long, value_name = "FORMAT")]
     external_format: Option<String>,
-    /// This external solver does not claim that its costs are least
+    /// This external solver does not claim that its solutions are optimal
     #[arg(long, value_name = "NAME")]
     inexact: Vec<String>,
     /// Take the options from this TOML file. Those given here override it
@@ -146,6 +161,10 @@ impl CompareArgs {
             group_by: self.group_by.or(plan.group_by),
             expect: self.expect || plan.expect,
             reference: self.reference.or(plan.reference),
+            rank_by: self.rank_by.or(plan.rank_by),
+            jobs: self.jobs.unwrap_or(plan.jobs),
+            pin: self.pin || plan.pin,
+            shard: self.shard.or(plan.shard),
             ..plan
         })
     }
@@ -163,8 +182,10 @@ pub fn run(args: CompareArgs, registry: &Registry) -> Result<Exit, Failure> {
     check_apart(&here.join(out.as_deref().unwrap_or(DEFAULT_PARENT.as_ref())), plan.inputs.iter())?;
     let cases = Cases::read(&plan, tell)?;
     let is_sound = can_run_all && !cases.has_invalid();
-    let sha256 = cases.sha256();
-    if plan.puzzles_sha256.replace(sha256.clone()).is_some_and(|stored| stored != sha256) {
+    for program in plan.note_programs(registry) {
+        tell(format_args!("warning: {} has changed since these options were stored", printable(&program)));
+    }
+    if plan.puzzles_sha256.replace(cases.sha256.clone()).is_some_and(|stored| stored != cases.sha256) {
         tell(format_args!(
             "warning: the input has changed since these options were stored: {} now holds other puzzles",
             printable(&plan.inputs.join(", "))
@@ -172,7 +193,17 @@ pub fn run(args: CompareArgs, registry: &Registry) -> Result<Exit, Failure> {
     }
 
     let shown = out.map_or_else(|| new_folder(&here), Ok)?;
-    let experiment = Experiment::prepare(plan, registry, cases, &here.join(&shown), existing, tell)?;
+    let folder = here.join(&shown);
+    if existing == Existing::Refuse && !folder.join(RUNS).exists() {
+        report::check_has_no_report(&folder)?;
+    }
+    if existing != Existing::Overwrite {
+        Report::check_folder(&folder)?;
+    }
+    let experiment = Experiment::prepare(plan, registry, cases, &folder, existing)?;
+    if existing == Existing::Overwrite {
+        Report::remove(&folder)?;
+    }
     let (planned, stored) = experiment.size();
     let stored =
         if stored > 0 { format!(" ({} are already stored)", grouped(stored)) } else { String::new() };
@@ -196,19 +227,23 @@ pub fn run(args: CompareArgs, registry: &Registry) -> Result<Exit, Failure> {
         return Ok(Exit::Interrupted);
     }
     std::env::set_current_dir(&here).map_err(|error| Failure::io(here.display(), &error))?;
-    let exit = report::publish(Report::load(&[&shown], None)?, baseline, &shown)?;
+    // There may be more shards than puzzles.
+    let exit = match planned {
+        0 => Exit::Done,
+        _ => report::publish(
+            Report::load(&[&shown], None)?,
+            baseline,
+            &shown,
+            existing == Existing::Overwrite,
+        )?,
+    };
     Ok(if is_sound { exit } else { exit.max(Exit::Invalid) })
 }
 
 /// Says at once what is amiss with them, and gives whether all can be started.
 fn check_external_solvers(plan: &ExperimentPlan) -> bool {
-    for solver in &plan.external {
-        if let Some(word) = solver.shell_syntax() {
-            tell(format_args!(
-                "warning: no shell is involved, so {} gets {word:?} as an argument; for a shell, write: sh -c '...'",
-                solver.name
-            ));
-        }
+    for warning in plan.external.iter().flat_map(ExternalSolver::warnings) {
+        tell(format_args!("warning: {warning}"));
     }
     let missing = plan.missing_programs();
     missing

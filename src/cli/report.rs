@@ -5,20 +5,21 @@ use std::path::{Path, PathBuf};
 
 use super::exit::{Exit, Failure, tell};
 use super::interrupt::Signals;
-use crate::record::GroupBy;
 use crate::record::folder::RUNS;
-use crate::report::{Report, ReportError};
+use crate::record::{GroupBy, RankBy};
+use crate::report::{Report, ReportError, ReportOptions};
 
 const EXAMPLES: &str = "\
 Examples:
   redcar report redcar-runs/001 --reference astar
   redcar report laptop/ server/ --out both
   redcar report new/ --baseline old/ --fail-if-slower 10
-  redcar report part*.jsonl --out whole
+  redcar report parts/* --rank-by expanded --out whole
 
-Exit codes: 0 done, 1 a wrong answer or a file failed, 2 bad usage or an invalid record, 4 slower than the baseline.";
+Exit codes: 0 done, 1 a wrong answer or a file failed, 2 bad usage or an invalid record,
+4 not shown to be as fast as the baseline.";
 
-/// Rebuild or merge reports from stored runs
+/// Make a report from stored runs, or join several experiments into one
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct ReportArgs {
@@ -34,19 +35,22 @@ pub struct ReportArgs {
     /// How puzzles are grouped [default: as in the records]
     #[arg(long, value_name = "folder|file|size|length|none")]
     group_by: Option<GroupBy>,
+    /// What decides the winner [default: as in the first experiment, or time]
+    #[arg(long, value_name = "time|expanded|cost")]
+    rank_by: Option<RankBy>,
     #[command(flatten)]
     baseline: BaselineArgs,
-    /// Overwrite a report in --out that may be of other runs
+    /// Overwrite a report of other runs, and files that redcar did not write
     #[arg(long)]
     force: bool,
 }
 
 #[derive(clap::Args)]
 pub struct BaselineArgs {
-    /// Hold each strategy against its own runs in this stored experiment
+    /// Compare each strategy with its own runs in this stored experiment
     #[arg(long, value_name = "DIR")]
     baseline: Option<PathBuf>,
-    /// Exit with 4 if one is slower than there by more than this, and beyond noise
+    /// Exit with 4 unless each is shown to be at most this much slower than there, with answers as good
     #[arg(long, value_name = "PERCENT", requires = "baseline", value_parser = parse_percent)]
     fail_if_slower: Option<f64>,
 }
@@ -92,23 +96,38 @@ pub fn run(args: &ReportArgs) -> Result<Exit, Failure> {
         Failure::usage("--out must say where the report goes, unless RUNS is one experiment")
     })?;
     let is_rebuild = home.as_ref().is_some_and(|home| home.canonicalize().ok() == out.canonicalize().ok());
-    let existing = Report::FILES.iter().map(|name| out.join(name)).find(|path| path.exists());
-    if let Some(path) = existing.filter(|_| !is_rebuild && !args.force) {
-        return Err(Failure::usage(format!(
-            "{} already exists; add --force to overwrite it",
-            path.display()
-        )));
+    if !args.force {
+        Report::check_folder(out)?;
+        if !is_rebuild {
+            check_has_no_report(out)?;
+        }
     }
-    let report = Report::load_grouped(&args.runs, args.reference.as_deref(), args.group_by)?;
-    publish(report, args.baseline.load()?, out)
+    let options =
+        ReportOptions { reference: args.reference.clone(), group_by: args.group_by, rank_by: args.rank_by };
+    publish(Report::load_with(&args.runs, &options)?, args.baseline.load()?, out, args.force)
+}
+
+/// A report of other runs is redcar's own, but may be all that is left of them.
+pub fn check_has_no_report(folder: &Path) -> Result<(), Failure> {
+    match Report::FILES.iter().map(|name| folder.join(name)).find(|path| path.exists()) {
+        Some(path) => {
+            Err(Failure::usage(format!("{} already exists; add --force to overwrite it", path.display())))
+        }
+        None => Ok(()),
+    }
 }
 
 /// Writes the report, and prints its summary.
-pub fn publish(mut report: Report, baseline: Option<Baseline>, out: &Path) -> Result<Exit, Failure> {
+pub fn publish(
+    mut report: Report,
+    baseline: Option<Baseline>,
+    out: &Path,
+    force: bool,
+) -> Result<Exit, Failure> {
     let most_percent = baseline.as_ref().and_then(|baseline| baseline.most_percent);
     // A baseline that does not match is an error, but no reason to go without the report.
     let matched = baseline.map_or(Ok(()), |baseline| report.set_baseline(baseline.report));
-    report.write(out)?;
+    report.write_over(out, force)?;
     report.warnings().iter().for_each(|warning| tell(format_args!("warning: {warning}")));
     let printed =
         writeln!(io::stdout(), "{report}\nThe report is in {}", out.join(Report::FILES[0]).display());
@@ -118,7 +137,7 @@ pub fn publish(mut report: Report, baseline: Option<Baseline>, out: &Path) -> Re
     matched?;
     let slowdowns = most_percent.map(|percent| report.slowdowns(percent)).unwrap_or_default();
     if !slowdowns.is_empty() {
-        tell(format_args!("error: slower than the baseline: {}", slowdowns.join("; ")));
+        slowdowns.iter().for_each(|slowdown| tell(format_args!("error: against the baseline, {slowdown}")));
         return Ok(Exit::Slower);
     }
     printed.map(|()| Exit::Done).map_err(|error| Failure::io("standard output", &error))

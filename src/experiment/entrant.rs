@@ -4,14 +4,17 @@ use serde::{Deserialize, Serialize};
 
 use super::external::solver::ExternalSolver;
 use crate::record::Record;
+use crate::record::folder::HashedFile;
 use crate::record::words::entrant_label;
 
-/// One column of the grid: a strategy on a number of threads, or an external solver.
+/// One column of the grid: a strategy or an external solver, on a number of threads.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct PlannedEntrant {
     /// What each of its records starts from.
     pub(super) blank: Record,
     pub(super) external: Option<ExternalSolver>,
+    /// The code that it runs, beside redcar's own.
+    pub(super) programs: Vec<HashedFile>,
 }
 
 impl PlannedEntrant {

@@ -1,31 +1,36 @@
-//! Makes the runs of an experiment that are not stored yet.
+//! Makes the runs of an experiment that are not stored yet, one at a time or side by side.
 
 use std::collections::{HashMap, HashSet};
-use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
+
+use crossbeam::channel;
 
 use super::cases::Cases;
+use super::cores::Cores;
 use super::entrant::PlannedEntrant;
-use super::failed_runs::{self, FAILED_RUNS};
-use super::journal;
+use super::failed_runs;
+use super::job::{CaseNotes, Job, REFEREE};
+use super::journal::{self, ExperimentFolder};
 use super::plan::ExperimentPlan;
 use super::protocol::WorkerSetup;
-use super::referee::{self, Evidence, REFEREE};
-use super::runner::EntrantRunner;
+use super::runner::{EntrantRunner, POLL};
 use super::schedule::{PlannedRun, schedule};
-use crate::corpus::Note;
-use crate::engine::search::Interrupt;
-use crate::engine::search::Settings;
+use crate::engine::search::{Interrupt, Settings};
+use crate::record::Record;
 use crate::record::limits::Limits;
-use crate::record::{GroupBy, Record};
+use crate::runtime::affinity;
 use crate::runtime::error::RunError;
 use crate::runtime::journal::{Existing, Journal};
 use crate::strategies::Registry;
 
-/// Within the experiment's folder: the files of the run in hand.
-const SCRATCH: &str = ".scratch";
+/// Workers that wait for their next run. Each holds a thread and three files of this process.
+const MOST_IDLE: usize = 128;
 
-/// How far an experiment is.
+/// How far an experiment is, and the run that it started last.
 pub struct ExperimentProgress<'a> {
     pub done: u64,
     pub planned: u64,
@@ -36,18 +41,17 @@ pub struct ExperimentProgress<'a> {
 pub struct Experiment {
     plan: ExperimentPlan,
     cases: Cases,
+    entrants: Vec<PlannedEntrant>,
+    can_run: Vec<bool>,
     folder: PathBuf,
     journal: Journal,
     stored: HashSet<PlannedRun>,
-    /// One for each entrant.
-    runners: Vec<EntrantRunner>,
-    can_run: Vec<bool>,
-    referee: EntrantRunner,
-    /// By case: what the referee has found.
-    evidence: HashMap<usize, Evidence>,
-    /// By case: the group of its stored runs, which later ones keep to.
-    groups: HashMap<usize, String>,
+    /// By case.
+    notes: HashMap<usize, CaseNotes>,
 }
+
+/// An entrant, or else the referee, and the cores that its worker is held to.
+type RunnerKey = (Option<usize>, Range<usize>);
 
 impl Experiment {
     /// `plan` must have been [checked](ExperimentPlan::checked). The runs of a missing program are left for a
@@ -58,47 +62,30 @@ impl Experiment {
         cases: Cases,
         folder: &Path,
         existing: Existing,
-        tell: impl FnMut(Note),
     ) -> Result<Self, RunError> {
         let entrants = plan.entrants(registry).map_err(RunError::Refused)?;
-        let mut journal = journal::open(folder, existing, &plan, &entrants, &cases, tell)?;
+        let mut opened = ExperimentFolder::open(folder, existing, &plan)?;
         if existing == Existing::Overwrite {
-            let _ = fs::remove_dir_all(folder.join(FAILED_RUNS));
+            failed_runs::remove_all(folder);
         }
         let by_id: HashMap<&str, usize> = cases.valid.iter().map(|case| case.id.as_str()).zip(0..).collect();
-        let (mut stored, mut groups) = (HashSet::new(), HashMap::new());
-        journal::replay(&mut journal, |record| {
+        let (mut stored, mut notes) = (HashSet::new(), HashMap::new());
+        opened.replay(|record| {
             let case = by_id.get(record.id.as_str());
             let entrant = entrants.iter().position(|entrant| entrant.made(&record));
             let repeat = record.repeat.filter(|repeat| (1..=plan.repeat).contains(repeat));
             let (Some(&case), Some(entrant), Some(repeat)) = (case, entrant, repeat) else {
                 return Err("it is not a run of this experiment".into());
             };
-            groups.extend(record.group.map(|group| (case, group)));
+            entrants[entrant].blank.settings().check_stored(&record.settings().without("goal"))?;
+            notes.extend(record.group.map(|group| (case, CaseNotes { evidence: None, group: Some(group) })));
             let is_new = stored.insert(PlannedRun { case, entrant, repeat });
             is_new.then_some(()).ok_or_else(|| "it repeats an earlier line's run".into())
         })?;
+        let has_runs: HashSet<usize> = stored.iter().map(|run| run.entrant).collect();
+        let journal = opened.describe(&plan, &entrants, &has_runs, &cases)?;
         let can_run = entrants.iter().map(PlannedEntrant::can_run).collect();
-
-        let runner = |entrant, limits| {
-            EntrantRunner::new(WorkerSetup { entrant, limits, scratch: folder.join(SCRATCH).into() })
-        };
-        let blank = Record::blank(REFEREE.to_owned(), plan.metric, Settings::default().threads);
-        Ok(Self {
-            stored,
-            can_run,
-            runners: entrants.into_iter().map(|entrant| runner(entrant, plan.limits())).collect(),
-            referee: runner(
-                PlannedEntrant { blank, external: None },
-                Limits { nodes: None, ..plan.limits() },
-            ),
-            evidence: HashMap::new(),
-            folder: folder.to_owned(),
-            groups,
-            plan,
-            cases,
-            journal,
-        })
+        Ok(Self { plan, cases, entrants, can_run, folder: folder.to_owned(), journal, stored, notes })
     }
 
     /// The runs that there will be, and how many of them are already stored.
@@ -109,70 +96,123 @@ impl Experiment {
     }
 
     /// Does the runs that are not stored, until interrupted. `watch` is called many times a second.
+    ///
+    /// Runs start in the order of the schedule, each as soon as a job and enough cores are free.
     pub fn run(
         mut self,
         interrupt: &Interrupt,
         mut watch: impl FnMut(ExperimentProgress<'_>),
     ) -> Result<(), RunError> {
-        let scratch = self.folder.join(SCRATCH);
-        fs::create_dir_all(&scratch).map_err(RunError::at(scratch.display()))?;
-        let (planned, mut done) = self.size();
-        let mut make_all = || {
-            for run in schedule(self.cases.valid.len(), self.runners.len(), self.plan.repeat, self.plan.seed)
-            {
-                if self.stored.contains(&run) || !self.can_run[run.entrant] {
-                    continue;
+        let ((planned, mut done), mut cores) = (self.size(), Cores::new());
+        let Self { plan, cases, entrants, folder, journal, notes, can_run, stored } = &mut self;
+        let (plan, cases, entrants, folder) = (&*plan, &cases.valid, &*entrants, &*folder);
+        let is_due = |run: &PlannedRun| can_run[run.entrant] && !stored.contains(run);
+        let mut due = schedule(cases.len(), entrants.len(), plan.repeat, plan.seed).filter(is_due).peekable();
+        let mut runners = Runners::new(plan, entrants, plan.jobs.min(cores.count()));
+        let has_failed = AtomicBool::new(false);
+        let go_on = || !interrupt.is_raised() && !has_failed.load(Relaxed);
+        let (sender, ended) = channel::unbounded();
+        let (mut running, mut latest) = (0, (String::new(), ""));
+
+        thread::scope(|scope| {
+            let mut make_all = || loop {
+                while let Some(&run) = due.peek().filter(|_| running < plan.jobs && go_on())
+                    && let Some(block) = cores.take(entrants[run.entrant].blank.threads)
+                {
+                    let [runner, referee] =
+                        [Some(run.entrant), None].map(|who| runners.take((who, block.clone())));
+                    let mut job = Job {
+                        run,
+                        runner,
+                        referee,
+                        notes: notes.get(&run.case).cloned().unwrap_or_default(),
+                    };
+                    let (cpus, sender, go_on) = (cores.cpus(block.clone()), sender.clone(), &go_on);
+                    let work = move || {
+                        // The workers that this thread starts inherit its cores.
+                        if plan.is_pinned() && !cpus.is_empty() {
+                            affinity::hold_to(cpus);
+                        }
+                        let made = job.make(&cases[run.case], plan.grouping(), folder, go_on);
+                        drop(sender.send((job, block, made)));
+                    };
+                    thread::Builder::new()
+                        .spawn_scoped(scope, work)
+                        .map_err(RunError::at("starting a job"))?;
+                    (running, latest) =
+                        (running + 1, (entrants[run.entrant].label(), cases[run.case].id.as_str()));
+                    due.next();
                 }
-                let (entrant, id) =
-                    (self.runners[run.entrant].label(), self.cases.valid[run.case].id.clone());
-                let mut go_on = || {
-                    watch(ExperimentProgress { done, planned, entrant: &entrant, id: &id });
-                    !interrupt.is_raised()
-                };
-                let Some(record) = self.make(run, &mut go_on)? else { break };
-                journal::append(&mut self.journal, &record)?;
-                done += 1;
-            }
-            Ok(())
-        };
-        let result = make_all();
-        let _ = fs::remove_dir_all(&scratch);
-        result
+                if running == 0 {
+                    return journal.sync();
+                }
+                watch(ExperimentProgress { done, planned, entrant: &latest.0, id: latest.1 });
+                let Ok((job, block, made)) = ended.recv_timeout(POLL) else { continue };
+                if let Some(record) = made? {
+                    journal::append(journal, &record)?;
+                    done += 1;
+                }
+                if job.notes.evidence.is_some() {
+                    notes.insert(job.run.case, job.notes);
+                }
+                runners.put((Some(job.run.entrant), block.clone()), job.runner);
+                runners.put((None, block.clone()), job.referee);
+                cores.give_back(block);
+                running -= 1;
+            };
+            make_all().inspect_err(|_| has_failed.store(true, Relaxed))
+        })
+    }
+}
+
+/// Makes runners, and keeps those whose workers can serve another run.
+struct Runners<'a> {
+    plan: &'a ExperimentPlan,
+    entrants: &'a [PlannedEntrant],
+    limits: Limits,
+    /// The one that has waited longest is first.
+    idle: Vec<(RunnerKey, EntrantRunner)>,
+}
+
+impl<'a> Runners<'a> {
+    fn new(plan: &'a ExperimentPlan, entrants: &'a [PlannedEntrant], jobs: usize) -> Self {
+        // Runs that are made side by side share what one alone would get by default.
+        let share = || format!("{}B", Settings::default().memory_limit / jobs as u64).parse().ok();
+        let memory = plan.memory_limit.or_else(|| share().filter(|_| jobs > 1));
+        Self { plan, entrants, limits: Limits { memory, ..plan.limits() }, idle: Vec::new() }
     }
 
-    /// Gives nothing if `go_on` says to stop first.
-    fn make(
-        &mut self,
-        run: PlannedRun,
-        go_on: &mut impl FnMut() -> bool,
-    ) -> Result<Option<Record>, RunError> {
-        let case = &self.cases.valid[run.case];
-        let Some(mut record) = self.runners[run.entrant].measure(&case.puzzle, go_on)? else {
-            return Ok(None);
+    fn take(&mut self, key: RunnerKey) -> EntrantRunner {
+        let key = self.normal(key);
+        if let Some(index) = self.idle.iter().position(|(idle, _)| *idle == key) {
+            return self.idle.remove(index).1;
+        }
+        let (entrant, limits) = match key.0 {
+            Some(entrant) => (self.entrants[entrant].clone(), self.limits),
+            None => {
+                let threads = if self.plan.is_pinned() { key.1.len() } else { Settings::default().threads };
+                let blank = Record::blank(REFEREE.to_owned(), self.plan.metric, threads);
+                (
+                    PlannedEntrant { blank, external: None, programs: Vec::new() },
+                    Limits { nodes: None, ..self.limits },
+                )
+            }
         };
-        case.note_in(&mut record);
-        self.plan.limits().note_in(&mut record);
-        record.repeat = Some(run.repeat);
+        let (seed, pin) = (self.plan.seed, self.plan.is_pinned());
+        EntrantRunner::new(WorkerSetup { entrant, limits, seed, pin, scratch: None })
+    }
 
-        let (has_claim, group_by) = (referee::has_claim(&record), self.plan.grouping());
-        let needs_optimum = group_by == GroupBy::Length && !self.groups.contains_key(&run.case);
-        if (has_claim || needs_optimum) && !self.evidence.contains_key(&run.case) {
-            let Some(found) = self.referee.measure(&case.puzzle, go_on)? else { return Ok(None) };
-            self.evidence.insert(run.case, Evidence::of(&found));
+    fn put(&mut self, key: RunnerKey, runner: EntrantRunner) {
+        if runner.has_worker() {
+            self.idle.push((self.normal(key), runner));
         }
-        let evidence = self.evidence.get(&run.case).copied();
-        if let Some(evidence) = evidence.filter(|_| has_claim) {
-            evidence.check(&mut record);
+        if self.idle.len() > MOST_IDLE {
+            self.idle.remove(0);
         }
-        let size = (case.puzzle.width(), case.puzzle.height());
-        let group = || group_by.group_of(&case.id, Some(size), evidence.and_then(Evidence::optimum));
-        record.group = self.groups.get(&run.case).cloned().or_else(group);
+    }
 
-        if failed_runs::has_failed(&record) {
-            let name = format!("entrant-{}-puzzle-{}-repeat-{}", run.entrant + 1, run.case + 1, run.repeat);
-            let kept = failed_runs::keep(&record, &self.folder.join(SCRATCH), &self.folder, &name);
-            record.output = Some(kept.map_err(RunError::at(self.folder.join(FAILED_RUNS).display()))?);
-        }
-        Ok(Some(record))
+    /// A worker that is not pinned serves on any cores.
+    fn normal(&self, (who, block): RunnerKey) -> RunnerKey {
+        (who, if self.plan.is_pinned() { block } else { 0..0 })
     }
 }

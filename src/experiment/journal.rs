@@ -1,83 +1,127 @@
-//! An experiment's folder: written once at the start, and a line more after each run.
+//! An experiment's folder: described once at the start, and a line more after each run.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
 use super::cases::Cases;
 use super::entrant::PlannedEntrant;
-use super::external::solver::ExternalSolver;
 use super::plan::ExperimentPlan;
 use super::provenance;
-use crate::corpus::Note;
 use crate::record::folder::{PLAN, PROVENANCE, PUZZLES, Provenance, RUNS};
 use crate::record::{Record, SCHEMA};
 use crate::runtime::error::RunError;
 use crate::runtime::journal::{self, Existing, Journal};
+use crate::runtime::output::{OutputFile, check_is_free};
 
-/// Starts the folder, or checks that what it holds is this experiment. Gives the journal of its runs.
-pub(super) fn open(
-    folder: &Path,
-    existing: Existing,
-    plan: &ExperimentPlan,
-    entrants: &[PlannedEntrant],
-    cases: &Cases,
-    mut tell: impl FnMut(Note),
-) -> Result<Journal, RunError> {
-    let others = [PLAN, PUZZLES, PROVENANCE, "report.html", "report.md", "summary.csv", "summary.tex"];
-    fs::create_dir_all(folder).map_err(RunError::at(folder.display()))?;
-    let runs = Journal::open(&folder.join(RUNS), &others.map(|name| folder.join(name)), existing)?;
-
-    let puzzles = cases.stored();
-    let mut names: Vec<String> = entrants.iter().map(|entrant| entrant.blank.strategy.clone()).collect();
-    names.dedup();
-    let mut facts = Provenance {
-        schema: SCHEMA,
-        environments: vec![provenance::environment()],
-        options: serde_json::to_value(plan).map_err(unstorable)?,
-        entrants: names,
-        inputs: plan.inputs.iter().map(|name| provenance::hashed(name.as_ref())).collect(),
-        programs: plan
-            .external
-            .iter()
-            .flat_map(ExternalSolver::files)
-            .map(|path| provenance::hashed(&path))
-            .collect(),
-        puzzles_sha256: provenance::sha256(&puzzles[..]).expect("memory can be read"),
-        planned_runs: (cases.valid.len() * entrants.len()) as u64 * u64::from(plan.repeat),
-        invalid_puzzles: cases.invalid,
-    };
-    if runs.length() > 0 {
-        let mut stored = stored_provenance(&folder.join(PROVENANCE), plan, &facts)?;
-        facts.environments.retain(|here| !stored.environments.contains(here));
-        stored.environments.append(&mut facts.environments);
-        facts.environments = stored.environments;
-        facts.programs.retain(|now| !stored.programs.contains(now));
-        for changed in
-            facts.programs.iter().filter(|now| stored.programs.iter().any(|then| then.name == now.name))
-        {
-            tell(Note::Warning(format!("{} has changed since the stored runs were made", changed.name)));
-        }
-        facts.programs.splice(..0, stored.programs);
-    }
-    let plan = format!(
-        "# Repeat with: redcar compare --config {PLAN}\n{}",
-        toml::to_string(plan).map_err(unstorable)?
-    );
-    let facts = serde_json::to_string_pretty(&facts).map_err(unstorable)? + "\n";
-    for (name, text) in [(PUZZLES, &puzzles[..]), (PROVENANCE, facts.as_bytes()), (PLAN, plan.as_bytes())] {
-        runs.commit(&folder.join(name), text)?;
-    }
-    Ok(runs)
+pub(super) struct ExperimentFolder<'a> {
+    folder: &'a Path,
+    runs: Journal,
+    /// Of an earlier start.
+    stored: Option<Provenance>,
 }
 
-/// Shows `check` each stored record.
-pub(super) fn replay(
-    runs: &mut Journal,
-    mut check: impl FnMut(Record) -> Result<(), String>,
-) -> Result<(), RunError> {
-    runs.replay(b"{", |line| {
-        check(Record::from_json(&String::from_utf8_lossy(line)).map_err(|error| error.to_string())?)
-    })
+impl<'a> ExperimentFolder<'a> {
+    /// Starts the folder, or checks that what it holds is this experiment.
+    pub(super) fn open(
+        folder: &'a Path,
+        existing: Existing,
+        plan: &ExperimentPlan,
+    ) -> Result<Self, RunError> {
+        fs::create_dir_all(folder).map_err(RunError::at(folder.display()))?;
+        let others = [PLAN, PUZZLES, PROVENANCE].map(|name| folder.join(name));
+        let runs = Journal::open(&folder.join(RUNS), &others, existing)?;
+        let path = folder.join(PROVENANCE);
+        let is_started = path.metadata().is_ok_and(|file| file.len() > 0);
+        let stored: Option<Provenance> = if is_started { journal::load(&path, SCHEMA.into())? } else { None };
+        if runs.length() > 0 {
+            let stored = stored.as_ref().ok_or_else(|| journal::cannot_resume(&path, "it is missing"))?;
+            check_is_same(plan, stored).map_err(|why| journal::cannot_resume(&path, why))?;
+        }
+        Ok(Self { folder, runs, stored })
+    }
+
+    /// Shows `check` each stored record.
+    pub(super) fn replay(
+        &mut self,
+        mut check: impl FnMut(Record) -> Result<(), String>,
+    ) -> Result<(), RunError> {
+        self.runs.replay(b"{", |line| {
+            check(Record::from_json(&String::from_utf8_lossy(line)).map_err(|error| error.to_string())?)
+        })
+    }
+
+    /// Writes the files that say what the experiment is, and gives the journal of its runs. `has_runs` holds the
+    /// entrants with stored runs, whose programs must be unchanged.
+    pub(super) fn describe(
+        self,
+        plan: &ExperimentPlan,
+        entrants: &[PlannedEntrant],
+        has_runs: &HashSet<usize>,
+        cases: &Cases,
+    ) -> Result<Journal, RunError> {
+        let [plan_file, puzzles_file, provenance_file] =
+            [PLAN, PUZZLES, PROVENANCE].map(|name| self.folder.join(name));
+        let is_ours = self.stored.is_some();
+        let stored = self.stored.filter(|_| !has_runs.is_empty());
+        let (mut environments, mut programs) =
+            stored.map(|it| (it.environments, it.programs)).unwrap_or_default();
+        let here = provenance::environment();
+        if !environments.contains(&here) {
+            environments.push(here);
+        }
+        for entrant in has_runs.iter().map(|&entrant| &entrants[entrant]) {
+            if let Some(changed) = provenance::changed(&programs, &entrant.programs).next() {
+                let why = format!(
+                    "{changed} has changed since the stored runs of {} were made; restore it, or start a new \
+                     experiment and compare the two with --baseline",
+                    entrant.blank.strategy
+                );
+                return Err(journal::cannot_resume(&provenance_file, why));
+            }
+        }
+        let unstarted = entrants.iter().enumerate().filter(|(index, _)| !has_runs.contains(index));
+        for now in unstarted.flat_map(|(_, entrant)| &entrant.programs) {
+            programs.retain(|then| then.name != now.name);
+            programs.push(now.clone());
+        }
+
+        // The user may have written or edited this file, and it is left alone if it will do.
+        let opening = format!("# Repeat with: redcar compare --config {PLAN}\n");
+        let found = fs::read_to_string(&plan_file).unwrap_or_default();
+        let will_do = ExperimentPlan::load(&plan_file).is_ok_and(|found| plan.check_stored(&found).is_ok());
+        let keeps_plan = !found.is_empty() && (will_do || !has_runs.is_empty());
+        check_is_free(
+            &plan_file,
+            keeps_plan || found.is_empty() || (is_ours && found.starts_with(&opening)),
+        )?;
+        check_is_free(&puzzles_file, is_ours)?;
+
+        let mut names: Vec<String> = entrants.iter().map(|entrant| entrant.blank.strategy.clone()).collect();
+        names.dedup();
+        let facts = Provenance {
+            schema: SCHEMA,
+            environments,
+            options: serde_json::to_value(plan).map_err(unstorable)?,
+            entrants: names,
+            inputs: plan.inputs.iter().map(|name| provenance::hashed(name.as_ref())).collect(),
+            programs,
+            puzzles_sha256: cases.sha256.clone(),
+            planned_runs: (cases.valid.len() * entrants.len()) as u64 * u64::from(plan.repeat),
+            invalid_puzzles: cases.invalid,
+        };
+        let facts = serde_json::to_string_pretty(&facts).map_err(unstorable)? + "\n";
+        self.runs.commit(&provenance_file, facts.as_bytes())?;
+        if has_runs.is_empty() || !puzzles_file.exists() {
+            let mut file = OutputFile::open(Some(&puzzles_file), true)?;
+            cases.valid.iter().try_for_each(|case| file.write(case.stored()))?;
+            file.finish()?;
+        }
+        if !keeps_plan {
+            OutputFile::save(&plan_file, opening + &toml::to_string(plan).map_err(unstorable)?, true)?;
+        }
+        Ok(self.runs)
+    }
 }
 
 pub(super) fn append(runs: &mut Journal, record: &Record) -> Result<(), RunError> {
@@ -88,18 +132,9 @@ fn unstorable(error: impl std::fmt::Display) -> RunError {
     RunError::Refused(format!("the options cannot be stored: {error}"))
 }
 
-fn stored_provenance(path: &Path, plan: &ExperimentPlan, now: &Provenance) -> Result<Provenance, RunError> {
-    let refuse = |why: String| journal::cannot_resume(path, why);
-    let stored: Provenance =
-        journal::load(path, SCHEMA.into())?.ok_or_else(|| refuse("it is missing".into()))?;
+fn check_is_same(plan: &ExperimentPlan, stored: &Provenance) -> Result<(), String> {
     // The options come from here, since the user may have edited the TOML file to make another experiment.
-    let options = serde_json::from_value::<ExperimentPlan>(stored.options.clone())
-        .map_err(|error| refuse(error.to_string()))?;
-    match options.difference(plan) {
-        Some(difference) => Err(refuse(difference)),
-        None if stored.puzzles_sha256 != now.puzzles_sha256 => {
-            Err(refuse("it was made from other input: the puzzles have changed".into()))
-        }
-        None => Ok(stored),
-    }
+    plan.check_stored(&serde_json::from_value(stored.options.clone()).map_err(|error| error.to_string())?)?;
+    let is_same = plan.puzzles_sha256.as_ref() == Some(&stored.puzzles_sha256);
+    is_same.then_some(()).ok_or_else(|| "it was made from other input: the puzzles have changed".into())
 }

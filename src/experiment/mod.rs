@@ -1,22 +1,23 @@
-//! Runs a grid of strategies, thread counts, puzzles and repeats, one run at a time, in worker processes.
+//! Runs a grid of strategies, thread counts, puzzles and repeats, in worker processes.
 //!
 //! ```text
-//! experiment ──puzzle──▶ worker process ──▶ a built-in strategy, or an external solver's process
-//!     ▼      ◀──record──
+//! experiment ──▶ job (a thread) ──puzzle──▶ worker process ──▶ a built-in strategy, or an external solver's process
+//!     ▼                         ◀──record──
 //!  journal (the folder)
 //! ```
 
 mod cases;
+mod cores;
 mod ending;
 mod entrant;
 mod external;
 mod failed_runs;
 mod grid;
+mod job;
 mod journal;
 mod plan;
 mod protocol;
 mod provenance;
-mod referee;
 mod runner;
 mod schedule;
 mod sweep;

@@ -1,5 +1,6 @@
 //! An experiment's options, as they stand in `experiment.toml`.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
@@ -8,16 +9,18 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::Value;
 
 use super::entrant::PlannedEntrant;
-use super::external::solver::ExternalSolver;
+use super::external::solver::{ExternalSolver, SweptSolver};
+use super::provenance;
 use super::sweep::{self, NamedSpec};
+use crate::corpus::Shard;
 use crate::engine::search::Settings;
 use crate::format::ReadOptions;
 use crate::format::decode::{TextError, text_lines};
 use crate::puzzle::Metric;
-use crate::record::folder::{PLAN, PROVENANCE, Provenance};
+use crate::record::folder::{HashedFile, PLAN, PROVENANCE, Provenance};
 use crate::record::limits::{Limits, MemoryLimit, TimeLimit, parse_threads};
 use crate::record::words::printable;
-use crate::record::{GroupBy, Record, RecordError, SCHEMA};
+use crate::record::{GroupBy, RankBy, Record, RecordError, RunSettings, SCHEMA};
 use crate::runtime::error::RunError;
 use crate::runtime::journal;
 use crate::strategies::Registry;
@@ -49,10 +52,20 @@ pub struct ExperimentPlan {
     pub node_limit: Option<NonZeroU64>,
     pub expect: bool,
     pub reference: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rank_by: Option<RankBy>,
+    /// The most runs at once.
+    pub jobs: usize,
+    pub pin: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
     #[serde(skip_serializing_if = "is_all_detected")]
     pub read: ReadOptions,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub external: Vec<ExternalSolver>,
+    /// The external programs as they were when the experiment was made.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) programs: Vec<HashedFile>,
 }
 
 /// A list of numbers, or `"doubling"`, which lets one file serve on any machine.
@@ -93,8 +106,13 @@ impl Default for ExperimentPlan {
             node_limit: None,
             expect: false,
             reference: None,
+            rank_by: None,
+            jobs: 1,
+            pin: false,
+            shard: None,
             read: ReadOptions::default(),
             external: Vec::new(),
+            programs: Vec::new(),
         }
     }
 }
@@ -120,10 +138,11 @@ impl ExperimentPlan {
             refuse(format!("line {line}: {}", printable(error.message())))
         })?;
         plan.directory = plan.directory.map(|directory| path.with_file_name("").join(directory));
-        if plan.puzzles_sha256.is_none() && path.ends_with(PLAN) {
-            // Version 0.1 stored the hash only there.
-            let beside = journal::load::<Provenance>(&path.with_file_name(PROVENANCE), SCHEMA.into());
-            plan.puzzles_sha256 = beside.ok().flatten().map(|provenance| provenance.puzzles_sha256);
+        // Version 0.1 stored the hashes only there.
+        let beside = || journal::load::<Provenance>(&path.with_file_name(PROVENANCE), SCHEMA.into()).ok()?;
+        if let Some(provenance) = path.ends_with(PLAN).then(beside).flatten() {
+            plan.puzzles_sha256.get_or_insert(provenance.puzzles_sha256);
+            plan.programs = provenance.programs;
         }
         Ok(plan)
     }
@@ -133,6 +152,15 @@ impl ExperimentPlan {
         for strategy in &mut self.strategies {
             *strategy = registry.parse(strategy).map_or(strategy.trim().to_owned(), |spec| spec.to_string());
         }
+        // `astar:weight=1` in a report is `astar` in the records.
+        let is_own_name =
+            |name: &String| self.strategies.iter().any(|text| text.starts_with(&format!("{name}=")));
+        if let Some(spec) =
+            self.reference.as_ref().filter(|it| !is_own_name(it)).and_then(|it| registry.parse(it).ok())
+        {
+            self.reference = Some(spec.to_string());
+        }
+        self.shard.take_if(|shard| shard.of == 1);
         self.threads.sort_unstable();
         self.threads.dedup();
         self.check(registry).map_err(RunError::Refused)?;
@@ -141,12 +169,10 @@ impl ExperimentPlan {
 
     fn check(&self, registry: &Registry) -> Result<(), String> {
         self.threads.iter().try_for_each(|threads| parse_threads(&threads.to_string()).map(drop))?;
-        for external in &self.external {
-            external.check().map_err(|why| format!("the external solver {:?}: {why}", external.name))?;
-        }
+        let solvers = self.solvers()?;
         let entrants = self.entrants(registry)?;
         let labels: Vec<String> = entrants.iter().map(PlannedEntrant::label).collect();
-        let mut names: Vec<&String> = self.external.iter().map(|solver| &solver.name).collect();
+        let mut names: Vec<&String> = solvers.iter().map(|variant| &variant.solver.name).collect();
         let strategies = self.named_specs(registry)?;
         names.extend(strategies.iter().map(|strategy| &strategy.name));
         let twice = names.iter().enumerate().find(|(index, name)| names[..*index].contains(name));
@@ -163,6 +189,8 @@ impl ExperimentPlan {
             Err(self.missing_programs().join("; "))
         } else if !(1..=MAX_REPEAT).contains(&self.repeat) {
             Err(format!("repeat is a whole number from 1 to {MAX_REPEAT}"))
+        } else if self.jobs == 0 {
+            Err("jobs is a whole number from 1".into())
         } else if self.expect && self.metric != Metric::Moves {
             Err("--expect needs --metric moves: that is what a corpus's own answers count".into())
         } else if let Some(reference) = self.reference.as_ref().filter(|name| !is_entered(name)) {
@@ -177,7 +205,32 @@ impl ExperimentPlan {
         let missing = |solver: &ExternalSolver| {
             solver.find_program().err().map(|why| format!("the external solver {:?}: {why}", solver.name))
         };
-        self.external.iter().filter_map(missing).collect()
+        self.solvers().unwrap_or_default().iter().filter_map(|variant| missing(&variant.solver)).collect()
+    }
+
+    /// Notes the programs as they are now, and gives the names of those that have changed since they were noted.
+    pub fn note_programs(&mut self, registry: &Registry) -> Vec<String> {
+        let mut now = Vec::new();
+        for program in self.entrants(registry).unwrap_or_default().into_iter().flat_map(|it| it.programs) {
+            if !now.contains(&program) {
+                now.push(program);
+            }
+        }
+        let then = std::mem::replace(&mut self.programs, now);
+        provenance::changed(&then, &self.programs).map(str::to_owned).collect()
+    }
+
+    /// Runs that are made side by side always are.
+    pub(super) fn is_pinned(&self) -> bool {
+        self.pin || self.jobs > 1
+    }
+
+    fn solvers(&self) -> Result<Vec<SweptSolver>, String> {
+        let variants = self.external.iter().map(|solver| {
+            let variants = solver.check().and_then(|()| solver.variants());
+            variants.map_err(|why| format!("the external solver {:?}: {why}", solver.name))
+        });
+        Ok(variants.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
     }
 
     pub(super) fn limits(&self) -> Limits {
@@ -206,24 +259,48 @@ impl ExperimentPlan {
                 if name != blank.strategy {
                     blank.spec = Some(std::mem::replace(&mut blank.strategy, name.clone()));
                 }
-                entrants.push(PlannedEntrant { blank, external: None });
+                entrants.push(PlannedEntrant { blank, external: None, programs: Vec::new() });
             }
         }
-        for solver in &self.external {
-            let blank = Record { external: true, ..Record::blank(solver.name.clone(), self.metric, 1) };
-            entrants.push(PlannedEntrant { blank, external: Some(solver.clone()) });
+        // The variants of a sweep share their files, which may be large.
+        let mut hashes = HashMap::new();
+        for SweptSolver { solver, options } in self.solvers()? {
+            let hashed = |path| {
+                HashedFile::clone(
+                    hashes.entry(path).or_insert_with_key(|it: &PathBuf| provenance::hashed(it)),
+                )
+            };
+            let programs: Vec<HashedFile> = solver.files().into_iter().map(hashed).collect();
+            for &threads in if solver.takes("threads") { &self.threads[..] } else { &[1] } {
+                let blank = Record {
+                    external: true,
+                    swept: options.iter().map(|(key, _)| key.clone()).collect(),
+                    options: options
+                        .iter()
+                        .map(|(key, value)| (key.clone(), value.as_str().into()))
+                        .collect(),
+                    ..Record::blank(solver.name.clone(), self.metric, threads)
+                };
+                entrants.push(PlannedEntrant {
+                    blank,
+                    external: Some(solver.clone()),
+                    programs: programs.clone(),
+                });
+            }
+        }
+        for entrant in &mut entrants {
+            self.limits().note_in(&mut entrant.blank);
+            entrant.blank.shard = self.shard.map(|shard| shard.to_string());
         }
         Ok(entrants)
     }
 
-    /// The first option, that differs, besides those that change no run.
-    pub(super) fn difference(&self, other: &Self) -> Option<String> {
-        let (ours, theirs) = (serde_json::to_value(self).ok()?, serde_json::to_value(other).ok()?);
-        let keys = ours.as_object()?.keys().chain(theirs.as_object()?.keys());
-        let mut keys =
-            keys.filter(|key| !["directory", "reference", "puzzles_sha256"].contains(&key.as_str()));
-        let key = keys.find(|&key| ours[key] != theirs[key])?;
-        Some(format!("it was made with {key} = {}, and this run has {}", ours[key], theirs[key]))
+    /// Says why runs that were made by the `stored` plan are not this one's.
+    pub(super) fn check_stored(&self, stored: &Self) -> Result<(), String> {
+        // These change no run, or are checked by their content.
+        let others = ["directory", "reference", "rank_by", "puzzles_sha256", "programs"];
+        let settings = |plan| others.into_iter().fold(RunSettings::of_fields(plan), RunSettings::without);
+        settings(self).check_stored(&settings(stored))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The lines of JSON between an experiment and a worker process.
 
-use std::ffi::OsString;
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
@@ -11,13 +11,16 @@ use crate::record::limits::Limits;
 /// Within the scratch folder: what an external solver wrote to its standard output and error in its last run.
 pub(super) const OUTPUT_FILES: [&str; 2] = ["stdout", "stderr"];
 
-/// The first line that a worker gets. Each later one is a puzzle.
+/// The first line that a worker gets. Each later one is a puzzle, and an empty one is the last.
 #[derive(Serialize, Deserialize)]
 pub(super) struct WorkerSetup {
     pub(super) entrant: PlannedEntrant,
     pub(super) limits: Limits,
-    /// A folder for files that last one run.
-    pub(super) scratch: OsString,
+    pub(super) seed: u32,
+    /// Whether each thread is held to a core.
+    pub(super) pin: bool,
+    /// For an external solver: a private folder for the files of its run.
+    pub(super) scratch: Option<PathBuf>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,14 +1,15 @@
 //! Facts about this build, this machine and the inputs.
 
-use std::fs::File;
+use std::collections::HashSet;
+use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
-use crate::record::folder::{BuildInfo, Environment, HashedFile, Machine};
-use crate::runtime::program;
+use crate::record::folder::{BuildInfo, Environment, HashedFile, Machine, Topology};
+use crate::runtime::{affinity, program};
 
 pub(super) fn environment() -> Environment {
     let wanted = RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing());
@@ -27,8 +28,55 @@ pub(super) fn environment() -> Environment {
             cores: std::thread::available_parallelism().map_or(1, usize::from),
             memory: system.total_memory(),
             system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
+            topology: topology(),
         },
     }
+}
+
+fn topology() -> Option<Topology> {
+    let cpus = affinity::cpus();
+    let folder = |cpu: usize| format!("/sys/devices/system/cpu/cpu{cpu}");
+    let read =
+        |cpu, name: &str| Some(fs::read_to_string(format!("{}/{name}", folder(cpu))).ok()?.trim().to_owned());
+    let node = |cpu| {
+        let mut names =
+            fs::read_dir(folder(cpu)).ok()?.flatten().filter_map(|it| it.file_name().into_string().ok());
+        Some(names.find(|name| name.starts_with("node")).unwrap_or_default())
+    };
+    let distinct = |fact: &dyn Fn(usize) -> Option<String>| {
+        Some(cpus.iter().map(|&cpu| fact(cpu)).collect::<Option<HashSet<_>>>()?.len())
+    };
+    let first = *cpus.first()?;
+    let cache = |index| {
+        let fact = |name| read(first, &format!("cache/index{index}/{name}"));
+        Some((fact("type")?, format!("L{} {}", fact("level")?, fact("size")?)))
+    };
+    Some(Topology {
+        sockets: distinct(&|cpu| read(cpu, "topology/physical_package_id"))?,
+        numa_nodes: distinct(&node)?,
+        physical_cores: distinct(&|cpu| read(cpu, "topology/thread_siblings_list"))?,
+        hardware_threads: cpus.len(),
+        caches: (0..)
+            .map_while(cache)
+            .filter(|(kind, _)| kind != "Instruction")
+            .map(|(_, cache)| cache)
+            .collect(),
+    })
+}
+
+/// The names of the programs that were stored `then` and have other hashes `now`. One that has moved, as on another
+/// machine, is known by its file's name.
+pub(super) fn changed<'a>(then: &'a [HashedFile], now: &'a [HashedFile]) -> impl Iterator<Item = &'a str> {
+    let has_changed = move |now: &&HashedFile| {
+        let has_moved = then.iter().all(|then| then.name != now.name);
+        let is_namesake = |then: &&HashedFile| {
+            then.name == now.name
+                || (has_moved && Path::new(&then.name).file_name() == Path::new(&now.name).file_name())
+        };
+        let mut namesakes = then.iter().filter(is_namesake).peekable();
+        namesakes.peek().is_some() && namesakes.all(|then| then.sha256 != now.sha256)
+    };
+    now.iter().filter(has_changed).map(|file| file.name.as_str())
 }
 
 /// Only a plain file has a hash.
@@ -38,12 +86,16 @@ pub(super) fn hashed(path: &Path) -> HashedFile {
     HashedFile { name: path.to_string_lossy().into_owned(), sha256: is_file.then(hash).flatten() }
 }
 
-pub(super) fn sha256(mut bytes: impl BufRead) -> io::Result<String> {
+pub(super) fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn sha256(mut bytes: impl BufRead) -> io::Result<String> {
     let mut hasher = Sha256::new();
     loop {
         let chunk = bytes.fill_buf()?;
         if chunk.is_empty() {
-            return Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect());
+            return Ok(hex(&hasher.finalize()));
         }
         hasher.update(chunk);
         let length = chunk.len();

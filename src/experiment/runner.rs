@@ -9,15 +9,17 @@ use std::time::{Duration, Instant};
 
 use crossbeam::channel::{self, Receiver, RecvTimeoutError};
 use rustix::process::{Pid, Signal, kill_process_group};
+use tempfile::TempDir;
 
 use super::ending::{SIGNAL_SPREAD, describe_crash, may_have_been_told_to_end};
+use super::external;
 use super::protocol::{WorkerReply, WorkerSetup};
 use crate::puzzle::Puzzle;
 use crate::record::{Fault, Record};
 use crate::runtime::error::RunError;
 use crate::runtime::program;
 
-const POLL: Duration = Duration::from_millis(50);
+pub(super) const POLL: Duration = Duration::from_millis(50);
 /// A poll that takes this long shows that the job was suspended, whether by a signal or by freezing its cgroup.
 const SUSPENSION: Duration = Duration::from_millis(500);
 /// The last one counts however it goes, so that a job that is suspended all the time still ends.
@@ -28,6 +30,9 @@ const GRACE: Duration = Duration::from_secs(3);
 const FAREWELL: Duration = Duration::from_secs(2);
 /// How long a worker may stay silent while a heuristic of the user's own loads its model.
 const LOADING: Duration = Duration::from_secs(600);
+
+/// A sweep may have a hundred workers, each with a thread that reads its replies, and `ulimit -v` counts their stacks.
+const READER_STACK: usize = 512 << 10;
 
 /// The command that calls [`serve`](super::serve).
 pub const WORKER: &str = "worker";
@@ -43,15 +48,23 @@ impl EntrantRunner {
         Self { setup, process: None }
     }
 
-    pub(super) fn label(&self) -> String {
-        self.setup.entrant.label()
+    pub(super) fn has_worker(&self) -> bool {
+        self.process.is_some()
+    }
+
+    /// An external solver has a new worker for each run. This tells it which repeat that is, and makes its folder.
+    pub(super) fn prepare(&mut self, repeat: u32) -> Result<Option<TempDir>, RunError> {
+        let scratch = self.setup.entrant.external.as_ref().map(|_| external::scratch_folder()).transpose()?;
+        self.setup.scratch = scratch.as_ref().map(|folder| folder.path().to_owned());
+        self.setup.entrant.blank.repeat = Some(repeat);
+        Ok(scratch)
     }
 
     /// Gives nothing if `go_on` says to stop first. A run during which the job was suspended is made again.
     pub(super) fn measure(
         &mut self,
         request: &Puzzle,
-        go_on: &mut impl FnMut() -> bool,
+        go_on: &dyn Fn() -> bool,
     ) -> Result<Option<Record>, RunError> {
         for attempt in 1.. {
             match self.attempt(request, attempt < MOST_ATTEMPTS, go_on)? {
@@ -67,7 +80,7 @@ impl EntrantRunner {
         &mut self,
         request: &Puzzle,
         may_repeat: bool,
-        go_on: &mut impl FnMut() -> bool,
+        go_on: &dyn Fn() -> bool,
     ) -> Result<Trial, RunError> {
         // A worker that was killed while it waited must not cost this run its result.
         self.process.take_if(|process| !matches!(process.child.try_wait(), Ok(None)));
@@ -131,7 +144,7 @@ impl WorkerProcess {
     /// The worker leads its own process group, which keeps a terminal's Ctrl-C from reaching it as a crash.
     /// It ends itself when its standard input closes, as that does however this process dies.
     fn start(setup: &WorkerSetup) -> io::Result<Self> {
-        let errors = tempfile::tempfile_in(&setup.scratch)?;
+        let errors = tempfile::tempfile().or_else(|_| tempfile::tempfile_in("/tmp"))?;
         let mut command = program::command()?;
         command.arg(WORKER).process_group(0);
         let mut child =
@@ -139,7 +152,7 @@ impl WorkerProcess {
         let output = BufReader::new(child.stdout.take().expect("it was asked for"));
         let (sender, replies) = channel::bounded(1);
         let mut process = Self { child, replies, errors };
-        thread::Builder::new().spawn(move || {
+        thread::Builder::new().stack_size(READER_STACK).spawn(move || {
             // Other lines are what a strategy of the user's own has printed.
             let lines = output.split(b'\n').map_while(Result::ok);
             let mut replies = lines.filter_map(|line| serde_json::from_slice(&line).ok());
@@ -157,7 +170,9 @@ impl WorkerProcess {
 
     /// Returns once the worker is gone, so that it cannot disturb the next run.
     fn end(&mut self) -> io::Result<ExitStatus> {
-        if self.child.stdin.take().is_some() {
+        if let Some(mut input) = self.child.stdin.take() {
+            let _ = input.write_all(b"\n");
+            drop(input);
             let deadline = Instant::now() + FAREWELL;
             while self.replies.recv_deadline(deadline).is_ok() {}
             let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);

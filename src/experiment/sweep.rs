@@ -3,7 +3,7 @@
 use crate::engine::contract::Spec;
 use crate::strategies::Registry;
 
-const MOST_IN_A_SWEEP: usize = 1000;
+pub(super) const MOST_IN_A_SWEEP: usize = 1000;
 
 /// One strategy of a sweep, or one alone.
 pub(super) struct NamedSpec {

@@ -1,14 +1,14 @@
 //! Inside a worker process: lines of JSON in, a measured run out for each.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::thread;
 use std::time::Duration;
+use std::{fs, thread};
 
 use crossbeam::channel;
 
 use super::protocol::{WorkerReply, WorkerSetup};
 use super::{external, usage};
-use crate::engine::search::{Interrupt, Progress, Stop, Task, Verdict};
+use crate::engine::search::{Interrupt, Progress, Settings, Stop, Task, Verdict};
 use crate::puzzle::Puzzle;
 use crate::record::{Fault, Record};
 use crate::solver::Solver;
@@ -33,12 +33,14 @@ pub fn serve(
 ) -> io::Result<()> {
     let mut lines = BufReader::new(input).lines().map_while(Result::ok);
     let setup: WorkerSetup = serde_json::from_str(&lines.next().unwrap_or_default())?;
-    let is_external = setup.entrant.external.is_some();
+    let scratch = setup.scratch.clone();
     let (sender, requests) = channel::unbounded();
     thread::Builder::new().spawn(move || {
-        lines.for_each(|line| drop(sender.send(line)));
-        if is_external {
+        let is_orphan = lines.all(|line| !line.is_empty() && sender.send(line).is_ok());
+        if let Some(scratch) = scratch {
             external::shut_down();
+            // The experiment has died, and cannot remove it.
+            let _ = is_orphan.then(|| fs::remove_dir_all(scratch));
         }
         exit()
     })?;
@@ -53,7 +55,7 @@ pub fn serve(
             let spec =
                 registry.parse(blank.spec.as_ref().unwrap_or(&blank.strategy)).map_err(io::Error::other)?;
             let settings = setup.limits.settings(Some(blank.threads), Interrupt::default());
-            let solver = Solver::with_strategy(spec.build(), settings);
+            let solver = Solver::with_strategy(spec.build(), Settings { pin: setup.pin, ..settings });
             // A heuristic of the user's own may load a model on its first use, so its worker serves all of its runs.
             let is_kept = spec.own_heuristic.is_some();
             is_kept.then(|| send(WorkerReply::Loading)).transpose()?;

@@ -25,6 +25,13 @@ pub(crate) struct StoredPuzzle {
     pub(crate) goal: Option<Puzzle>,
 }
 
+impl StoredPuzzle {
+    pub(crate) fn new(id: &str, whole: &Puzzle) -> Self {
+        let (puzzle, goal) = (whole.without_goal(), whole.goal_board().cloned());
+        Self { puzzle_hash: PuzzleHash::of(&puzzle), id: id.to_owned(), puzzle, goal }
+    }
+}
+
 /// Where an experiment's figures come from.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Provenance {
@@ -86,4 +93,17 @@ pub(crate) struct Machine {
     /// In bytes.
     pub(crate) memory: u64,
     pub(crate) system: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) topology: Option<Topology>,
+}
+
+/// How the CPUs that the experiment could use share cores, caches and memory. Only Linux says.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Topology {
+    pub(crate) sockets: usize,
+    pub(crate) numa_nodes: usize,
+    pub(crate) physical_cores: usize,
+    pub(crate) hardware_threads: usize,
+    /// Those of the first CPU, such as `L2 1024K`.
+    pub(crate) caches: Vec<String>,
 }

@@ -1,4 +1,4 @@
-//! The ways to sort puzzles into groups, which a report treats one by one.
+//! How a report sorts puzzles into groups, and what decides the winner of each.
 
 use std::path::Path;
 use std::str::FromStr;
@@ -53,6 +53,29 @@ impl FromStr for GroupBy {
     fn from_str(text: &str) -> Result<Self, String> {
         serde_json::from_value(text.trim().to_lowercase().into())
             .map_err(|_| "puzzles are grouped by folder, file, size, length or none".to_owned())
+    }
+}
+
+/// What decides the winner, among the entrants that answered the most puzzles.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum RankBy {
+    /// The least time.
+    #[default]
+    Time,
+    /// The fewest expansions.
+    Expanded,
+    /// The cheapest solutions, whether or not they are proved optimal.
+    Cost,
+}
+
+impl FromStr for RankBy {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        serde_json::from_value(text.trim().to_lowercase().into())
+            .map_err(|_| "entrants are ranked by time, expanded or cost".to_owned())
     }
 }
 

@@ -14,6 +14,7 @@ pub(crate) mod columns;
 pub(crate) mod folder;
 mod group;
 mod hash;
+pub(crate) mod judge;
 #[doc(hidden)]
 pub mod limits;
 mod move_list;
@@ -27,7 +28,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use thiserror::Error;
 
-pub use group::GroupBy;
+pub use group::{GroupBy, RankBy};
 pub use hash::PuzzleHash;
 pub use move_list::MoveList;
 pub use reason::{Fault, Reason};

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use thiserror::Error;
 
+use crate::runtime::error::RunError;
+
 /// Why a report could not be made.
 #[derive(Debug, Error)]
 #[non_exhaustive]
@@ -18,9 +20,18 @@ pub enum ReportError {
         /// The cause.
         error: io::Error,
     },
-    /// The records or the reference make no sense. The message names the place and the cause.
+    /// The records or the reference make no sense, or a file of the user's is in the way. The message names the place and the cause.
     #[error("{0}")]
     Invalid(String),
+}
+
+impl From<RunError> for ReportError {
+    fn from(error: RunError) -> Self {
+        match error {
+            RunError::Io { place, error } => Self::Io { path: place.into(), error },
+            other => Self::Invalid(other.to_string()),
+        }
+    }
 }
 
 impl ReportError {

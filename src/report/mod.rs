@@ -19,24 +19,24 @@ mod stats;
 #[cfg(test)]
 mod tests;
 
+use std::fmt;
 use std::path::Path;
-use std::{fmt, fs};
 
 use analysis::baseline::BaselineComparison;
+pub use analysis::study::ReportOptions;
 use analysis::study::Study;
 use data::load::load;
 pub use error::ReportError;
 use output::figures::PlotFolder;
+use output::folder::{
+    self, BASELINE_CSV, FINDINGS, GROUPS_CSV, HTML, MARKDOWN, RUNS_CSV, SUMMARY_CSV, SUMMARY_TEX,
+};
+use output::kept::Links;
 use output::page::PageContent;
-use output::{exports, kept, latex, terminal};
+use output::{exports, latex, runs_csv, terminal};
 use prose::{caveats, changes, remarks};
 
-use crate::record::GroupBy;
-
-const MARKDOWN: &str = "report.md";
-const BASELINE_CSV: &str = "baseline.csv";
-
-/// A comparison of strategies. It is displayed as its summary table and its findings, in plain text.
+/// A comparison of strategies. It is displayed as a short table and a verdict for each group, in plain text.
 pub struct Report {
     study: Study,
     baseline: Option<BaselineComparison>,
@@ -44,37 +44,34 @@ pub struct Report {
 
 impl Report {
     /// The files that [`write`](Self::write) makes, beside a folder of `plots`.
-    pub const FILES: &[&str] =
-        &["report.html", MARKDOWN, "summary.csv", "summary.tex", "groups.csv", "findings.json"];
+    pub const FILES: &[&str] = &[HTML, MARKDOWN, SUMMARY_CSV, SUMMARY_TEX, GROUPS_CSV, FINDINGS, RUNS_CSV];
 
     /// Reads and merges experiments' folders, or files of records from `compare` or `solve`.
     ///
     /// Speed-ups are relative to the strategy called `reference`, or else to the first experiment's choice.
     pub fn load(sources: &[impl AsRef<Path>], reference: Option<&str>) -> Result<Self, ReportError> {
-        Self::load_grouped(sources, reference, None)
+        Self::load_with(
+            sources,
+            &ReportOptions { reference: reference.map(str::to_owned), ..Default::default() },
+        )
     }
 
-    /// As [`load`](Self::load), with other groups than those that the records name.
-    pub fn load_grouped(
-        sources: &[impl AsRef<Path>],
-        reference: Option<&str>,
-        group_by: Option<GroupBy>,
-    ) -> Result<Self, ReportError> {
-        Ok(Self { study: Study::new(load(sources)?, reference, group_by)?, baseline: None })
+    /// As [`load`](Self::load), with every option.
+    pub fn load_with(sources: &[impl AsRef<Path>], options: &ReportOptions) -> Result<Self, ReportError> {
+        Ok(Self { study: Study::new(load(sources)?, options)?, baseline: None })
     }
 
-    /// Holds each strategy against its own runs in `baseline`. It fails if they have no run in common.
+    /// Compares each strategy with its own runs in `baseline`. It fails if they have no run in common.
     pub fn set_baseline(&mut self, baseline: Self) -> Result<(), ReportError> {
-        self.baseline = Some(BaselineComparison::new(baseline.study, &self.study)?);
+        self.baseline = Some(BaselineComparison::new(baseline.study.runs, &self.study)?);
         Ok(())
     }
 
-    /// In words: what is slower than in the baseline by more than `percent` and beyond noise, or is no longer solved.
+    /// In words: each entrant that has worse answers than in the baseline, or is not shown to be within `percent` of
+    /// its time there.
     pub fn slowdowns(&self, percent: f64) -> Vec<String> {
         let all = self.baseline.iter().flat_map(|baseline| &baseline.changes);
-        all.filter(|change| change.is_slower_by(percent))
-            .map(|change| changes::describe(&self.study, change))
-            .collect()
+        all.filter_map(|change| changes::objection(&self.study, change, percent)).collect()
     }
 
     /// Whether a solution failed its replay, or answers contradict each other or the input's own.
@@ -94,25 +91,39 @@ impl Report {
         warnings
     }
 
-    /// Writes the report into `folder`, in place of any that is there.
-    pub fn write(&self, folder: &Path) -> Result<(), ReportError> {
+    /// Writes the report into `path`, in place of an earlier one. It fails, and writes nothing, if it would replace a
+    /// file that redcar did not write or that has been edited since.
+    pub fn write(&self, path: &Path) -> Result<(), ReportError> {
+        self.write_over(path, false)
+    }
+
+    /// As [`write`](Self::write). With `force`, it replaces the user's files too.
+    pub fn write_over(&self, path: &Path, force: bool) -> Result<(), ReportError> {
         let (study, baseline) = (&self.study, self.baseline.as_ref());
-        let mut plots = PlotFolder::create(folder, &folder.join(MARKDOWN))?;
-        let page = PageContent::new(study, baseline, kept::links(&study.runs, folder)?, &mut plots)?;
-        let texts = [
-            page.html(),
-            page.markdown(),
-            exports::summary_csv(study),
-            latex::document(study),
-            exports::groups_csv(study),
-            exports::findings_json(study),
-        ];
-        let changes = baseline.map(|baseline| (&BASELINE_CSV, exports::baseline_csv(study, baseline)));
-        for (name, text) in Self::FILES.iter().zip(texts).chain(changes) {
-            let path = folder.join(name);
-            fs::write(&path, text).map_err(ReportError::at(&path))?;
+        let mut folder = folder::open(path, &[], force)?;
+        let links = Links::new(&study.runs, path, &mut folder);
+        let page = PageContent::new(study, baseline, links, &mut PlotFolder::new(&mut folder));
+        folder.add(HTML, page.html());
+        folder.add(MARKDOWN, page.markdown());
+        folder.add(SUMMARY_CSV, exports::summary_csv(study));
+        folder.add(SUMMARY_TEX, latex::document(study));
+        folder.add(GROUPS_CSV, exports::groups_csv(study));
+        folder.add(FINDINGS, exports::findings_json(study));
+        folder.add_with(RUNS_CSV, |out| runs_csv::write(study, out))?;
+        if let Some(baseline) = baseline {
+            folder.add(BASELINE_CSV, exports::baseline_csv(study, baseline));
         }
-        Ok(())
+        Ok(folder.finish()?)
+    }
+
+    /// Fails now, before long work, if a file of the user's would keep a report from being written into `path`.
+    pub(crate) fn check_folder(path: &Path) -> Result<(), ReportError> {
+        folder::open(path, Self::FILES, false).map(drop)
+    }
+
+    /// Removes the report in `path`, and no other file.
+    pub(crate) fn remove(path: &Path) -> Result<(), ReportError> {
+        Ok(folder::open(path, &[], false)?.finish()?)
     }
 }
 

@@ -54,11 +54,14 @@
   }
 
   async function groups(seen) {
-    seen.firstScreen = all("#findings article").map((card) =>
-      [".verdict", ".grounds", ".threads"].every((part) => card.querySelector(part).textContent && place(card.querySelector(part)).bottom <= innerHeight));
+    const cards = all("#findings article");
+    const [pictures, verdicts] = ["svg", ".verdict"].map((part) => cards.map((card) => place(card.querySelector(part))));
+    seen.leadsWithPictures = pictures.map((picture, index) => picture.height > 80 && picture.bottom <= verdicts[index].top);
+    // A phone has room for one group.
+    seen.firstScreen = verdicts.slice(0, innerWidth > 600 ? 3 : 1).every((verdict) => verdict.bottom <= innerHeight);
     seen.scrollsSideways = document.documentElement.scrollWidth > innerWidth;
     seen.showsLocalPaths = document.documentElement.outerHTML.includes(["ann", "private"].join("/"));
-    seen.scopes = [...texts("#findings h2 small"), texts("#overall")[0].match(/\((.*?)\)/)[1]];
+    seen.scopes = texts(".cards h2 small");
     enter("#show", "common");
     seen.solvedByAll = ["small", "large", "pairs", ""].map((group) => (enter("#group", group), texts("#count")[0]));
     enter("#show", "all");
@@ -75,7 +78,23 @@
     enter("#search", "txt:11");
     seen.provedByOthers = [column(3)[0], getComputedStyle(one("#rows td:nth-child(3)")).fontStyle, texts("#rows td").at(-1)];
 
+    openRow("txt:21");
+    const cell = place(one("#goal .floor")).width / 6;
+    const offset = (place(one("#goal .target rect")).left - place(one("#goal .floor")).left) / cell;
+    seen.goal = { isShown: cell > 10, targetMovedBy: Math.round(offset) };
+    press("Close");
+    openRow("txt:1");
+    seen.goal.isShownWithoutOne = place(one("#goal")).width > 0;
+    press("Close");
+
+    const onTwo = all("#group-1 tbody th").find((name) => name.textContent.includes("threads"));
+    onTwo.closest(".scroll").scrollLeft = 1000;
+    seen.scrolledRow = [onTwo.textContent, place(onTwo).left >= 0];
+
     enter("#search", "");
+    for (const heading of ["guided", "guided"]) press(heading);
+    seen.slowestFirst = column(4).slice(0, 2);
+    press("Puzzle");
     one("#rows tr:last-child").scrollIntoView({ block: "end" });
     press("Next");
     const inSight = (node) => place(node).top >= 0 && place(node).bottom <= innerHeight;
@@ -103,6 +122,11 @@
     };
     HTMLAnchorElement.prototype.click = function () { seen.saved.push([this.download, content.slice(0, 4)]); };
     for (const format of ["SVG", "PDF", "CSV"]) press(`Save ${format}`, chart("cactus-large"));
+
+    // The rules for paper, at the width of a sheet.
+    [...document.styleSheets[0].cssRules].find((rule) => rule.media?.mediaText === "print").media.mediaText = "all";
+    one("main").style.width = "680px";
+    seen.printedTablesFit = all("main table").every((table) => table.offsetWidth <= table.parentNode.offsetWidth);
   }
 
   async function corpus(seen) {

@@ -67,7 +67,8 @@ fn a_report_of_groups_can_be_read_on_a_desktop_and_on_a_phone() {
     let link = "kept-output/4.txt";
     assert_eq!(folder.read(&format!("x/{link}")), "out of luck\n");
     let expected = json!({
-        "firstScreen": [true, true, true],
+        "leadsWithPictures": [true, true, true],
+        "firstScreen": true,
         "scrollsSideways": false,
         "showsLocalPaths": false,
         "scopes": ["10 puzzles, 9 solved by all", "11 puzzles, 10 solved by all", "10 puzzles, 10 solved by all", "31 puzzles, 19 solved by all"],
@@ -76,8 +77,12 @@ fn a_report_of_groups_can_be_read_on_a_desktop_and_on_a_phone() {
         "failureInViewer": ["no file table.bin Its output", link],
         "unproved": ["≤ 2", "italic"],
         "provedByOthers": ["2", "normal", "3.00 s (≤ 3)"],
+        "slowestFirst": ["time limit", "100 ms"],
+        "goal": {"isShown": true, "targetMovedBy": 1, "isShownWithoutOne": false},
+        "scrolledRow": ["layered (2 threads)", true],
+        "printedTablesFit": true,
         "afterNext": ["26 to 31 of 31", true, true],
-        "markers": {"series": 5, "shapesInGrey": 5, "places": 5},
+        "markers": {"series": 6, "shapesInGrey": 6, "places": 6},
         "coinciding": ["layered (2 threads) = layered"],
         "saved": [["cactus-large.svg", "<svg"], ["cactus-large.pdf", "%PDF"], ["cactus-large.csv", "seri"]],
     });

@@ -112,7 +112,7 @@ fn a_killed_experiment_is_resumed_with_no_run_lost_or_doubled() {
         folder
             .run("compare --out x --resume --repeat 3")
             .exits(2)
-            .says("made with repeat = 2, and this run has 3");
+            .says("made with repeat 2, and this run has 3");
         folder.write("go", "");
         folder.run("compare --out x --resume").exits(0);
         let all = folder.read("x/runs.jsonl");
@@ -169,6 +169,8 @@ fn a_senseless_experiment_is_refused_before_anything_is_written() {
         ("--strategies =bfs", "is empty"),
         ("--strategies astar:weight={1,2", "write a sweep as"),
         ("--group-by colour", "folder, file, size, length or none"),
+        ("--jobs 0", "jobs is a whole number"),
+        ("--rank-by luck", "time, expanded or cost"),
         ("--node-limit 0", "--node-limit"),
         ("--config long.toml", "long.toml: "),
         ("--external mine=true --external-format png", "not a format"),
@@ -218,6 +220,13 @@ fn sweeps_and_own_names_enter_strategies_and_resume() {
     let expected = ["again astar null", r#"astar null ["weight"]"#, r#"astar:weight=2 null ["weight"]"#];
     assert_eq!(distinct(&folder, &["strategy", "spec", "swept"]), expected);
     folder.run("compare --out x --resume").exits(0).says("3 are already stored");
+
+    let ran =
+        folder.run("compare in.txt --strategies 'astar:weight={1.5,1},bfs' --repeat 1 --out y").exits(0);
+    let names: Vec<&str> =
+        ran.out.lines().skip(1).take(3).filter_map(|line| line.split(' ').next()).collect();
+    assert_eq!(names, ["astar:weight=1.5", "astar:weight=1", "bfs"]);
+    folder.run("compare --out y --resume --reference astar:weight=1").exits(0).prints("over astar:weight=1.");
 }
 
 #[test]
@@ -267,4 +276,91 @@ fn a_rival_for_the_core_shows_in_the_records_and_is_warned_of() {
         kill $rival"#;
     crate::common::Ran::of(&mut folder.shell(script)).says("busy");
     assert!(records(&folder.read("x/runs.jsonl"))[0]["busy"].as_f64() > Some(0.2));
+}
+
+#[test]
+fn the_default_strategies_on_three_groups_end_on_one_screen() {
+    let folder =
+        Folder::with(&[("small", &corpus(3)), ("large", &corpus(2)), ("board-to-board", &corpus(4))]);
+    let ran =
+        folder.run("compare small large board-to-board --group-by file --threads 1,2 --repeat 1").exits(0);
+    let screen = ran.err + &ran.out;
+    assert!(
+        screen.lines().count() <= 40 && screen.lines().all(|line| line.chars().count() <= 100),
+        "{screen}"
+    );
+    assert!(
+        ["hda (2 threads)", "virtual best", "\nlarge (2 puzzles"].iter().all(|it| screen.contains(it)),
+        "{screen}"
+    );
+}
+
+#[test]
+fn an_experiment_replaces_and_removes_none_of_the_users_files() {
+    let own =
+        ["x/plots/cactus.svg", "x/.scratch/notes", "x/failed-runs/notes", "y/summary.tex", "z/puzzles.jsonl"];
+    let folder = Folder::with(&own.map(|name| (name, "mine")));
+    let compare = |more: &str| folder.run(&format!("compare {EASY} --strategies bfs --repeat 1 {more}"));
+    compare("--out x").exits(0);
+    for taken in ["--out y", "--out y --resume", "--out z", "--out z --resume"] {
+        compare(taken).exits(2).says("--force");
+    }
+    assert!(own.iter().all(|name| folder.read(name) == "mine") && !folder.path("y/runs.jsonl").exists());
+    compare("--out x --force").exits(0);
+    assert!(own[1..].iter().all(|name| folder.read(name) == "mine"));
+
+    let plan = format!("# My study\ninputs = ['{EASY}']\nstrategies = ['bfs']\n");
+    folder.write("w/experiment.toml", &plan);
+    folder.run("compare --out w --resume --repeat 2").exits(2).says("experiment.toml");
+    folder.run("compare --out w --resume").exits(0);
+    assert_eq!(folder.read("w/experiment.toml"), plan);
+}
+
+#[test]
+fn a_changed_default_is_not_resumed() {
+    let folder = Folder::with(&[("in.txt", EASY)]);
+    folder.run("compare in.txt --strategies bfs --repeat 1 --out x").exits(0);
+    folder.write("x/runs.jsonl", &folder.read("x/runs.jsonl").replace(r#""prune":"on""#, r#""prune":"off""#));
+    folder.run("compare --out x --resume").exits(2).says("it was made with option prune off");
+}
+
+#[test]
+fn the_shards_of_a_job_array_join_into_the_report_of_one_run() {
+    let folder =
+        Folder::with(&[("in.txt", &corpus(5)), ("job.sh", include_str!("../../scripts/slurm-array.sh"))]);
+    let options = "in.txt --strategies astar,bfs --repeat 2 --rank-by expanded";
+    for part in 1..=6 {
+        let script = format!("REDCAR=\"$0\" SLURM_ARRAY_TASK_ID={part} sh job.sh 6 parts compare {options}");
+        crate::common::Ran::of(&mut folder.shell(&script)).exits(0);
+    }
+    let report = |parts: &str| {
+        crate::common::Ran::of(&mut folder.shell(&format!("\"$0\" report {parts} --out joined --force")))
+    };
+    report("parts/[13-6]*").exits(0).says("Shards of the experiment that are missing: 2/6");
+    assert!(!report("parts/*").exits(0).err.contains("Shards"));
+    folder.run("compare --out parts/1-of-6 --resume --shard 2/6").exits(2).says("made with shard 1/6");
+
+    folder.run(&format!("compare {options} --out whole")).exits(0);
+    let untimed = |name: &str| {
+        let rows = folder.read(&format!("{name}/runs.csv"));
+        rows.lines().map(|row| row.split(',').take(21).collect::<Vec<_>>().join(",")).collect::<Vec<_>>()
+    };
+    assert_eq!((untimed("joined").len(), untimed("joined")), (21, untimed("whole")));
+    assert_eq!(folder.read("joined/plots/ranking.csv"), folder.read("whole/plots/ranking.csv"));
+}
+
+#[test]
+fn the_suite_of_the_first_release_still_runs() {
+    let folder =
+        Folder::with(&[("old.toml", "schema = 1\ninputs = ['@compare']\nstrategies = ['bfs']\nrepeat = 1")]);
+    folder.run("compare old.toml --node-limit 100 --out x").exits(0).prints("out of 28 puzzles");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn more_puzzles_than_fit_the_address_space_are_refused() {
+    let folder = Folder::with(&[("in.txt", &format!("{}\n", endless()).repeat(200_000))]);
+    let ran =
+        crate::common::Ran::of(&mut folder.shell("ulimit -v 150000; exec \"$0\" compare in.txt --out x"));
+    ran.exits(2).says("split the experiment with --shard");
 }

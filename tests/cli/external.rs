@@ -103,14 +103,19 @@ fn no_shell_reads_the_command() {
 #[test]
 fn nothing_outlives_a_killed_experiment() {
     let folder = easy();
-    folder.write("mine.sh", "setsid sleep 600 & echo $! $$ $PPID > pids.new; mv pids.new pids; sleep 600");
-    let running =
-        Running::start(&mut folder.command("compare in.txt --strategies none --external 'mine=sh mine.sh'"));
+    folder.write(
+        "mine.sh",
+        "setsid sleep 600 & echo $! $$ $PPID > pids.new; printf $1 > given; mv pids.new pids; sleep 600",
+    );
+    let running = Running::start(
+        &mut folder.command("compare in.txt --strategies none --external 'mine=sh mine.sh {}'"),
+    );
     wait_until("the solver runs", || folder.path("pids").exists());
     let pids = folder.read("pids");
     assert!(pids.split(' ').all(is_alive));
     running.signal(Signal::KILL);
     wait_until("all are gone", || !pids.split(' ').any(is_alive));
+    assert!(!std::path::Path::new(&folder.read("given")).exists());
 }
 
 #[test]
@@ -242,8 +247,8 @@ fn what_an_anytime_solver_prints_by_the_time_limit_counts_as_not_proved() {
     let (ran, run) = enter(&folder, "trap 'echo B-1 B-1 A+4; exit' TERM; sleep 600 & wait", "--time-limit 1");
     ran.exits(0);
     assert!(run["cost"] == 3 && run["optimal"] == false, "{run}");
-    // Its depth so far is no wrong answer.
-    let (ran, run) = enter(&folder, "trap '' TERM; echo 1; sleep 600", "--time-limit 0.3");
+    // Its expansions so far are no answer.
+    let (ran, run) = enter(&folder, "trap '' TERM; echo 250000; sleep 600", "--time-limit 0.3");
     ran.exits(0);
     assert_eq!(run["stop"], "time_limit");
 }
@@ -257,7 +262,7 @@ fn a_solver_gets_a_goal_board_in_json_and_is_not_applicable_in_other_formats() {
     enter(&folder, "echo B+1 A+4", "--external-format json")
         .0
         .exits(1)
-        .prints("do not end on the goal board");
+        .prints("does not end where the goal board has it");
     assert_eq!(enter(&folder, &script, "").1["stop"], "not_applicable");
 }
 
@@ -306,4 +311,105 @@ fn a_run_that_was_suspended_is_made_again() {
     running.signal(Signal::CONT);
     running.wait().exits(0);
     assert_eq!(field(&records(&folder.read("x/runs.jsonl")), "status"), ["solved"]);
+}
+
+#[test]
+fn a_search_cannot_outlast_its_process() {
+    let folder = easy();
+    let (ran, run) = enter(&folder, r#"echo '{"moves": "B+1 A+4", "seconds": 4000}'"#, "");
+    assert!(run["search_seconds"].is_null() && run["details"]["claimed_seconds"] == 4000.0, "{run}");
+    assert!(!ran.exits(0).out.contains("4,000 s"));
+}
+
+#[test]
+fn a_changed_program_is_not_resumed_and_is_named_when_its_experiment_is_repeated() {
+    for command in ["sh mine.sh", "sh -c \". ./mine.sh >> log; echo 2\""] {
+        let folder = Folder::with(&[("in.txt", EASY), ("mine.sh", "echo 2"), ("log", "")]);
+        folder.run(&format!("compare in.txt --strategies none --external 'mine={command}' --out x")).exits(0);
+        let first = folder.read("x/runs.jsonl").split_inclusive('\n').next().unwrap().to_owned();
+        folder.write("x/runs.jsonl", &first);
+        folder.write("copy.toml", &folder.read("x/experiment.toml"));
+        folder.write("mine.sh", "echo 2 # faster");
+        folder
+            .run("compare --out x --resume")
+            .exits(2)
+            .says("mine.sh has changed since the stored runs of mine");
+        assert_eq!(folder.read("x/runs.jsonl"), first);
+        folder.run("compare --config copy.toml --out y").exits(0).says("mine.sh has changed");
+        folder.write("mine.sh", "echo 2");
+        folder.run("compare --out x --resume").exits(0);
+    }
+}
+
+#[test]
+fn no_page_shows_a_command() {
+    let folder = Folder::with(&[("in.txt", EASY), ("mine.sh", "echo refused: $1 >&2; exit 1")]);
+    folder
+        .run("compare in.txt --strategies none --external 'mine=sh mine.sh --key=sk-0123456789' --out x")
+        .exits(0);
+    for page in ["report.html", "report.md", "runs.csv"].map(|name| folder.read(&format!("x/{name}"))) {
+        assert!(page.contains("refused") && !page.contains("0123456789"));
+    }
+    assert!(folder.read("x/report.md").contains("mine.sh (SHA-256 "));
+}
+
+#[test]
+fn the_puzzles_path_is_safe_inside_a_script() {
+    let name = "my $(touch hit) results";
+    let folder = Folder::with(&[("in.txt", EASY), (&format!("{name}/tmp/keep"), "")]);
+    let solver = r#"--external 'mine=sh -c "grep -q AA {} && grep -q AA \"{}\" && echo 2"'"#;
+    let mut compare =
+        folder.command(&format!("compare in.txt --strategies none --repeat 1 {solver} --out '{name}'"));
+    Ran::of(compare.env("TMPDIR", folder.path(&format!("{name}/tmp")))).exits(0);
+    assert_eq!(field(&records(&folder.read(&format!("{name}/runs.jsonl"))), "status"), ["solved"]);
+    assert!(!folder.path("hit").exists());
+}
+
+#[test]
+fn a_solver_takes_threads_seed_and_repeat_and_can_be_swept() {
+    let script = r#"echo B+1 A+4; echo "{\"t\": $1, \"s\": $2, \"r\": $3, \"w\": $5, \"note\": \"text\"}""#;
+    let folder = Folder::with(&[("in.txt", EASY), ("mine.sh", script)]);
+    let solver = "--external 'mine=sh mine.sh {threads} {seed} {repeat} --weight {1.5,2} {thread}'";
+    let ran = folder
+        .run(&format!("compare in.txt --strategies none --threads 1,2 --seed 7 --repeat 2 {solver} --out x"));
+    ran.exits(0)
+        .says("mine gets {thread} as typed")
+        .prints("mine:weight=1.5 (2 threads)")
+        .prints("Speed on 2 threads");
+    let runs = records(&folder.read("x/runs.jsonl"));
+    assert_eq!(runs.len(), 8);
+    for run in &runs {
+        let details = &run["details"];
+        assert_eq!(
+            [&details["t"], &details["s"], &details["r"]],
+            [&run["threads"], &7.into(), &run["repeat"]]
+        );
+        assert!(run["options"]["weight"] == *details["w"].to_string() && details["note"] == "text", "{run}");
+    }
+    assert!(
+        ["runs.csv", "groups.csv"].iter().all(|name| folder.read(&format!("x/{name}")).contains("details.w"))
+    );
+    assert!(folder.path("x/plots/sweep-weight-seconds.svg").exists());
+    folder.run("compare --out x --resume").exits(0).says("8 are already stored");
+}
+
+#[test]
+fn jobs_run_side_by_side_and_never_share_a_core() {
+    let cores = std::thread::available_parallelism().unwrap().get();
+    // Each run holds a folder named after its core, and the first waits for a second where there can be one.
+    let script = r#"core=$(sed -n 's/Cpus_allowed_list:\s*//p' /proc/self/status); mkdir held-$core || exit 1
+        touch seen-$core; until [ $(ls -d seen-* | wc -l) -ge $1 ]; do sleep 0.02; done
+        sleep 0.05; rmdir held-$core; echo B+1 A+4; echo "{\"core\": $core}""#;
+    let folder = Folder::with(&[("in.txt", &crate::common::corpus(1).repeat(4)), ("mine.sh", script)]);
+    let solver = format!("--external 'mine=sh mine.sh {}'", cores.min(2));
+    folder
+        .run(&format!(
+            "compare in.txt --strategies par-bfs --repeat 2 --threads 1 --jobs 500 {solver} --out x"
+        ))
+        .exits(0);
+    let runs = records(&folder.read("x/runs.jsonl"));
+    assert!(runs.len() == 16 && runs.iter().all(|run| run["status"] == "solved"), "{runs:#?}");
+    assert!(runs.iter().all(|run| run["external"] != true || run["details"]["core"].is_u64()));
+    let provenance: Value = serde_json::from_str(&folder.read("x/provenance.json")).unwrap();
+    assert!(provenance["environments"][0]["topology"]["physical_cores"].as_u64() >= Some(1));
 }

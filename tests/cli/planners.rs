@@ -69,3 +69,30 @@ fn a_planners_plan_is_replayed_and_its_exit_code_understood() {
         assert_ne!(run["fault"], "crash");
     }
 }
+
+#[test]
+fn a_planner_runs_in_a_folder_of_its_own_and_relative_paths_keep_their_meaning() {
+    let planner =
+        r#"rm -f output.sas sas_plan*; echo scratch > output.sas; cat "$(dirname "$0")/plan" > sas_plan"#;
+    let plan = "(slide-p2-from-2-to-3)\n(slide-p1-from-0-to-4)\n";
+    let own = [("my work/output.sas", "mine"), ("my work/sas_plan.txt", "mine")];
+    let folder = Folder::with(&[own[0], own[1], ("tools/fd.sh", planner), ("tools/plan", plan)]);
+    for (name, text) in [
+        ("my work/fd.sh", planner),
+        ("my work/plan", plan),
+        ("my work/bin/fd.sh", planner),
+        ("my work/bin/plan", plan),
+    ] {
+        folder.write(name, text);
+    }
+    for command in
+        ["sh fd.sh", "sh ../tools/fd.sh", "sh -c \"sh ./bin/fd.sh\"", "sh -c \"sh ../tools/fd.sh\""]
+    {
+        let planner = format!("--external-format pddl --external 'mine={command} {{domain}} {{problem}}'");
+        let mut compare = folder
+            .command(&format!("compare {EASY} --strategies none --repeat 1 {planner} --out ../x --force"));
+        crate::common::Ran::of(compare.current_dir(folder.path("my work"))).exits(0);
+        assert_eq!(field(&runs_of(&folder, "mine"), "cost"), ["2"], "{command}");
+        assert!(own.iter().all(|(name, text)| folder.read(name) == *text));
+    }
+}

@@ -1,5 +1,7 @@
 //! `report` on stored runs.
 
+use std::collections::HashMap;
+
 use serde_json::{Value, json};
 
 use crate::common::{Folder, corpus};
@@ -25,9 +27,15 @@ fn a_folder_of_schema_1_gives_the_same_report_each_time() {
     copy_sample(&folder, "x", &[]);
     folder.run("report x").exits(0).prints("out of 3 puzzles");
     folder.run("report x/runs.jsonl --out y").exits(0);
-    for file in
-        ["report.html", "report.md", "summary.csv", "summary.tex", "findings.json", "plots/frontier.svg"]
-    {
+    for file in [
+        "report.html",
+        "report.md",
+        "summary.csv",
+        "summary.tex",
+        "findings.json",
+        "runs.csv",
+        "plots/frontier.svg",
+    ] {
         assert!(!folder.read(&format!("x/{file}")).is_empty(), "{file}");
         assert_eq!(folder.read(&format!("x/{file}")), folder.read(&format!("y/{file}")), "{file}");
     }
@@ -114,7 +122,7 @@ fn names_stay_text_in_every_output() {
     assert!(folder.read("x/report.md").contains(r"| =&lt;b&gt;&amp;\[x\](http\://y)\|\\input{z}%"));
     let latex = folder.read("x/summary.tex").replace(r"\allowbreak{}", "");
     assert!(latex.is_ascii() && latex.contains(r"{[}x{]}(http://y)\textbar{}\textbackslash{}input\{z\}\%"));
-    for file in ["summary.csv", "groups.csv", "plots/cactus.csv"] {
+    for file in ["summary.csv", "groups.csv", "runs.csv", "plots/cactus.csv", "plots/ranking.csv"] {
         assert!(folder.read(&format!("x/{file}")).contains("'=<b>"), "{file}");
     }
 }
@@ -158,7 +166,7 @@ fn findings(folder: &Folder, report: &str, field: &str) -> Value {
 }
 
 #[test]
-fn each_group_has_its_own_winner_figures_and_reasons() {
+fn each_group_has_its_own_winner_and_figures() {
     let folder = Folder::with(&[]);
     three_groups(&folder);
     folder.run("report lab").exits(0).says("outside crashed in 1 run");
@@ -179,13 +187,9 @@ fn each_group_has_its_own_winner_figures_and_reasons() {
     expect(
         "large,layered,2,",
         json!({"self_speedup": 2.0, "efficiency": 1.0, "overhead": 0.25, "absolute_speedup": 0.2,
-        "states_per_second": 2.5e6, "bytes_per_state": 20.0, "barrier_idle_share": 0.1, "par2_seconds": 2.2727,
-        "work": 1e6, "span": 2.0, "speedup_bound_16": 16.0}),
+        "states_per_second": 2.5e6, "bytes_per_state": 20.0, "barrier_idle_share": 0.1, "par2_seconds": 2.2727}),
     );
-    expect(
-        "small,layered,2,",
-        json!({"self_speedup": 1.0, "span": 1000.0, "speedup_bound_64": 1.0, "bytes_per_state": ""}),
-    );
+    expect("small,layered,2,", json!({"self_speedup": 1.0, "bytes_per_state": ""}));
     expect(
         "large,guided,1,",
         json!({"start_estimate_ratio": 0.5, "geomean_expanded_below_bound": 7.0, "self_speedup": ""}),
@@ -198,16 +202,13 @@ fn each_group_has_its_own_winner_figures_and_reasons() {
 
     let markdown = folder.read("lab/report.md");
     for sentence in [
-        "guided wins: it is 5.00 times as fast as layered (2 threads).",
-        "A second thread buys no clear gain: layered 1.00×.",
-        "A second thread speeds up layered 2.00×.",
-        "The widest layer typically holds 500 states, and layered splits only those of 4,096 or more",
-        "guided expands 10,000 states where layered expands 1,000,000, but each costs 10.0 times as much.",
-        "meeting also searched backward on all 10 puzzles.",
-        "**guided.** The best on “large”.",
+        "guided wins: it is 5.00 times as fast as layered (2 threads) (95% interval 5.00 to 5.00) on 10 of 11 puzzles.",
+        "Speed on 2 threads, against 1. No clear change: layered 1.00× (1.00 to 1.00).",
+        "Speed on 2 threads, against 1. Faster: layered 2.00× (2.00 to 2.00).",
+        "| guided | **10,000** | 10.0 µs | **100 ms** |",
+        "| virtual best | 11 | 10 |",
         "It used one thread only on all 10 puzzles.",
         "It searched forward only on all 10 puzzles.",
-        "It is not applicable to all 10 puzzles",
         "[Its output](failures/1.txt)",
         "(plots/quality-large.svg)",
     ] {
@@ -217,6 +218,8 @@ fn each_group_has_its_own_winner_figures_and_reasons() {
         folder.read("lab/plots/self-speedup-large.csv"),
         "series,threads,speedup\nlayered,1,1\nlayered,2,2\n"
     );
+
+    assert!(folder.read("lab/plots/phases-layered-large.csv").ends_with("wait,1,0\nwait,2,0.25\n"));
 
     folder.write("lab/plots/cactus-mine.pdf", "mine");
     folder.run("report lab --group-by none").exits(0);
@@ -234,31 +237,50 @@ fn each_group_has_its_own_winner_figures_and_reasons() {
 }
 
 #[test]
-fn a_slowdown_fails_only_past_the_percentage_and_beyond_noise() {
+fn the_gate_passes_only_what_is_shown_not_to_be_slower() {
     let folder = Folder::with(&[]);
-    let experiment = |file: &str, time: &dyn Fn(u32) -> f64| {
+    let experiment = |file: &str, puzzles: u32, fields: &dyn Fn(u32) -> Value| {
         let pair = |puzzle| {
-            [("a", time(puzzle)), ("b", 1.0)]
-                .map(|(name, it)| run(&format!("p:{puzzle}"), name, it, json!({})))
+            [("a", fields(puzzle)), ("b", json!({}))]
+                .map(|(name, it)| run(&format!("p:{puzzle}"), name, 1.0, it))
         };
-        folder.write(file, &lines((0..10).flat_map(pair)));
+        folder.write(file, &lines((0..puzzles).flat_map(pair)));
     };
-    experiment("old", &|_| 1.0);
-    experiment("slow", &|_| 1.3);
-    experiment("noisy", &|puzzle| [0.5, 3.0][puzzle as usize % 2]);
+    let timed =
+        |file, puzzles, time: fn(u32) -> f64| experiment(file, puzzles, &|it| json!({"seconds": time(it)}));
     let gate = |new: &str, old: &str, percent: u32| {
         folder.run(&format!("report {new} --baseline {old} --fail-if-slower {percent} --out x --force"))
     };
-    gate("slow", "old", 20).exits(4).says("a is 1.30 times as slow overall");
+    timed("old", 10, |_| 1.0);
+    timed("slow", 10, |_| 1.3);
+    gate("slow", "old", 20).exits(4).says("a is 1.30 times as slow as before");
     assert_eq!(csv_row(&folder, "x/baseline.csv", "all,a,")["time_ratio"], 1.3);
     assert_eq!(csv_row(&folder, "x/baseline.csv", "all,b,")["change"], "no clear change");
     gate("slow", "old", 40).exits(0).prints("a is 1.30 times as slow");
     gate("old", "slow", 0).exits(0).prints("a is 1.30 times as fast");
-    gate("noisy", "old", 10).exits(0).prints("nothing changed beyond noise");
 
+    timed("noisy", 10, |puzzle| [0.5, 2.0][puzzle as usize % 2]);
+    gate("noisy", "old", 10).exits(4).prints("No time has clearly changed").says("cannot be ruled out");
+    timed("one", 1, |_| 1.0);
+    gate("one", "one", 10).exits(4).says("cannot be ruled out");
+    timed("few", 3, |_| 1.0);
+    gate("few", "old", 10).exits(4).says("was not run on the baseline's other 7 puzzles");
+    timed("many", 600, |_| 1.0);
+    timed("outliers", 600, |puzzle| if puzzle < 2 { 1000.0 } else { 1.0 });
+    gate("outliers", "many", 10).exits(4).says("took over 10 times as long on 2 puzzles");
+
+    experiment("unproved", 10, &|_| json!({"seconds": 0.5, "optimal": false}));
+    gate("unproved", "old", 10).exits(4).says("as fast as before").says("lost the answer or the proof of 10");
+    assert_eq!(csv_row(&folder, "x/baseline.csv", "all,a,")["change"], "faster");
+    let longer = json!({"seconds": 0.5, "optimal": false, "cost": 3, "moves": ["B+1", "A+1", "A+3"]});
+    experiment("longer", 10, &|_| longer.clone());
+    gate("longer", "unproved", 10).exits(4).prints("a has longer solutions to 10 puzzles.");
     let timeout = json!({"reason": "time limit"});
     folder.write("lost", &lines([stopped(run("p:0", "a", 10.0, json!({})), timeout)]));
-    gate("lost", "old", 50).exits(4).says("a lost 1 puzzle");
+    gate("lost", "one", 50).exits(4).says("a lost the answer or the proof of 1 puzzle");
+
+    folder.run("report old --out x --force").exits(0);
+    assert!(!folder.path("x/baseline.csv").exists() && !folder.path("x/plots/baseline-a.svg").exists());
     folder.write("other", &lines([run("p:0", "c", 1.0, json!({}))]));
     gate("other", "old", 10).exits(2).says("the baseline has no run of the same strategy");
     folder.run("report old --fail-if-slower 5 --out y").exits(2).says("--baseline");
@@ -307,12 +329,14 @@ fn a_sweep_is_plotted_against_its_option() {
             json!({"options": {"weight": weight}, "swept": ["weight"]}),
         )
     };
-    let folder = Folder::with(&[("r.jsonl", &lines([("10", 0.25), ("2", 1.0)].map(weighted)))]);
+    let folder =
+        Folder::with(&[("r.jsonl", &lines([("10", 0.25), ("1.5", 1.0), ("1.25", 1.0)].map(weighted)))]);
     folder.run("report r.jsonl --out x").exits(0);
     assert_eq!(
         folder.read("x/plots/sweep-weight-seconds.csv"),
-        "series,place,seconds,weight\na,0,1,2\na,1,0.25,10\n"
+        "series,place,seconds,weight\na,0,1,1.25\na,1,1,1.5\na,2,0.25,10\n"
     );
+    assert!(folder.read("x/report.md").contains("Speed-up is over a:weight=1.25."));
 }
 
 #[test]
@@ -324,6 +348,100 @@ fn an_external_solvers_own_time_is_compared_and_its_word_is_marked() {
     ran.says("x has unchecked claims").says("The machine was busy");
     let row = csv_row(&folder, "x/summary.csv", "x,");
     assert_eq!([&row["geomean_seconds"], &row["geomean_process_seconds"]], [0.5, 2.0]);
+}
+
+#[test]
+fn runs_csv_has_the_final_verdict_and_one_meaning_for_each_column() {
+    let bare =
+        json!({"external": true, "cost": 3, "moves": null, "details": {"restarts": -4, "note": "text"}});
+    let own_clock = json!({"external": true, "search_seconds": 0.5});
+    let swept = json!({"options": {"weight": "1.5", "threads": "9"}, "swept": ["weight"], "expanded": 7});
+    let crashed = stopped(run("p", "z", 2.0, json!({})), json!({"fault": "crash"}));
+    let records =
+        [run("p", "a", 1.0, swept), run("p", "x", 2.0, bare), run("p", "y", 2.0, own_clock), crashed];
+    let folder = Folder::with(&[("r.jsonl", &lines(records))]);
+    folder.run("report r.jsonl --out x").exits(1);
+    let rows: Vec<HashMap<String, String>> = csv::Reader::from_path(folder.path("x/runs.csv"))
+        .unwrap()
+        .deserialize()
+        .map(Result::unwrap)
+        .collect();
+    let column = |name: &str| rows.iter().map(|row| row[name].as_str()).collect::<Vec<_>>().join(",");
+    for (name, values) in [
+        ("strategy", "a:weight=1.5,z,x,y"),
+        ("algorithm", "a,z,x,y"),
+        ("verdict", "optimal,failed,wrong,optimal"),
+        ("cost", "2,,,2"),
+        ("seconds", "1.0,2.0,2.0,0.5"),
+        ("search_seconds", "1.0,2.0,,0.5"),
+        ("process_seconds", ",,2,2"),
+        ("expanded", "7,,,"),
+        ("pieces", "2,2,2,2"),
+        ("weight", "1.5,,,"),
+        ("options.threads", "9,,,"),
+        ("details.restarts", ",,-4,"),
+    ] {
+        assert_eq!(column(name), values, "{name}");
+    }
+}
+
+#[test]
+fn a_report_replaces_and_removes_none_of_the_users_files() {
+    let notes = [
+        ("report.md", "![mine](plots/mine.svg)\n"),
+        ("plots/mine.svg", "<svg/>"),
+        ("plots/cactus.svg", "<svg/>"),
+    ];
+    let folder = Folder::with(&notes);
+    folder.write("runs.jsonl", &lines([run("p", "a", 1.0, json!({}))]));
+    folder.run("report runs.jsonl").exits(2).says("report.md exists").says("--force");
+    assert!(
+        notes.iter().all(|(name, text)| folder.read(name) == *text) && !folder.path("report.html").exists()
+    );
+
+    std::fs::remove_file(folder.path("report.md")).unwrap();
+    folder.run("report runs.jsonl").exits(0);
+    assert!(notes[1..].iter().all(|(name, text)| folder.read(name) == *text));
+    assert!(folder.read("report.md").contains("(plots/cactus-2.svg)"));
+    folder.write("summary.tex", &(folder.read("summary.tex") + "% mine\n"));
+    folder.run("report runs.jsonl").exits(2).says("summary.tex exists");
+    folder.run("report runs.jsonl --force").exits(0);
+    assert!(folder.path("plots/mine.svg").exists() && !folder.path("plots/cactus-2.svg").exists());
+}
+
+#[test]
+fn a_report_of_the_release_is_replaced_unless_it_was_edited() {
+    let page = "<!DOCTYPE html> script-src 'unsafe-inline'\">\n<title>Rush Hour solvers compared</title> data-name=\"old\" <svg>old</svg>";
+    let markdown = "# Rush Hour solvers compared\n\n- **Records:** 9 runs\n";
+    let folder = Folder::with(&[
+        ("x/plots/old.svg", "<svg>old</svg>"),
+        ("x/report.md", &format!("{markdown}My conclusions.\n")),
+        ("x/report.html", page),
+        ("x/summary.csv", "strategy,threads,puzzles,"),
+    ]);
+    copy_sample(&folder, "x", &[]);
+    folder.run("report x").exits(2).says("report.md exists");
+    for (name, text) in
+        [("report.md", markdown), ("report.html", page), ("summary.csv", "strategy,threads,puzzles,")]
+    {
+        folder.write(&format!("x/{name}"), text);
+    }
+    folder.run("report x").exits(0);
+    assert!(!folder.path("x/plots/old.svg").exists());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn what_does_not_fit_the_address_space_is_refused() {
+    let folder = Folder::with(&[]);
+    let long = "p".repeat(4000);
+    folder.write(
+        "r.jsonl",
+        &lines((0..40_000).map(|id| run(&format!("{long}:{id}"), "a", 1.0, json!({"board": null})))),
+    );
+    let ran =
+        crate::common::Ran::of(&mut folder.shell("ulimit -v 200000; exec \"$0\" report r.jsonl --out x"));
+    ran.exits(2).says("memory that this process may have is full");
 }
 
 #[test]

@@ -45,11 +45,15 @@ pub fn three_groups(folder: &Folder) {
             let entry = |strategy, seconds: [f64; 3], fields| {
                 let common =
                     json!({"group": group, "expanded": states, "stored": states, "peak_memory": 20 * states});
+                let to_goal = json!({"goal": EASY.replace("AAoB", "oAAB"), "moves": ["A+1"], "cost": 1});
+                let common = if is_pair { changed(common, to_goal) } else { common };
                 changed(run(&id, strategy, seconds[index], common), fields)
             };
-            let layers = json!({"layers": [states / 2, states / 2], "options": {"split": "4096"}});
+            let layers = json!({"layers": [states / 2, states / 2], 
+                "details": {"phase_seconds": {"expand": 0.5, "insert": 0.25, "grow": 0.25, "wait": 0.0}}});
             let on_two = json!({"threads": 2, "threads_used": if is_small { 1 } else { 2 }, "expanded": states / 4 * 5,
-                "details": {"barrier_idle_seconds": if is_small { 0.0 } else { 0.1 }}});
+                "details": {"barrier_idle_seconds": if is_small { 0.0 } else { 0.1 },
+                    "phase_seconds": {"expand": 0.5, "insert": 0.25, "grow": 0.25, "wait": 0.25}}});
             let guide = json!({"expanded": states / 100, "details": {"start_estimate": 1, "expanded_before_last_layer": 7}});
             let half = if is_pair { states / 40 } else { 0 };
             let forward = if is_pair { half } else { states };

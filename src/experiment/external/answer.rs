@@ -1,5 +1,7 @@
 //! What an external solver says about a puzzle, in whatever form it said it.
 
+use serde_json::{Map, Value};
+
 use crate::engine::search::{Stop, Task};
 use crate::puzzle::{Move, verify};
 use crate::record::Fault;
@@ -25,6 +27,8 @@ pub(super) struct SelfReport {
     pub(super) generated: Option<u64>,
     pub(super) stored: Option<u64>,
     pub(super) seconds: Option<f64>,
+    /// The other fields of its line of JSON.
+    pub(super) details: Map<String, Value>,
 }
 
 /// Checks that the moves are legal, and end at the exit or on the task's goal board.

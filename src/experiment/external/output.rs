@@ -13,6 +13,9 @@ use crate::record::Fault;
 const JSON_FIELDS: [&str; 8] =
     ["status", "moves", "cost", "optimal", "expanded", "generated", "stored", "seconds"];
 const LONGEST_CLAIM: usize = 60;
+/// These keep a record well within the longest line that a report reads.
+const MOST_DETAILS: usize = 100;
+const LONGEST_DETAIL: usize = 4000;
 
 /// Moves in any form that `verify` reads, a claim in words, a line of JSON, or several of these, amid any log.
 pub(super) fn read(output: &str, task: &Task<'_>) -> Result<(PrintedAnswer, SelfReport), BadAnswer> {
@@ -21,8 +24,13 @@ pub(super) fn read(output: &str, task: &Task<'_>) -> Result<(PrintedAnswer, Self
         Some(last) => format!("its output, which ends {}, is neither a cost nor moves", quoted(last)),
         None => "it printed nothing".to_owned(),
     };
+    let last = lines.last().and_then(|line| serde_json::from_str::<Map<_, _>>(line).ok()).unwrap_or_default();
     let json = take_json(&mut lines).unwrap_or_default();
-    let (report, json_claim) = (json.report()?, json.claim()?);
+    let is_detail = |(key, value): &(String, Value)| {
+        !JSON_FIELDS.contains(&key.as_str()) && key.len() + value.to_string().len() <= LONGEST_DETAIL
+    };
+    let details = json.0.clone().into_iter().chain(last).filter(is_detail).take(MOST_DETAILS).collect();
+    let (report, json_claim) = (SelfReport { details, ..json.report()? }, json.claim()?);
     // Where many lines look like claims, as a log of depths does, none of them is held against the moves.
     let is_binding = json_claim.is_some() || lines.iter().filter_map(|line| claim_in(line)).count() == 1;
     let claim = json_claim.or_else(|| take_claim(&mut lines));
@@ -96,6 +104,7 @@ impl ClosingLine {
             generated: self.count("generated", 1e19)?,
             stored: self.count("stored", 1e19)?,
             seconds: self.get("seconds", "a number of seconds", seconds)?,
+            details: Map::new(),
         })
     }
 
@@ -219,12 +228,7 @@ mod tests {
     use crate::puzzle::Metric;
 
     fn printed(output: &str) -> Result<(PrintedAnswer, SelfReport), Fault> {
-        let puzzle = crate::format::parse_grid(
-            "..B.
-             AAB.
-             ....
-             ....",
-        );
+        let puzzle = crate::format::parse("..B.\nAAB.\n....\n....");
         read(output, &Task::new(&puzzle.unwrap(), Metric::Moves)).map_err(|(fault, _)| fault)
     }
 

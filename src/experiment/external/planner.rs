@@ -19,17 +19,17 @@ pub(super) fn write_files(task: &Task<'_>, folder: &Path) -> io::Result<Vec<(&'s
     let [domain, problem, plan] = ["domain.pddl", "problem.pddl", "plan"].map(|name| folder.join(name));
     fs::write(&domain, grounded::domain(task.puzzle(), task.metric()))?;
     fs::write(&problem, grounded::problem(task.puzzle(), task.metric(), task.goal()))?;
-    Ok(vec![("{domain}", domain), ("{problem}", problem), ("{plan}", plan)])
+    Ok(vec![("domain", domain), ("problem", problem), ("plan", plan)])
 }
 
-/// `exit_code` is absent if the planner was stopped. Gives nothing if it crashed.
+/// `folders` are those of its files, and where it ran. `exit_code` is absent if it was stopped. Gives nothing if it crashed.
 pub(super) fn read(
-    folder: &Path,
+    folders: [&Path; 2],
     output: &str,
     exit_code: Option<i32>,
     task: &Task<'_>,
 ) -> Option<Result<(PrintedAnswer, SelfReport), BadAnswer>> {
-    let plan = last_plan(folder, output, task.metric());
+    let plan = last_plan(folders, output, task.metric());
     let says = |words: &str| output.to_lowercase().contains(words);
     // The codes are Fast Downward's: see `driver/returncodes.py` there.
     let answer = match exit_code {
@@ -47,12 +47,17 @@ pub(super) fn read(
     Some(answer.map(|answer| (answer, SelfReport { is_unproved, ..figures(output) })))
 }
 
-/// An anytime planner numbers its plans, and pyperplan writes beside the problem.
-fn last_plan(folder: &Path, output: &str, metric: Metric) -> Vec<Move> {
-    let numbered = (1..).map(|number| folder.join(format!("plan.{number}"))).take_while(|path| path.exists());
-    let files = ["problem.pddl.soln", "plan"].map(|name| folder.join(name)).into_iter().chain(numbered);
+/// An anytime planner numbers its plans, pyperplan writes beside the problem, and Fast Downward where it runs.
+fn last_plan([folder, directory]: [&Path; 2], output: &str, metric: Metric) -> Vec<Move> {
+    let numbered = |plan: PathBuf| {
+        let later =
+            (1..).map(|number| plan.with_extension(number.to_string())).take_while(|path| path.exists());
+        [plan.clone()].into_iter().chain(later).collect::<Vec<_>>()
+    };
+    let plans = [directory.join("sas_plan"), folder.join("plan")].into_iter().flat_map(numbered);
+    let files = [folder.join("problem.pddl.soln")].into_iter().chain(plans);
     let plans = files.filter_map(|path| tail(&mut fs::File::open(path).ok()?, LONGEST_PLAN).ok());
-    let stored = plans.map(|text| grounded::read_plan(&text)).filter(|plan| !plan.is_empty()).last();
+    let stored = plans.map(|text| grounded::read_plan(&text)).rfind(|plan| !plan.is_empty());
     let plan = stored.unwrap_or_else(|| grounded::read_plan(output));
     // Steps in a row are written as one slide, as ours are.
     let goes_on = |one: &Move, next: &Move| {
@@ -67,7 +72,6 @@ fn last_plan(folder: &Path, output: &str, metric: Metric) -> Vec<Move> {
 /// and not its translator, as our clock covers tables and not reading.
 fn figures(log: &str) -> SelfReport {
     SelfReport {
-        is_unproved: false,
         expanded: last_number(log, "] Expanded ", " state(s).")
             .or_else(|| last_number(log, "INFO", " Nodes expanded")),
         generated: last_number(log, "] Generated ", " state(s)."),
@@ -75,6 +79,7 @@ fn figures(log: &str) -> SelfReport {
         seconds: last_number(log, "] Total time:", "s")
             .or_else(|| last_number(log, "Search time:", ""))
             .filter(|seconds| (0.0..1e9).contains(seconds)),
+        ..SelfReport::default()
     }
 }
 

@@ -8,9 +8,10 @@ use std::thread;
 use std::time::Duration;
 
 use super::answer::{PrintedAnswer, SelfReport};
+use super::command::filled;
 use super::solver::{ExternalSolver, Handover};
 use super::supervise::{self, MOST_OUTPUT, ProcessEnding};
-use super::{output, planner};
+use super::{output, planner, workplace};
 use crate::engine::search::Task;
 use crate::engine::search::{Interrupt, Stop};
 use crate::experiment::ending::{SIGNAL_SPREAD, describe_crash, may_have_been_told_to_end, tail};
@@ -23,8 +24,9 @@ use crate::record::{Fault, MoveList, Record, Status};
 
 pub fn measure(solver: &ExternalSolver, request: &Puzzle, setup: &WorkerSetup) -> io::Result<Record> {
     let mut record = setup.entrant.blank.clone();
-    // A folder for each run, so that no plan is left over from the one before.
-    let folder = tempfile::tempdir_in(&setup.scratch)?;
+    let scratch = setup.scratch.as_deref().ok_or(io::ErrorKind::NotFound)?;
+    // A folder for each attempt, so that no plan is left over from the one before.
+    let folder = tempfile::tempdir_in(scratch)?;
     let handover = solver.handover().map_err(io::Error::other)?;
     let (files, as_written) = match handover {
         Handover::Pddl => {
@@ -34,7 +36,7 @@ pub fn measure(solver: &ExternalSolver, request: &Puzzle, setup: &WorkerSetup) -
             Ok((text, puzzle)) => {
                 let path = folder.path().join(file_name(&puzzle, format));
                 fs::write(&path, text + format.ending())?;
-                (vec![("{}", path)], puzzle)
+                (vec![("", path)], puzzle)
             }
             Err(why) => {
                 record.set_not_applicable(&why);
@@ -44,9 +46,11 @@ pub fn measure(solver: &ExternalSolver, request: &Puzzle, setup: &WorkerSetup) -
     };
 
     let create = |name| File::options().read(true).write(true).create(true).truncate(true).open(name);
-    let [printed, errors] = OUTPUT_FILES.map(|name| create(Path::new(&setup.scratch).join(name)));
+    let [printed, errors] = OUTPUT_FILES.map(|name| create(scratch.join(name)));
     let (mut printed, mut errors) = (printed?, errors?);
-    let mut command = command(solver, &files)?;
+    let planner_folder = (handover == Handover::Pddl).then(|| folder.path());
+    let mut command = command(solver, &files, setup, planner_folder)?;
+    let directory = command.get_current_dir().unwrap_or(folder.path()).to_owned();
     command.stdout(printed.try_clone()?).stderr(errors.try_clone()?);
     let time = setup.limits.time.map_or(Duration::MAX, |limit| limit.duration());
     let by_default = || setup.limits.settings(None, Interrupt::default()).memory_limit;
@@ -61,7 +65,7 @@ pub fn measure(solver: &ExternalSolver, request: &Puzzle, setup: &WorkerSetup) -
 
     let (printed, task) = (tail(&mut printed, MOST_OUTPUT)?, Task::new(&as_written, record.metric));
     let read = |exit_code| match (handover, exit_code) {
-        (Handover::Pddl, _) => planner::read(folder.path(), &printed, exit_code, &task),
+        (Handover::Pddl, _) => planner::read([folder.path(), &directory], &printed, exit_code, &task),
         (_, None | Some(0)) => Some(output::read(&printed, &task)),
         (_, Some(_)) => None,
     };
@@ -75,9 +79,9 @@ pub fn measure(solver: &ExternalSolver, request: &Puzzle, setup: &WorkerSetup) -
                 Err((Fault::Crash, describe_crash(status, &mut errors)))
             })
         }
-        // Its output may stop in mid-line, so what is not a solution is no fault.
+        // Its output may stop in mid-line, and its last number may be anything. So only moves count.
         ProcessEnding::OutOfTime => match read(None) {
-            Some(Ok((answer @ (PrintedAnswer::Moves(_) | PrintedAnswer::Cost(_)), report))) => {
+            Some(Ok((answer @ PrintedAnswer::Moves(_), report))) => {
                 Ok((answer, SelfReport { is_unproved: true, ..report }))
             }
             _ => stopped(Stop::Time),
@@ -92,7 +96,7 @@ pub fn measure(solver: &ExternalSolver, request: &Puzzle, setup: &WorkerSetup) -
             // Many solvers write `"optimal": false` beside `unsolvable`, as our own records do.
             let is_proved = solver.optimal && (!report.is_unproved || answer == PrintedAnswer::Unsolvable);
             note_answer(answer, is_proved, [request, &as_written], &mut record);
-            note_figures(&report, &mut record);
+            note_figures(report, run.wall, &mut record);
         }
         Err((fault, why)) => record.set_fault(fault, why),
     }
@@ -122,7 +126,7 @@ fn write(puzzle: &Puzzle, format: Format) -> Result<(String, Puzzle), String> {
     let text =
         format::write(renamed.as_ref().unwrap_or(puzzle), format).map_err(|error| error.to_string())?;
     let options = ReadOptions { format: Some(format), ..ReadOptions::default() };
-    let as_written = format::parse_with(&text, &options).map_err(|error| error.to_string())?;
+    let as_written = format::read_one(&text, &options).map_err(|error| error.to_string())?.puzzle;
     Ok((text, as_written))
 }
 
@@ -143,16 +147,32 @@ fn with_long_labels(puzzle: &Puzzle) -> Option<Puzzle> {
     .ok()
 }
 
-/// A command that names none of the `files` gets the first on its standard input.
-fn command(solver: &ExternalSolver, files: &[(&str, PathBuf)]) -> io::Result<Command> {
-    let words = solver.words().map_err(io::Error::other)?;
-    let filled = |word: &String| {
-        files.iter().fold(word.clone(), |word, (mark, path)| word.replace(mark, &path.to_string_lossy()))
+/// A command that names none of the `files` gets the first on its standard input. A planner runs in a directory of its
+/// own, within `planner_folder`.
+fn command(
+    solver: &ExternalSolver,
+    files: &[(&str, PathBuf)],
+    setup: &WorkerSetup,
+    planner_folder: Option<&Path>,
+) -> io::Result<Command> {
+    let blank = &setup.entrant.blank;
+    let value = |name: &str| match name {
+        "threads" => Some(blank.threads.to_string()),
+        "seed" => Some(setup.seed.to_string()),
+        "repeat" => blank.repeat.map(|repeat| repeat.to_string()),
+        _ => files.iter().find(|file| file.0 == name).map(|file| file.1.to_string_lossy().into_owned()),
     };
-    let arguments: Vec<String> = words[1..].iter().map(filled).collect();
-    let input = if arguments == words[1..] { File::open(&files[0].1)?.into() } else { Stdio::null() };
-    let mut command = Command::new(&words[0]);
-    command.args(arguments).stdin(input);
+    let mut arguments = solver.words().map_err(io::Error::other)?;
+    let program = arguments.remove(0);
+    arguments.iter_mut().for_each(|word| *word = filled(word, value));
+    let mut command = Command::new(&program);
+    if let Some(folder) = planner_folder {
+        command = Command::new(solver.find_program().map_or(Ok(program.into()), std::path::absolute)?);
+        let directory = workplace::for_planner(folder, &mut arguments)?;
+        command.env("PWD", &directory).current_dir(directory);
+    }
+    let names_a_file = files.iter().any(|file| solver.takes(file.0));
+    command.args(arguments).stdin(if names_a_file { Stdio::null() } else { File::open(&files[0].1)?.into() });
     Ok(command)
 }
 
@@ -180,9 +200,16 @@ fn note_answer(
     record.lower_bound = Some(if is_proved { cost } else { 0 });
 }
 
-fn note_figures(report: &SelfReport, record: &mut Record) {
+fn note_figures(report: SelfReport, wall: Duration, record: &mut Record) {
     (record.expanded, record.generated, record.stored) = (report.expanded, report.generated, report.stored);
-    record.search_seconds = report.seconds;
+    record.details = report.details;
+    match report.seconds {
+        // A search cannot outlast its process, so this is something else, such as the CPU time of its threads.
+        Some(claimed) if claimed > wall.as_secs_f64() => {
+            drop(record.details.insert("claimed_seconds".into(), claimed.into()))
+        }
+        seconds => record.search_seconds = seconds,
+    }
     record.self_reported =
-        report.expanded.or(report.generated).or(report.stored).is_some() || report.seconds.is_some();
+        record.expanded.or(record.generated).or(record.stored).is_some() || record.search_seconds.is_some();
 }

@@ -5,20 +5,32 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::command::{braces, filled, option_name, paths_in, swept_values};
+use crate::experiment::sweep::MOST_IN_A_SWEEP;
 use crate::format::Format;
+
+/// What a command may have in braces. The first stands for the puzzle's file.
+const PLACEHOLDERS: [&str; 7] = ["", "domain", "problem", "plan", "threads", "seed", "repeat"];
 
 /// Someone else's solver.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ExternalSolver {
     pub name: String,
-    /// Split into words as a shell would, but no shell runs. `{}` stands for the puzzle's file.
+    /// Split into words as a shell would, but no shell runs. It may have placeholders and sweeps in braces.
     pub command: String,
     #[serde(default = "line")]
     pub format: String,
     /// Whether it claims that its costs are least.
     #[serde(default = "yes")]
     pub optimal: bool,
+}
+
+/// One solver of a sweep, or one alone.
+pub(in crate::experiment) struct SweptSolver {
+    pub(in crate::experiment) solver: ExternalSolver,
+    /// The name and the value of each thing that is swept.
+    pub(in crate::experiment) options: Vec<(String, String)>,
 }
 
 fn line() -> String {
@@ -59,9 +71,43 @@ impl ExternalSolver {
         self.format.parse().map(Handover::PuzzleFile).map_err(|why| format!("{why}; or pddl for a planner"))
     }
 
+    pub fn takes(&self, placeholder: &str) -> bool {
+        braces(&self.command).any(|(_, inside)| inside == placeholder)
+    }
+
+    /// Every combination of the swept values, with the last varying fastest.
+    pub(in crate::experiment) fn variants(&self) -> Result<Vec<SweptSolver>, String> {
+        let mut choices: Vec<Vec<(String, String)>> = vec![Vec::new()];
+        for (place, values) in
+            braces(&self.command).filter_map(|(place, it)| Some((place, swept_values(it)?)))
+        {
+            if choices.len() * values.len() > MOST_IN_A_SWEEP {
+                return Err(format!("it is past the limit of {MOST_IN_A_SWEEP} solvers in one sweep"));
+            }
+            let name = option_name(&self.command[..place.start])
+                .filter(|name| choices[0].iter().all(|it| it.0 != *name));
+            let name = name.map_or_else(|| format!("sweep{}", choices[0].len() + 1), str::to_owned);
+            let longer = |choice: &Vec<_>| {
+                values
+                    .iter()
+                    .map(|&value| [&choice[..], &[(name.clone(), value.to_owned())]].concat())
+                    .collect::<Vec<_>>()
+            };
+            choices = choices.iter().flat_map(longer).collect();
+        }
+        let variant = |options: Vec<(String, String)>| {
+            let mut values = options.iter().map(|(_, value)| value.clone());
+            let command = filled(&self.command, |inside| swept_values(inside).and_then(|_| values.next()));
+            let name =
+                options.iter().fold(self.name.clone(), |name, (key, value)| format!("{name}:{key}={value}"));
+            SweptSolver { solver: Self { name, command, ..self.clone() }, options }
+        };
+        Ok(choices.into_iter().map(variant).collect())
+    }
+
     pub fn check(&self) -> Result<(), String> {
         self.words()?;
-        let named = ["{domain}", "{problem}"].map(|file| self.command.contains(file));
+        let named = ["domain", "problem"].map(|file| self.takes(file));
         match self.handover()? {
             Handover::Pddl if named != [true; 2] => {
                 Err("a planner's command needs {domain} and {problem}".into())
@@ -78,16 +124,35 @@ impl ExternalSolver {
         which::which(&program).map_err(|_| format!("there is no program {program:?} that can be run"))
     }
 
-    /// The program, and each argument that names a file, as the script of an interpreter does.
-    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        let arguments = self.words().unwrap_or_default().into_iter().skip(1).map(PathBuf::from);
-        self.find_program().into_iter().chain(arguments.filter(|path| path.is_file()))
+    /// The program, each file that its arguments name, and the program that a script among them starts with.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let mut files = Vec::from_iter(self.find_program());
+        for argument in self.words().unwrap_or_default().iter().skip(1) {
+            let started = argument.split_once(' ').filter(|(first, _)| !first.contains('/'));
+            let started = started.and_then(|(first, _)| which::which(first).ok());
+            // A device such as /dev/stdin may lead to a file, but to another in each run.
+            let named = paths_in(argument)
+                .map(PathBuf::from)
+                .filter(|path| path.is_file() && !path.starts_with("/dev"));
+            files.extend(started.into_iter().chain(named));
+        }
+        files
     }
 
-    /// An argument that only a shell would understand. One with a space was quoted, as for `sh -c`.
-    pub fn shell_syntax(&self) -> Option<String> {
+    /// What is probably not meant as it will be passed. An argument with a space was quoted, as for `sh -c`.
+    pub fn warnings(&self) -> Vec<String> {
+        let (name, words) = (&self.name, self.words().unwrap_or_default());
         let is_operator =
-            |word: &String| word.contains(['|', '<', '>']) || word.contains("&&") || word == ";";
-        self.words().ok()?.into_iter().filter(|word| !word.contains(char::is_whitespace)).find(is_operator)
+            |word: &&String| word.contains(['|', '<', '>']) || word.contains("&&") || *word == ";";
+        let operator = words.iter().filter(|word| !word.contains(char::is_whitespace)).find(is_operator);
+        let is_unknown = |word: &&str| {
+            word.chars().all(|sign| sign.is_ascii_alphabetic() || sign == '_') && !PLACEHOLDERS.contains(word)
+        };
+        let unknown = braces(&self.command).map(|(_, inside)| inside).find(is_unknown);
+        let warnings = [
+            operator.map(|word| format!("no shell is involved, so {name} gets {word:?} as an argument; for a shell, write: sh -c '...'")),
+            unknown.map(|word| format!("{name} gets {{{word}}} as typed; the placeholders are {{{}}}", PLACEHOLDERS.join("}, {"))),
+        ];
+        warnings.into_iter().flatten().collect()
     }
 }

@@ -2,30 +2,33 @@
 
 use std::collections::HashMap;
 
-use super::paired::{self, Ratio, SIGNIFICANCE, log_gain};
+use super::paired::Ratio;
 use super::study::Study;
-use crate::report::data::grid::{Measurement, find};
-use crate::report::data::quantity::Quantity;
+use crate::report::data::grid::{Measurement, find, tried};
 use crate::report::data::runs::{Competitor, PuzzleFacts, RunResult, Runs};
 use crate::report::error::ReportError;
 use crate::report::stats::geometric_mean;
 
-/// With fewer puzzles than this, the test pairs their repeats: it could hardly see any change otherwise.
-const FEW_PUZZLES: usize = 5;
+/// A mean over many puzzles hides one that takes this many times as long.
+pub const FAR_SLOWER: f64 = 10.0;
+/// The system can hold up a run for this many seconds, so a smaller loss on one puzzle shows nothing.
+const HICCUP: f64 = 0.02;
+/// A group with fewer timed puzzles cannot be cleared alone, and is cleared with all puzzles.
+const FEWEST_IN_A_GROUP: usize = 5;
 
 /// One puzzle, as an entrant did on it before and now.
 struct BeforeAndNow<'a> {
     puzzle: usize,
-    before: &'a Measurement,
-    now: &'a Measurement,
+    before: Measurement<'a>,
+    now: Measurement<'a>,
 }
 
-/// One entrant's change on one group.
+/// One entrant's change on one group. Its time and its answers are separate findings.
 pub struct BaselineChange {
     /// An index into [`Study::standings`].
     pub group: usize,
     pub entrant: usize,
-    /// Each puzzle that it solved both times, with its time before and now.
+    /// Each puzzle that it solved both times, or once and close to the time limit, with its time before and now.
     pub times: Vec<(usize, f64, f64)>,
     /// Now over before.
     pub time: Option<Ratio>,
@@ -33,56 +36,86 @@ pub struct BaselineChange {
     /// Puzzles that it no longer solves, or no longer proves.
     pub lost: usize,
     pub gained: usize,
-    /// Of the claim that the time changed, corrected for the number of changes.
-    pub p: f64,
+    /// Puzzles whose solutions cost more than before.
+    pub longer: usize,
+    pub shorter: usize,
+    /// For each puzzle that is [far slower](FAR_SLOWER): its best time now over its worst before.
+    pub far_slower: Vec<f64>,
+    /// Puzzles that it ran only in the baseline. They are counted with all puzzles, and in no group.
+    pub absent: usize,
+}
+
+/// Why a change does not pass `--fail-if-slower`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Objection {
+    /// It is slower by more than is allowed, or its answers are worse.
+    Worse,
+    /// The runs do not show that it is not.
+    Unsure,
 }
 
 impl BaselineChange {
-    fn new(group: usize, entrant: usize, pairs: &[BeforeAndNow], [old, new]: [&Study; 2]) -> Self {
-        let solved: Vec<&BeforeAndNow> =
-            pairs.iter().filter(|it| it.before.ending.is_solved() && it.now.ending.is_solved()).collect();
-        let mut gains: Vec<f64> =
-            solved.iter().map(|it| log_gain(it.now.seconds, it.before.seconds)).collect();
-        if solved.len() < FEW_PUZZLES {
-            let repeats = solved.iter().flat_map(|it| {
-                new.runs.all[it.now.repeats.clone()].iter().zip(&old.runs.all[it.before.repeats.clone()])
-            });
-            let repeats = repeats.filter(|(now, before)| now.ending.is_solved() && before.ending.is_solved());
-            gains = repeats.map(|(now, before)| log_gain(now.seconds, before.seconds)).collect();
-        }
-        let losses: Vec<f64> = gains.iter().map(|gain| -gain).collect();
-        let noise = [old.grid.noise, new.grid.noise].into_iter().flatten().reduce(f64::max);
-        let expanded = solved.iter().filter_map(|it| {
-            Some(it.now.get(Quantity::Expanded)?.max(1.0) / it.before.get(Quantity::Expanded)?.max(1.0))
+    fn new(group: usize, entrant: usize, pairs: &[BeforeAndNow]) -> Self {
+        let count = |test: fn(Measurement, Measurement) -> bool| {
+            pairs.iter().filter(|it| test(it.now, it.before)).count()
+        };
+        let solved = || pairs.iter().filter(|it| it.before.ending.is_solved() && it.now.ending.is_solved());
+        let is_timed = |it: &&BeforeAndNow| has_time(it.now, it.before) && has_time(it.before, it.now);
+        let times: Vec<_> =
+            pairs.iter().filter(is_timed).map(|it| (it.puzzle, it.before.seconds, it.now.seconds)).collect();
+        let far_slower = solved().filter_map(|BeforeAndNow { before, now, .. }| {
+            let worst = before.repeats.iter().map(|run| run.seconds).fold(before.seconds, f64::max);
+            Some(now.repeats[0].seconds / worst)
+                .filter(|&ratio| ratio > FAR_SLOWER && now.seconds > worst + HICCUP)
         });
         Self {
             group,
             entrant,
-            times: solved.iter().map(|it| (it.puzzle, it.before.seconds, it.now.seconds)).collect(),
-            time: Ratio::of(solved.iter().map(|it| it.now.seconds / it.before.seconds)),
-            expanded: geometric_mean(expanded),
-            lost: pairs.iter().filter(|it| is_clearly_worse(it.now, it.before)).count(),
-            gained: pairs.iter().filter(|it| is_clearly_worse(it.before, it.now)).count(),
-            p: paired::t_test(&gains, noise).min(paired::t_test(&losses, noise)),
+            time: Ratio::of(times.iter().map(|(_, before, now)| now / before)),
+            times,
+            expanded: geometric_mean(
+                solved().filter_map(|it| Some(it.now.expanded()? / it.before.expanded()?)),
+            ),
+            lost: count(is_clearly_worse),
+            gained: count(|now, before| is_clearly_worse(before, now)),
+            longer: count(costs_more),
+            shorter: count(|now, before| costs_more(before, now)),
+            far_slower: far_slower.collect(),
+            absent: 0,
         }
     }
 
-    /// The time now over the time before, if the change is beyond noise.
-    pub fn sure_ratio(&self) -> Option<f64> {
-        self.time.filter(|_| self.p < SIGNIFICANCE).map(|time| time.value)
-    }
-
-    pub fn is_slower_by(&self, percent: f64) -> bool {
-        self.lost > 0 || self.sure_ratio().is_some_and(|ratio| ratio > 1.0 + percent / 100.0)
+    /// It passes only if the whole interval of its time is within `percent`, and no answer is worse or absent.
+    pub fn objection(&self, percent: f64) -> Option<Objection> {
+        let most = 1.0 + percent / 100.0;
+        let (low, high) = self.time.and_then(|time| time.interval).unwrap_or((0.0, f64::INFINITY));
+        let is_judged_alone = self.group == 0 || self.times.len() >= FEWEST_IN_A_GROUP;
+        if self.lost + self.longer > 0 || low > most || self.far_slower.iter().any(|&ratio| ratio > most) {
+            Some(Objection::Worse)
+        } else {
+            (self.absent > 0 || (is_judged_alone && high > most)).then_some(Objection::Unsure)
+        }
     }
 }
 
 /// Whether `run` lacks an answer or a proof that `other` has. Noise can push a run past a time limit that it was
 /// near, so that counts only at twice the other's time.
-fn is_clearly_worse(run: &Measurement, other: &Measurement) -> bool {
-    let quality = |cell: &Measurement| (cell.ending.is_solved(), cell.ending.is_proved());
-    let met_limit = run.ending == RunResult::OutOfTime || run.time_limit.is_some_and(|it| run.seconds >= it);
+fn is_clearly_worse(run: Measurement, other: Measurement) -> bool {
+    let quality = |cell: Measurement| (cell.ending.is_solved(), cell.ending.is_proved());
+    let met_limit =
+        run.ending == RunResult::OutOfTime || (0.0 < run.time_limit && run.time_limit <= run.seconds);
     quality(run) < quality(other) && (!met_limit || run.seconds >= 2.0 * other.seconds)
+}
+
+/// A run that just missed the time limit counts with the time that it had.
+fn has_time(run: Measurement, other: Measurement) -> bool {
+    let just_missed =
+        other.ending.is_solved() && run.seconds >= other.seconds && !is_clearly_worse(run, other);
+    run.ending.is_solved() || just_missed
+}
+
+fn costs_more(run: Measurement, other: Measurement) -> bool {
+    run.cost().zip(other.cost()).is_some_and(|(own, other)| own > other)
 }
 
 pub struct BaselineComparison {
@@ -95,52 +128,61 @@ pub struct BaselineComparison {
 }
 
 impl BaselineComparison {
-    pub fn new(old: Study, new: &Study) -> Result<Self, ReportError> {
+    pub fn new(old: Runs, new: &Study) -> Result<Self, ReportError> {
         // A board is known by its hash and then by its id, which tells apart two copies of it.
         let key = |facts: &PuzzleFacts, with_id: bool| {
             (facts.key(), (with_id || facts.hash.is_none()).then(|| facts.id.clone()))
         };
-        let known = old.runs.puzzles.iter().enumerate();
+        let known = old.puzzles.iter().enumerate();
         let known: HashMap<_, usize> = known
             .flat_map(|(puzzle, facts)| [true, false].map(|with_id| (key(facts, with_id), puzzle)))
             .collect();
         let old_puzzle =
             |facts| [true, false].into_iter().find_map(|with_id| known.get(&key(facts, with_id)).copied());
         let old_puzzles: Vec<Option<usize>> = new.runs.puzzles.iter().map(old_puzzle).collect();
-        let old_entrant =
-            |entrant: &Competitor| old.runs.entrants.iter().position(|it| it.label() == entrant.label());
+        let old_entrant = |now: &Competitor| {
+            old.entrants.iter().position(|it| (&it.entered_as, it.threads) == (&now.entered_as, now.threads))
+        };
         let old_entrants: Vec<Option<usize>> = new.runs.entrants.iter().map(old_entrant).collect();
 
         let mut changes = Vec::new();
         for group in (1..=new.shown_groups().len()).chain([0]) {
-            for (entrant, &old_entrant) in old_entrants.iter().enumerate() {
+            for (entrant, old_entrant) in old_entrants.iter().enumerate() {
+                let Some(old_entrant) = *old_entrant else { continue };
                 let pair = |&puzzle: &usize| {
-                    let before = find(old.grid.row(old_puzzles[puzzle]?), old_entrant?)?;
-                    let now = find(new.grid.row(puzzle), entrant)?;
+                    let before = find(old.row(old_puzzles[puzzle]?), old_entrant)?;
+                    let now = find(new.runs.row(puzzle), entrant)?;
                     let applies = [before, now].iter().any(|cell| cell.ending != RunResult::NotApplicable);
                     applies.then_some(BeforeAndNow { puzzle, before, now })
                 };
                 let pairs: Vec<BeforeAndNow> = new.standings[group].puzzles.iter().filter_map(pair).collect();
-                if !pairs.is_empty() {
-                    changes.push(BaselineChange::new(group, entrant, &pairs, [&old, new]));
+                let mut change = BaselineChange::new(group, entrant, &pairs);
+                if group == 0 {
+                    let mut is_absent: Vec<bool> = (0..old.puzzles.len())
+                        .map(|puzzle| tried(old.row(puzzle), old_entrant).is_some())
+                        .collect();
+                    pairs.iter().for_each(|pair| is_absent[pair.before.puzzle as usize] = false);
+                    change.absent = is_absent.into_iter().filter(|&is_absent| is_absent).count();
+                }
+                if pairs.len() + change.absent > 0 {
+                    changes.push((change, pairs.len()));
                 }
             }
         }
-        if changes.is_empty() {
-            let names: Vec<String> = old.runs.entrants.iter().map(Competitor::label).collect();
+        if changes.iter().all(|(_, pairs)| *pairs == 0) {
+            let names: Vec<String> = old.entrants.iter().map(Competitor::label).collect();
             return Err(ReportError::Invalid(format!(
                 "the baseline has no run of the same strategy, threads, puzzle and metric as one here; it has {}",
                 names.join(", ")
             )));
         }
-        paired::holm(changes.iter_mut().map(|change| &mut change.p));
         Ok(Self {
-            before: old.runs,
-            changes,
+            changes: changes.into_iter().map(|(change, _)| change).collect(),
             new_entrants: (0..old_entrants.len())
                 .filter(|&entrant| old_entrants[entrant].is_none())
                 .collect(),
             new_puzzles: old_puzzles.iter().filter(|old| old.is_none()).count(),
+            before: old,
         })
     }
 }

@@ -1,39 +1,72 @@
 //! Who won: the leader, held against every rival in turn.
 
-use super::paired::{self, Ratio, SIGNIFICANCE, log_gain};
-use crate::report::data::grid::{GridRow, Measurement, both_solved, find};
+use super::paired::{self, MACHINE_RESOLUTION, Ratio, SIGNIFICANCE, log_gain};
+use crate::record::RankBy;
+use crate::report::data::grid::{GridRow, Measurement, both_solved, tried};
 use crate::report::data::quantity::Quantity;
-use crate::report::data::runs::RunResult;
+
+/// The gain of an answer over none, where there is no limit to double. It is above any gain between two answers.
+const GAIN_OF_AN_ANSWER: f64 = 50.0;
+/// Costs differ by a few percent where times differ by a factor.
+const LEAST_DEVIATION_OF_COSTS: f64 = 0.01;
+
+/// What is ranked, of a solved puzzle. It is above 0.
+pub fn ranked_figure(cell: Measurement, by: RankBy) -> Option<f64> {
+    match by {
+        RankBy::Time => Some(cell.seconds),
+        RankBy::Expanded => cell.expanded(),
+        RankBy::Cost => Some(cell.cost().unwrap_or(1).max(1).into()),
+    }
+}
+
+/// Whether the ranking counts it as an answer. One that is quick only because it is worse does not count.
+pub fn is_answer(cell: Measurement, by: RankBy) -> bool {
+    if by == RankBy::Cost { cell.ending.is_solved() } else { cell.is_full_answer }
+}
+
+/// The second entrant's figure over the first's, on the puzzles that both solved. Above 1, the first is better.
+pub fn advantage(rows: &[GridRow], entrants: [usize; 2], by: RankBy) -> Option<Ratio> {
+    let ratio = |[own, other]: [Measurement; 2]| Some(ranked_figure(other, by)? / ranked_figure(own, by)?);
+    Ratio::of(both_solved(rows, entrants).filter_map(ratio))
+}
 
 /// One entrant against another, on the puzzles that both were run on and apply to.
 pub struct Duel {
     pub rival: usize,
     pub puzzles: usize,
-    /// The full answers of ours and of the rival.
+    /// The answers of ours and of the rival.
     pub answers: (usize, usize),
-    /// How many times as fast ours is, on the puzzles that both solved.
-    pub speed: Option<Ratio>,
+    pub advantage: Option<Ratio>,
     /// Of the claim that ours is better.
     pub p: f64,
     total_gain: f64,
 }
 
 impl Duel {
-    pub fn new(rows: &[GridRow], ours: usize, rival: usize, noise: Option<f64>) -> Self {
+    /// `noise` is the share by which the slowest repeat of a run typically exceeds the fastest.
+    fn new(rows: &[GridRow], [ours, rival]: [usize; 2], by: RankBy, noise: Option<f64>) -> Self {
         let (mut gains, mut puzzles, mut answers, mut has_penalty) = (Vec::new(), 0, (0, 0), false);
         for row in rows {
-            let tried = |entrant| find(row, entrant).filter(|cell| cell.ending != RunResult::NotApplicable);
-            let (Some(own), Some(other)) = (tried(ours), tried(rival)) else { continue };
+            let (Some(own), Some(other)) = (tried(row, ours), tried(row, rival)) else { continue };
             puzzles += 1;
-            answers.0 += usize::from(own.is_full_answer);
-            answers.1 += usize::from(other.is_full_answer);
-            has_penalty |= own.is_full_answer != other.is_full_answer;
-            gains.extend(gain(own, other));
+            answers.0 += usize::from(is_answer(own, by));
+            answers.1 += usize::from(is_answer(other, by));
+            has_penalty |= is_answer(own, by) != is_answer(other, by);
+            gains.extend(gain(own, other, by));
         }
-        let p = if has_penalty { paired::signed_rank_test(&gains) } else { paired::t_test(&gains, noise) };
-        let pairs = both_solved(rows, [ours, rival]);
-        let speed = Ratio::of(pairs.iter().map(|[own, other]| other.seconds / own.seconds));
-        Self { rival, puzzles, answers, speed, p, total_gain: gains.iter().sum() }
+        let (margin, least_deviation) = match by {
+            RankBy::Time => {
+                (MACHINE_RESOLUTION.ln_1p(), MACHINE_RESOLUTION.max(noise.unwrap_or(0.0).ln_1p() / 2.0))
+            }
+            RankBy::Expanded => (0.0, MACHINE_RESOLUTION),
+            RankBy::Cost => (0.0, LEAST_DEVIATION_OF_COSTS),
+        };
+        let p = match has_penalty {
+            true => paired::signed_rank_test(&gains, margin),
+            false => paired::t_test(&gains, margin, least_deviation),
+        };
+        let advantage = advantage(rows, [ours, rival], by);
+        Self { rival, puzzles, answers, advantage, p, total_gain: gains.iter().sum() }
     }
 
     pub fn is_won(&self) -> bool {
@@ -46,45 +79,51 @@ impl Duel {
     }
 }
 
-/// Without a full answer a run takes twice the time limit, as in PAR-2, or twice the longer of the two times.
-fn gain(own: &Measurement, other: &Measurement) -> Option<f64> {
-    let longest =
-        [own, other].iter().map(|it| it.time_limit.unwrap_or(0.0).max(it.seconds)).fold(0.0, f64::max);
-    let time = |cell: &Measurement| if cell.is_full_answer { cell.seconds } else { 2.0 * longest };
+/// Without an answer a run takes twice the time limit, as in PAR-2, or twice the longer of the two times.
+fn gain(own: Measurement, other: Measurement, by: RankBy) -> Option<f64> {
+    let longest = [own, other].iter().map(|it| it.time_limit.max(it.seconds)).fold(0.0, f64::max);
+    let time = |cell: Measurement| if cell.is_full_answer { cell.seconds } else { 2.0 * longest };
     // A solver that reports no time at all has a coarser clock than ours, and may be the slower.
-    let is_untimed = |cell: &Measurement| cell.get(Quantity::OwnSeconds) == Some(0.0);
-    match (own.is_full_answer, other.is_full_answer) {
-        (false, false) => None,
-        (true, true) if is_untimed(own) || is_untimed(other) => Some(0.0),
-        _ => Some(log_gain(time(own), time(other))),
+    let is_untimed = |cell: Measurement| cell.get(Quantity::OWN_SECONDS) == Some(0.0);
+    match (by, is_answer(own, by), is_answer(other, by)) {
+        (_, false, false) => None,
+        (RankBy::Time, true, true) if is_untimed(own) || is_untimed(other) => Some(0.0),
+        (RankBy::Time, ..) => Some(log_gain(time(own), time(other))),
+        (_, true, true) => Some((ranked_figure(other, by)? / ranked_figure(own, by)?).ln()),
+        (_, true, false) => Some(GAIN_OF_AN_ANSWER),
+        (_, false, true) => Some(-GAIN_OF_AN_ANSWER),
     }
 }
 
-/// The entrant with the most full answers, and then the least time.
-pub fn leader(rows: &[GridRow], entrants: impl Iterator<Item = usize>) -> Option<usize> {
-    entrants.reduce(|best, next| if Duel::new(rows, best, next, None).is_behind() { next } else { best })
+/// The entrant with the most answers, and then the least of what is ranked.
+pub fn leader(rows: &[GridRow], entrants: impl Iterator<Item = usize>, by: RankBy) -> Option<usize> {
+    entrants
+        .reduce(|best, next| if Duel::new(rows, [best, next], by, None).is_behind() { next } else { best })
 }
 
 pub struct Contest {
     pub leader: usize,
     /// The leader against each other entrant, the closest first. Their p-values are corrected together.
     pub duels: Vec<Duel>,
+    /// Whether some entrant takes no part because it solved nothing.
+    pub has_dropouts: bool,
 }
 
 impl Contest {
-    pub fn new(rows: &[GridRow], entrants: &[usize], noise: Option<f64>) -> Option<Self> {
-        let leader = leader(rows, entrants.iter().copied())?;
+    pub fn new(rows: &[GridRow], entrants: &[usize], by: RankBy, noise: Option<f64>) -> Option<Self> {
+        let leader = leader(rows, entrants.iter().copied(), by)?;
         let rivals = entrants.iter().filter(|&&entrant| entrant != leader);
-        let mut duels: Vec<Duel> = rivals.map(|&rival| Duel::new(rows, leader, rival, noise)).collect();
+        let mut duels: Vec<Duel> = rivals.map(|&rival| Duel::new(rows, [leader, rival], by, noise)).collect();
         paired::holm(duels.iter_mut().map(|duel| &mut duel.p));
         let mean_gain = |duel: &Duel| duel.total_gain / duel.puzzles.max(1) as f64;
         duels.sort_by(|a, b| mean_gain(a).total_cmp(&mean_gain(b)));
-        Some(Self { leader, duels })
+        Some(Self { leader, duels, has_dropouts: false })
     }
 
     /// The leader, if it has rivals and beats them all.
     pub fn winner(&self) -> Option<usize> {
-        (!self.duels.is_empty() && self.duels.iter().all(Duel::is_won)).then_some(self.leader)
+        let has_rivals = self.has_dropouts || !self.duels.is_empty();
+        (has_rivals && self.duels.iter().all(Duel::is_won)).then_some(self.leader)
     }
 
     /// The leader, and then the rivals that it does not beat.
@@ -97,6 +136,7 @@ impl Contest {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::report::data::runs::{RunResult, StoredRun};
 
     const TRIALS: u32 = 2000;
     /// The time limit that stops no run.
@@ -106,19 +146,15 @@ mod tests {
         (-2.0 * (1.0 - random.f64()).ln()).sqrt() * (std::f64::consts::TAU * random.f64()).cos()
     }
 
-    fn measurement(entrant: usize, seconds: f64, limit: f64) -> Measurement {
+    fn run(entrant: usize, seconds: f64, limit: f64) -> StoredRun {
         let is_solved = seconds < limit;
-        Measurement {
-            entrant,
+        StoredRun {
+            entrant: entrant as u32,
             ending: if is_solved { RunResult::Optimal } else { RunResult::OutOfTime },
-            cost: is_solved.then_some(1),
             seconds: seconds.min(limit),
-            time_limit: Some(limit),
-            quantities: Default::default(),
+            time_limit: limit,
             is_full_answer: is_solved,
-            is_unchecked: false,
-            repeats: 0..0,
-            typical: 0,
+            ..StoredRun::default()
         }
     }
 
@@ -131,10 +167,11 @@ mod tests {
                 let difficulty = normal(&mut random);
                 let mut time =
                     |entrant: usize| (difficulty + noise * normal(&mut random)).exp() / speeds[entrant];
-                entrants.iter().map(|&entrant| measurement(entrant, time(entrant), limit)).collect()
+                entrants.iter().map(|&entrant| run(entrant, time(entrant), limit)).collect()
             };
-            let rows: Vec<Vec<Measurement>> = (0..puzzles).map(row).collect();
-            Contest::new(&rows.iter().map(Vec::as_slice).collect::<Vec<_>>(), &entrants, None)?.winner()
+            let rows: Vec<Vec<StoredRun>> = (0..puzzles).map(row).collect();
+            Contest::new(&rows.iter().map(Vec::as_slice).collect::<Vec<_>>(), &entrants, RankBy::Time, None)?
+                .winner()
         })
     }
 

@@ -1,44 +1,33 @@
 //! Where a search's time went: what its threads bought, and how much work it did.
 
-use super::contest::Duel;
+use super::contest::advantage;
 use super::paired::Ratio;
-use crate::report::data::grid::{GridRow, both_solved, column, find};
+use crate::record::RankBy;
+use crate::report::data::grid::{GridRow, Measurement, both_solved, cells, column, find};
 use crate::report::data::quantity::Quantity;
+use crate::report::data::runs::Competitor;
 use crate::report::stats::{geometric_mean, mean};
 
 /// With fewer states held, a process's memory is mostly the program itself.
-pub const FEWEST_STATES_WEIGHED: f64 = 100_000.0;
+const FEWEST_STATES_WEIGHED: f64 = 100_000.0;
 
 /// A strategy against its own run on one thread, on the puzzles that both solved.
 pub struct Scaling {
-    pub puzzles: usize,
     pub self_speedup: Ratio,
     pub efficiency: f64,
     /// The share of states that it expanded in excess.
     pub overhead: Option<f64>,
-    /// Of the claim that it is quicker.
-    pub p: f64,
 }
 
 impl Scaling {
-    pub fn new(
-        rows: &[GridRow],
-        entrant: usize,
-        threads: usize,
-        single: usize,
-        noise: Option<f64>,
-    ) -> Option<Self> {
-        let (pairs, duel) = (both_solved(rows, [entrant, single]), Duel::new(rows, entrant, single, noise));
-        let self_speedup = if entrant == single { duel.speed.and(Some(Ratio::ONE)) } else { duel.speed }?;
-        let excess = pairs.iter().filter_map(|[own, single]| {
-            Some(own.get(Quantity::Expanded)?.max(1.0) / single.get(Quantity::Expanded)?.max(1.0))
-        });
+    pub fn new(rows: &[GridRow], entrants @ [entrant, single]: [usize; 2], threads: usize) -> Option<Self> {
+        let ratio = advantage(rows, entrants, RankBy::Time)?;
+        let excess = both_solved(rows, entrants)
+            .filter_map(|[own, single]| Some(own.expanded()? / single.expanded()?));
         Some(Self {
-            puzzles: pairs.len(),
-            self_speedup,
-            efficiency: self_speedup.value / threads as f64,
+            self_speedup: if entrant == single { Ratio::one(ratio.count) } else { ratio },
+            efficiency: ratio.value / threads as f64,
             overhead: geometric_mean(excess).map(|ratio| ratio - 1.0),
-            p: duel.p,
         })
     }
 }
@@ -51,49 +40,54 @@ pub struct Effort {
     pub bytes_per_state: Option<f64>,
     /// The heuristic's estimate at the start, over the proved optimum.
     pub estimate_ratio: Option<f64>,
+    pub heuristic_share: Option<f64>,
     pub backward_share: Option<f64>,
     pub idle_share: Option<f64>,
     pub sent_share: Option<f64>,
     pub load_imbalance: Option<f64>,
-    pub widest_layer: Option<f64>,
-    pub work: Option<f64>,
-    pub span: Option<f64>,
-    pub bound_on_16: Option<f64>,
-    pub bound_on_64: Option<f64>,
+    /// Of an external solver: the mean of each further number that it reports.
+    pub details: Vec<(Quantity, f64)>,
 }
 
 impl Effort {
-    pub fn new(rows: &[GridRow], entrant: usize) -> Self {
+    pub fn new(rows: &[GridRow], entrant: usize, competitor: &Competitor) -> Self {
         let solved = || column(rows, entrant).filter(|cell| cell.ending.is_solved());
-        let values = |quantity| solved().filter_map(move |cell| cell.get(quantity));
-        let typical = |quantity| geometric_mean(values(quantity).map(|value| value.max(1.0)));
-        let rates = solved().filter_map(|cell| Some(cell.get(Quantity::Expanded)?.max(1.0) / cell.seconds));
-        let held = solved().filter_map(|cell| cell.get(Quantity::Stored).zip(cell.get(Quantity::PeakMemory)));
+        let mean_of = |quantity| mean(solved().filter_map(|cell| cell.get(quantity)));
+        let share_of_time = |quantity| {
+            let share =
+                |cell: Measurement| Some(cell.get(quantity)? / cell.seconds / competitor.threads as f64);
+            mean(solved().filter_map(share).map(|share| share.min(1.0)))
+        };
+        let held =
+            solved().filter_map(|cell| cell.get(Quantity::STORED).zip(cell.get(Quantity::PEAK_MEMORY)));
         let fullest =
             held.filter(|&(states, _)| states >= FEWEST_STATES_WEIGHED).max_by(|a, b| a.0.total_cmp(&b.0));
         let estimate_ratio = |row: &GridRow| {
-            let estimate = find(row, entrant)?.get(Quantity::StartEstimate)?;
-            let optimum = row.iter().find(|cell| cell.ending.is_proved())?.cost.filter(|&cost| cost > 0)?;
+            let estimate = find(row, entrant)?.get(Quantity::START_ESTIMATE)?;
+            let optimum = cells(row).find(|cell| cell.ending.is_proved())?.cost().filter(|&cost| cost > 0)?;
             Some(estimate / f64::from(optimum))
         };
         let backward_shares = solved().filter_map(|cell| {
-            let (forward, backward) =
-                (cell.get(Quantity::ExpandedForward)?, cell.get(Quantity::ExpandedBackward)?);
-            Some(backward / (forward + backward).max(1.0))
+            let backward = cell.get(Quantity::EXPANDED_BACKWARD)?;
+            Some(backward / (cell.get(Quantity::EXPANDED_FORWARD)? + backward).max(1.0))
         });
+        let details = competitor.details.iter().filter(|_| competitor.is_external);
         Self {
-            states_per_second: geometric_mean(rates),
+            states_per_second: geometric_mean(
+                solved().filter_map(|cell| Some(cell.expanded()? / cell.seconds)),
+            ),
             bytes_per_state: fullest.map(|(states, bytes)| bytes / states),
             estimate_ratio: mean(rows.iter().filter_map(estimate_ratio)),
+            heuristic_share: share_of_time(Quantity::HEURISTIC_SECONDS),
             backward_share: mean(backward_shares),
-            idle_share: mean(values(Quantity::IdleShare)),
-            sent_share: mean(values(Quantity::SentShare)),
-            load_imbalance: mean(values(Quantity::LoadImbalance)),
-            widest_layer: typical(Quantity::WidestLayer),
-            work: typical(Quantity::Work),
-            span: typical(Quantity::Span),
-            bound_on_16: typical(Quantity::BoundOn16),
-            bound_on_64: typical(Quantity::BoundOn64),
+            idle_share: share_of_time(Quantity::IDLE_SECONDS),
+            sent_share: mean_of(Quantity::SENT_SHARE),
+            load_imbalance: mean_of(Quantity::LOAD_IMBALANCE),
+            details: details.filter_map(|&quantity| Some((quantity, mean_of(quantity)?))).collect(),
         }
+    }
+
+    pub fn detail(&self, wanted: Quantity) -> Option<f64> {
+        self.details.iter().find(|(quantity, _)| *quantity == wanted).map(|&(_, value)| value)
     }
 }

@@ -4,5 +4,6 @@ pub mod baseline;
 pub mod contest;
 pub mod effort;
 pub mod paired;
+pub mod score;
 pub mod standings;
 pub mod study;

@@ -1,4 +1,4 @@
-//! Paired tests on the logarithms of time ratios, one ratio for each puzzle.
+//! Paired tests on the logarithms of ratios, one ratio for each puzzle.
 
 use std::f64::consts::FRAC_PI_2;
 
@@ -22,17 +22,51 @@ pub struct Ratio {
     pub value: f64,
     /// Student's 95% interval. One ratio gives none.
     pub interval: Option<(f64, f64)>,
+    pub count: usize,
+}
+
+/// What the interval of a ratio of times shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trend {
+    Above,
+    Below,
+    /// It excludes 1, but the ratio is within the machine's resolution.
+    Slight,
+    /// It includes 1, or there is none.
+    Unclear,
 }
 
 impl Ratio {
-    pub const ONE: Self = Self { value: 1.0, interval: None };
-
     pub fn of(ratios: impl IntoIterator<Item = f64>) -> Option<Self> {
         let logs: Vec<f64> = ratios.into_iter().map(f64::ln).collect();
         let centre = mean(logs.iter().copied())?;
         let reach = deviation(&logs).map(|it| critical_t(logs.len() - 1) * it / (logs.len() as f64).sqrt());
         let interval = reach.map(|reach| ((centre - reach).exp(), (centre + reach).exp()));
-        Some(Self { value: centre.exp(), interval })
+        Some(Self { value: centre.exp(), interval, count: logs.len() })
+    }
+
+    /// An entrant against itself.
+    pub fn one(count: usize) -> Self {
+        Self { value: 1.0, interval: None, count }
+    }
+
+    pub fn inverse(self) -> Self {
+        Self {
+            value: 1.0 / self.value,
+            interval: self.interval.map(|(low, high)| (1.0 / high, 1.0 / low)),
+            ..self
+        }
+    }
+
+    pub fn trend(self) -> Trend {
+        match self.interval {
+            Some((low, high)) if low > 1.0 || high < 1.0 => match self.value {
+                value if value.ln().abs() <= MACHINE_RESOLUTION.ln_1p() => Trend::Slight,
+                value if value > 1.0 => Trend::Above,
+                _ => Trend::Below,
+            },
+            _ => Trend::Unclear,
+        }
     }
 }
 
@@ -41,21 +75,18 @@ pub fn log_gain(ours: f64, theirs: f64) -> f64 {
     (theirs.max(CLOCK_RESOLUTION) / ours.max(CLOCK_RESOLUTION)).ln()
 }
 
-/// Student's test that the mean gain exceeds the machine's resolution. The p-value is two-sided, since the data
-/// chose the side.
+/// Student's test that the mean gain exceeds `margin`. The p-value is two-sided, since the data chose the side.
 ///
-/// A few puzzles can agree by luck, so they are never taken to agree better than repeats do: `noise` is the share
-/// by which the slowest repeat of a run typically exceeds the fastest.
-pub fn t_test(gains: &[f64], noise: Option<f64>) -> f64 {
+/// A few puzzles can agree by luck, so their standard deviation is taken as at least `least_deviation`.
+pub fn t_test(gains: &[f64], margin: f64, least_deviation: f64) -> f64 {
     let (Some(centre), Some(deviation)) = (mean(gains.iter().copied()), deviation(gains)) else { return 1.0 };
-    let least = MACHINE_RESOLUTION.max(noise.unwrap_or(0.0).ln_1p() / 2.0);
-    let error = deviation.max(least) / (gains.len() as f64).sqrt();
-    student_tails((centre - MACHINE_RESOLUTION.ln_1p()) / error, gains.len() - 1)
+    let error = deviation.max(least_deviation) / (gains.len() as f64).sqrt();
+    student_tails((centre - margin) / error, gains.len() - 1)
 }
 
 /// Wilcoxon's (1945) signed-rank test of the same, for when some gains are penalties and not measurements.
-pub fn signed_rank_test(gains: &[f64]) -> f64 {
-    let mut gains: Vec<f64> = gains.iter().map(|gain| gain - MACHINE_RESOLUTION.ln_1p()).collect();
+pub fn signed_rank_test(gains: &[f64], margin: f64) -> f64 {
+    let mut gains: Vec<f64> = gains.iter().map(|gain| gain - margin).filter(|&gain| gain != 0.0).collect();
     gains.sort_unstable_by(|a, b| a.abs().total_cmp(&b.abs()));
     // Equal gains share their mean rank. All ranks are doubled, which keeps them whole.
     let mut ranks = Vec::new();
@@ -141,12 +172,12 @@ mod tests {
         let gains = |count: u32, lost: fn(u32) -> bool| -> Vec<f64> {
             (1..=count).map(|rank| f64::from(rank) * if lost(rank) { -1.0 } else { 1.0 }).collect()
         };
-        assert_eq!(signed_rank_test(&gains(10, |_| false)), 2.0 / 1024.0);
-        assert_eq!(signed_rank_test(&gains(10, |rank| rank == 8)), 50.0 / 1024.0);
-        assert_eq!(signed_rank_test(&[3.0; 5]), 2.0 / 32.0);
-        assert_eq!(signed_rank_test(&[]), 1.0);
+        assert_eq!(signed_rank_test(&gains(10, |_| false), 0.0), 2.0 / 1024.0);
+        assert_eq!(signed_rank_test(&gains(10, |rank| rank == 8), 0.0), 50.0 / 1024.0);
+        assert_eq!(signed_rank_test(&[3.0; 5], 0.0), 2.0 / 32.0);
+        assert_eq!(signed_rank_test(&[], 0.0), 1.0);
         // 100 ranks that lose 1,953 of 5,050 are 1.967 deviations from the mean.
-        assert!((signed_rank_test(&gains(100, |rank| rank <= 62)) - 0.0495).abs() < 5e-4);
+        assert!((signed_rank_test(&gains(100, |rank| rank <= 62), 0.0) - 0.0495).abs() < 5e-4);
     }
 
     #[test]

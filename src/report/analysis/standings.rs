@@ -1,197 +1,154 @@
 //! How the entrants did on one group of puzzles.
 
-use super::contest::{self, Contest, Duel};
+use super::contest::{self, Contest, advantage, is_answer, ranked_figure};
 use super::effort::{Effort, Scaling};
-use super::paired::{self, Ratio};
-use crate::report::data::grid::{GridRow, Measurement, ResultGrid, SHORTEST, best_cost, column, find};
+use super::paired::Ratio;
+use super::score::{Means, Score};
+use crate::record::RankBy;
+use crate::report::data::grid::{GridRow, Measurement, cells, column, find, is_solved_by_all, solved};
 use crate::report::data::groups::PuzzleGroup;
-use crate::report::data::quantity::Quantity;
 use crate::report::data::runs::{RunResult, Runs};
-use crate::report::stats::{geometric_mean, mean};
-
-/// Counts are of all the group's puzzles.
-#[derive(Default)]
-pub struct Score {
-    pub solved: u64,
-    pub proved: u64,
-    /// Reached a limit, or gave up.
-    pub stopped: u64,
-    /// Crashed, hung or printed no answer.
-    pub failed: u64,
-    pub wrong: u64,
-    pub missing: u64,
-    pub not_applicable: u64,
-    /// The mean time, with twice the time limit for each puzzle that it did not solve.
-    pub par2: Option<f64>,
-    /// Absent unless the entrant is rated, and there are common puzzles.
-    pub means: Option<Means>,
-    /// Over the reference, on the common puzzles.
-    pub speed_up: Option<Ratio>,
-    /// For a strategy that ran on one thread and on more.
-    pub scaling: Option<Scaling>,
-    /// Of a parallel run over the best sequential one, on the puzzles that both solved.
-    pub absolute_speedup: Option<Ratio>,
-    pub effort: Effort,
-}
-
-impl Score {
-    fn new(rows: &[GridRow], entrant: usize) -> Self {
-        let mut score = Self { effort: Effort::new(rows, entrant), ..Self::default() };
-        for ending in rows.iter().map(|row| find(row, entrant).map(|cell| cell.ending)) {
-            score.proved += u64::from(ending.is_some_and(RunResult::is_proved));
-            *match ending {
-                None => &mut score.missing,
-                Some(RunResult::NotApplicable) => &mut score.not_applicable,
-                Some(RunResult::Wrong) => &mut score.wrong,
-                Some(RunResult::Hung | RunResult::Crashed | RunResult::Unreadable) => &mut score.failed,
-                Some(ending) if ending.is_solved() => &mut score.solved,
-                Some(_) => &mut score.stopped,
-            } += 1;
-        }
-        // A mean over fewer puzzles than the others' could not be compared with theirs.
-        if score.missing + score.not_applicable == 0 {
-            let penalised =
-                column(rows, entrant).map(|cell| cell.time().or(cell.time_limit.map(|it| 2.0 * it)));
-            score.par2 = penalised.collect::<Option<Vec<f64>>>().and_then(mean);
-        }
-        score
-    }
-
-    pub fn tried(&self) -> u64 {
-        self.solved + self.stopped + self.failed + self.wrong
-    }
-
-    pub fn seconds(&self) -> Option<f64> {
-        Some(self.means.as_ref()?.seconds)
-    }
-
-    pub fn expanded(&self) -> Option<f64> {
-        self.means.as_ref()?.expanded
-    }
-}
-
-/// Over the common puzzles. A measure that a run lacks is absent, never zero.
-pub struct Means {
-    pub seconds: f64,
-    pub total_seconds: f64,
-    pub cpu_seconds: Option<f64>,
-    pub process_seconds: Option<f64>,
-    pub expanded: Option<f64>,
-    pub expanded_below_bound: Option<f64>,
-    pub peak_memory: Option<f64>,
-    /// Relative to the least cost that anyone found.
-    pub cost: Option<f64>,
-}
-
-impl Means {
-    fn new(common: &[GridRow], entrant: usize) -> Option<Self> {
-        let cells: Vec<&Measurement> = column(common, entrant).collect();
-        let mean = |quantity, least: f64| {
-            let values = cells.iter().map(|cell| Some(cell.get(quantity)?.max(least)));
-            geometric_mean(values.collect::<Option<Vec<f64>>>()?)
-        };
-        let costs = cells.iter().zip(common).filter_map(|(cell, row)| cell.cost.zip(best_cost(row)));
-        // A puzzle with no solution has no optimal bound.
-        let below_bound =
-            cells.iter().filter_map(|cell| cell.cost.and(cell.get(Quantity::ExpandedBelowBound)));
-        Some(Self {
-            seconds: geometric_mean(cells.iter().map(|cell| cell.seconds))?,
-            total_seconds: cells.iter().map(|cell| cell.seconds).sum(),
-            cpu_seconds: mean(Quantity::CpuSeconds, SHORTEST),
-            process_seconds: mean(Quantity::ProcessSeconds, SHORTEST),
-            expanded: mean(Quantity::Expanded, 1.0),
-            expanded_below_bound: geometric_mean(below_bound.map(|states| states.max(1.0))),
-            peak_memory: mean(Quantity::PeakMemory, 1.0),
-            cost: geometric_mean(costs.map(|(own, best)| f64::from(own.max(1)) / f64::from(best.max(1)))),
-        })
-    }
-}
+use crate::report::stats::geometric_mean;
 
 pub struct Standings {
     pub name: String,
     pub puzzles: Vec<usize>,
+    /// How many of them every entrant solved, if it applies to them.
+    pub solved_by_all: usize,
     /// For each entrant.
     pub scores: Vec<Score>,
+    /// Of a solver that would always choose the best of `rated`, if there are several.
+    pub virtual_best: Option<Score>,
     /// The entrants whose times are compared: those with a solved puzzle and no wrong answer.
     pub rated: Vec<usize>,
     /// The puzzles that all of `rated` solved, in rising order.
     pub common: Vec<usize>,
     pub reference: usize,
     pub best_sequential: Option<usize>,
-    /// Absent if nobody who can be trusted solved anything.
+    /// Absent if no entrant can be ranked.
     pub contest: Option<Contest>,
 }
 
+/// What holds for every group.
+pub struct Rules {
+    pub rank_by: RankBy,
+    pub reference: Option<usize>,
+    /// For each entrant: whether it gave no wrong answer, in any group.
+    pub is_trusted: Vec<bool>,
+}
+
 impl Standings {
-    /// `is_trusted` says of each entrant that it gave no wrong answer, in any group.
-    pub fn new(
-        runs: &Runs,
-        grid: &ResultGrid,
-        group: PuzzleGroup,
-        is_trusted: &[bool],
-        reference: Option<usize>,
-    ) -> Self {
-        let rows = grid.rows(&group.puzzles);
-        let mut scores: Vec<Score> =
-            (0..runs.entrants.len()).map(|entrant| Score::new(&rows, entrant)).collect();
-        let contenders: Vec<usize> =
-            (0..scores.len()).filter(|&entrant| is_trusted[entrant] && scores[entrant].tried() > 0).collect();
+    pub fn new(runs: &Runs, PuzzleGroup { name, puzzles }: PuzzleGroup, rules: &Rules) -> Self {
+        let (rows, by) = (runs.rows(&puzzles), rules.rank_by);
+        let score = |(entrant, competitor)| Score {
+            effort: Effort::new(&rows, entrant, competitor),
+            ..Score::new(&rows, &|row| find(row, entrant))
+        };
+        let scores: Vec<Score> = runs.entrants.iter().enumerate().map(score).collect();
         // One broken entrant must not empty the common set and take everyone's means with it.
-        let mut rated: Vec<usize> = contenders.iter().copied().filter(|&it| scores[it].solved > 0).collect();
-        let contest = Contest::new(&rows, &contenders, grid.noise).filter(|_| !rated.is_empty());
+        let trusted =
+            (0..scores.len()).filter(|&entrant| rules.is_trusted[entrant] && scores[entrant].tried() > 0);
+        let (mut rated, dropouts): (Vec<usize>, Vec<usize>) = trusted.partition(|&it| scores[it].solved > 0);
+        let has_figure =
+            |&entrant: &usize| column(&rows, entrant).any(|cell| ranked_figure(cell, by).is_some());
+        let contenders: Vec<usize> = rated.iter().copied().filter(has_figure).collect();
+        let contest = Contest::new(&rows, &contenders, by, runs.noise)
+            .map(|contest| Contest { has_dropouts: !dropouts.is_empty(), ..contest });
         let sequential = rated.iter().copied().filter(|&entrant| runs.entrants[entrant].threads == 1);
-        let best_sequential = contest::leader(&rows, sequential);
+        let best_sequential = contest::leader(&rows, sequential, RankBy::Time);
         if rated.is_empty() {
             rated = (0..scores.len()).filter(|&entrant| scores[entrant].solved > 0).collect();
         }
-
         let is_common = |&puzzle: &usize| {
-            let is_solved_by =
-                |&entrant: &usize| find(grid.row(puzzle), entrant).and_then(Measurement::time).is_some();
-            !rated.is_empty() && rated.iter().all(is_solved_by)
+            !rated.is_empty() && rated.iter().all(|&entrant| solved(runs.row(puzzle), entrant).is_some())
         };
-        let common: Vec<usize> = group.puzzles.iter().copied().filter(is_common).collect();
-        let common_rows = grid.rows(&common);
-        let reference =
-            reference.filter(|&it| scores[it].tried() > 0).or(rated.first().copied()).unwrap_or(0);
-        for &entrant in &rated {
-            let score = &mut scores[entrant];
-            score.means = Means::new(&common_rows, entrant);
-            if entrant == reference {
-                score.speed_up = score.means.as_ref().map(|_| Ratio::ONE);
-            } else if rated.contains(&reference) {
-                score.speed_up = Duel::new(&common_rows, entrant, reference, None).speed;
-            }
-        }
-
-        for thread_counts in runs.strategies().filter(|it| runs.entrants[it.end - 1].threads > 1) {
-            let single = Some(thread_counts.start).filter(|&first| runs.entrants[first].threads == 1);
-            for entrant in thread_counts.filter(|entrant| rated.contains(entrant)) {
-                let (score, threads) = (&mut scores[entrant], runs.entrants[entrant].threads);
-                score.scaling =
-                    single.and_then(|single| Scaling::new(&rows, entrant, threads, single, grid.noise));
-                score.absolute_speedup =
-                    best_sequential.and_then(|best| Duel::new(&rows, entrant, best, None).speed);
-            }
-        }
-        let parallel = scores.iter_mut().zip(&runs.entrants).filter(|(_, entrant)| entrant.threads > 1);
-        paired::holm(parallel.filter_map(|(score, _)| Some(&mut score.scaling.as_mut()?.p)));
-
-        Self {
-            name: group.name,
-            puzzles: group.puzzles,
+        let mut standings = Self {
+            name,
+            solved_by_all: rows.iter().filter(|row| is_solved_by_all(row, scores.len())).count(),
+            common: puzzles.iter().copied().filter(is_common).collect(),
+            reference: rules
+                .reference
+                .filter(|&it| scores[it].tried() > 0)
+                .or(rated.first().copied())
+                .unwrap_or(0),
+            puzzles,
             scores,
+            virtual_best: None,
             rated,
-            common,
-            reference,
             best_sequential,
             contest,
+        };
+        standings.add_scaling(runs, &rows);
+        standings.add_means(runs, &rows, by);
+        standings
+    }
+
+    /// The run that the virtual best solver would choose.
+    pub fn best_of<'a>(&self, row: GridRow<'a>, by: RankBy) -> Option<Measurement<'a>> {
+        let merit = |cell: &Measurement| {
+            let figure = ranked_figure(*cell, by).unwrap_or(f64::INFINITY);
+            // Neither is negative, so their bits sort as they do.
+            (!is_answer(*cell, by), !cell.ending.is_solved(), figure.to_bits(), cell.seconds.to_bits())
+        };
+        let rated = cells(row).filter(|cell| self.rated.binary_search(&cell.entrant()).is_ok());
+        rated.filter(|cell| cell.ending != RunResult::NotApplicable).min_by_key(merit)
+    }
+
+    fn add_means(&mut self, runs: &Runs, rows: &[GridRow], by: RankBy) {
+        let common = runs.rows(&self.common);
+        for &entrant in &self.rated {
+            let score = &mut self.scores[entrant];
+            score.means = Means::new(&common, &|row| find(row, entrant), by);
+            if entrant == self.reference {
+                score.speed_up = score.means.as_ref().map(|_| Ratio::one(common.len()));
+            } else if self.rated.contains(&self.reference) {
+                score.speed_up = advantage(&common, [entrant, self.reference], RankBy::Time);
+            }
+        }
+        self.add_intervals(&common, by);
+        if self.rated.len() > 1 {
+            let gain =
+                |row: &GridRow| Some(solved(row, self.reference)?.seconds / self.best_of(row, by)?.seconds);
+            self.virtual_best = Some(Score {
+                means: Means::new(&common, &|row| self.best_of(row, by), by),
+                speed_up: Ratio::of(common.iter().filter_map(gain))
+                    .filter(|_| self.rated.contains(&self.reference)),
+                ..Score::new(rows, &|row| self.best_of(row, by))
+            });
         }
     }
 
-    /// The quickest of `entrants` on the common puzzles.
-    pub fn quickest(&self, entrants: impl Iterator<Item = usize>) -> Option<usize> {
-        let timed = entrants.filter_map(|entrant| Some((entrant, self.scores[entrant].seconds()?)));
-        timed.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(entrant, _)| entrant)
+    /// Puzzles differ far more than entrants do, and every entrant has the same ones. So each figure is first divided
+    /// by its puzzle's mean (Cousineau, 2005), and the interval is widened for the bias of that (Morey, 2008).
+    fn add_intervals(&mut self, common: &[GridRow], by: RankBy) {
+        let ranked: Vec<usize> =
+            self.rated.iter().copied().filter(|&it| self.scores[it].ranked().is_some()).collect();
+        let figure = |row, entrant| ranked_figure(find(row, entrant)?, by);
+        let difficulty = |&row: &_| geometric_mean(ranked.iter().filter_map(|&entrant| figure(row, entrant)));
+        let (difficulties, widening): (Vec<f64>, f64) = match ranked.len() as f64 {
+            count @ 2.0.. => (common.iter().filter_map(difficulty).collect(), (count / (count - 1.0)).sqrt()),
+            _ => (vec![1.0; common.len()], 1.0),
+        };
+        for &entrant in &ranked {
+            let relative =
+                common.iter().zip(&difficulties).filter_map(|(row, mean)| Some(figure(row, entrant)? / mean));
+            let reach = Ratio::of(relative).and_then(|it| Some((it.interval?.1 / it.value).powf(widening)));
+            if let Some(means) = &mut self.scores[entrant].means {
+                means.ranked_interval =
+                    means.ranked.zip(reach).map(|(mean, reach)| (mean / reach, mean * reach));
+            }
+        }
+    }
+
+    fn add_scaling(&mut self, runs: &Runs, rows: &[GridRow]) {
+        for thread_counts in runs.strategies().filter(|it| runs.entrants[it.end - 1].threads > 1) {
+            let single = Some(thread_counts.start).filter(|&first| runs.entrants[first].threads == 1);
+            for entrant in thread_counts.filter(|entrant| self.rated.contains(entrant)) {
+                let (score, threads) = (&mut self.scores[entrant], runs.entrants[entrant].threads);
+                score.scaling = single.and_then(|single| Scaling::new(rows, [entrant, single], threads));
+                score.absolute_speedup =
+                    self.best_sequential.and_then(|best| advantage(rows, [entrant, best], RankBy::Time));
+            }
+        }
     }
 }

@@ -1,46 +1,50 @@
 //! The runs, and everything that is worked out from them.
 
-use rayon::prelude::*;
-
-use super::standings::Standings;
-use crate::record::GroupBy;
-use crate::report::data::grid::ResultGrid;
-use crate::report::data::judge::{self, WrongAnswers};
-use crate::report::data::runs::{RunResult, Runs};
-use crate::report::data::{groups, paths};
+use super::standings::{Rules, Standings};
+use crate::record::words::entrant_label;
+use crate::record::{GroupBy, RankBy};
+use crate::report::data::runs::{Competitor, RunResult, Runs};
+use crate::report::data::wrong::WrongAnswers;
+use crate::report::data::{grid, groups};
 use crate::report::error::ReportError;
 
 /// People read this many groups. The CSV and JSON files have all.
 const MOST_GROUPS_SHOWN: usize = 12;
 
+/// How a report compares its runs. What is absent is as in the first experiment.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReportOptions {
+    /// The strategy that speed-ups are relative to.
+    pub reference: Option<String>,
+    /// What the puzzles of a group have in common.
+    pub group_by: Option<GroupBy>,
+    /// What decides the winner.
+    pub rank_by: Option<RankBy>,
+}
+
 pub struct Study {
     pub runs: Runs,
     pub wrong: WrongAnswers,
-    pub grid: ResultGrid,
+    pub rank_by: RankBy,
     /// On all puzzles, and then on each group.
     pub standings: Vec<Standings>,
 }
 
 impl Study {
-    pub fn new(
-        mut runs: Runs,
-        reference: Option<&str>,
-        group_by: Option<GroupBy>,
-    ) -> Result<Self, ReportError> {
-        let reference = choose_reference(&runs, reference)?;
-        // Groups are made from whole ids, and messages from short ones.
-        let whole_ids: Vec<String> = runs.puzzles.iter().map(|facts| facts.id.clone()).collect();
-        paths::shorten_ids(runs.puzzles.iter_mut().map(|facts| &mut facts.id));
-        let wrong = judge::judge(&mut runs);
-        let grid = ResultGrid::new(&runs);
-        let mut is_trusted = vec![true; runs.entrants.len()];
+    pub fn new(mut runs: Runs, options: &ReportOptions) -> Result<Self, ReportError> {
+        let reference = choose_reference(&runs, options.reference.as_deref())?;
+        let stored = || stored_option(&runs, "rank_by").find_map(|word| word.parse().ok());
+        let rank_by = options.rank_by.or_else(stored).unwrap_or_default();
+        let wrong = WrongAnswers::find(&mut runs);
+        grid::settle(&mut runs);
+        let mut rules = Rules { rank_by, reference, is_trusted: vec![true; runs.entrants.len()] };
         for run in runs.all.iter().filter(|run| run.ending == RunResult::Wrong) {
-            is_trusted[run.entrant] = false;
+            rules.is_trusted[run.entrant()] = false;
         }
-        let groups = groups::groups(&runs, &whole_ids, &grid, group_by).into_par_iter();
-        let standings =
-            groups.map(|group| Standings::new(&runs, &grid, group, &is_trusted, reference)).collect();
-        Ok(Self { runs, wrong, grid, standings })
+        let groups = groups::groups(&runs, options.group_by).into_iter();
+        let standings = groups.map(|group| Standings::new(&runs, group, &rules)).collect();
+        Ok(Self { runs, wrong, rank_by, standings })
     }
 
     pub fn overall(&self) -> &Standings {
@@ -70,17 +74,25 @@ impl Study {
     }
 }
 
+/// The value of a text option in each experiment that has it.
+fn stored_option<'a>(runs: &'a Runs, key: &'a str) -> impl Iterator<Item = &'a str> {
+    runs.sources.iter().filter_map(move |source| source.provenance.as_ref()?.options[key].as_str())
+}
+
 /// A strategy's name alone means its fewest threads.
 fn choose_reference(runs: &Runs, asked: Option<&str>) -> Result<Option<usize>, ReportError> {
     let find = |name: &str| {
-        runs.entrants.iter().position(|it| it.label() == name || it.strategy == name || it.entered_as == name)
+        let names = |it: &Competitor| {
+            [
+                it.label(),
+                it.strategy.clone(),
+                entrant_label(&it.entered_as, it.threads),
+                it.entered_as.clone(),
+            ]
+        };
+        runs.entrants.iter().position(|entrant| names(entrant).iter().any(|own| own == name))
     };
-    let Some(name) = asked else {
-        return Ok(runs
-            .sources
-            .iter()
-            .find_map(|it| find(it.provenance.as_ref()?.options["reference"].as_str()?)));
-    };
+    let Some(name) = asked else { return Ok(stored_option(runs, "reference").find_map(find)) };
     find(name).map(Some).ok_or_else(|| {
         let labels: Vec<String> = runs.entrants.iter().map(|entrant| entrant.label()).collect();
         ReportError::Invalid(format!("the reference {name:?} is not one of: {}", labels.join(", ")))

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::grid::{ResultGrid, best_cost};
+use super::grid::best_cost;
 use super::paths::{is_local, tails};
 use super::runs::Runs;
 use crate::record::GroupBy;
@@ -17,20 +17,16 @@ pub struct PuzzleGroup {
 }
 
 /// All puzzles, then the groups that `by` makes, or else those that the records name.
-pub fn groups(runs: &Runs, whole_ids: &[String], grid: &ResultGrid, by: Option<GroupBy>) -> Vec<PuzzleGroup> {
+pub fn groups(runs: &Runs, by: Option<GroupBy>) -> Vec<PuzzleGroup> {
     let mut groups: Vec<PuzzleGroup> = Vec::new();
     let mut places: HashMap<Option<String>, usize> = HashMap::new();
     for (puzzle, facts) in runs.puzzles.iter().enumerate() {
         let name = match by {
             Some(by) => {
-                let board = (by == GroupBy::Size).then(|| facts.puzzle()).flatten();
-                by.group_of(
-                    &whole_ids[puzzle],
-                    board.map(|it| (it.width(), it.height())),
-                    best_cost(grid.row(puzzle)),
-                )
+                let size = facts.size.map(|size| (size.width.into(), size.height.into()));
+                by.group_of(&facts.id, size, best_cost(runs.row(puzzle)))
             }
-            None => facts.group.clone(),
+            None => facts.group.map(|group| runs.group_names[group as usize].clone()),
         };
         let place = *places.entry(name).or_insert_with_key(|name| {
             groups

@@ -1,27 +1,33 @@
-//! Reads and merges files of records.
+//! Reads and merges files of records, and replays their solutions.
 
 use std::collections::HashSet;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 use serde_json::Value;
 
-use super::paths::{tails, without_folders};
-use super::quantity::Quantities;
+use super::boards::StoredBoards;
+use super::paths::{short_folders, tails, without_folders};
+use super::quantity::Quantity;
 use super::runs::{
-    Competitor, PuzzleFacts, PuzzleKey, RecordFile, RunLimits, RunResult, Runs, ShardCopies, StoredRun,
+    BoardSize, Competitor, PackedMoves, PuzzleExtra, PuzzleFacts, PuzzleKey, RecordFile, RunExtra, RunLimits,
+    RunResult, Runs, ShardCopies, StoredRun,
 };
-use super::versions;
-use crate::format::decode::{TextError, text_lines};
-use crate::puzzle::Metric;
-use crate::record::folder::{PROVENANCE, PUZZLES, Provenance, RUNS, StoredPuzzle};
-use crate::record::words::printable;
-use crate::record::{MoveList, Record, RecordError, Status};
+use super::text_file::{beside, lines};
+use super::{order, versions};
+use crate::puzzle::Puzzle;
+use crate::record::folder::{PROVENANCE, Provenance, RUNS};
+use crate::record::judge::{self, Claim};
+use crate::record::words::{counted, printable};
+use crate::record::{Record, RecordError, Status};
 use crate::report::error::ReportError;
-use crate::strategies::registry;
+use crate::runtime::memory;
 
 const LARGEST_KEPT: usize = 4;
+/// Room is made, and memory is checked, for this many runs at a time.
+const BATCH: usize = 4096;
+/// An argument this long, of an external solver's command, may be a secret.
+const SHORTEST_SECRET: usize = 8;
 
 pub fn load(sources: &[impl AsRef<Path>]) -> Result<Runs, ReportError> {
     let (mut loader, mut seen) = (RecordLoader::default(), HashSet::new());
@@ -34,22 +40,6 @@ pub fn load(sources: &[impl AsRef<Path>]) -> Result<Runs, ReportError> {
     loader.finish()
 }
 
-/// Each line that is not blank, with its number.
-fn lines(path: &Path) -> Result<impl Iterator<Item = Result<(u64, String), ReportError>>, ReportError> {
-    let file = File::open(path).map_err(ReportError::at(path))?;
-    let lines = text_lines(file, None).zip(1..).map(move |(line, number)| match line {
-        Ok(line) => Ok((number, line)),
-        Err(TextError::Failed(error)) => Err(ReportError::at(path)(error)),
-        Err(TextError::Refused(refusal)) => Err(ReportError::on_line(path, number, refusal.cause())),
-    });
-    Ok(lines.filter(|line| !matches!(line, Ok((_, text)) if text.trim().is_empty())))
-}
-
-/// The file of this name in the experiment's folder, if `runs` is in one.
-fn beside(runs: &Path, name: &str) -> Option<PathBuf> {
-    Some(runs.with_file_name(name)).filter(|path| runs.ends_with(RUNS) && path.exists())
-}
-
 fn read_provenance(path: PathBuf) -> Result<Provenance, ReportError> {
     let text = lines(&path)?.map(|line| Ok(line?.1 + "\n")).collect::<Result<String, ReportError>>()?;
     Provenance::from_json(&text).map_err(|error| ReportError::Invalid(format!("{}: {error}", path.display())))
@@ -58,22 +48,30 @@ fn read_provenance(path: PathBuf) -> Result<Provenance, ReportError> {
 #[derive(Default)]
 pub struct RecordLoader {
     runs: Runs,
-    by_id: HashMap<(String, PuzzleKey), usize>,
-    first_asked: HashMap<PuzzleKey, usize>,
+    /// The first puzzle with each board, and every other by its id too.
+    first_asked: HashMap<PuzzleKey, u32>,
+    by_id: HashMap<(String, PuzzleKey), u32>,
     /// For each puzzle: the index of the last file that had a run of it.
-    last_named_in: Vec<usize>,
-    entrants: HashMap<(String, usize), usize>,
+    last_named_in: Vec<u32>,
+    entrants: HashMap<(String, usize), u32>,
+    groups: HashMap<String, u32>,
+    /// The last puzzle that was parsed, since the runs of one come together.
+    in_hand: Option<(usize, Option<Puzzle>)>,
 }
 
 impl RecordLoader {
     fn read(&mut self, path: PathBuf) -> Result<(), ReportError> {
         let provenance = beside(&path, PROVENANCE).map(read_provenance).transpose()?;
         let mut source = RecordFile { path: path.clone(), provenance, ..RecordFile::default() };
-        let mut lines = lines(&path)?.peekable();
+        let (mut lines, mut boards) = (lines(&path)?.peekable(), None);
         while let Some((number, line)) = lines.next().transpose()? {
             let is_cut_off = || serde_json::from_str::<Value>(&line).is_err_and(|error| error.is_eof());
             match Record::from_json(&line) {
-                Ok(record) => {
+                Ok(mut record) => {
+                    if record.board.is_none() {
+                        let known = boards.take().map_or_else(|| StoredBoards::beside(&path), Ok)?;
+                        boards.insert(known).fill_in(&mut record);
+                    }
                     self.add(record, &mut source).map_err(|why| ReportError::on_line(&path, number, why))?;
                 }
                 Err(RecordError::Malformed(_)) if lines.peek().is_none() && is_cut_off() => {
@@ -83,24 +81,6 @@ impl RecordLoader {
             }
         }
         self.end_source(source);
-        beside(&path, PUZZLES).map_or(Ok(()), |path| self.read_boards(&path))
-    }
-
-    /// Records of version 0.1.0 have no boards of their own.
-    fn read_boards(&mut self, path: &Path) -> Result<(), ReportError> {
-        if self.runs.puzzles.iter().all(|facts| facts.board.is_some()) {
-            return Ok(());
-        }
-        let mut boards = HashMap::default();
-        for line in lines(path)? {
-            let (number, line) = line?;
-            let stored: StoredPuzzle =
-                serde_json::from_str(&line).map_err(|error| ReportError::on_line(path, number, error))?;
-            boards.insert(stored.puzzle_hash, serde_json::to_string(&stored.puzzle).ok());
-        }
-        for facts in self.runs.puzzles.iter_mut().filter(|facts| facts.board.is_none()) {
-            facts.board = facts.hash.and_then(|hash| boards.get(&hash)?.clone());
-        }
         Ok(())
     }
 
@@ -120,8 +100,71 @@ impl RecordLoader {
         if (record.status == Status::Solved) != record.cost.is_some() {
             return Err("a record has a cost if its status is solved, and not otherwise".into());
         }
-        source.runs += 1;
+        self.make_room()?;
         let (puzzle, entrant) = (self.puzzle(&mut record), self.entrant(&mut record));
+        self.note_conditions(&mut record, puzzle, entrant, source);
+        let replayed = self.replay(&mut record, puzzle)?;
+
+        let (ending, quantities) = (RunResult::of(&record), self.runs.quantity_names.read(&record));
+        let details = quantities.iter().map(|(quantity, _)| quantity).filter(|it| it.is_detail());
+        self.runs.entrants[entrant].details.extend(details);
+        // The folders that list their external programs are those whose claims were put to a built-in solver.
+        let had_referee = source.provenance.as_ref().is_some_and(|it| !it.programs.is_empty());
+        let is_believed = ending.is_solved() || !(record.external || ending == RunResult::Wrong);
+        let mut run = StoredRun {
+            puzzle: puzzle as u32,
+            entrant: entrant as u32,
+            source: self.runs.sources.len() as u32,
+            repeat: record.repeat.unwrap_or(1),
+            ending,
+            claim: if is_believed { Claim::of(&record) } else { Claim::default() },
+            is_unchecked: record.unchecked || (record.external && !had_referee),
+            is_full_answer: false,
+            seconds: quantities
+                .get(Quantity::OWN_SECONDS)
+                .filter(|_| ending.is_solved())
+                .unwrap_or(record.seconds),
+            time_limit: record.time_limit.unwrap_or(0.0).max(0.0),
+            quantities,
+            extra: run_extra(record, ending, source),
+        };
+        match replayed {
+            Some(Ok(())) => {}
+            Some(Err(why)) => run.convict(&why),
+            None => source.unreplayed += u64::from(std::mem::take(&mut run.claim.is_replayed)),
+        }
+        self.runs.all.push(run);
+        Ok(())
+    }
+
+    /// A failed allocation would abort, so what `ulimit -v` or a control group has no room for is refused first.
+    fn make_room(&mut self) -> Result<(), String> {
+        let Runs { all, puzzles, .. } = &mut self.runs;
+        if all.len() < BATCH || !all.len().is_multiple_of(BATCH) {
+            return Ok(());
+        }
+        // The tables that match puzzles double as they grow. Then come the statistics, and last the page.
+        let page = 3000 * puzzles.len().min(20_000) + 100 * all.len().min(500_000);
+        let needed = (page + 100 * puzzles.len() + 20 * all.len()) as u64;
+        if all.len() > u32::MAX as usize - BATCH || memory::granted().is_some_and(|room| room < needed) {
+            let runs = counted(all.len() as u64, "run");
+            return Err(format!(
+                "the memory that this process may have is full after {runs}; raise `ulimit -v` or the job's limit"
+            ));
+        }
+        all.reserve_exact(BATCH);
+        puzzles.reserve_exact(BATCH);
+        Ok(())
+    }
+
+    fn note_conditions(
+        &mut self,
+        record: &mut Record,
+        puzzle: usize,
+        entrant: usize,
+        source: &mut RecordFile,
+    ) {
+        source.runs += 1;
         let limits =
             RunLimits { seconds: record.time_limit, bytes: record.memory_limit, nodes: record.node_limit };
         if !source.limits.contains(&limits) {
@@ -131,103 +174,103 @@ impl RecordLoader {
             source.watched_seconds += record.seconds;
             source.waiting_seconds += record.seconds * busy;
         }
-        if let Some(shard) = record.shard.take() {
-            let (name, run) = ((self.runs.entrants[entrant].label(), shard), (puzzle, record.repeat));
+        // A part of an experiment says in its provenance which it is.
+        if let Some(shard) = record.shard.take().filter(|_| source.provenance.is_none()) {
+            let (name, run) = ((self.runs.label(entrant), shard), (puzzle, record.repeat));
             match source.shards.iter_mut().rfind(|known| known.name == name) {
                 Some(known) => known.copies += u32::from(known.first == run),
                 None => source.shards.push(ShardCopies { name, first: run, copies: 1 }),
             }
         }
-        let (quantities, improvements) = (Quantities::of(&record), improvements(&record));
         if let Some(layers) = record.layers.take() {
             self.note_layers(puzzle, layers);
         }
-
-        let ending = RunResult::of(&record);
-        // The folders that list their external programs are those whose claims were put to a built-in solver.
-        let had_referee = source.provenance.as_ref().is_some_and(|it| !it.programs.is_empty());
-        let moves = record.moves.filter(|moves| cost_of(moves, record.metric) == record.cost);
-        let run = StoredRun {
-            puzzle,
-            entrant,
-            source: self.runs.sources.len(),
-            ending,
-            cost: record.cost,
-            bound: match ending {
-                RunResult::Optimal => record.cost.unwrap_or_default(),
-                RunResult::Unsolvable => u32::MAX,
-                _ => record.lower_bound.unwrap_or_default(),
-            },
-            has_moves: moves.is_some(),
-            is_unchecked: record.unchecked || (record.external && !had_referee),
-            seconds: record.search_seconds.filter(|_| ending.is_solved()).unwrap_or(record.seconds),
-            time_limit: record.time_limit.filter(|&limit| limit > 0.0),
-            quantities,
-            improvements,
-            reason: record.reason.filter(|_| ending.is_mishap()).map(|why| without_folders(&why).into()),
-            output: record.output.map(String::into_boxed_str),
-        };
-        self.runs.all.push(run);
-        let facts = &mut self.runs.puzzles[puzzle];
+        let (facts, names) = (&mut self.runs.puzzles[puzzle], &mut self.runs.group_names);
         facts.expected = facts.expected.or(record.expected);
-        facts.group = facts.group.take().or(record.group);
-        facts.board = facts.board.take().or(record.board);
-        let is_cheapest = |(cost, _): &(u32, _)| facts.solution.as_ref().is_none_or(|(best, _)| cost < best);
-        if let Some(solution) = record.cost.zip(moves).filter(is_cheapest) {
-            facts.solution = Some(solution);
+        if let Some(group) = record.group.take().filter(|_| facts.group.is_none()) {
+            facts.group = Some(*self.groups.entry(group).or_insert_with_key(|name| {
+                names.push(name.clone());
+                names.len() as u32 - 1
+            }));
         }
-        Ok(())
+    }
+
+    /// Gives whether the record's moves solve its puzzle, or nothing if no board is stored.
+    fn replay(&mut self, record: &mut Record, index: usize) -> Result<Option<Result<(), String>>, String> {
+        let facts = &mut self.runs.puzzles[index];
+        if facts.board.is_none()
+            && record.board.is_some()
+            && (record.goal.is_some() || record.goal_hash.is_none())
+        {
+            facts.board = record.board.take().map(String::into_boxed_str);
+            if record.goal.is_some() {
+                facts.extra.get_or_insert_default().goal = record.goal.take();
+            }
+            self.in_hand = None;
+        }
+        self.in_hand.take_if(|(held, _)| *held != index);
+        let Some(puzzle) = &self.in_hand.get_or_insert_with(|| (index, facts.puzzle())).1 else {
+            return if facts.board.is_some() {
+                Err("its board or its goal is no puzzle".into())
+            } else {
+                Ok(None)
+            };
+        };
+        let (width, height) = (puzzle.width() as u16, puzzle.height() as u16);
+        facts.size = Some(BoardSize { width, height, pieces: puzzle.pieces().len() as u8 });
+        Ok(Some(judge::replay(record, puzzle).map(|moves| {
+            let best = facts.solution.as_ref().map(|best| facts.metric.cost(&best.unpack()));
+            if let Some(moves) = moves.filter(|_| best.is_none() || record.cost < best) {
+                facts.solution = Some(PackedMoves::new(&moves));
+            }
+        })))
     }
 
     fn puzzle(&mut self, record: &mut Record) -> usize {
-        let question @ (hash, goal_hash, metric) = (record.puzzle_hash, record.goal_hash, record.metric);
-        let (puzzles, file) = (&mut self.runs.puzzles, self.runs.sources.len());
-        let index =
-            *self.by_id.entry((std::mem::take(&mut record.id), question)).or_insert_with_key(|(id, _)| {
+        let key @ (hash, metric) =
+            (record.puzzle_hash.map(|hash| hash.toward(record.goal_hash)), record.metric);
+        let (puzzles, file) = (&mut self.runs.puzzles, self.runs.sources.len() as u32);
+        let (id, next) = (std::mem::take(&mut record.id), puzzles.len() as u32);
+        let first = *self.first_asked.entry(key).or_insert(next);
+        let index = match puzzles.get(first as usize) {
+            Some(known) if *known.id != *id => *self.by_id.entry((id.clone(), key)).or_insert_with(|| {
                 // An earlier file may spell this puzzle's id differently. But two ids in one file, or in two
                 // shards, are two puzzles even if they have the same board.
-                let first = *self.first_asked.entry(question).or_insert(puzzles.len());
-                let is_free = self.last_named_in.get(first).is_some_and(|&named_in| named_in < file);
-                if is_free && hash.is_some() && record.shard.is_none() {
-                    return first;
-                }
-                puzzles.push(PuzzleFacts {
-                    id: id.clone(),
-                    title: record.name.take(),
-                    group: None,
-                    hash,
-                    goal_hash,
-                    metric,
-                    board: None,
-                    expected: None,
-                    solution: None,
-                });
-                puzzles.len() - 1
-            });
-        self.last_named_in.resize(puzzles.len(), file);
+                let is_free = self.last_named_in[first as usize] < file;
+                if is_free && hash.is_some() && record.shard.is_none() { first } else { next }
+            }),
+            _ => first,
+        } as usize;
+        if index == puzzles.len() {
+            let extra =
+                record.name.take().map(|title| Box::new(PuzzleExtra { title: Some(title), goal: None }));
+            let (id, group, expected, board, size, solution) = (id.into(), None, None, None, None, None);
+            puzzles.push(PuzzleFacts { id, hash, metric, group, expected, board, size, solution, extra });
+            self.last_named_in.push(file);
+        }
         self.last_named_in[index] = file;
         index
     }
 
     fn entrant(&mut self, record: &mut Record) -> usize {
-        let entrants = &mut self.runs.entrants;
+        let (entrants, source) = (&mut self.runs.entrants, self.runs.sources.len());
         let key = (std::mem::take(&mut record.strategy), record.threads);
         let index = *self.entrants.entry(key).or_insert_with_key(|(strategy, threads)| {
-            entrants.push(Competitor {
+            let mut entrant = Competitor {
                 entered_as: strategy.clone(),
-                strategy: printable(strategy).into_owned(),
                 threads: *threads,
                 spec: record.spec.take(),
                 options: record.options.clone(),
                 swept: std::mem::take(&mut record.swept),
+                source,
                 is_external: record.external,
                 ..Competitor::default()
-            });
-            entrants.len() - 1
-        });
+            };
+            entrant.strategy = printable(&with_swept_values(&entrant)).into_owned();
+            entrants.push(entrant);
+            entrants.len() as u32 - 1
+        }) as usize;
         entrants[index].is_self_reported |= record.self_reported;
-        entrants[index].has_heuristic |=
-            ["heuristic", "start_estimate"].iter().any(|key| record.details.contains_key(*key));
         index
     }
 
@@ -243,37 +286,56 @@ impl RecordLoader {
         }
     }
 
-    /// Runs are stored in a shuffled order, so everything is sorted here.
-    pub fn finish(self) -> Result<Runs, ReportError> {
-        let mut runs = self.runs;
+    pub fn finish(mut self) -> Result<Runs, ReportError> {
+        let mut runs = std::mem::take(&mut self.runs);
+        drop(self);
         if runs.all.is_empty() {
             return Err(ReportError::Invalid("there is no run of a valid puzzle to report on".into()));
         }
         name_sources(&mut runs.sources);
         versions::keep_apart(&mut runs);
-        let plans = runs.sources.iter().filter_map(|source| source.provenance.as_ref());
-        let listed = plans.flat_map(|plan| plan.options["strategies"].as_array()).flatten();
-        let listed: Vec<&str> = listed
-            .filter_map(|name| name.as_str())
-            .chain(registry().iter().map(|entry| entry.name))
-            .collect();
-        let rank = |entrant: &Competitor| {
-            let place = listed.iter().position(|name| is_listed_as(entrant, name)).unwrap_or(usize::MAX);
-            (entrant.is_external, place, entrant.strategy.clone(), entrant.threads)
-        };
-        let entrant_places = sort_tracking(&mut runs.entrants, |a, b| rank(a).cmp(&rank(b)));
-        let puzzle_places = sort_tracking(&mut runs.puzzles, |a, b| natord::compare(&a.id, &b.id));
-        for run in &mut runs.all {
-            (run.puzzle, run.entrant) = (puzzle_places[run.puzzle], entrant_places[run.entrant]);
-        }
-        runs.largest.iter_mut().for_each(|(puzzle, _)| *puzzle = puzzle_places[*puzzle]);
-        runs.all.sort_by_key(|run| (run.puzzle, run.entrant));
+        order::sort(&mut runs);
+        runs.short_folders = short_folders(runs.puzzles.iter().map(|facts| &*facts.id));
         Ok(runs)
     }
 }
 
-fn is_listed_as(entrant: &Competitor, listed: &str) -> bool {
-    listed.strip_prefix(&entrant.entered_as).is_some_and(|rest| rest.is_empty() || rest.starts_with('='))
+/// A record's `strategy` leaves out an option that has its default value, even one that a sweep varies.
+fn with_swept_values(entrant: &Competitor) -> String {
+    if entrant.spec.is_some() {
+        return entrant.entered_as.clone();
+    }
+    let values = entrant.swept.iter().filter_map(|key| Some(format!(":{key}={}", entrant.option(key)?)));
+    let is_swept =
+        |key: &str| entrant.swept.iter().any(|swept| swept == key) && entrant.options.contains_key(key);
+    entrant.spec_without(is_swept) + &values.collect::<String>()
+}
+
+fn run_extra(record: Record, ending: RunResult, source: &RecordFile) -> Option<Box<RunExtra>> {
+    let solutions = record.details.get("solutions").and_then(Value::as_array).filter(|all| all.len() > 1);
+    let improvement = |it: &Value| Some((it["seconds"].as_f64()?, it["cost"].as_u64()?.try_into().ok()?));
+    let extra = RunExtra {
+        improvements: solutions.into_iter().flatten().filter_map(improvement).collect(),
+        reason: record.reason.filter(|_| ending.is_mishap()).map(|why| publishable(&why, source)),
+        output: record.output,
+    };
+    (!extra.improvements.is_empty() || extra.reason.is_some() || extra.output.is_some())
+        .then(|| Box::new(extra))
+}
+
+/// A solver's last words may repeat its arguments, and a report is passed on.
+fn publishable(reason: &str, source: &RecordFile) -> String {
+    let mut reason = without_folders(reason);
+    let Some(provenance) = &source.provenance else { return printable(&reason).into_owned() };
+    let solvers = provenance.options["external"].as_array().into_iter().flatten();
+    let commands = solvers.filter_map(|solver| solver["command"].as_str());
+    for word in commands.flat_map(|command| command.split([' ', '=', '"', '\'', ':', '&'])) {
+        if word.len() >= SHORTEST_SECRET && !provenance.programs.iter().any(|file| file.name.ends_with(word))
+        {
+            reason = reason.replace(word, "…");
+        }
+    }
+    printable(&reason).into_owned()
 }
 
 /// An experiment goes by its folder's name.
@@ -287,31 +349,4 @@ fn name_sources(sources: &mut [RecordFile]) {
     for (source, place) in sources.iter_mut().zip(&places) {
         source.name = printable(&names[place]).into_owned();
     }
-}
-
-/// Sorts, and gives the new index for each old one.
-fn sort_tracking<T>(items: &mut Vec<T>, compare: impl Fn(&T, &T) -> std::cmp::Ordering) -> Vec<usize> {
-    let mut numbered: Vec<(usize, T)> = items.drain(..).enumerate().collect();
-    numbered.sort_by(|a, b| compare(&a.1, &b.1));
-    let mut places = vec![0; numbered.len()];
-    for (old, item) in numbered {
-        places[old] = items.len();
-        items.push(item);
-    }
-    places
-}
-
-fn improvements(record: &Record) -> Box<[(f64, u32)]> {
-    let solutions = record.details.get("solutions").and_then(Value::as_array).into_iter().flatten();
-    solutions
-        .filter_map(|it| Some((it["seconds"].as_f64()?, it["cost"].as_u64()?.try_into().ok()?)))
-        .collect()
-}
-
-fn cost_of(moves: &MoveList, metric: Metric) -> Option<u32> {
-    let cost = |written: &str| match metric {
-        Metric::Moves => Some(1),
-        Metric::Steps => written.rsplit(['+', '-']).next()?.parse().ok(),
-    };
-    moves.iter().try_fold(0u32, |sum, written| sum.checked_add(cost(written)?))
 }

@@ -13,7 +13,11 @@ pub fn is_local(path: &str) -> bool {
 
 /// For each path, its last few parts: at least `fewest`, and as many more as tell the paths apart.
 pub fn tails<'a>(paths: impl Iterator<Item = &'a str>, fewest: usize) -> HashMap<String, String> {
-    let paths: HashSet<&str> = paths.collect();
+    // Collecting would reserve room for every copy.
+    let paths = paths.fold(HashSet::new(), |mut distinct, path| {
+        distinct.insert(path);
+        distinct
+    });
     let tail = |path: &str, depth: usize| {
         let parts: Vec<&str> = path.split(SEPARATORS).filter(|part| !part.is_empty()).collect();
         parts[parts.len().saturating_sub(depth)..].join("/")
@@ -26,15 +30,14 @@ pub fn tails<'a>(paths: impl Iterator<Item = &'a str>, fewest: usize) -> HashMap
     paths.iter().map(|&path| (path.to_owned(), tail(path, depth))).collect()
 }
 
-/// Cuts the folders off the ids that are local paths, as far as the ids stay distinct.
-pub fn shorten_ids<'a>(ids: impl Iterator<Item = &'a mut String>) {
-    let folder_length = |id: &str| id.rfind(SEPARATORS).map_or(0, |at| at + 1);
-    let local: Vec<&mut String> = ids.filter(|id| is_local(id)).collect();
-    let folders = tails(local.iter().map(|id| &id[..folder_length(id)]), 0);
-    for id in local {
-        let (folder, file) = id.split_at(folder_length(id));
-        *id = format!("{}/{file}", folders[folder]).trim_start_matches('/').to_owned();
-    }
+/// The folder keeps its separator.
+pub fn folder_and_file(id: &str) -> (&str, &str) {
+    id.split_at(id.rfind(SEPARATORS).map_or(0, |at| at + 1))
+}
+
+/// For the folder of each id that is a local path: as little of it as keeps the ids distinct.
+pub fn short_folders<'a>(ids: impl Iterator<Item = &'a str>) -> HashMap<String, String> {
+    tails(ids.filter(|id| is_local(id)).map(|id| folder_and_file(id).0), 0)
 }
 
 /// The last part of a local path. Other text stays whole.
@@ -42,7 +45,7 @@ pub fn file_name(path: &str) -> &str {
     path.rsplit(SEPARATORS).find(|part| !part.is_empty()).filter(|_| is_local(path)).unwrap_or(path)
 }
 
-/// A command or a message, with each local path cut down to its last part.
+/// A message, with each local path cut down to its last part.
 pub fn without_folders(text: &str) -> String {
     // Every second piece is in quotes, where a path may hold spaces.
     let shorten = |(index, piece): (usize, &str)| match index % 2 == 1 && is_local(piece) {
@@ -58,13 +61,15 @@ mod tests {
 
     #[test]
     fn folders_go_and_names_stay_distinct() {
-        let shortened = |ids: &[&str]| {
-            let mut ids: Vec<String> = ids.iter().map(|&id| id.into()).collect();
-            shorten_ids(ids.iter_mut());
-            ids
+        let short = |ids: [&str; 2]| {
+            let folders = short_folders(ids.into_iter());
+            ids.map(|id| folders.get(folder_and_file(id).0).cloned())
         };
-        assert_eq!(shortened(&["/home/ann/a.txt:1", "sets/b.txt:1"]), ["a.txt:1", "sets/b.txt:1"]);
-        assert_eq!(shortened(&["/home/ann/x/a.txt:1", r"C:\Users\y\a.txt:1"]), ["x/a.txt:1", "y/a.txt:1"]);
+        assert_eq!(short(["/home/ann/a.txt:1", "sets/b.txt:1"]), [Some(String::new()), None]);
+        assert_eq!(
+            short(["/home/ann/x/a.txt:1", r"C:\Users\y\a.txt:1"]),
+            [Some("x".into()), Some("y".into())]
+        );
         assert_eq!(
             without_folders("/opt/py --table=/home/ann/t.bin '/home/ann lee/s.py' 1/2 {}"),
             "py --table=t.bin 's.py' 1/2 {}"

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use foldhash::HashMap;
 use serde_json::{Value, json};
 
 use super::runs::{Competitor, RecordFile, RepeatedStrategy, Runs};
@@ -13,13 +12,11 @@ pub fn keep_apart(runs: &mut Runs) {
     if runs.sources.len() < 2 {
         return;
     }
-    let mut first_seen: HashMap<(usize, usize), usize> = HashMap::default();
+    runs.all.sort_unstable_by_key(|run| (run.puzzle, run.entrant, run.source));
     let mut overlaps = BTreeSet::new();
-    for run in &runs.all {
-        let first = *first_seen.entry((run.puzzle, run.entrant)).or_insert(run.source);
-        if first != run.source {
-            overlaps.insert((run.entrant, first, run.source));
-        }
+    for repeats in runs.all.chunk_by(|a, b| (a.puzzle, a.entrant) == (b.puzzle, b.entrant)) {
+        let others = repeats.iter().filter(|run| run.source != repeats[0].source);
+        overlaps.extend(others.map(|run| (run.entrant(), repeats[0].source as usize, run.source as usize)));
     }
     let mut repeated: BTreeMap<String, RepeatedStrategy> = BTreeMap::new();
     for (entrant, first, second) in overlaps {
@@ -40,15 +37,17 @@ pub fn keep_apart(runs: &mut Runs) {
     let (mut by_source, mut by_version) = (BTreeMap::new(), BTreeMap::new());
     for run in &mut runs.all {
         run.entrant = *by_source.entry((run.entrant, run.source)).or_insert_with(|| {
-            let (mut entrant, source) = (pooled[run.entrant].clone(), &runs.sources[run.source]);
+            let (mut entrant, source) = (pooled[run.entrant()].clone(), &runs.sources[run.source as usize]);
             if repeated.get(&entrant.strategy).is_some_and(|it| it.is_kept_apart) {
                 let own = version(source, &entrant);
                 let first = runs.sources.iter().find(|other| version(other, &entrant) == own);
-                entrant.strategy += &format!(" [{}]", first.unwrap_or(source).name);
+                entrant.version = format!(" [{}]", first.unwrap_or(source).name);
+                (entrant.strategy, entrant.source) =
+                    (entrant.strategy + &entrant.version, run.source as usize);
             }
             *by_version.entry((run.entrant, entrant.strategy.clone())).or_insert_with(|| {
                 runs.entrants.push(entrant);
-                runs.entrants.len() - 1
+                runs.entrants.len() as u32 - 1
             })
         });
     }
@@ -60,7 +59,8 @@ fn version(source: &RecordFile, entrant: &Competitor) -> Option<Value> {
     let provenance = source.provenance.as_ref()?;
     let listed = |key: &str| provenance.options[key].as_array().into_iter().flatten();
     if entrant.is_external {
-        let solver = listed("external").find(|solver| solver["name"] == entrant.entered_as.as_str());
+        let name = entrant.spec_without(|key| entrant.swept.iter().any(|swept| swept == key));
+        let solver = listed("external").find(|solver| solver["name"] == name.as_str());
         return Some(json!([solver, provenance.programs]));
     }
     let own_name = format!("{}=", entrant.entered_as);

@@ -2,19 +2,21 @@
 
 use serde_json::{Value, json};
 
+use crate::record::RankBy;
 use crate::record::words::inert;
 use crate::report::analysis::baseline::BaselineComparison;
 use crate::report::analysis::standings::Standings;
 use crate::report::analysis::study::Study;
 use crate::report::prose::changes;
 use crate::report::prose::columns::{
-    BESIDE_TIME, BOUNDS, EFFORT, NOT_APPLICABLE, PARALLEL, SUMMARY, ScoreColumn,
+    COST, COUNTS, CPU_TIME, EFFORT, EXPANDED, MEMORY, NOT_APPLICABLE, PAR_2, PARALLEL, PROCESS_TIME,
+    SPEED_UP, ScoreColumn, TIME, TIME_FOR_EACH, TOTAL,
 };
 
 const FINDINGS_SCHEMA: u32 = 1;
 
 /// Each field under its column's name.
-type NamedFields = Vec<(&'static str, String)>;
+type NamedFields<'a> = Vec<(&'a str, String)>;
 
 pub fn csv_text(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
@@ -22,9 +24,9 @@ pub fn csv_text(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     String::from_utf8_lossy(&writer.into_inner().expect("memory can be written")).into_owned()
 }
 
-fn with_heading(rows: impl Iterator<Item = NamedFields>) -> String {
+fn with_heading<'a>(rows: impl Iterator<Item = NamedFields<'a>>) -> String {
     let mut rows = rows.peekable();
-    let heading = rows.peek().map(|first| first.iter().map(|(name, _)| (*name).to_owned()).collect());
+    let heading = rows.peek().map(|first| first.iter().map(|(name, _)| inert(name).into_owned()).collect());
     csv_text(heading.into_iter().chain(rows.map(|row| row.into_iter().map(|(_, field)| field).collect())))
 }
 
@@ -32,16 +34,16 @@ fn number(value: Option<f64>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-fn figures(columns: &[ScoreColumn], standings: &Standings, entrant: usize) -> NamedFields {
+fn figures(columns: &[ScoreColumn], standings: &Standings, entrant: usize) -> NamedFields<'static> {
     columns.iter().map(|column| (column.key, number((column.value)(&standings.scores[entrant])))).collect()
 }
 
-fn identity(study: &Study, entrant: usize) -> NamedFields {
+fn identity(study: &Study, entrant: usize) -> NamedFields<'static> {
     let entrant = &study.runs.entrants[entrant];
     vec![("strategy", inert(&entrant.strategy).into_owned()), ("threads", entrant.threads.to_string())]
 }
 
-fn summary_row(study: &Study, standings: &Standings, entrant: usize) -> NamedFields {
+fn summary_row(study: &Study, standings: &Standings, entrant: usize) -> NamedFields<'static> {
     let (low, high) = standings.scores[entrant].speed_up.and_then(|ratio| ratio.interval).unzip();
     let reference = inert(&study.runs.label(standings.reference)).into_owned();
     [
@@ -50,10 +52,10 @@ fn summary_row(study: &Study, standings: &Standings, entrant: usize) -> NamedFie
             ("puzzles", standings.puzzles.len().to_string()),
             ("common_puzzles", standings.common.len().to_string()),
         ],
-        figures(SUMMARY, standings, entrant),
+        figures(COUNTS, standings, entrant),
+        figures(&[TIME, TOTAL, CPU_TIME, EXPANDED, MEMORY, COST, SPEED_UP], standings, entrant),
         vec![("speedup_low", number(low)), ("speedup_high", number(high)), ("reference", reference)],
-        figures(BESIDE_TIME, standings, entrant),
-        figures(&[NOT_APPLICABLE], standings, entrant),
+        figures(&[PROCESS_TIME, PAR_2, NOT_APPLICABLE], standings, entrant),
         vec![("self_reported", study.runs.entrants[entrant].is_self_reported.to_string())],
     ]
     .concat()
@@ -64,10 +66,14 @@ pub fn summary_csv(study: &Study) -> String {
 }
 
 pub fn groups_csv(study: &Study) -> String {
-    let columns = [PARALLEL, EFFORT, BOUNDS].concat();
-    let row = |standings: &Standings, entrant| {
+    let (columns, details) = ([PARALLEL, EFFORT, &[TIME_FOR_EACH]].concat(), study.runs.external_details());
+    let row = |standings: &Standings, entrant: usize| {
         let group = vec![("group", inert(&standings.name).into_owned())];
-        [group, summary_row(study, standings, entrant), figures(&columns, standings, entrant)].concat()
+        let detail =
+            |&it| (study.runs.quantity_names.name(it), number(standings.scores[entrant].effort.detail(it)));
+        let details = details.iter().map(detail).collect();
+        [group, summary_row(study, standings, entrant), figures(&columns, standings, entrant), details]
+            .concat()
     };
     let entrants = 0..study.runs.entrants.len();
     with_heading(
@@ -79,15 +85,18 @@ pub fn baseline_csv(study: &Study, baseline: &BaselineComparison) -> String {
     with_heading(baseline.changes.iter().map(|change| {
         let (low, high) = change.time.and_then(|ratio| ratio.interval).unzip();
         let figures = vec![
-            ("change", changes::outcome(change).to_owned()),
+            ("change", changes::time_change(change).to_owned()),
             ("puzzles", change.times.len().to_string()),
             ("time_ratio", number(change.time.map(|ratio| ratio.value))),
             ("time_ratio_low", number(low)),
             ("time_ratio_high", number(high)),
-            ("p", change.p.to_string()),
             ("expanded_ratio", number(change.expanded)),
             ("lost", change.lost.to_string()),
             ("gained", change.gained.to_string()),
+            ("longer", change.longer.to_string()),
+            ("shorter", change.shorter.to_string()),
+            ("far_slower", change.far_slower.len().to_string()),
+            ("absent", change.absent.to_string()),
         ];
         let group = vec![("group", inert(&study.standings[change.group].name).into_owned())];
         [group, identity(study, change.entrant), figures].concat()
@@ -100,8 +109,12 @@ pub fn findings_json(study: &Study) -> String {
         let contest = standings.contest.as_ref();
         let front = contest.map(|contest| contest.front()).filter(|front| front.len() > 1);
         let duels = contest.iter().flat_map(|contest| &contest.duels).map(|duel| {
-            let (speedup, interval) = (duel.speed.map(|it| it.value), duel.speed.and_then(|it| it.interval));
-            json!({"rival": label(duel.rival), "speedup": speedup, "interval": interval, "p": duel.p})
+            let (ratio, interval) = (duel.advantage.map(|it| it.value), duel.advantage.and_then(|it| it.interval));
+            let name = if study.rank_by == RankBy::Time { "speedup" } else { "advantage" };
+            json!({"rival": label(duel.rival), name: ratio, "interval": interval, "p": duel.p, "answers": duel.answers})
+        });
+        let virtual_best = standings.virtual_best.as_ref().map(|best| {
+            json!({"solved": best.solved, "geomean_seconds": best.seconds(), "geomean_expanded": best.expanded()})
         });
         json!({
             "name": standings.name,
@@ -110,10 +123,12 @@ pub fn findings_json(study: &Study) -> String {
             "tied": front.into_iter().flatten().map(label).collect::<Value>(),
             "leader": contest.map(|contest| label(contest.leader)),
             "comparisons": duels.collect::<Value>(),
+            "solved_by_all": standings.solved_by_all,
+            "virtual_best": virtual_best,
         })
     };
     format!(
         "{:#}\n",
-        json!({"schema": FINDINGS_SCHEMA, "groups": study.standings.iter().map(group).collect::<Value>()})
+        json!({"schema": FINDINGS_SCHEMA, "rank_by": study.rank_by, "groups": study.standings.iter().map(group).collect::<Value>()})
     )
 }

@@ -1,16 +1,11 @@
 //! The folder of plots: each chart as SVG, as PDF, and as CSV.
 
 use std::collections::HashSet;
-use std::fs;
-use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
 
 use super::exports::csv_text;
-use crate::report::error::ReportError;
-use crate::report::plots::chart::Plot;
+use crate::report::plots::chart::{Picture, Plot};
+use crate::runtime::output::OutputFolder;
 
-const PLOTS: &str = "plots";
-const EXTENSIONS: [&str; 3] = ["svg", "pdf", "csv"];
 const LONGEST_NAME: usize = 180;
 
 pub struct Figure {
@@ -35,50 +30,34 @@ pub struct DrawnPlot {
     pub figures: Vec<Figure>,
 }
 
-pub struct PlotFolder {
-    path: PathBuf,
+pub struct PlotFolder<'a> {
+    folder: &'a mut OutputFolder,
     taken: HashSet<String>,
 }
 
-impl PlotFolder {
-    /// Removes the plots that an earlier report's Markdown shows. Other files are the user's own.
-    pub fn create(report_folder: &Path, markdown: &Path) -> Result<Self, ReportError> {
-        let path = report_folder.join(PLOTS);
-        fs::create_dir_all(&path).map_err(ReportError::at(&path))?;
-        let earlier = fs::read_to_string(markdown).unwrap_or_default();
-        let stems = earlier.lines().filter_map(|line| line.strip_suffix(".svg)")?.rsplit_once("](plots/"));
-        for (_, stem) in stems.filter(|(_, stem)| stem.chars().all(is_safe)) {
-            for old in EXTENSIONS.map(|extension| path.join(format!("{stem}.{extension}"))) {
-                match fs::remove_file(&old) {
-                    Err(error) if error.kind() != ErrorKind::NotFound => {
-                        return Err(ReportError::at(&old)(error));
-                    }
-                    _ => {}
-                }
-            }
-        }
-        Ok(Self { path, taken: HashSet::new() })
+impl<'a> PlotFolder<'a> {
+    pub fn new(folder: &'a mut OutputFolder) -> Self {
+        Self { folder, taken: HashSet::new() }
     }
 
-    pub fn write(&mut self, plots: Vec<Plot>) -> Result<Vec<DrawnPlot>, ReportError> {
-        let mut drawn = Vec::new();
-        for Plot { title, caption, charts } in plots {
-            let mut figures = Vec::new();
-            for chart in charts {
-                let (stem, image) = (self.new_stem(&chart.name), chart.draw());
-                let (svg, pdf, csv) = (image.svg(&chart.title), image.pdf(), csv_text(chart.rows()));
-                for (extension, bytes) in EXTENSIONS.iter().zip([svg.as_bytes(), &pdf, csv.as_bytes()]) {
-                    let file = self.path.join(format!("{stem}.{extension}"));
-                    fs::write(&file, bytes).map_err(ReportError::at(&file))?;
-                }
-                figures.push(Figure { stem, title: chart.title, svg, pdf, csv });
-            }
-            drawn.push(DrawnPlot { title, caption, figures });
+    pub fn add(&mut self, Picture { name, title, image, rows }: Picture) -> Figure {
+        let (stem, svg, pdf, csv) = (self.new_stem(&name), image.svg(&title), image.pdf(), csv_text(rows));
+        for (file, bytes) in files(&stem).into_iter().zip([svg.as_bytes(), &pdf, csv.as_bytes()]) {
+            self.folder.add(file, bytes);
         }
-        Ok(drawn)
+        Figure { stem, title, svg, pdf, csv }
     }
 
-    /// A name that any file system, shell and LaTeX takes, and that no other chart has.
+    pub fn add_all(&mut self, plots: Vec<Plot>) -> Vec<DrawnPlot> {
+        let drawn = |Plot { title, caption, charts }| DrawnPlot {
+            title,
+            caption,
+            figures: charts.into_iter().map(|chart| self.add(chart.into())).collect(),
+        };
+        plots.into_iter().map(drawn).collect()
+    }
+
+    /// A name that any file system, shell and LaTeX takes, and that neither another chart nor a file of the user's has.
     fn new_stem(&mut self, name: &str) -> String {
         let name = name.to_ascii_lowercase().replace('.', "_");
         let mut plain = name
@@ -90,13 +69,18 @@ impl PlotFolder {
         plain.truncate(LONGEST_NAME);
         let mut stem = plain.clone();
         for copy in 2.. {
-            if self.taken.insert(stem.clone()) {
+            if self.taken.insert(stem.clone()) && files(&stem).iter().all(|it| self.folder.check(it).is_ok())
+            {
                 break;
             }
             stem = format!("{plain}-{copy}");
         }
         stem
     }
+}
+
+fn files(stem: &str) -> [String; 3] {
+    ["svg", "pdf", "csv"].map(|extension| format!("plots/{stem}.{extension}"))
 }
 
 fn is_safe(sign: char) -> bool {

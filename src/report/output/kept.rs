@@ -5,36 +5,46 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::report::data::runs::{Runs, StoredRun};
-use crate::report::error::ReportError;
+use crate::runtime::output::OutputFolder;
 
 /// Where a report that is written elsewhere keeps its copies.
 const COPIES: &str = "kept-output";
+const MOST_COPIED: usize = 50_000_000;
 
-/// For each run that has kept output, by its index: the address of that file from the report in `folder`.
-pub fn links(runs: &Runs, folder: &Path) -> Result<HashMap<usize, String>, ReportError> {
-    let folder = folder.canonicalize().map_err(ReportError::at(folder))?;
-    let mut links = HashMap::new();
-    for (index, run) in runs.all.iter().enumerate() {
-        let Some(file) = kept_file(runs, run) else { continue };
-        let link = match file.strip_prefix(&folder).ok().and_then(Path::to_str).filter(|it| is_plain(it)) {
-            Some(inside) => inside.to_owned(),
-            None => {
+/// The address of each run's kept output, from the report.
+#[derive(Default)]
+pub struct Links(HashMap<(u32, String), String>);
+
+impl Links {
+    /// Output that lies outside the report's `path` is copied into its `folder`.
+    pub fn new(runs: &Runs, path: &Path, folder: &mut OutputFolder) -> Self {
+        let (home, mut links, mut copied) = (path.canonicalize().ok(), HashMap::new(), 0);
+        for (index, run) in runs.all.iter().enumerate() {
+            let Some((output, file)) = run.output().zip(kept_file(runs, run)) else { continue };
+            let inside = home.as_ref().and_then(|home| file.strip_prefix(home).ok()?.to_str());
+            let mut copy = || {
                 let link = format!("{COPIES}/{index}.txt");
-                let copied = fs::create_dir_all(folder.join(COPIES))
-                    .and_then(|()| fs::copy(&file, folder.join(&link)));
-                copied.map_err(ReportError::at(&folder.join(&link)))?;
-                link
-            }
-        };
-        links.insert(index, link);
+                let is_free = copied < MOST_COPIED && folder.check(&link).is_ok();
+                let bytes = is_free.then(|| fs::read(&file).ok())??;
+                copied += bytes.len();
+                folder.add(&link, bytes);
+                Some(link)
+            };
+            let link = inside.filter(|it| is_plain(it)).map(str::to_owned).or_else(&mut copy);
+            links.extend(link.map(|link| ((run.source, output.to_owned()), link)));
+        }
+        Self(links)
     }
-    Ok(links)
+
+    pub fn of(&self, run: &StoredRun) -> Option<&String> {
+        self.0.get(&(run.source, run.output()?.to_owned()))
+    }
 }
 
 /// Records come from anyone, so a path that leaves their experiment's folder is not followed.
 fn kept_file(runs: &Runs, run: &StoredRun) -> Option<PathBuf> {
-    let output = run.output.as_deref()?;
-    let home = runs.sources[run.source].path.canonicalize().ok()?.with_file_name("");
+    let output = run.output()?;
+    let home = runs.sources[run.source as usize].path.canonicalize().ok()?.with_file_name("");
     home.join(output).canonicalize().ok().filter(|file| file.starts_with(&home) && file.is_file())
 }
 

@@ -30,18 +30,18 @@ fn floats(study: &Study, standings: &Standings) -> String {
     let width = |text: &str| LETTER_WIDTH * escaped_length(text) as f64;
     let column_width = |column: usize| {
         let texts =
-            table.rows.iter().map(|row| row.cells[column].text.as_str()).chain([table.titles[column]]);
+            table.rows.iter().map(|row| row.cells[column].text.as_str()).chain([&*table.titles[column]]);
         texts.map(width).fold(0.0, f64::max)
     };
     let names = column_width(0).min(WIDEST_NAMES);
-    let room = TEXT_WIDTH - names - column_width(1) - COLUMN_GAP;
+    let room = TEXT_WIDTH - names;
     let (mut blocks, mut left): (Vec<Vec<usize>>, f64) = (Vec::new(), 0.0);
-    for column in 2..table.titles.len() {
+    for column in 1..table.titles.len() {
         let needed = column_width(column) + COLUMN_GAP;
         match blocks.last_mut().filter(|_| needed <= left) {
             Some(block) => block.push(column),
             None => {
-                blocks.push(vec![1, column]);
+                blocks.push(vec![column]);
                 left = room;
             }
         }
@@ -67,7 +67,7 @@ fn floats(study: &Study, standings: &Standings) -> String {
     table.rows.chunks(rows_in_a_float.max(1)).map(float).collect()
 }
 
-fn tabular(titles: &[&str], rows: &[TableRow], names_width: f64, columns: &[usize]) -> String {
+fn tabular(titles: &[String], rows: &[TableRow], names_width: f64, columns: &[usize]) -> String {
     let line = |name: String, figures: Vec<String>| {
         format!("    \\raggedright {name} & {} \\\\\n", figures.join(" & "))
     };
@@ -81,7 +81,7 @@ fn tabular(titles: &[&str], rows: &[TableRow], names_width: f64, columns: &[usiz
     format!(
         "  \\begin{{tabular}}{{@{{}}p{{{names_width:.0}pt}}{}@{{}}}}\n    \\toprule\n{}    \\midrule\n{}    \\bottomrule\n  \\end{{tabular}}\n",
         "r".repeat(columns.len()),
-        line(escaped(titles[0]), columns.iter().map(|&column| escaped(titles[column])).collect()),
+        line(escaped(&titles[0]), columns.iter().map(|&column| escaped(&titles[column])).collect()),
         rows.iter().map(row).collect::<String>(),
     )
 }

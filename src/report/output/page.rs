@@ -1,64 +1,51 @@
 //! `report.html` and `report.md`: the same content through two templates.
 
-use std::collections::HashMap;
 use std::fmt;
 
 use askama::Template;
 
-use super::figures::{DrawnPlot, PlotFolder};
+use super::figures::{DrawnPlot, Figure, PlotFolder};
+use super::kept::Links;
 use super::puzzle_table::PuzzleTable;
-use crate::record::words::{duration, grouped};
+use crate::record::words::grouped;
 use crate::report::analysis::baseline::BaselineComparison;
 use crate::report::analysis::standings::Standings;
 use crate::report::analysis::study::Study;
-use crate::report::error::ReportError;
 use crate::report::plots;
 use crate::report::plots::style::SeriesStyle;
-use crate::report::prose::advice::{Advice, advice};
 use crate::report::prose::headline::{self, Headline};
 use crate::report::prose::remarks::Remark;
-use crate::report::prose::tables::ReportTable;
+use crate::report::prose::tables::{ReportTable, TableRow};
 use crate::report::prose::{caveats, changes, method};
-
-const MOST_BARS: usize = 12;
 
 pub struct PageContent<'a> {
     study: &'a Study,
     extent: String,
     alarm: Option<String>,
     warnings: Vec<String>,
-    /// The verdict against the baseline.
-    change: Option<String>,
+    /// Against the baseline.
+    changes: Vec<String>,
     cards: Vec<GroupCard>,
-    /// Of all puzzles, if the cards are of groups.
-    overall: Option<Headline>,
-    advice: Vec<Advice>,
     sections: Vec<PageSection>,
     method: Vec<String>,
     provenance: Vec<(&'static str, String)>,
-    /// The address of each run's kept output.
-    links: HashMap<usize, String>,
+    links: Links,
+    /// For each entrant.
+    colours: Vec<String>,
 }
 
-/// A group on the first screen.
+/// What a reader sees first of a group.
 struct GroupCard {
+    ranking: Option<Figure>,
     headline: Headline,
-    bars: Vec<TimeBar>,
-}
-
-struct TimeBar {
-    entrant: usize,
-    label: String,
-    time: String,
-    /// Of the longest bar.
-    percent: String,
-    /// Whether it cannot be told from the best.
-    is_in_front: bool,
+    why: Option<ReportTable>,
 }
 
 struct PageSection {
     anchor: String,
     heading: String,
+    /// Unless it is on the first screen.
+    card: Option<GroupCard>,
     tables: Vec<ReportTable>,
     plots: Vec<DrawnPlot>,
 }
@@ -67,8 +54,6 @@ struct PageSection {
 #[template(path = "report.html")]
 struct HtmlPage<'a> {
     page: &'a PageContent<'a>,
-    /// For each entrant.
-    colours: Vec<String>,
     puzzles: PuzzleTable,
 }
 
@@ -78,68 +63,67 @@ struct MarkdownPage<'a> {
     page: &'a PageContent<'a>,
 }
 
+impl GroupCard {
+    fn new(study: &Study, standings: &Standings, folder: &mut PlotFolder) -> Self {
+        Self {
+            ranking: plots::ranking(study, standings).map(|picture| folder.add(picture)),
+            headline: Headline::new(study, standings),
+            why: ReportTable::why(study, standings),
+        }
+    }
+}
+
 impl<'a> PageContent<'a> {
-    /// Also writes the plots.
+    /// Also adds the plots to their folder.
     pub fn new(
         study: &'a Study,
         baseline: Option<&BaselineComparison>,
-        links: HashMap<usize, String>,
+        links: Links,
         folder: &mut PlotFolder,
-    ) -> Result<Self, ReportError> {
-        let mut sections = Vec::new();
-        if let Some(baseline) = baseline {
-            let (tables, plots) =
-                (vec![changes::table(study, baseline)], folder.write(plots::of_baseline(study, baseline))?);
-            sections.push(PageSection {
-                anchor: "baseline".into(),
-                heading: "Baseline".into(),
-                tables,
-                plots,
-            });
-        }
+    ) -> Self {
+        let cards =
+            study.headlined().iter().map(|standings| GroupCard::new(study, standings, folder)).collect();
+        let (shown, groups) = (study.shown_groups().len(), study.standings.len() - 1);
+        let mut sections = Vec::from_iter(baseline.map(|baseline| PageSection {
+            anchor: "baseline".into(),
+            heading: "Baseline".into(),
+            card: None,
+            tables: vec![changes::table(study, baseline)],
+            plots: folder.add_all(plots::of_baseline(study, baseline)),
+        }));
         for (index, standings) in study.sections().enumerate() {
+            let is_overall = study.is_overall(standings);
             sections.push(PageSection {
                 anchor: format!("group-{index}"),
-                heading: if study.is_overall(standings) {
-                    "All puzzles".into()
-                } else {
-                    format!("Group: {}", standings.name)
-                },
+                heading: if is_overall { "All puzzles".into() } else { format!("Group: {}", standings.name) },
+                card: (is_overall && shown > 0).then(|| GroupCard::new(study, standings, folder)),
                 tables: ReportTable::all(study, standings),
-                plots: folder.write(plots::of_group(study, standings))?,
+                plots: folder.add_all(plots::of_group(study, standings)),
             });
         }
         let mut warnings = caveats::warnings(&study.runs, baseline.map(|it| &it.before));
-        let (shown, groups) = (study.shown_groups().len(), study.standings.len() - 1);
         if 0 < shown && shown < groups {
-            warnings.push(format!(
-                "This page shows the first {shown} of {} groups; groups.csv has all.",
-                grouped(groups as u64)
-            ));
+            let groups = grouped(groups as u64);
+            warnings
+                .push(format!("This page shows the first {shown} of {groups} groups; groups.csv has all."));
         }
-        let card =
-            |standings| GroupCard { headline: Headline::new(study, standings), bars: bars(study, standings) };
-        Ok(Self {
+        Self {
             study,
             extent: caveats::extent(&study.runs),
             alarm: headline::alarm(study),
             warnings,
-            change: baseline.map(|baseline| changes::verdict(study, baseline)),
-            cards: study.headlined().iter().map(card).collect(),
-            overall: (shown > 0).then(|| Headline::new(study, study.overall())),
-            advice: advice(study),
+            changes: baseline.map(|baseline| changes::findings(study, baseline)).unwrap_or_default(),
+            cards,
             sections,
             method: method::paragraphs(study),
             provenance: caveats::provenance(&study.runs),
             links,
-        })
+            colours: SeriesStyle::of_entrants(&study.runs).into_iter().map(SeriesStyle::css).collect(),
+        }
     }
 
     pub fn html(&self) -> String {
-        let colours: Vec<String> =
-            SeriesStyle::of_entrants(&self.study.runs).into_iter().map(SeriesStyle::css).collect();
-        HtmlPage { page: self, puzzles: PuzzleTable::new(self.study, &self.links, &colours), colours }
-            .to_string()
+        HtmlPage { page: self, puzzles: PuzzleTable::new(self.study, &self.links, &self.colours) }.to_string()
             + "\n"
     }
 
@@ -148,27 +132,12 @@ impl<'a> PageContent<'a> {
     }
 
     fn link(&self, remark: &Remark) -> Option<&String> {
-        self.links.get(&remark.run?)
+        self.links.of(remark.run.as_ref()?)
     }
-}
 
-/// The quickest entrants, the quickest first.
-fn bars(study: &Study, standings: &Standings) -> Vec<TimeBar> {
-    let timed =
-        standings.rated.iter().filter_map(|&entrant| Some((entrant, standings.scores[entrant].seconds()?)));
-    let mut timed: Vec<(usize, f64)> = timed.collect();
-    timed.sort_by(|a, b| a.1.total_cmp(&b.1));
-    timed.truncate(MOST_BARS);
-    let [_, .., (_, longest)] = timed[..] else { return Vec::new() };
-    let front = standings.contest.as_ref().map(|contest| contest.front()).unwrap_or_default();
-    let bar = |(entrant, seconds): (usize, f64)| TimeBar {
-        entrant,
-        label: study.runs.label(entrant),
-        time: duration(seconds),
-        percent: format!("{:.1}", 100.0 * seconds / longest),
-        is_in_front: front.contains(&entrant),
-    };
-    timed.into_iter().map(bar).collect()
+    fn colour(&self, row: &TableRow) -> &str {
+        row.entrant.map_or("currentColor", |entrant| &self.colours[entrant])
+    }
 }
 
 /// Keeps users' text from becoming markup or links. `askama.toml` applies it to every value in `report.md`.

@@ -1,15 +1,14 @@
 //! The data behind the page's table of puzzles: all of them, or a sample that keeps the page small.
 
-use std::collections::HashMap;
-
 use serde_json::{Value, json};
 
-use crate::puzzle::{Axis, Puzzle, verify};
+use super::kept::Links;
+use crate::puzzle::{Axis, Puzzle};
 use crate::record::words::{counted, grouped, printable};
 use crate::report::analysis::study::Study;
-use crate::report::data::grid::{GridRow, Measurement, best_cost, find};
+use crate::report::data::grid::{GridRow, Measurement, best_cost, cells, find, is_solved_by_all};
 use crate::report::data::quantity::Quantity;
-use crate::report::data::runs::{PuzzleFacts, RunResult};
+use crate::report::data::runs::RunResult;
 
 /// Failures may take more rows than this, though no more bytes.
 const MOST_ROWS: usize = 20_000;
@@ -25,9 +24,9 @@ pub struct PuzzleTable {
 }
 
 impl PuzzleTable {
-    /// `links` has the address of each run's kept output, and `colours` each entrant's.
-    pub fn new(study: &Study, links: &HashMap<usize, String>, colours: &[String]) -> Self {
-        let rows = study.grid.rows(&study.overall().puzzles);
+    /// `colours` has each entrant's.
+    pub fn new(study: &Study, links: &Links, colours: &[String]) -> Self {
+        let rows = study.runs.rows(&study.overall().puzzles);
         let (mut written, mut bytes, mut failures) = (Vec::new(), 0, 0);
         for puzzle in most_telling(&rows) {
             let row = for_script(&row(study, puzzle, links));
@@ -75,7 +74,7 @@ fn for_script(value: &Value) -> String {
 }
 
 fn has_failure(row: GridRow) -> bool {
-    row.iter().any(|cell| cell.ending.is_failure())
+    cells(row).any(|cell| cell.ending.is_failure())
 }
 
 /// Puzzles in the order in which they deserve a place.
@@ -84,8 +83,8 @@ fn most_telling(rows: &[GridRow]) -> Vec<usize> {
     fastrand::Rng::with_seed(1).shuffle(&mut drawn);
     let measures: [fn(GridRow) -> Option<f64>; 3] = [
         |row| best_cost(row).map(f64::from),
-        |row| row.iter().filter_map(Measurement::time).reduce(f64::max),
-        |row| row.iter().filter_map(|cell| cell.get(Quantity::Expanded)).reduce(f64::max),
+        |row| cells(row).filter_map(Measurement::time).reduce(f64::max),
+        |row| cells(row).filter_map(Measurement::expanded).reduce(f64::max),
     ];
     let mut wanted = Vec::new();
     for measure in measures {
@@ -97,7 +96,7 @@ fn most_telling(rows: &[GridRow]) -> Vec<usize> {
         wanted.extend(ends.map(|&(_, puzzle)| puzzle));
     }
     let mut failed: Vec<usize> = drawn.iter().copied().filter(|&puzzle| has_failure(rows[puzzle])).collect();
-    failed.sort_by_cached_key(|&puzzle| std::cmp::Reverse(rows[puzzle].iter().map(|cell| cell.ending).max()));
+    failed.sort_by_cached_key(|&puzzle| std::cmp::Reverse(cells(rows[puzzle]).map(|cell| cell.ending).max()));
 
     let mut is_taken = vec![false; rows.len()];
     let mut is_new = |&puzzle: &usize| !std::mem::replace(&mut is_taken[puzzle], true);
@@ -107,27 +106,27 @@ fn most_telling(rows: &[GridRow]) -> Vec<usize> {
     chosen
 }
 
-fn row(study: &Study, puzzle: usize, links: &HashMap<usize, String>) -> Value {
-    let (facts, cells) = (&study.runs.puzzles[puzzle], study.grid.row(puzzle));
+fn row(study: &Study, puzzle: usize, links: &Links) -> Value {
+    let (facts, runs, entrants) =
+        (&study.runs.puzzles[puzzle], study.runs.row(puzzle), study.runs.entrants.len());
     let board = facts.puzzle();
-    let runs = (0..study.runs.entrants.len())
-        .map(|entrant| find(cells, entrant).map(|cell| result(study, cell, links)));
     let group = study.shown_groups().iter().find(|group| group.puzzles.binary_search(&puzzle).is_ok());
-    let is_proved = cells.iter().any(|cell| cell.ending == RunResult::Optimal && !cell.is_unchecked);
+    let moves = facts
+        .solution
+        .as_ref()
+        .map(|moves| moves.unpack().iter().map(|slide| json!([slide.piece, slide.cells])).collect::<Value>());
     let mut row = json!({
-        "id": facts.name(),
-        "title": facts.title.as_deref().map(printable),
+        "id": study.runs.puzzle_name(puzzle),
+        "title": facts.title().map(printable),
         "group": group.map(|group| &group.name),
         "metric": facts.metric,
-        "cost": best_cost(cells),
-        "proved": is_proved,
-        "hasGoal": facts.goal_hash.is_some(),
-        // Who counts among all may differ between a group and the whole.
-        "common": study.overall().common.binary_search(&puzzle).is_ok(),
-        "commonInGroup": group.is_some_and(|group| group.common.binary_search(&puzzle).is_ok()),
-        "runs": runs.collect::<Value>(),
+        "cost": best_cost(runs),
+        "proved": cells(runs).any(|cell| cell.ending == RunResult::Optimal && !cell.is_unchecked),
+        "byAll": is_solved_by_all(runs, entrants),
+        "runs": (0..entrants).map(|entrant| Some(result(find(runs, entrant)?, links))).collect::<Value>(),
         "board": board.as_ref().map(drawing),
-        "moves": board.and_then(|board| playable(facts, &board)),
+        "goal": board.as_ref().and_then(Puzzle::goal),
+        "moves": moves,
     });
     if let Value::Object(fields) = &mut row {
         fields.retain(|_, value| !matches!(value, Value::Null | Value::Bool(false)));
@@ -136,11 +135,9 @@ fn row(study: &Study, puzzle: usize, links: &HashMap<usize, String>) -> Value {
 }
 
 /// As `report.js` unpacks it.
-fn result(study: &Study, cell: &Measurement, links: &HashMap<usize, String>) -> Value {
+fn result(cell: Measurement, links: &Links) -> Value {
     let short = |value: f64| format!("{value:.3e}").parse::<f64>().ok();
     let whole = |quantity| cell.get(quantity).map(|value| value.round() as u64);
-    let mishap = cell.repeats.clone().find(|&run| study.runs.all[run].ending.is_mishap());
-    let reason = mishap.and_then(|run| study.runs.all[run].reason.as_deref()).map(printable);
     let mut fields = vec![
         json!(if cell.is_unchecked {
             format!("{}, unchecked", cell.ending.name())
@@ -148,26 +145,16 @@ fn result(study: &Study, cell: &Measurement, links: &HashMap<usize, String>) -> 
             cell.ending.name().into()
         }),
         json!(cell.time().and_then(short)),
-        json!(cell.cost),
-        json!(whole(Quantity::Expanded)),
-        json!(whole(Quantity::PeakMemory)),
-        json!(reason),
-        json!(cell.repeats.clone().find_map(|run| links.get(&run))),
+        json!(cell.cost()),
+        json!(whole(Quantity::EXPANDED)),
+        json!(whole(Quantity::PEAK_MEMORY)),
+        json!(cell.repeats.iter().find_map(|run| run.reason())),
+        json!(cell.repeats.iter().find_map(|run| links.of(run))),
     ];
     while fields.last() == Some(&Value::Null) {
         fields.pop();
     }
     fields.into()
-}
-
-/// The stored solution as pieces and cells, if it replays.
-fn playable(facts: &PuzzleFacts, board: &Puzzle) -> Option<Value> {
-    let moves = facts.solution.as_ref()?.1.on(board)?;
-    let is_sound = match facts.goal_hash {
-        Some(_) => verify::play(board, &moves).is_ok(),
-        None => verify::replay(board, &moves).is_ok(),
-    };
-    is_sound.then(|| moves.iter().map(|slide| json!([slide.piece, slide.cells])).collect())
 }
 
 fn drawing(board: &Puzzle) -> Value {

@@ -1,4 +1,4 @@
-//! The report in plain text: each group's tables and findings, and then those of all puzzles.
+//! The report in plain text, for one screen: a short table, and a verdict for each group.
 
 use std::fmt::{Formatter, Result};
 
@@ -10,6 +10,7 @@ use crate::report::prose::changes;
 use crate::report::prose::headline::Headline;
 use crate::report::prose::tables::ReportTable;
 
+const WIDTH: usize = 100;
 const MOST_WRONG_ANSWERS: usize = 10;
 
 pub fn write(study: &Study, baseline: Option<&BaselineComparison>, out: &mut Formatter<'_>) -> Result {
@@ -18,44 +19,59 @@ pub fn write(study: &Study, baseline: Option<&BaselineComparison>, out: &mut For
         study.wrong.listed.iter().take(MOST_WRONG_ANSWERS).try_for_each(|line| writeln!(out, "  {line}"))?;
         writeln!(out)?;
     }
-    let summary = ReportTable::summary(study, study.overall());
-    write_table(&summary, out)?;
-    for row in &summary.rows {
-        let mut notes = row.remarks.iter().filter(|remark| !remark.is_warning);
-        notes.try_for_each(|note| writeln!(out, "  {} {}", study.runs.label(row.entrant), note.text))?;
-    }
-    for standings in study.sections() {
-        let headline = Headline::new(study, standings);
-        writeln!(out)?;
-        if !study.shown_groups().is_empty() {
-            writeln!(out, "{} ({})", headline.group, headline.scope)?;
+    write_table(&ReportTable::brief(study), out)?;
+    for standings in study.headlined() {
+        let Headline { group, scope, verdict, grounds, threads } = Headline::new(study, standings);
+        if study.is_overall(standings) {
+            writeln!(out)?;
+            write_wrapped(&format!("{verdict} {grounds}"), "", out)?;
+            write_wrapped(&threads.unwrap_or_default(), "", out)?;
+        } else {
+            writeln!(out, "\n{group} ({scope})")?;
+            write_wrapped(&format!("{verdict} {grounds}"), "  ", out)?;
         }
-        let explanations = headline.explanations.into_iter().map(|(_, text)| text);
-        let explanations =
-            explanations.filter(|_| study.shown_groups().is_empty() || !study.is_overall(standings));
-        let lines =
-            [headline.verdict, headline.grounds].into_iter().chain(headline.threads).chain(explanations);
-        lines.filter(|line| !line.is_empty()).try_for_each(|line| writeln!(out, "  {line}"))?;
     }
     if let Some(baseline) = baseline {
-        writeln!(out)?;
-        write_table(&changes::table(study, baseline), out)?;
-        writeln!(out, "\n{}", changes::verdict(study, baseline))?;
+        writeln!(out, "\nAgainst the baseline {}", baseline.before.sources[0].name)?;
+        changes::findings(study, baseline).iter().try_for_each(|line| write_wrapped(line, "  ", out))?;
     }
     Ok(())
 }
 
+/// Columns that do not fit go into a further block below.
 fn write_table(table: &ReportTable, out: &mut Formatter<'_>) -> Result {
-    let body = table.rows.iter().map(|row| row.cells.iter().map(|cell| cell.text.as_str()).collect());
-    let lines: Vec<Vec<&str>> = std::iter::once(table.titles.clone()).chain(body).collect();
+    let body = table.rows.iter().map(|row| row.cells.iter().map(|cell| &cell.text).collect());
+    let lines: Vec<Vec<&String>> = std::iter::once(table.titles.iter().collect()).chain(body).collect();
     let width = |column: usize| lines.iter().map(|line| line[column].width()).max().unwrap_or(0);
     let widths: Vec<usize> = (0..table.titles.len()).map(width).collect();
-    for line in &lines {
-        for (column, text) in line.iter().enumerate() {
-            let gap = " ".repeat(widths[column] - text.width());
-            if column == 0 { write!(out, "{text}{gap}") } else { write!(out, "  {gap}{text}") }?;
+    let mut first = 1;
+    while first < widths.len() {
+        let fits =
+            |&end: &usize| widths[0] + widths[first..=end].iter().map(|it| it + 2).sum::<usize>() <= WIDTH;
+        let last = (first..widths.len()).take_while(fits).last().unwrap_or(first);
+        for line in &lines {
+            let gap = |column: usize| " ".repeat(widths[column] - line[column].width());
+            write!(out, "{}{}", line[0], gap(0))?;
+            (first..=last).try_for_each(|column| write!(out, "  {}{}", gap(column), line[column]))?;
+            writeln!(out)?;
         }
-        writeln!(out)?;
+        first = last + 1;
     }
-    writeln!(out, "{}", table.caption)
+    write_wrapped(&table.caption, "", out)
+}
+
+/// A sentence that fits on a line is not broken.
+fn write_wrapped(text: &str, indent: &str, out: &mut Formatter<'_>) -> Result {
+    let (room, mut line) = (WIDTH - indent.len(), String::new());
+    for sentence in text.split_inclusive(". ") {
+        let parts =
+            if sentence.width() > room { sentence.split_inclusive(' ').collect() } else { vec![sentence] };
+        for part in parts {
+            if !line.is_empty() && line.width() + part.trim_end().width() > room {
+                writeln!(out, "{indent}{}", std::mem::take(&mut line).trim_end())?;
+            }
+            line += part;
+        }
+    }
+    if line.trim().is_empty() { Ok(()) } else { writeln!(out, "{indent}{}", line.trim_end()) }
 }

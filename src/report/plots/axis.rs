@@ -44,9 +44,10 @@ pub struct PlotAxis {
 }
 
 impl PlotAxis {
-    /// From 0 to a round number, with whole ticks.
+    /// From 0 to a round number, with whole ticks unless they are seconds or factors.
     pub fn linear(title: &str, unit: AxisUnit, most: f64) -> Self {
-        let steps = (0..).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
+        let finest = if matches!(unit, AxisUnit::Seconds | AxisUnit::Factor) { -7 } else { 0 };
+        let steps = (finest..).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
         let step = steps.into_iter().find(|step| most / step < MOST_TICKS as f64).unwrap_or(most);
         let ticks = (0..=(most / step).ceil().max(1.0) as u32).map(|index| f64::from(index) * step);
         Self::with_ticks(title, unit, false, ticks.collect())

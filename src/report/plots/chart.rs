@@ -6,7 +6,7 @@ use super::style::SeriesStyle;
 use crate::format::text::shortened;
 use crate::record::words::inert;
 
-const WIDTH: f32 = 540.0;
+pub const WIDTH: f32 = 540.0;
 const LEFT: f32 = 92.0;
 const RIGHT: f32 = WIDTH - 36.0;
 const TOP: f32 = 12.0;
@@ -17,7 +17,7 @@ const LEGEND_ROW: f32 = 19.0;
 /// The room for a legend's sample of a line.
 const SAMPLE: f32 = 40.0;
 /// The reader's font may be this much wider than Helvetica.
-const FONT_SLACK: f32 = 1.16;
+pub const FONT_SLACK: f32 = 1.16;
 const LONGEST_LABEL: usize = 400;
 const MARKERS_ON_A_CURVE: usize = 5;
 
@@ -52,7 +52,6 @@ impl Series {
 }
 
 pub struct Chart {
-    /// Its files are named after this.
     pub name: String,
     pub title: String,
     pub x: PlotAxis,
@@ -64,7 +63,23 @@ pub struct Chart {
     pub notes: Vec<String>,
 }
 
-/// Charts that share a caption. A plot with none says why.
+/// A drawn chart, and the numbers behind it.
+pub struct Picture {
+    /// Its files are named after this.
+    pub name: String,
+    pub title: String,
+    pub image: VectorImage,
+    /// Of its CSV file, the heading first.
+    pub rows: Vec<Vec<String>>,
+}
+
+impl From<Chart> for Picture {
+    fn from(chart: Chart) -> Self {
+        Self { image: chart.draw(), rows: chart.rows(), name: chart.name, title: chart.title }
+    }
+}
+
+/// Charts that share a caption.
 pub struct Plot {
     pub title: String,
     pub caption: String,
@@ -86,7 +101,7 @@ impl Chart {
     }
 
     /// A heading, and a row for each point. The time of what was not solved is `inf`.
-    pub fn rows(&self) -> Vec<Vec<String>> {
+    fn rows(&self) -> Vec<Vec<String>> {
         let headings = self.columns.iter().map(|column| inert(column).into_owned());
         let mut rows = vec![std::iter::once("series".to_owned()).chain(headings).collect()];
         for series in self.series.iter().filter(|series| series.kind != SeriesKind::Guide) {
@@ -103,8 +118,8 @@ impl Chart {
         rows
     }
 
-    pub fn draw(&self) -> VectorImage {
-        let mut image = VectorImage { width: WIDTH, height: 0.0, paths: Vec::new(), texts: Vec::new() };
+    fn draw(&self) -> VectorImage {
+        let mut image = VectorImage { width: WIDTH, ..VectorImage::default() };
         self.draw_axes(&mut image);
         for (index, series) in self.series.iter().enumerate() {
             self.draw_series(series, (index as f32 + 0.5) / self.series.len() as f32, &mut image);
@@ -218,7 +233,7 @@ fn along(line: &[Spot], share: f32) -> Spot {
     }
 }
 
-fn wrapped(text: &str, room: f32) -> Vec<String> {
+pub fn wrapped(text: &str, room: f32) -> Vec<String> {
     let (mut lines, mut line) = (Vec::new(), String::new());
     for sign in shortened(text, LONGEST_LABEL).chars() {
         if FONT_SLACK * text_width(&format!("{line}{sign}")) > room {

@@ -46,6 +46,7 @@ pub enum TextAnchor {
     Upward,
 }
 
+#[derive(Default)]
 pub struct VectorImage {
     pub width: f32,
     pub height: f32,

@@ -5,22 +5,30 @@ pub mod chart;
 mod drawing;
 pub mod overview;
 mod plotter;
+mod ranking;
 mod scatter;
 pub mod style;
 mod trends;
 
-use chart::Plot;
+use chart::{Picture, Plot};
 use plotter::Plotter;
 
 use crate::report::analysis::baseline::BaselineComparison;
 use crate::report::analysis::standings::Standings;
 use crate::report::analysis::study::Study;
 
-/// Those that have something to show. A group's charts are named after it.
+/// The picture that leads a group.
+pub fn ranking(study: &Study, standings: &Standings) -> Option<Picture> {
+    Plotter::new(study, standings).ranking()
+}
+
+/// Those that have something to show.
 pub fn of_group(study: &Study, standings: &Standings) -> Vec<Plot> {
     let plotter = Plotter::new(study, standings);
     let mut plots = plotter.sweeps();
-    plots.extend([plotter.cactus(), plotter.self_speedup(), plotter.quality()].into_iter().flatten());
+    plots.extend(
+        [plotter.cactus(), plotter.self_speedup(), plotter.quality(), plotter.phases()].into_iter().flatten(),
+    );
     if study.is_overall(standings) {
         let speedup = plotter.absolute_speedup();
         let more = [
@@ -32,10 +40,9 @@ pub fn of_group(study: &Study, standings: &Standings) -> Vec<Plot> {
             plotter.scatters(),
         ];
         plots.extend(more.into_iter().flatten());
-    } else {
-        for chart in plots.iter_mut().flat_map(|plot| &mut plot.charts) {
-            chart.name = format!("{}-{}", chart.name, standings.name);
-        }
+    }
+    for chart in plots.iter_mut().flat_map(|plot| &mut plot.charts) {
+        chart.name = plotter.own_name(&chart.name);
     }
     plots
 }

@@ -8,33 +8,47 @@ use super::drawing::INK;
 use super::plotter::{POINTS_ON_A_CURVE, Plotter, log_y, widest};
 use super::style::SeriesStyle;
 use crate::record::words::counted;
-use crate::report::data::grid::{GridRow, Measurement, SHORTEST, best_cost, column, find};
-use crate::report::data::quantity::Quantity;
+use crate::report::data::grid::{GridRow, Measurement, SHORTEST, best_cost, cells, find, solved};
+use crate::report::prose::tables::VIRTUAL_BEST;
 use crate::report::stats::{cumulative, median, thinned};
 
 /// For each puzzle that `entrant` solved: its time over the fastest entrant's.
 pub fn slowdowns(rows: &[GridRow], entrant: usize) -> Vec<f64> {
     let slowdown = |row: &GridRow| {
-        Some(find(row, entrant)?.time()? / row.iter().filter_map(Measurement::time).reduce(f64::min)?)
+        Some(find(row, entrant)?.time()? / cells(row).filter_map(Measurement::time).reduce(f64::min)?)
     };
     rows.iter().filter_map(slowdown).collect()
 }
 
 impl Plotter<'_> {
     /// For each entrant, its solved puzzles in rising order of `measure`; and the axis that counts them.
-    fn ranked(&self, measure: fn(&Measurement) -> Option<f64>) -> Option<(Vec<Series>, PlotAxis)> {
-        let series = self.for_each_entrant(SeriesKind::Curve, |entrant| {
-            let solved = column(&self.rows, entrant).filter(|cell| cell.ending.is_solved());
-            let mut values: Vec<f64> = solved.filter_map(measure).collect();
+    fn ranked(&self, measure: fn(Measurement) -> Option<f64>) -> Option<(Vec<Series>, PlotAxis)> {
+        let curve = |figure: &dyn Fn(GridRow) -> Option<f64>| {
+            let mut values: Vec<f64> = self.rows.iter().filter_map(|row| figure(row)).collect();
             values.sort_unstable_by(f64::total_cmp);
             thinned(&(1..).map(f64::from).zip(values).collect::<Vec<_>>(), POINTS_ON_A_CURVE)
-        });
+        };
+        let mut series =
+            self.for_each_entrant(SeriesKind::Curve, |entrant| curve(&|row| measure(solved(row, entrant)?)));
+        if self.standings.virtual_best.is_some() {
+            let best = |row: GridRow| {
+                measure(
+                    self.standings.best_of(row, self.study.rank_by).filter(|cell| cell.ending.is_solved())?,
+                )
+            };
+            series.push(Series::new(
+                VIRTUAL_BEST.into(),
+                SeriesStyle::VIRTUAL_BEST,
+                SeriesKind::Curve,
+                curve(&best),
+            ));
+        }
         let x = PlotAxis::linear("Puzzles solved", AxisUnit::Count, widest(&series)?);
         Some((series, x))
     }
 
     pub fn cactus(&self) -> Option<Plot> {
-        let (series, x) = self.ranked(Measurement::time)?;
+        let (series, x) = self.ranked(|cell| cell.time())?;
         let axes = [(x, "solved"), (log_y("Time", AxisUnit::Seconds, &series), "seconds")];
         let caption = "Each strategy's solved puzzles, from its quickest to its slowest. Lower is faster, and \
                        further right solves more.";
@@ -45,7 +59,7 @@ impl Plotter<'_> {
     }
 
     pub fn expansions(&self) -> Option<Plot> {
-        let (series, x) = self.ranked(|cell| Some(cell.get(Quantity::Expanded)?.max(1.0)))?;
+        let (series, x) = self.ranked(|cell| cell.expanded())?;
         let axes = [(x, "solved"), (log_y("States expanded", AxisUnit::Count, &series), "expanded")];
         let caption =
             "The same for work instead of time. In a legend, = joins strategies whose lines coincide.";
@@ -81,24 +95,20 @@ impl Plotter<'_> {
 
     /// Drawn if a strategy is not optimal, or improves on its first solution.
     pub fn quality(&self) -> Option<Plot> {
-        let runs = &self.study.runs.all;
         let is_inexact = |cell: &Measurement| {
-            cell.ending.is_solved() && (!cell.ending.is_proved() || runs[cell.typical].improvements.len() > 1)
+            cell.ending.is_solved() && (!cell.ending.is_proved() || !cell.improvements().is_empty())
         };
-        self.rows.iter().copied().flatten().find(|cell| is_inexact(cell))?;
+        self.rows.iter().flat_map(|row| cells(row)).find(is_inexact)?;
         let solvable: Vec<(GridRow, u32)> =
             self.rows.iter().filter_map(|&row| Some((row, best_cost(row)?))).collect();
         let mut series = self.for_each_entrant(SeriesKind::Curve, |entrant| {
             // Each better solution adds its gain in quality at its time.
             let mut gains = Vec::new();
             for &(row, least) in &solvable {
-                let Some(cell) = find(row, entrant).filter(|cell| cell.ending.is_solved()) else { continue };
+                let Some(cell) = solved(row, entrant) else { continue };
                 let mut reached = 0.0;
-                for (seconds, cost) in runs[cell.typical]
-                    .improvements
-                    .iter()
-                    .copied()
-                    .chain(cell.cost.map(|it| (cell.seconds, it)))
+                for (seconds, cost) in
+                    cell.improvements().iter().copied().chain(cell.cost().map(|it| (cell.seconds, it)))
                 {
                     let quality = (f64::from(least.max(1)) / f64::from(cost.max(1))).min(1.0);
                     if quality > reached {
@@ -130,8 +140,8 @@ impl Plotter<'_> {
     pub fn length(&self) -> Option<Plot> {
         let mut times = vec![BTreeMap::<u32, Vec<f64>>::new(); self.styles.len()];
         for (row, cost) in self.rows.iter().filter_map(|&row| Some((row, best_cost(row)?))) {
-            for cell in row.iter().filter(|cell| cell.ending.is_solved()) {
-                times[cell.entrant].entry(cost).or_default().push(cell.seconds);
+            for cell in cells(row).filter(|cell| cell.ending.is_solved()) {
+                times[cell.entrant()].entry(cost).or_default().push(cell.seconds);
             }
         }
         let series = self.for_each_entrant(SeriesKind::Marks, |entrant| {
@@ -161,7 +171,7 @@ impl Plotter<'_> {
             let points = (0..).map(f64::from).zip(layers.iter().map(|&states| states.max(1) as f64));
             let style = SeriesStyle { colour: INK, ..SeriesStyle::nth(index, index) };
             let points = thinned(&points.collect::<Vec<_>>(), POINTS_ON_A_CURVE);
-            Series::new(runs.puzzles[*puzzle].name(), style, SeriesKind::Curve, points)
+            Series::new(runs.puzzle_name(*puzzle), style, SeriesKind::Curve, points)
         });
         let series: Vec<Series> = series.collect();
         let x = PlotAxis::linear("Depth from the start", AxisUnit::Count, widest(&series)?);

@@ -24,8 +24,17 @@ impl<'a> Plotter<'a> {
         Self {
             study,
             standings,
-            rows: study.grid.rows(&standings.puzzles),
+            rows: study.runs.rows(&standings.puzzles),
             styles: SeriesStyle::of_entrants(&study.runs),
+        }
+    }
+
+    /// A group's charts are named after it.
+    pub fn own_name(&self, name: &str) -> String {
+        if self.study.is_overall(self.standings) {
+            name.to_owned()
+        } else {
+            format!("{name}-{}", self.standings.name)
         }
     }
 

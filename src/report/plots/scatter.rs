@@ -6,8 +6,7 @@ use super::drawing::text_width;
 use super::plotter::Plotter;
 use crate::record::words::grouped;
 use crate::report::analysis::baseline::BaselineComparison;
-use crate::report::data::grid::{GridRow, Measurement, find};
-use crate::report::data::runs::RunResult;
+use crate::report::data::grid::{GridRow, Measurement, cells, tried};
 use crate::report::stats::thinned;
 
 const POINTS_IN_A_SCATTER: usize = 1000;
@@ -25,13 +24,10 @@ impl Plotter<'_> {
         let rivals =
             || (0..self.styles.len()).filter(|&it| it != reference && (solved(it) || solved(reference)));
         // Every scatter has the same axes, so that they can be compared.
-        let times = self.rows.iter().copied().flatten().filter_map(Measurement::time);
+        let times = self.rows.iter().flat_map(|row| cells(row)).filter_map(Measurement::time);
         let axis = PlotAxis::log("", AxisUnit::Seconds, times).with_border("unsolved");
         let chart = |entrant: usize| {
-            let time = |row: GridRow, entrant| {
-                let cell = find(row, entrant).filter(|cell| cell.ending != RunResult::NotApplicable)?;
-                Some(cell.time().unwrap_or(f64::INFINITY))
-            };
+            let time = |row: GridRow, entrant| Some(tried(row, entrant)?.time().unwrap_or(f64::INFINITY));
             let puzzles = self.standings.puzzles.iter().zip(&self.rows);
             let pairs = puzzles
                 .filter_map(|(&puzzle, row)| Some((puzzle, time(row, reference)?, time(row, entrant)?)));
@@ -103,7 +99,7 @@ impl Plotter<'_> {
         let series = |label: &str, style, pairs: &[TimePair]| {
             let shown = thinned(pairs, POINTS_IN_A_SCATTER).into_iter();
             let (points, names) =
-                shown.map(|(puzzle, x, y)| ((x, y), self.study.runs.puzzles[puzzle].name())).unzip();
+                shown.map(|(puzzle, x, y)| ((x, y), self.study.runs.puzzle_name(puzzle))).unzip();
             Series {
                 label: format!("{label} ({})", grouped(pairs.len() as u64)),
                 style,

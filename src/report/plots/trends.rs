@@ -1,6 +1,7 @@
 //! The plots against what an experiment varied: the threads, or an option.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use super::axis::{AxisUnit, PlotAxis};
 use super::chart::{Chart, Plot, Series, SeriesKind};
@@ -8,12 +9,21 @@ use super::plotter::{MOST_CURVES, Plotter, log_y};
 use super::style::SeriesStyle;
 use crate::format::text::shortened;
 use crate::record::words::{counted, entrant_label, printable};
-use crate::report::analysis::standings::Score;
+use crate::report::analysis::score::Score;
+use crate::report::data::grid::{GridRow, find, solved};
+use crate::report::data::order::by_value;
+use crate::report::data::quantity::Quantity;
 use crate::report::data::runs::Competitor;
 use crate::report::prose::phrases::distinct;
-use crate::report::stats::thinned;
+use crate::report::stats::{mean, thinned};
 
 const MOST_SWEEPS: usize = 6;
+const PHASES: [(&str, Quantity); 4] = [
+    ("expand", Quantity::PHASE_EXPAND),
+    ("insert", Quantity::PHASE_INSERT),
+    ("grow", Quantity::PHASE_GROW),
+    ("wait", Quantity::PHASE_WAIT),
+];
 
 /// A figure to plot against an option: its CSV column, its title, its unit and its value.
 type SweptFigure = (&'static str, &'static str, AxisUnit, fn(&Score) -> Option<f64>);
@@ -38,8 +48,7 @@ impl Plotter<'_> {
         let chart = self
             .against_threads("threads", "Absolute speed-up", |score| Some(score.absolute_speedup?.value))?;
         let best = self.study.runs.label(self.standings.best_sequential?);
-        let caption =
-            format!("Each parallel strategy over {best}, the best on one thread. Above 1, threads paid.");
+        let caption = format!("Each parallel strategy over {best}, the leader on one thread.");
         Some(Plot::of(chart, self.with_sampling(&caption, 0)))
     }
 
@@ -58,10 +67,44 @@ impl Plotter<'_> {
         let counts: BTreeSet<u32> = counts.chain([1]).collect();
         let counts: Vec<f64> = Some(counts).filter(|it| it.len() > 1)?.into_iter().map(f64::from).collect();
         series.push(Series::guide("linear speed-up", counts.iter().map(|&count| (count, count)).collect()));
-        let x =
-            PlotAxis::with_ticks("Threads (log scale)", AxisUnit::Count, true, thinned(&counts, 10)).padded();
-        let axes = [(x, "threads"), (log_y(title, AxisUnit::Factor, &series), "speedup")];
+        let axes = [(threads_axis(&counts), "threads"), (log_y(title, AxisUnit::Factor, &series), "speedup")];
         Some(Chart::new(name, &format!("{title} against threads"), axes, series))
+    }
+
+    /// A chart for each layer search that ran on several thread counts.
+    pub fn phases(&self) -> Option<Plot> {
+        let charts: Vec<Chart> =
+            self.study.runs.strategies().filter_map(|it| self.phases_of(it)).take(MOST_SWEEPS).collect();
+        let caption = "The time of all threads together in each phase, as the arithmetic mean over the puzzles that the \
+                       strategy solved on every thread count. A phase that scales perfectly stays level.";
+        (!charts.is_empty()).then(|| Plot { title: "Time by phase".into(), caption: caption.into(), charts })
+    }
+
+    fn phases_of(&self, entrants: Range<usize>) -> Option<Chart> {
+        let runs = &self.study.runs;
+        let has_phases = |&entrant: &usize| runs.entrants[entrant].details.contains(&Quantity::PHASE_EXPAND);
+        let entrants = Some(entrants.filter(has_phases).collect::<Vec<_>>()).filter(|it| it.len() > 1)?;
+        let is_timed = |row, &entrant: &usize| {
+            solved(row, entrant).and_then(|it| it.get(Quantity::PHASE_EXPAND)).is_some()
+        };
+        let rows: Vec<GridRow> =
+            self.rows.iter().copied().filter(|row| entrants.iter().all(|it| is_timed(*row, it))).collect();
+        let counts: Vec<f64> =
+            entrants.iter().map(|&entrant| runs.entrants[entrant].threads as f64).collect();
+        let series = PHASES.into_iter().enumerate().map(|(index, (name, phase))| {
+            let seconds = |entrant| mean(rows.iter().filter_map(|row| find(row, entrant)?.get(phase)));
+            let points = entrants
+                .iter()
+                .zip(&counts)
+                .filter_map(|(&entrant, &count)| Some((count, seconds(entrant)?)));
+            Series::new(name.into(), SeriesStyle::nth(index, 0), SeriesKind::MarkedLine, points.collect())
+        });
+        let series: Vec<Series> = series.collect();
+        let most = series.iter().flat_map(|it| &it.points).map(|&(_, seconds)| seconds).reduce(f64::max)?;
+        let y = PlotAxis::linear("Time of all threads", AxisUnit::Seconds, most);
+        let strategy = &runs.entrants[entrants[0]].strategy;
+        let axes = [(threads_axis(&counts), "threads"), (y, "thread_seconds")];
+        Some(Chart::new(&format!("phases-{strategy}"), &format!("Phases of {strategy}"), axes, series))
     }
 
     /// A plot for each option that was swept.
@@ -78,8 +121,7 @@ impl Plotter<'_> {
         let mut swept: Vec<(String, String, &Score)> = swept
             .map(|(entrant, score)| (value_of(entrant, option), curve_of(entrant, option), score))
             .collect();
-        let number = |value: &str| value.parse::<f64>().unwrap_or(f64::INFINITY);
-        swept.sort_by(|a, b| number(&a.0).total_cmp(&number(&b.0)).then(natord::compare(&a.0, &b.0)));
+        swept.sort_by(|a, b| by_value(&a.0, &b.0));
         let values = distinct(swept.iter().map(|(value, ..)| value.clone()));
         let curves = distinct(swept.iter().map(|(_, curve, _)| curve.clone()));
         let option = printable(option);
@@ -121,21 +163,21 @@ impl Plotter<'_> {
         let charts: Vec<Chart> = SWEPT_FIGURES.into_iter().filter_map(chart).collect();
         let common = counted(self.standings.common.len() as u64, "puzzle");
         let caption = format!(
-            "Geometric means over the {common} that all solved, with the option's values evenly spaced. Lower is better."
+            "Geometric means over the {common} of the summary, with the option's values evenly spaced. Lower is better."
         );
         (!charts.is_empty()).then(|| Plot { title: format!("Sweep of {option}"), caption, charts })
     }
 }
 
+fn threads_axis(counts: &[f64]) -> PlotAxis {
+    PlotAxis::with_ticks("Threads (log scale)", AxisUnit::Count, true, thinned(counts, 10)).padded()
+}
+
 fn value_of(entrant: &Competitor, option: &str) -> String {
-    let value = entrant.options.get(option).unwrap_or_default();
-    printable(&value.as_str().map_or_else(|| value.to_string(), str::to_owned)).into_owned()
+    printable(&entrant.option(option).unwrap_or_default()).into_owned()
 }
 
 /// The entrant's strategy and threads, with every option but this one.
 fn curve_of(entrant: &Competitor, option: &str) -> String {
-    let spec = entrant.spec.as_ref().unwrap_or(&entrant.entered_as);
-    let others = spec.split(':').filter(|part| part.split_once('=').is_none_or(|(key, _)| key != option));
-    let version = entrant.strategy.strip_prefix(&entrant.entered_as).unwrap_or_default();
-    entrant_label(&(others.collect::<Vec<_>>().join(":") + version), entrant.threads)
+    entrant_label(&(entrant.spec_without(|key| key == option) + &entrant.version), entrant.threads)
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::phrases::{distinct, listed, percent, some_of};
-use crate::record::folder::{BuildInfo, Environment, HashedFile, Machine};
+use crate::record::folder::{BuildInfo, Environment, HashedFile, Machine, Topology};
 use crate::record::words::{counted, duration, grouped, printable, size};
-use crate::report::data::paths::{file_name, without_folders};
+use crate::report::data::paths::file_name;
 use crate::report::data::runs::{RecordFile, RepeatedStrategy, RunLimits, Runs, ShardCopies};
 
 /// Runs that waited for a core for more than this share of their time were disturbed.
@@ -16,8 +16,19 @@ fn environments(sources: &[RecordFile]) -> impl Iterator<Item = &Environment> {
 }
 
 fn machine(machine: &Machine) -> String {
-    let Machine { cpu, cores, memory, system } = machine;
+    let Machine { cpu, cores, memory, system, .. } = machine;
     format!("{cpu}, {}, {}, {system}", counted(*cores as u64, "core"), size(*memory as f64))
+}
+
+fn topology(topology: &Topology) -> String {
+    let counts = [
+        (topology.sockets, "socket"),
+        (topology.numa_nodes, "NUMA node"),
+        (topology.physical_cores, "physical core"),
+        (topology.hardware_threads, "hardware thread"),
+    ];
+    let counts = counts.map(|(count, noun)| counted(count as u64, noun));
+    [&counts[..], &topology.caches].concat().join(", ")
 }
 
 fn build(build: &BuildInfo) -> String {
@@ -82,6 +93,10 @@ pub fn warnings(runs: &Runs, baseline: Option<&Runs>) -> Vec<String> {
             let (runs, planned) = (grouped(source.runs), counted(planned, "run"));
             text.push(format!("{name} is unfinished: it holds {runs} of {planned}."));
         }
+        if source.unreplayed > 0 {
+            let solutions = counted(source.unreplayed, "solution");
+            text.push(format!("{name} has no boards for {solutions}, so those are not replayed."));
+        }
         if source.is_torn {
             text.push(format!("The last line of {name} is cut off, and was left out."));
         }
@@ -97,8 +112,7 @@ fn busy_warning(source: &RecordFile) -> Option<String> {
     let share = source.waiting_seconds / source.watched_seconds;
     (share > BUSY).then(|| {
         format!(
-            "The machine was busy: the runs of {} spent {} of their time waiting for a core, so they read too slow. \
-             Measure again when nothing else runs.",
+            "The machine was busy: the runs of {} waited for a core {} of the time.",
             source.name,
             percent(share)
         )
@@ -126,7 +140,13 @@ fn shard_warnings(sources: &[RecordFile]) -> Vec<String> {
         let is_alone =
             matches!(source.shards[..], [ShardCopies { copies: 1, .. }]) && source.provenance.is_none();
         let records = is_alone.then_some(source.runs + source.invalid);
-        for ShardCopies { name: (entrant, shard), copies, .. } in &source.shards {
+        let part = source
+            .provenance
+            .as_ref()
+            .and_then(|it| Some(("the experiment", it.options["shard"].as_str()?, 1)));
+        let shards =
+            source.shards.iter().map(|ShardCopies { name, copies, .. }| (&*name.0, &*name.1, *copies));
+        for (entrant, shard, copies) in shards.chain(part) {
             let numbers = shard.split_once('/').and_then(|(part, of)| part.parse().ok().zip(of.parse().ok()));
             if let Some((part, of)) = numbers.filter(|(part, of)| (1..=*of).contains(part)) {
                 let (all_copies, most) = splits.entry((entrant, of)).or_default().entry(part).or_default();
@@ -169,25 +189,23 @@ pub fn provenance(runs: &Runs) -> Vec<(&'static str, String)> {
     let sources = &runs.sources;
     let stored = || sources.iter().filter_map(|source| source.provenance.as_ref());
     let options = stored().map(|it| {
-        let shown = ["metric", "repeat", "seed", "expect"].map(|key| format!("{key} = {}", it.options[key]));
-        shown.join(", ").replace('"', "")
-    });
-    let externals = stored().flat_map(|it| it.options["external"].as_array()).flatten().map(|solver| {
-        format!(
-            "{}: {}",
-            solver["name"].as_str().unwrap_or_default(),
-            without_folders(solver["command"].as_str().unwrap_or_default())
-        )
+        let keys = ["metric", "repeat", "seed", "expect", "jobs", "pin"].into_iter();
+        let shown = keys.filter_map(|key| Some(format!("{key} = {}", it.options.get(key)?)));
+        shown.collect::<Vec<_>>().join(", ").replace('"', "")
     });
     let records =
         sources.iter().map(|source| format!("{} from {}", counted(source.runs, "run"), source.name));
     let facts = [
         ("Records", records.collect()),
         ("Machine", distinct(environments(sources).map(|it| machine(&it.machine)))),
+        (
+            "Topology",
+            distinct(environments(sources).filter_map(|it| it.machine.topology.as_ref()).map(topology)),
+        ),
         ("Program", distinct(environments(sources).map(|it| build(&it.build)))),
         ("Limits", distinct(sources.iter().flat_map(|source| &source.limits).map(limits))),
         ("Options", distinct(options)),
-        ("External", distinct(externals)),
+        // Never their commands, which may hold a key or a password.
         ("External programs", distinct(stored().flat_map(|it| &it.programs).map(hashed))),
         ("Input", distinct(stored().flat_map(|it| &it.inputs).map(hashed))),
         ("Puzzles' SHA-256", distinct(stored().map(|it| it.puzzles_sha256.clone()))),

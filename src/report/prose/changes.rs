@@ -1,43 +1,69 @@
 //! The comparison with a baseline, in words and as a table.
 
-use super::phrases::{entrant_names, interval, listed, p_value, speed};
+use super::phrases::{comparison, entrant_names, interval, listed};
 use super::tables::{ABSENT, ReportTable, TableRow};
+use crate::record::RankBy;
 use crate::record::words::{counted, rounded};
-use crate::report::analysis::baseline::{BaselineChange, BaselineComparison};
+use crate::report::analysis::baseline::{BaselineChange, BaselineComparison, FAR_SLOWER, Objection};
+use crate::report::analysis::paired::{Ratio, Trend};
 use crate::report::analysis::study::Study;
 
-pub fn outcome(change: &BaselineChange) -> &'static str {
-    match change.sure_ratio() {
-        _ if change.is_slower_by(0.0) => "slower",
-        ratio if ratio.is_some() || change.gained > 0 => "faster",
-        _ => "no clear change",
+/// Of the time alone.
+pub fn time_change(change: &BaselineChange) -> &'static str {
+    match change.time.map_or(Trend::Unclear, Ratio::trend) {
+        Trend::Above => "slower",
+        Trend::Below => "faster",
+        Trend::Slight => "within 5%",
+        Trend::Unclear => "no clear change",
     }
 }
 
-/// `bfs is 1.30 times as slow on large`.
-pub fn describe(study: &Study, change: &BaselineChange) -> String {
-    let what = match (change.lost, change.sure_ratio()) {
-        (0, Some(ratio)) => format!("is {}", speed(1.0 / ratio)),
-        (0, None) => format!("gained {}", counted(change.gained as u64, "puzzle")),
-        (lost, _) => format!("lost {}", counted(lost as u64, "puzzle")),
-    };
+/// `bfs overall is 1.30 times as slow as before (…) and lost the answer or the proof of 1 puzzle`. Without
+/// `with_any_time`, a time that has not clearly changed is left out.
+fn describe(study: &Study, change: &BaselineChange, with_any_time: bool) -> Option<String> {
+    let time =
+        change.time.filter(|time| with_any_time || matches!(time.trend(), Trend::Above | Trend::Below));
+    let far_slower = format!("took over {FAR_SLOWER} times as long on");
+    let counts = [
+        (change.far_slower.len(), far_slower.as_str()),
+        (change.lost, "lost the answer or the proof of"),
+        (change.gained, "gained the answer or the proof of"),
+        (change.longer, "has longer solutions to"),
+        (change.shorter, "has shorter solutions to"),
+        (change.absent, "was not run on the baseline's other"),
+    ];
+    let counts = counts.into_iter().filter(|&(count, _)| count > 0);
+    let facts = time.map(|time| comparison(time.inverse(), RankBy::Time, "before")).into_iter();
+    let facts = listed(
+        facts.chain(counts.map(|(count, words)| format!("{words} {}", counted(count as u64, "puzzle")))),
+    );
     let place = if change.group == 0 {
-        "overall".into()
+        String::new()
     } else {
-        format!("on “{}”", study.standings[change.group].name)
+        format!(" on “{}”", study.standings[change.group].name)
     };
-    format!("{} {what} {place}", study.runs.label(change.entrant))
+    let facts = if facts.is_empty() { with_any_time.then_some("has no time to compare")? } else { &facts };
+    Some(format!("{}{place} {facts}", study.runs.label(change.entrant)))
 }
 
-pub fn verdict(study: &Study, baseline: &BaselineComparison) -> String {
-    let sentence = |wanted: &str| {
-        let changes = baseline.changes.iter().filter(|change| outcome(change) == wanted);
-        Some(listed(changes.map(|change| describe(study, change)))).filter(|text| !text.is_empty())
-    };
-    let sentences: Vec<String> = ["slower", "faster"].into_iter().filter_map(sentence).collect();
-    let text =
-        if sentences.is_empty() { "nothing changed beyond noise".into() } else { sentences.join("; but ") };
-    format!("Against the baseline {}, {text}.", baseline.before.sources[0].name)
+/// Why `--fail-if-slower` does not pass this change, if it does not.
+pub fn objection(study: &Study, change: &BaselineChange, percent: f64) -> Option<String> {
+    let (objection, facts) = (change.objection(percent)?, describe(study, change, true)?);
+    Some(match objection {
+        Objection::Worse => facts,
+        Objection::Unsure => format!("{facts}, so a slowdown of over {percent}% cannot be ruled out"),
+    })
+}
+
+/// A sentence for each clear change, or one to say that there is none.
+pub fn findings(study: &Study, baseline: &BaselineComparison) -> Vec<String> {
+    let changes = baseline.changes.iter().filter_map(|change| describe(study, change, false));
+    let sentences: Vec<String> = changes.map(|facts| facts + ".").collect();
+    if sentences.is_empty() {
+        vec!["No time has clearly changed by over 5%, and no cost has changed.".into()]
+    } else {
+        sentences
+    }
 }
 
 pub fn table(study: &Study, baseline: &BaselineComparison) -> ReportTable {
@@ -45,26 +71,27 @@ pub fn table(study: &Study, baseline: &BaselineComparison) -> ReportTable {
         let ratio = |&(_, before, now): &(usize, f64, f64)| now / before;
         let moved_most =
             change.times.iter().max_by(|a, b| ratio(a).ln().abs().total_cmp(&ratio(b).ln().abs()));
+        let counts = [change.times.len(), change.lost, change.gained, change.longer, change.shorter];
         let figures = [
             Some(study.standings[change.group].name.clone()),
-            Some(outcome(change).to_owned()),
+            Some(time_change(change).to_owned()),
             change.time.map(|time| rounded(time.value)),
             change.time.and_then(interval),
-            Some(p_value(change.p)),
             change.expanded.map(rounded),
-            Some(change.times.len().to_string()),
-            Some(change.lost.to_string()),
-            Some(change.gained.to_string()),
-            moved_most.map(|it| format!("{} ({})", study.runs.puzzles[it.0].name(), rounded(ratio(it)))),
         ];
-        let mut row = TableRow::new(&study.runs, change.entrant);
-        row.cells.extend(figures.map(|text| text.unwrap_or(ABSENT.into()).into()));
+        let moved_most =
+            moved_most.map(|it| format!("{} ({})", study.runs.puzzle_name(it.0), rounded(ratio(it))));
+        let cells =
+            figures.into_iter().chain(counts.map(|count| Some(count.to_string()))).chain([moved_most]);
+        let mut row = TableRow::new(&study.runs, Some(change.entrant));
+        row.cells.extend(cells.map(|text| text.unwrap_or(ABSENT.into()).into()));
         row
     };
-    let mut caption =
-        "Time and Expanded are now over before, on the puzzles solved both times: below 1 is better. \
-        Lost and Gained count puzzles whose answer or proof went or came."
-            .to_owned();
+    let mut caption = format!(
+        "Time ratio and Expanded are now over the baseline {}: below 1 is better. Lost and Gained count puzzles whose \
+         answer or proof went or came. Longer and Shorter count solutions whose cost changed.",
+        baseline.before.sources[0].name
+    );
     if !baseline.new_entrants.is_empty() {
         caption +=
             &format!(" The baseline has no runs of {}.", entrant_names(&study.runs, &baseline.new_entrants));
@@ -73,22 +100,10 @@ pub fn table(study: &Study, baseline: &BaselineComparison) -> ReportTable {
         caption +=
             &format!(" It lacks {} of this experiment.", counted(baseline.new_puzzles as u64, "puzzle"));
     }
+    let titles = "Strategy,Group,Time,Time ratio,95% interval,Expanded,Puzzles,Lost,Gained,Longer,Shorter,Changed most";
     ReportTable {
         heading: "Against the baseline",
-        titles: vec![
-            "Strategy",
-            "Threads",
-            "Group",
-            "Change",
-            "Time",
-            "95% interval",
-            "p",
-            "Expanded",
-            "Puzzles",
-            "Lost",
-            "Gained",
-            "Changed most",
-        ],
+        titles: titles.split(',').map(str::to_owned).collect(),
         rows: baseline.changes.iter().map(row).collect(),
         caption,
     }

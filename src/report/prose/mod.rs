@@ -1,10 +1,8 @@
 //! The findings in words and tables. Every sentence is made from the figures, and none from a strategy's name.
 
-pub mod advice;
 pub mod caveats;
 pub mod changes;
 pub mod columns;
-mod explanations;
 pub mod headline;
 pub mod method;
 pub mod phrases;

@@ -1,6 +1,7 @@
 //! Small pieces of English that many sentences share.
 
-use crate::record::words::{counted, grouped, rounded};
+use crate::record::RankBy;
+use crate::record::words::{counted, duration, grouped, rounded};
 use crate::report::analysis::paired::Ratio;
 use crate::report::data::runs::Runs;
 
@@ -53,13 +54,22 @@ pub fn share_of_puzzles(part: usize, whole: usize) -> String {
     }
 }
 
-/// `2.50 times as fast`, `4.00 times as slow`.
-pub fn speed(ratio: f64) -> String {
-    if ratio >= 1.0 {
-        format!("{} times as fast", rounded(ratio))
-    } else {
-        format!("{} times as slow", rounded(1.0 / ratio))
-    }
+/// Of a ratio that is above 1 if ours is better: `is 2.50 times as fast as bfs (95% interval 2.10 to 2.98)`.
+pub fn comparison(ratio: Ratio, by: RankBy, other: &str) -> String {
+    let (ratio, predicate) = match (by, ratio.value >= 1.0) {
+        (RankBy::Time, true) => (ratio, format!("is {} times as fast as", rounded(ratio.value))),
+        (RankBy::Time, false) => {
+            (ratio.inverse(), format!("is {} times as slow as", rounded(1.0 / ratio.value)))
+        }
+        (RankBy::Expanded, _) => {
+            (ratio.inverse(), format!("expands {} times as many states as", rounded(1.0 / ratio.value)))
+        }
+        (RankBy::Cost, _) => {
+            (ratio.inverse(), format!("has {} times the cost of", rounded(1.0 / ratio.value)))
+        }
+    };
+    let interval = interval(ratio).map(|ends| format!(" (95% interval {ends})")).unwrap_or_default();
+    format!("{predicate} {other}{interval}")
 }
 
 /// `1.20 to 1.45`.
@@ -72,22 +82,17 @@ pub fn whole(value: f64) -> String {
     grouped(value.round() as u64)
 }
 
-/// `5,339`, `12.8 million`.
-pub fn amount(value: f64) -> String {
-    if value < 1e6 { whole(value) } else { format!("{} million", rounded(value / 1e6)) }
-}
-
 pub fn percent(share: f64) -> String {
     // Adding 0 turns a rounded -0 into 0.
     format!("{}%", (share * 100.0).round() + 0.0)
 }
 
-/// Rounded up, so that it never looks surer than it is.
-pub fn p_value(p: f64) -> String {
-    if p < 0.001 { "< 0.001".into() } else { format!("{:.3}", (p * 1000.0).ceil() / 1000.0) }
+/// As [`duration`], down to nanoseconds.
+pub fn brief_duration(seconds: f64) -> String {
+    if seconds < 999.5e-9 { format!("{} ns", rounded(seconds * 1e9)) } else { duration(seconds) }
 }
 
-/// `p < 0.001`, `p = 0.031`.
-pub fn p_clause(p: f64) -> String {
-    format!("p {}{}", if p < 0.001 { "" } else { "= " }, p_value(p))
+/// Of any sign.
+pub fn signed(value: f64) -> String {
+    format!("{}{}", if value < 0.0 { "-" } else { "" }, rounded(value.abs()))
 }

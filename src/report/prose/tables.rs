@@ -1,17 +1,19 @@
 //! A group's tables as people read them, whatever the medium.
 
-use super::columns::{BESIDE_TIME, BOUNDS, Better, EFFORT, NOT_APPLICABLE, PARALLEL, SUMMARY, ScoreColumn};
-use super::phrases::{interval, whole};
+use super::columns::{self, Better, COUNTS, EFFORT, NOT_APPLICABLE, PARALLEL, ScoreColumn};
+use super::phrases::{interval, signed};
 use super::remarks::{Remark, remarks};
-use crate::record::words::counted;
-use crate::report::analysis::effort::FEWEST_STATES_WEIGHED;
-use crate::report::analysis::paired::Ratio;
-use crate::report::analysis::standings::{Score, Standings};
+use crate::record::RankBy;
+use crate::record::words::{counted, printable};
+use crate::report::analysis::score::Score;
+use crate::report::analysis::standings::Standings;
 use crate::report::analysis::study::Study;
 use crate::report::data::runs::Runs;
 
 pub const ABSENT: &str = "n/a";
+pub const VIRTUAL_BEST: &str = "virtual best";
 const SELF_REPORTED: &str = "*";
+const MOST_DETAILS: usize = 12;
 
 pub struct TableCell {
     pub text: String,
@@ -25,23 +27,27 @@ impl From<String> for TableCell {
 }
 
 pub struct TableRow {
-    pub entrant: usize,
-    /// The first names the strategy.
+    /// The virtual best solver has none.
+    pub entrant: Option<usize>,
+    /// The first names the entrant.
     pub cells: Vec<TableCell>,
     pub remarks: Vec<Remark>,
 }
 
 impl TableRow {
-    pub fn new(runs: &Runs, entrant: usize) -> Self {
-        let competitor = &runs.entrants[entrant];
-        let threads = if competitor.is_external { ABSENT.into() } else { competitor.threads.to_string() };
-        Self { entrant, cells: vec![competitor.strategy.clone().into(), threads.into()], remarks: Vec::new() }
+    pub fn new(runs: &Runs, entrant: Option<usize>) -> Self {
+        let label = entrant.map_or(VIRTUAL_BEST.into(), |entrant| runs.label(entrant));
+        Self { entrant, cells: vec![label.into()], remarks: Vec::new() }
+    }
+
+    fn score<'a>(&self, standings: &'a Standings) -> Option<&'a Score> {
+        self.entrant.map_or(standings.virtual_best.as_ref(), |entrant| Some(&standings.scores[entrant]))
     }
 }
 
 pub struct ReportTable {
     pub heading: &'static str,
-    pub titles: Vec<&'static str>,
+    pub titles: Vec<String>,
     pub rows: Vec<TableRow>,
     pub caption: String,
 }
@@ -52,75 +58,118 @@ impl ReportTable {
         let others = [
             Self::parallel(study, standings),
             Self::effort(study, standings),
-            Self::bounds(study, standings),
+            Self::details(study, standings),
         ];
-        let others = others.into_iter().filter(|table| !table.rows.is_empty());
+        let others = others.into_iter().filter(|table| table.titles.len() > 1);
         std::iter::once(Self::summary(study, standings)).chain(others).collect()
     }
 
     pub fn summary(study: &Study, standings: &Standings) -> Self {
-        let (counts, means) = SUMMARY.split_at(SUMMARY.iter().take_while(|it| it.title != "Time").count());
-        let columns = [counts, &[NOT_APPLICABLE], &means[..1], BESIDE_TIME, &means[1..]].concat();
-        let mut table = Self::new("Summary", study, standings, &columns, |_| true);
-        table.add_intervals(table.titles.len(), standings, |score| score.speed_up);
-        for row in &mut table.rows {
-            row.remarks = remarks(study, standings, row.entrant);
+        use columns::{COST, CPU_TIME, EXPANDED, MEMORY, PAR_2, PROCESS_TIME, SPEED_UP, TIME, TOTAL};
+        let means = [TIME, TOTAL, PROCESS_TIME, PAR_2, CPU_TIME, EXPANDED, MEMORY, COST, SPEED_UP];
+        Self::counts(study, standings).with_means(study, standings, &means)
+    }
+
+    /// For a terminal. With several groups, it has a column for each.
+    pub fn brief(study: &Study) -> Self {
+        use columns::{COST, EXPANDED, MEMORY, PROCESS_TIME, SPEED_UP, TIME};
+        let mut table = Self::counts(study, study.overall());
+        if study.shown_groups().is_empty() {
+            return table.with_means(
+                study,
+                study.overall(),
+                &[TIME, PROCESS_TIME, EXPANDED, MEMORY, COST, SPEED_UP],
+            );
         }
-        let aside =
-            if standings.rated.len() == table.rows.len() { "" } else { " (rows without a time aside)" };
-        let common = counted(standings.common.len() as u64, "puzzle");
-        table.caption.insert_str(
-            0,
-            &format!("Counts are out of {}.", counted(standings.puzzles.len() as u64, "puzzle")),
-        );
-        table.explain("Time", &format!("Time is the search's. It and the like are geometric means over the {common} that all solved{aside}; Total is the sum of those times."));
-        table.explain(
-            "PAR-2",
-            "PAR-2 is the mean time over all puzzles, with twice the time limit for an unsolved one.",
-        );
-        table.explain("Process time", "Process time is an external solver's whole run, start-up included.");
-        table.explain("Speed-up", &format!("Speed-up is over {}.", study.runs.label(standings.reference)));
-        table.mark_self_reported(study, &["Time", "PAR-2", "Total", "Expanded", "Speed-up"]);
+        let (column, figure) = match study.rank_by {
+            RankBy::Time => (TIME, "time"),
+            RankBy::Expanded => (EXPANDED, "expansions"),
+            RankBy::Cost => (COST, "cost ratio"),
+        };
+        table.explain(&format!("Each group shows the geometric mean of the {figure}, over the puzzles that every row with a figure solved."));
+        for group in study.shown_groups() {
+            table.add(study, group, &ScoreColumn { dull: |_| None, ..column }, &group.name);
+        }
         table
     }
 
-    pub fn parallel(study: &Study, standings: &Standings) -> Self {
-        let is_parallel = |entrant: usize| study.runs.entrants[entrant].threads > 1;
-        let mut table = Self::new("What threads gave", study, standings, PARALLEL, is_parallel);
-        table.add_intervals(3, standings, |score| Some(score.scaling.as_ref()?.self_speedup));
-        table.explain("Self speed-up", "Self speed-up is over the same strategy on one thread, on the puzzles that both solved. Efficiency is that for each thread.");
-        table.explain("Search overhead", "Search overhead is the states expanded in excess.");
+    /// Time as the expansions times the cost of each.
+    pub fn why(study: &Study, standings: &Standings) -> Option<Self> {
+        let mut entrants: Vec<usize> =
+            standings.rated.iter().copied().filter(|&it| standings.scores[it].expanded().is_some()).collect();
+        entrants.sort_by_key(|&entrant| standings.scores[entrant].ranked().map(f64::to_bits));
+        let mut table = Self::new("Why", study, entrants.into_iter().map(Some));
+        table.add_all(study, standings, &[columns::EXPANDED, columns::TIME_FOR_EACH]);
+        table.add(study, standings, &columns::TIME, "= Time");
+        (table.rows.len() > 1).then_some(table)
+    }
+
+    fn counts(study: &Study, standings: &Standings) -> Self {
+        let entrants = (0..standings.scores.len()).map(Some);
+        let mut table =
+            Self::new("Summary", study, entrants.chain(standings.virtual_best.as_ref().map(|_| None)));
+        for row in &mut table.rows {
+            row.remarks = row.entrant.map(|entrant| remarks(study, standings, entrant)).unwrap_or_default();
+        }
+        table.explain(&format!("Counts are out of {}.", counted(standings.puzzles.len() as u64, "puzzle")));
+        table.add_all(study, standings, &[COUNTS, &[NOT_APPLICABLE]].concat());
+        table
+    }
+
+    fn with_means(mut self, study: &Study, standings: &Standings, columns: &[ScoreColumn]) -> Self {
+        if !standings.common.is_empty() {
+            let common = counted(standings.common.len() as u64, "puzzle");
+            self.explain(&format!(
+                "Means are geometric, over the {common} that every row with a time solved."
+            ));
+        }
+        self.add_all(study, standings, columns);
+        if standings.scores.iter().any(|score| score.speed_up.is_some()) {
+            self.explain(&format!("Speed-up is over {}.", study.runs.label(standings.reference)));
+        }
+        self
+    }
+
+    fn parallel(study: &Study, standings: &Standings) -> Self {
+        let entrants = standings.rated.iter().filter(|&&entrant| study.runs.entrants[entrant].threads > 1);
+        let mut table = Self::new("What threads gave", study, entrants.copied().map(Some));
+        table.add_all(study, standings, PARALLEL);
         if let Some(best) = standings.best_sequential {
-            let best = study.runs.label(best);
-            table.explain(
-                "Absolute speed-up",
-                &format!("Absolute speed-up is over {best}, the best on one thread."),
-            );
+            table.explain(&format!(
+                "Absolute speed-up is over {}, the leader on one thread.",
+                study.runs.label(best)
+            ));
         }
         table
     }
 
     fn effort(study: &Study, standings: &Standings) -> Self {
-        let mut table = Self::new("Search effort", study, standings, EFFORT, |_| true);
-        table.caption += "Means over the puzzles that each solved.";
-        let fewest = whole(FEWEST_STATES_WEIGHED);
-        table.explain(
-            "Bytes a state",
-            &format!("Bytes a state is the whole process's, on its fullest run of {fewest} states or more."),
-        );
-        table.explain("Estimate / optimum", "Estimate is the heuristic's value at the start: 1 is perfect.");
-        table.explain("Expanded below the optimum", "Expansions below the optimum do not depend on how ties are broken; they are over the puzzles that all solved.");
-        table.explain("Sent", "Sent is the share of generated states that went to another owner.");
-        table.mark_self_reported(study, &["States a second", "Bytes a state"]);
+        let has_figure =
+            |&entrant: &usize| EFFORT.iter().any(|it| (it.value)(&standings.scores[entrant]).is_some());
+        let mut table =
+            Self::new("Search effort", study, (0..standings.scores.len()).filter(has_figure).map(Some));
+        table.explain("Means are over the puzzles that each solved.");
+        table.add_all(study, standings, EFFORT);
         table
     }
 
-    fn bounds(study: &Study, standings: &Standings) -> Self {
-        // The layers are the same on any number of threads, so one row a strategy is enough.
-        let is_widest = |entrant: usize| study.runs.strategies().any(|counts| counts.end == entrant + 1);
-        let mut table = Self::new("What more cores could give", study, standings, BOUNDS, is_widest);
-        table.caption += "These are bounds from the layer sizes, not measurements. Work is the states in all layers. \
-            Span is what endless cores would leave: 1 for each layer that is shared out, and every state of the others.";
+    fn details(study: &Study, standings: &Standings) -> Self {
+        let effort = |entrant: usize| &standings.scores[entrant].effort;
+        let entrants: Vec<usize> =
+            (0..standings.scores.len()).filter(|&it| !effort(it).details.is_empty()).collect();
+        let mut table = Self::new("What external solvers report", study, entrants.iter().copied().map(Some));
+        table.explain(
+            "Each is the arithmetic mean over the puzzles that the solver solved. Nothing checks them.",
+        );
+        for quantity in
+            study.runs.external_details().into_iter().take(MOST_DETAILS).filter(|_| !entrants.is_empty())
+        {
+            let name = study.runs.quantity_names.name(quantity);
+            table.titles.push(printable(name.trim_start_matches("details.")).into_owned());
+            for (row, &entrant) in table.rows.iter_mut().zip(&entrants) {
+                row.cells.push(effort(entrant).detail(quantity).map_or(ABSENT.into(), signed).into());
+            }
+        }
         table
     }
 
@@ -128,72 +177,61 @@ impl ReportTable {
         self.rows.iter().any(|row| !row.remarks.is_empty())
     }
 
-    /// A row for each entrant that passes `has_row` and has a figure, and each column that tells something.
-    fn new(
-        heading: &'static str,
-        study: &Study,
-        standings: &Standings,
-        columns: &[ScoreColumn],
-        has_row: impl Fn(usize) -> bool,
-    ) -> Self {
-        let scores = &standings.scores;
-        let has_figure =
-            |entrant: usize| columns.iter().any(|column| (column.value)(&scores[entrant]).is_some());
-        let entrants = (0..scores.len()).filter(|&entrant| has_figure(entrant) && has_row(entrant));
-        let mut rows: Vec<TableRow> = entrants.map(|entrant| TableRow::new(&study.runs, entrant)).collect();
-        let mut titles = vec!["Strategy", "Threads"];
-        for column in columns {
-            let values: Vec<Option<f64>> =
-                rows.iter().map(|row| (column.value)(&scores[row.entrant])).collect();
-            let is_dull = |(value, row): (&Option<f64>, &TableRow)| {
-                value.is_none() || *value == (column.dull)(&scores[row.entrant])
-            };
-            if values.iter().zip(&rows).all(is_dull) {
-                continue;
-            }
-            let known = values.iter().flatten().copied();
-            let ends =
-                [known.clone().fold(f64::INFINITY, f64::min), known.fold(0.0, f64::max)].map(column.show);
-            let best = (column.better != Better::Neither && ends[0] != ends[1])
-                .then(|| &ends[usize::from(column.better == Better::More)]);
-            titles.push(column.title);
-            for (row, value) in rows.iter_mut().zip(values) {
-                let text = value.map_or(ABSENT.to_owned(), column.show);
-                row.cells.push(TableCell { is_best: Some(&text) == best, text });
-            }
-        }
-        Self { heading, titles, rows, caption: String::new() }
+    fn new(heading: &'static str, study: &Study, entrants: impl Iterator<Item = Option<usize>>) -> Self {
+        let rows = entrants.map(|entrant| TableRow::new(&study.runs, entrant)).collect();
+        Self { heading, titles: vec!["Strategy".into()], rows, caption: String::new() }
     }
 
-    fn add_intervals(&mut self, place: usize, standings: &Standings, ratio: fn(&Score) -> Option<Ratio>) {
-        let ratio = |row: &TableRow| ratio(&standings.scores[row.entrant]);
-        if self.rows.iter().any(|row| ratio(row).is_some_and(|it| it.interval.is_some())) {
-            self.titles.insert(place, "95% interval");
-            for row in &mut self.rows {
-                let otherwise = if ratio(row) == Some(Ratio::ONE) { "reference" } else { ABSENT };
-                let text = ratio(row).and_then(interval).unwrap_or(otherwise.into());
-                row.cells.insert(place, text.into());
-            }
-        }
+    fn add_all(&mut self, study: &Study, standings: &Standings, columns: &[ScoreColumn]) {
+        columns.iter().for_each(|column| self.add(study, standings, column, column.title));
     }
 
-    /// Adds to the caption, if the table has that column.
-    fn explain(&mut self, title: &str, sentence: &str) {
-        if self.titles.contains(&title) {
-            self.caption = format!("{} {sentence}", self.caption).trim_start().to_owned();
+    /// Adds the column, and the interval of its ratio, if it tells something.
+    fn add(&mut self, study: &Study, standings: &Standings, column: &ScoreColumn, title: &str) {
+        let scores: Vec<Option<&Score>> = self.rows.iter().map(|row| row.score(standings)).collect();
+        let values: Vec<Option<f64>> = scores.iter().map(|score| score.and_then(column.value)).collect();
+        if values
+            .iter()
+            .zip(&scores)
+            .all(|(value, score)| value.is_none() || *value == score.and_then(column.dull))
+        {
+            return;
         }
-    }
-
-    fn mark_self_reported(&mut self, study: &Study, titles: &[&str]) {
-        let rows = self.rows.iter_mut().filter(|row| study.runs.entrants[row.entrant].is_self_reported);
-        let cells = rows.flat_map(|row| row.cells.iter_mut().zip(&self.titles));
+        let known = values.iter().zip(&self.rows).filter_map(|(value, row)| row.entrant.and(*value));
+        let ends = [known.clone().fold(f64::INFINITY, f64::min), known.fold(0.0, f64::max)].map(column.show);
+        let best = (column.better != Better::Neither && ends[0] != ends[1])
+            .then(|| &ends[usize::from(column.better == Better::More)]);
+        self.titles.push(title.to_owned());
         let mut is_marked = false;
-        for (cell, _) in cells.filter(|(cell, title)| titles.contains(title) && cell.text != ABSENT) {
-            cell.text += SELF_REPORTED;
-            is_marked = true;
+        for (row, value) in self.rows.iter_mut().zip(values) {
+            let mut text = value.map_or(ABSENT.to_owned(), column.show);
+            let is_best = row.entrant.is_some() && Some(&text) == best;
+            let is_self_reported = row.entrant.is_some_and(|it| study.runs.entrants[it].is_self_reported);
+            if is_self_reported && column.may_be_self_reported && value.is_some() {
+                text += SELF_REPORTED;
+                is_marked = true;
+            }
+            row.cells.push(TableCell { text, is_best });
         }
+        self.explain(column.note);
         if is_marked {
-            self.caption += &format!(" {SELF_REPORTED} marks what is self-reported.");
+            self.explain(&format!("{SELF_REPORTED} marks what is self-reported."));
+        }
+
+        let intervals: Vec<Option<String>> =
+            scores.iter().map(|it| it.and_then(column.ratio).and_then(interval)).collect();
+        if intervals.iter().any(Option::is_some) {
+            self.titles.push("95% interval".into());
+            for (row, text) in self.rows.iter_mut().zip(intervals) {
+                row.cells.push(text.unwrap_or(ABSENT.into()).into());
+            }
+        }
+    }
+
+    /// Adds a sentence to the caption, once.
+    fn explain(&mut self, sentence: &str) {
+        if !self.caption.contains(sentence) {
+            self.caption = format!("{} {sentence}", self.caption).trim_start().to_owned();
         }
     }
 }

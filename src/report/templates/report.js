@@ -90,6 +90,7 @@
     ...entrants.map((entrant, index) => ({
       title: named(entrant),
       key: (row) => row.runs[index].time,
+      isBlank: (row) => ["not applicable", "not run"].includes(row.runs[index].ending),
       cell: ({ runs }) => {
         const run = runs[index];
         const proofs = runs.filter((other) => isSolved(other) && !isUnproved(other));
@@ -99,11 +100,10 @@
       },
     })),
   ].filter(Boolean);
-  const isCommon = (row) => (byId("group").value ? row.commonInGroup : row.common);
   const filters = {
     all: () => true,
-    common: isCommon,
-    unsolved: (row) => !isCommon(row),
+    common: (row) => row.byAll,
+    unsolved: (row) => !row.byAll,
     wrong: (row) => row.runs.some((run) => run.ending === "wrong"),
   };
   const view = { column: columns[0], sign: 1, first: 0 };
@@ -112,9 +112,10 @@
     const [text, group] = [byId("search").value.trim().toLowerCase(), byId("group").value];
     const isNamed = (row) => `${row.id} ${row.title ?? ""}`.toLowerCase().includes(text);
     const found = rows.filter((row) => (!group || row.group === group) && filters[byId("show").value](row) && isNamed(row));
-    // What has no value sorts as the largest: an unsolved run is the slowest.
+    // What has no value sorts as the largest: an unsolved run is the slowest. What never ran stays last.
     const key = (row) => view.column.key(row) ?? Number.MAX_VALUE;
-    found.sort((a, b) => view.sign * (key(a) - key(b)));
+    const isBlank = view.column.isBlank ?? (() => false);
+    found.sort((a, b) => isBlank(a) - isBlank(b) || view.sign * (key(a) - key(b)));
     const page = found.slice(first, first + PAGE);
     view.first = first;
     byId("rows").replaceChildren(...page.map((row) => {
@@ -154,7 +155,7 @@
 
   let player = { moves: [], shapes: [], done: 0 };
 
-  function drawBoard({ width, height, exit, target, pieces, walls }, hasGoal) {
+  function drawBoard(place, { width, height, exit, target, pieces, walls }, hasGoal) {
     const box = (x, y, across, down, inset, more) =>
       svg("rect", { x: x * CELL + inset, y: y * CELL + inset, width: across * CELL - 2 * inset, height: down * CELL - 2 * inset, rx: 5, ...more });
     const shapes = pieces.map(([label, vertical, x, y, length], index) => {
@@ -166,8 +167,8 @@
     });
     const [, , x, y] = pieces[target];
     const [atX, atY, turn] = { right: [width, y + 0.5, 0], bottom: [x + 0.5, height, 90], left: [0, y + 0.5, 180], top: [x + 0.5, 0, 270] }[exit];
-    byId("board").setAttribute("viewBox", `-18 -18 ${width * CELL + 36} ${height * CELL + 36}`);
-    byId("board").replaceChildren(
+    place.setAttribute("viewBox", `-18 -18 ${width * CELL + 36} ${height * CELL + 36}`);
+    place.replaceChildren(
       box(0, 0, width, height, -1, { class: "floor" }),
       svg("path", { class: "exit", visibility: hasGoal ? "hidden" : "visible", d: "M5 -10 L16 0 L5 10 Z", transform: `translate(${atX * CELL} ${atY * CELL}) rotate(${turn})` }),
       ...walls.map(([x, y]) => box(x, y, 1, 1, 3, { class: "wall" })),
@@ -188,7 +189,7 @@
     for (const [index, button] of [...byId("moves").children].entries()) button.ariaCurrent = index === done - 1 ? "step" : null;
     byId("position").textContent = !row.moves
       ? noCost(row) === "unsolvable" ? "This puzzle has no solution." : "No solution is stored."
-      : moves.length ? `Move ${done} of ${moves.length}${row.hasGoal ? ", toward a goal board" : ""}${row.proved ? "" : " (not proved optimal)"}` : "The board starts solved.";
+      : moves.length ? `Move ${done} of ${moves.length}${row.goal ? ", toward the goal" : ""}${row.proved ? "" : " (not proved optimal)"}` : "The board starts solved.";
   }
 
   function pause() {
@@ -227,7 +228,12 @@
   function open(row) {
     pause();
     const moves = row.moves ?? [];
-    player = { row, moves, shapes: row.board ? drawBoard(row.board, row.hasGoal) : [], done: 0 };
+    player = { row, moves, shapes: row.board ? drawBoard(byId("board"), row.board, row.goal) : [], done: 0 };
+    byId("aim").hidden = !row.goal;
+    if (row.goal) {
+      const atGoal = ([label, vertical, x, y, length], piece) => [label, vertical, vertical ? x : row.goal[piece], vertical ? row.goal[piece] : y, length];
+      drawBoard(byId("goal"), { ...row.board, pieces: row.board.pieces.map(atGoal) }, true);
+    }
     byId("name").textContent = row.title ? `${row.id} (${row.title})` : row.id;
     byId("player").hidden = !row.board;
     byId("no-board").hidden = Boolean(row.board);

@@ -1,20 +1,23 @@
 //! Small experiments whose figures can be worked out on paper.
 
+mod sentences;
+
 use serde_json::{Value, json};
 
-use super::Report;
-use super::analysis::standings::Score;
+use super::analysis::score::Score;
 use super::analysis::study::Study;
 use super::data::load::RecordLoader;
 use super::data::runs::RecordFile;
 use super::output::exports;
 use super::plots::overview::slowdowns;
 use super::prose::headline::Headline;
-use crate::record::Record;
+use super::{Report, ReportOptions};
+use crate::record::{RankBy, Record};
 
 fn run(strategy: &str, id: &str, fields: Value) -> Value {
-    let mut record = json!({"schema": 1, "id": id, "status": "solved", "cost": 2, "moves": ["B+1", "A+2"],
-        "optimal": true, "lower_bound": 2, "strategy": strategy, "metric": "moves", "threads": 1, "seconds": 1.0});
+    let mut record = json!({"schema": 1, "id": id, "status": "solved", "cost": 2, "moves": ["B+2", "A+2"],
+        "optimal": true, "lower_bound": 2, "strategy": strategy, "metric": "moves", "threads": 1, "seconds": 1.0,
+        "board": "ooBoAABooooooooo"});
     record.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
     record
 }
@@ -38,6 +41,10 @@ fn bare_claim(strategy: &str, cost: u32) -> Value {
 }
 
 fn merged(files: &[&[Value]]) -> Report {
+    ranked(files, RankBy::Time)
+}
+
+fn ranked(files: &[&[Value]], by: RankBy) -> Report {
     let mut loader = RecordLoader::default();
     for records in files {
         let mut source = RecordFile::default();
@@ -46,7 +53,8 @@ fn merged(files: &[&[Value]]) -> Report {
         }
         loader.end_source(source);
     }
-    Report { study: Study::new(loader.finish().unwrap(), None, None).unwrap(), baseline: None }
+    let options = ReportOptions { rank_by: Some(by), ..ReportOptions::default() };
+    Report { study: Study::new(loader.finish().unwrap(), &options).unwrap(), baseline: None }
 }
 
 fn report(records: &[Value]) -> Report {
@@ -95,17 +103,14 @@ fn coverage_is_over_all_puzzles_and_means_over_the_common_ones() {
         .into_iter()
         .for_each(|(found, exact)| assert_near(found, exact));
     let Headline { verdict, grounds, .. } = Headline::new(&report.study, report.study.overall());
-    assert_eq!(verdict, "No clear winner: a and b cannot be told apart.");
-    assert!(
-        grounds.starts_with("b leads, and fully answered all 5 puzzles, against 3 for a, but"),
-        "{grounds}"
-    );
+    assert_eq!(verdict, "No clear winner: a and b lead.");
+    assert!(grounds.starts_with("b fully answered all 5 puzzles, against 3 for a, which"), "{grounds}");
 }
 
 #[test]
 fn the_profile_gives_a_tie_to_both_and_a_timeout_to_neither() {
     let report = worked_example();
-    let rows = report.study.grid.rows(&report.study.overall().puzzles);
+    let rows = report.study.runs.rows(&report.study.overall().puzzles);
     assert_eq!(slowdowns(&rows, 0), [1.0, 4.0, 2.0]);
     assert_eq!(slowdowns(&rows, 1), [1.0; 6]);
 }
@@ -131,7 +136,7 @@ fn a_winner_beats_every_rival_by_more_than_the_clock_and_the_machine_can_blur() 
 
 #[test]
 fn a_quick_unproved_answer_neither_wins_nor_is_the_yardstick_for_threads() {
-    let longer = json!({"seconds": 0.1, "cost": 3, "moves": ["B+1", "A+1", "A+1"], "optimal": false});
+    let longer = json!({"seconds": 0.1, "cost": 3, "moves": ["B+2", "A+1", "A+1"], "optimal": false});
     let on_two = json!({"seconds": 0.5, "threads": 2});
     let report =
         report(&[run("a", "p", longer), timed("b", "p", 2.0), run("b", "p", on_two), timed("c", "p", 1.0)]);
@@ -175,7 +180,7 @@ fn each_wrong_answer_is_laid_at_the_right_door() {
         blamed(&[honest(), bare_claim("high", 3), bare_claim("low", 1)]),
         [
             "high on p: it says the optimum is 3 moves, but bfs has a solution of 2 moves that replays.",
-            "low on p: it says the optimum is 1 move, but bfs says the optimum is 2 moves.",
+            "low on p: it says the optimum is 1 move, but bfs proves that it takes at least 2 moves.",
         ]
     );
     assert!(
@@ -220,7 +225,7 @@ fn a_report_with_nothing_solved_still_builds() {
     let (report, folder) = (report(&[timeout("a", "p"), timeout("b", "p")]), tempfile::tempdir().unwrap());
     report.write(folder.path()).unwrap();
     assert!(report.to_string().contains("No strategy solved any puzzle."));
-    assert_eq!(std::fs::read_dir(folder.path().join("plots")).unwrap().count(), 0);
+    assert!(!folder.path().join("plots").exists());
 }
 
 #[test]
@@ -230,4 +235,105 @@ fn a_shard_that_is_doubled_inside_one_file_is_named_and_repeats_are_not() {
     assert!(!merged(&[&once]).warnings().join("\n").contains("Shards"));
     let warnings = merged(&[&[&once[..], &once[2..]].concat()]).warnings().join("\n");
     assert!(warnings.contains("doubled, and count as repeats: 2/2."), "{warnings}");
+}
+
+fn verdict(report: &Report) -> String {
+    Headline::new(&report.study, report.study.overall()).verdict
+}
+
+#[test]
+fn a_solution_is_replayed_and_a_false_one_harms_no_other() {
+    for (lie, why) in [
+        (json!({"cost": 1, "moves": ["A+2"]}), "move 1 (A+2) is blocked by B"),
+        (json!({"cost": 1}), "its moves cost 2"),
+        (json!({"moves": ["Z+2", "A+2"]}), "names no piece"),
+        (json!({"goal": "ooooAABoooBooooo"}), "does not end where the goal board has it"),
+    ] {
+        let id = if lie["goal"].is_null() { "p" } else { "q" };
+        let report = report(&[run("liar", id, lie), timed("bfs", "p", 1.0)]);
+        assert!(
+            matches!(&report.study.wrong.listed[..], [only] if only.starts_with("liar") && only.contains(why)),
+            "{why}"
+        );
+    }
+}
+
+#[test]
+fn an_entrant_that_always_crashes_loses_and_no_puzzle_is_solved_by_all() {
+    let crash = |id| {
+        let mut crash = timeout("x", id);
+        crash["fault"] = "crash".into();
+        crash
+    };
+    let report = report(&[timed("bfs", "p", 1.0), timed("bfs", "q", 1.0), crash("p"), crash("q")]);
+    assert!(verdict(&report).starts_with("bfs wins: it solved all 2 puzzles"));
+    assert_eq!(Headline::new(&report.study, report.study.overall()).scope, "2 puzzles, 0 solved by all");
+}
+
+#[test]
+fn what_an_external_solver_cannot_have_done_is_not_believed() {
+    let late = json!({"external": true, "cost": 250_000, "moves": null, "optimal": false, "seconds": 1.01, "time_limit": 1.0});
+    let boastful = json!({"external": true, "seconds": 0.052, "search_seconds": 40.0});
+    let report = report(&[run("late", "p", late), run("boastful", "p", boastful)]);
+    assert_near(report.study.overall().scores[0].seconds().unwrap(), 0.052);
+    assert_eq!(counts(&report.study.overall().scores[1]), [0, 0, 1, 0, 0, 0]);
+}
+
+#[test]
+fn the_ranking_decides_the_winner_and_the_virtual_best() {
+    let longer =
+        json!({"cost": 3, "moves": ["B+2", "A+1", "A+1"], "optimal": false, "expanded": 1, "seconds": 0.1});
+    let entrants = [
+        ("quick", json!({"expanded": 100})),
+        ("frugal", json!({"expanded": 50, "seconds": 2.0})),
+        ("sloppy", longer),
+    ];
+    let runs = |entrants: &[(&str, Value)]| -> Vec<Value> {
+        let all = (0..8)
+            .flat_map(|id| entrants.iter().map(move |(name, it)| run(name, &id.to_string(), it.clone())));
+        all.collect()
+    };
+    let by = |entrants, by| ranked(&[&runs(entrants)], by);
+    assert!(verdict(&by(&entrants, RankBy::Time)).starts_with("quick wins: it"));
+    let report = by(&entrants, RankBy::Expanded);
+    assert!(verdict(&report).starts_with("frugal wins: it expands 0.500 times as many states as quick"));
+    assert_near(report.study.overall().virtual_best.as_ref().unwrap().expanded().unwrap(), 50.0);
+    assert!(
+        verdict(&by(&entrants[1..], RankBy::Cost))
+            .starts_with("frugal wins: it has 0.667 times the cost of sloppy")
+    );
+
+    let crossed = [
+        timed("a", "p", 1.0),
+        timed("a", "q", 8.0),
+        timed("b", "p", 8.0),
+        timed("b", "q", 4.0),
+        timed("b", "r", 1.0),
+    ];
+    let report = self::report(&crossed);
+    let best = report.study.overall().virtual_best.as_ref().unwrap();
+    assert_eq!(best.solved, 3);
+    assert_near(best.seconds().unwrap(), 2.0);
+}
+
+/// Both entrants find one puzzle 100 times as hard as the other, which a plain interval would show as doubt.
+#[test]
+fn the_intervals_of_a_ranking_leave_out_how_the_puzzles_differ() {
+    let report =
+        report(&[timed("a", "p", 1.0), timed("a", "q", 100.0), timed("b", "p", 2.0), timed("b", "q", 202.0)]);
+    let (low, high) = report.study.overall().scores[0].means.as_ref().unwrap().ranked_interval.unwrap();
+    // a's times over the puzzles' means differ by √1.01, so their standard error is a quarter of ln 1.01.
+    assert_near(high, 10.0 * (12.706_205 * 1.01f64.ln() / 4.0 * 2f64.sqrt()).exp());
+    assert_near(low * high, 100.0);
+}
+
+#[test]
+fn forty_entrants_differ_in_marker_or_dashes() {
+    let entrants = (0..20)
+        .flat_map(|name| [1, 2].map(|threads| run(&format!("s{name}"), "p", json!({"threads": threads}))));
+    let styles =
+        super::plots::style::SeriesStyle::of_entrants(&report(&entrants.collect::<Vec<_>>()).study.runs);
+    let in_grey =
+        styles.iter().map(|it| format!("{:?} {:?}", it.marker_at((0.0, 0.0), 5.0), it.line_brush().dashes));
+    assert_eq!(in_grey.collect::<std::collections::HashSet<_>>().len(), 40);
 }

@@ -1,0 +1,79 @@
+//! One run, from its worker to its finished record. A built-in solver checks an external solver's claims.
+
+use std::path::Path;
+
+use super::cases::Case;
+use super::failed_runs;
+use super::runner::EntrantRunner;
+use super::schedule::PlannedRun;
+use crate::record::judge::{Claim, judge};
+use crate::record::{Fault, GroupBy, Record};
+use crate::runtime::error::RunError;
+
+/// The strategy whose proofs are the evidence.
+pub(super) const REFEREE: &str = "auto";
+
+/// What is known of a puzzle from its earlier runs.
+#[derive(Clone, Default)]
+pub(super) struct CaseNotes {
+    /// What the referee found.
+    pub(super) evidence: Option<Claim>,
+    pub(super) group: Option<String>,
+}
+
+pub(super) struct Job {
+    pub(super) run: PlannedRun,
+    pub(super) runner: EntrantRunner,
+    pub(super) referee: EntrantRunner,
+    pub(super) notes: CaseNotes,
+}
+
+impl Job {
+    /// Gives nothing if `go_on` says to stop first. What a failed run printed is kept in `folder`.
+    pub(super) fn make(
+        &mut self,
+        case: &Case,
+        group_by: GroupBy,
+        folder: &Path,
+        go_on: &dyn Fn() -> bool,
+    ) -> Result<Option<Record>, RunError> {
+        let scratch = self.runner.prepare(self.run.repeat)?;
+        let Some(mut record) = self.runner.measure(&case.puzzle, go_on)? else { return Ok(None) };
+        case.note_in(&mut record);
+        record.repeat = Some(self.run.repeat);
+
+        let needs_evidence = Claim::of(&record).needs_evidence();
+        let needs_optimum = group_by == GroupBy::Length && self.notes.group.is_none();
+        if (needs_evidence || needs_optimum) && self.notes.evidence.is_none() {
+            let Some(found) = self.referee.measure(&case.puzzle, go_on)? else { return Ok(None) };
+            self.notes.evidence = Some(Claim::of(&found));
+        }
+        if let Some(evidence) = self.notes.evidence.filter(|_| needs_evidence) {
+            check(&mut record, evidence);
+        }
+        let (size, optimum) =
+            ((case.puzzle.width(), case.puzzle.height()), self.notes.evidence.and_then(Claim::optimum));
+        record.group = self.notes.group.clone().or_else(|| group_by.group_of(&case.id, Some(size), optimum));
+
+        if let Some(scratch) = scratch.filter(|_| failed_runs::has_failed(&record)) {
+            record.output = Some(failed_runs::keep(&record, self.run, scratch.path(), folder)?);
+        }
+        Ok(Some(record))
+    }
+}
+
+/// Marks the record as wrong if the evidence refutes it, and as unchecked if that does not confirm it.
+fn check(record: &mut Record, evidence: Claim) {
+    let claim = Claim::of(record);
+    let ruling = judge(&[claim, evidence], None, record.metric, &|index| {
+        [&record.strategy, REFEREE][index].to_owned()
+    });
+    match ruling.wrong.into_iter().find(|&(index, _)| index == 0) {
+        Some((_, why)) => {
+            let seconds = record.seconds;
+            record.set_fault(Fault::Wrong, why);
+            record.seconds = seconds;
+        }
+        None => record.unchecked = !claim.is_confirmed_by(evidence),
+    }
+}
