@@ -293,7 +293,7 @@ fn a_run_that_ends_with_the_whole_job_is_made_again_on_resume() {
         signal(first, Signal::TERM);
         wait_until("it is gone", || !is_alive(first));
         running.signal(Signal::TERM);
-        running.wait().exits(130);
+        running.wait().exits(143);
         assert_eq!(folder.read("x/runs.jsonl"), "");
         folder.run("compare --out x --resume").exits(0);
         assert_eq!(field(&records(&folder.read("x/runs.jsonl")), "status"), ["solved"]);

@@ -445,6 +445,25 @@ fn what_does_not_fit_the_address_space_is_refused() {
 }
 
 #[test]
+fn heuristics_are_plotted_against_the_true_distance_with_each_state_counted_once() {
+    let analysed = |id, states: u32, ratio: f64, overestimates: u32| {
+        let layers = json!([{"distance": 0, "states": 9, "mean_ratio": null}, {"distance": 2, "states": states, "mean_ratio": ratio}]);
+        let example =
+            (overestimates > 0).then(|| json!({"board": "the board", "estimate": 3.0, "distance": 2}));
+        let net = json!({"overestimates": overestimates, "inconsistent_edges": 0, "by_distance": layers, "overestimate": example});
+        run(id, "analyze", 1.0, json!({"heuristics": {"net": net, "other": null}}))
+    };
+    let folder = Folder::with(&[("r.jsonl", &lines([analysed("p", 3, 0.5, 0), analysed("q", 1, 1.5, 1)]))]);
+    folder.run("report r.jsonl --out x").exits(0).prints("Mean h / h*").prints("0.750");
+    assert_eq!(folder.read("x/plots/heuristics.csv"), "series,distance,mean_ratio\nnet,2,0.75\n");
+    assert!(
+        folder
+            .read("x/report.md")
+            .contains("| net | 2 | 0.750 | 1 | 0 | It gives h = 3 where h\\* = 2, on the board")
+    );
+}
+
+#[test]
 fn records_saved_as_utf_16_open_and_an_endless_line_is_refused() {
     let folder = Folder::with(&[("long.jsonl", &"x".repeat(2 << 20))]);
     copy_sample(&folder, "x", &[]);

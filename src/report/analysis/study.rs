@@ -69,6 +69,10 @@ impl Study {
         if self.shown_groups().is_empty() { &self.standings[..1] } else { self.shown_groups() }
     }
 
+    pub fn is_of_heuristics_alone(&self) -> bool {
+        !self.runs.heuristics.is_empty() && self.runs.entrants.len() == 1
+    }
+
     pub fn is_overall(&self, standings: &Standings) -> bool {
         std::ptr::eq(standings, self.overall())
     }

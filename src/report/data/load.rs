@@ -14,7 +14,7 @@ use super::runs::{
     RunResult, Runs, ShardCopies, StoredRun,
 };
 use super::text_file::{beside, lines};
-use super::{order, versions};
+use super::{heuristics, order, versions};
 use crate::puzzle::Puzzle;
 use crate::record::folder::{PROVENANCE, Provenance, RUNS};
 use crate::record::judge::{self, Claim};
@@ -73,6 +73,9 @@ impl RecordLoader {
                         boards.insert(known).fill_in(&mut record);
                     }
                     self.add(record, &mut source).map_err(|why| ReportError::on_line(&path, number, why))?;
+                    let refuse =
+                        |error| ReportError::on_line(&path, number, format_args!("its heuristics: {error}"));
+                    heuristics::add_line(&mut self.runs.heuristics, &line).map_err(refuse)?;
                 }
                 Err(RecordError::Malformed(_)) if lines.peek().is_none() && is_cut_off() => {
                     source.is_torn = true

@@ -3,6 +3,7 @@
 mod boards;
 pub mod grid;
 pub mod groups;
+pub mod heuristics;
 pub mod load;
 pub mod order;
 pub mod paths;

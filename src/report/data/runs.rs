@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::{Map, Value};
 
+use super::heuristics::HeuristicQuality;
 use super::paths::folder_and_file;
 use super::quantity::{Quantities, Quantity, QuantityNames};
 use crate::format::parse_stored;
@@ -338,6 +339,7 @@ pub struct Runs {
     /// The breadth-first layers of the few puzzles with the most states, most first.
     pub largest: Vec<(usize, Vec<u64>)>,
     pub repeated: Vec<RepeatedStrategy>,
+    pub heuristics: Vec<HeuristicQuality>,
 }
 
 impl Runs {

@@ -81,8 +81,9 @@ impl<'a> PageContent<'a> {
         links: Links,
         folder: &mut PlotFolder,
     ) -> Self {
-        let cards =
-            study.headlined().iter().map(|standings| GroupCard::new(study, standings, folder)).collect();
+        // A study of heuristics alone has no contest to lead with.
+        let headlined = if study.is_of_heuristics_alone() { &[] } else { study.headlined() };
+        let cards = headlined.iter().map(|standings| GroupCard::new(study, standings, folder)).collect();
         let (shown, groups) = (study.shown_groups().len(), study.standings.len() - 1);
         let mut sections = Vec::from_iter(baseline.map(|baseline| PageSection {
             anchor: "baseline".into(),
@@ -90,6 +91,13 @@ impl<'a> PageContent<'a> {
             card: None,
             tables: vec![changes::table(study, baseline)],
             plots: folder.add_all(plots::of_baseline(study, baseline)),
+        }));
+        sections.extend(ReportTable::heuristics(&study.runs).map(|table| PageSection {
+            anchor: "heuristics".into(),
+            heading: "Heuristics".into(),
+            card: None,
+            tables: vec![table],
+            plots: folder.add_all(plots::of_heuristics(study)),
         }));
         for (index, standings) in study.sections().enumerate() {
             let is_overall = study.is_overall(standings);

@@ -19,6 +19,10 @@ pub fn write(study: &Study, baseline: Option<&BaselineComparison>, out: &mut For
         study.wrong.listed.iter().take(MOST_WRONG_ANSWERS).try_for_each(|line| writeln!(out, "  {line}"))?;
         writeln!(out)?;
     }
+    ReportTable::heuristics(&study.runs).iter().try_for_each(|table| write_table(table, out))?;
+    if study.is_of_heuristics_alone() {
+        return Ok(());
+    }
     write_table(&ReportTable::brief(study), out)?;
     for standings in study.headlined() {
         let Headline { group, scope, verdict, grounds, threads } = Headline::new(study, standings);

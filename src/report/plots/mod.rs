@@ -47,6 +47,10 @@ pub fn of_group(study: &Study, standings: &Standings) -> Vec<Plot> {
     plots
 }
 
+pub fn of_heuristics(study: &Study) -> Vec<Plot> {
+    Plotter::new(study, study.overall()).heuristics().into_iter().collect()
+}
+
 pub fn of_baseline(study: &Study, baseline: &BaselineComparison) -> Vec<Plot> {
     Plotter::new(study, study.overall()).changes(baseline).into_iter().collect()
 }

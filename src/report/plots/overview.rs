@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::axis::{AxisUnit, PlotAxis};
 use super::chart::{Chart, Plot, Series, SeriesKind};
 use super::drawing::INK;
-use super::plotter::{POINTS_ON_A_CURVE, Plotter, log_y, widest};
+use super::plotter::{MOST_CURVES, POINTS_ON_A_CURVE, Plotter, log_y, widest};
 use super::style::SeriesStyle;
-use crate::record::words::counted;
+use crate::record::words::{counted, printable};
 use crate::report::data::grid::{GridRow, Measurement, SHORTEST, best_cost, cells, find, solved};
 use crate::report::prose::tables::VIRTUAL_BEST;
 use crate::report::stats::{cumulative, median, thinned};
@@ -181,6 +181,33 @@ impl Plotter<'_> {
             "The states in each completed breadth-first layer, for the {puzzles} with the most states."
         );
         Some(Plot::of(Chart::new("frontier", "Frontier size by depth", axes, series), caption))
+    }
+
+    pub fn heuristics(&self) -> Option<Plot> {
+        let series =
+            self.study.runs.heuristics.iter().take(MOST_CURVES).enumerate().map(|(index, quality)| {
+                let points = quality
+                    .by_distance
+                    .iter()
+                    .map(|(&distance, (states, sum))| (distance.into(), sum / states));
+                let points = thinned(&points.collect::<Vec<_>>(), POINTS_ON_A_CURVE);
+                Series::new(
+                    printable(&quality.name).into_owned(),
+                    SeriesStyle::nth(index, index),
+                    SeriesKind::Curve,
+                    points,
+                )
+            });
+        let mut series: Vec<Series> = series.collect();
+        let x = PlotAxis::linear("True distance h*", AxisUnit::Count, widest(&series)?);
+        let most = series.iter().flat_map(|it| &it.points).map(|&(_, ratio)| ratio).fold(1.0, f64::max);
+        series.push(Series::guide("h = h*", vec![(0.0, 1.0), (x.high, 1.0)]));
+        let axes = [(x, "distance"), (PlotAxis::linear("Mean h / h*", AxisUnit::Factor, most), "mean_ratio")];
+        let caption = "The mean over all states at each distance from a goal. An admissible heuristic stays at or below 1.";
+        Some(Plot::of(
+            Chart::new("heuristics", "Estimate against true distance", axes, series),
+            caption.into(),
+        ))
     }
 }
 

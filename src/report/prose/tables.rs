@@ -4,10 +4,11 @@ use super::columns::{self, Better, COUNTS, EFFORT, NOT_APPLICABLE, PARALLEL, Sco
 use super::phrases::{interval, signed};
 use super::remarks::{Remark, remarks};
 use crate::record::RankBy;
-use crate::record::words::{counted, printable};
+use crate::record::words::{counted, grouped, printable};
 use crate::report::analysis::score::Score;
 use crate::report::analysis::standings::Standings;
 use crate::report::analysis::study::Study;
+use crate::report::data::heuristics::HeuristicQuality;
 use crate::report::data::runs::Runs;
 
 pub const ABSENT: &str = "n/a";
@@ -27,7 +28,7 @@ impl From<String> for TableCell {
 }
 
 pub struct TableRow {
-    /// The virtual best solver has none.
+    /// The virtual best solver has none, nor has a heuristic.
     pub entrant: Option<usize>,
     /// The first names the entrant.
     pub cells: Vec<TableCell>,
@@ -171,6 +172,45 @@ impl ReportTable {
             }
         }
         table
+    }
+
+    /// Of the records of `analyze --heuristic`, if there are any.
+    pub fn heuristics(runs: &Runs) -> Option<Self> {
+        let row = |quality: &HeuristicQuality| {
+            let counts = [quality.puzzles, quality.overestimates, quality.inconsistent_edges];
+            let [puzzles, overestimates, edges] = counts.map(grouped);
+            let ratio = quality.mean_ratio().map_or(ABSENT.into(), signed);
+            let faults = [
+                quality.overestimate.as_ref().map(|it| {
+                    format!("gives h = {} where h* = {}, on {}", it.estimate, it.distance, it.board)
+                }),
+                quality.inconsistent_edge.as_ref().map(|it| {
+                    format!(
+                        "goes from h = {} to {} over the move {}, on {}",
+                        it.estimates[0], it.estimates[1], it.slide, it.board
+                    )
+                }),
+            ];
+            let remark =
+                |text: String| Remark { text: printable(&text).into_owned(), is_warning: true, run: None };
+            TableRow {
+                entrant: None,
+                cells: [printable(&quality.name).into_owned(), puzzles, ratio, overestimates, edges]
+                    .map(Into::into)
+                    .into(),
+                remarks: faults.into_iter().flatten().map(remark).collect(),
+            }
+        };
+        (!runs.heuristics.is_empty()).then(|| Self {
+            heading: "Against the true distances",
+            titles: ["Heuristic", "Puzzles", "Mean h / h*", "Overestimates", "Inconsistent edges"]
+                .map(Into::into)
+                .into(),
+            rows: runs.heuristics.iter().map(row).collect(),
+            caption:
+                "Each state of each puzzle's cluster counts once. The mean leaves out states where h* is 0."
+                    .into(),
+        })
     }
 
     pub fn has_remarks(&self) -> bool {
