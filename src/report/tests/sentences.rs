@@ -23,6 +23,8 @@ struct Solved {
     is_optimal: bool,
 }
 
+type Figure<'a> = &'a dyn Fn(Solved, Solved) -> f64;
+
 /// By each entrant's label: its run of each puzzle.
 type Truth = BTreeMap<String, Vec<Option<Solved>>>;
 
@@ -107,7 +109,7 @@ fn check_margin(text: &str, leader: &str, truth: &Truth, by: RankBy) -> &'static
         return "answers";
     }
     let cost = |run: Solved| if run.is_optimal { 2.0 } else { 3.0 };
-    let kinds: [(&str, &dyn Fn(Solved, Solved) -> f64); 5] = [
+    let kinds: [(&str, Figure); 5] = [
         ("as fast as", &|own, other| other.seconds / own.seconds),
         ("as slow as", &|own, other| own.seconds / other.seconds),
         ("as many states", &|own, other| own.expanded / other.expanded),
