@@ -49,9 +49,13 @@ fn under_a_limit_on_address_space_every_strategy_stops_and_goes_on() {
             format!("solve in.txt --strategy {strategy} --threads 4 --memory-limit 8GB --time-limit 0.5");
         let ran = Ran::of(&mut folder.shell(&format!("ulimit -v 90000; exec \"$0\" {solve} --output jsonl")));
         assert!(matches!(ran.code, Some(0 | 3)), "{strategy}: {ran:?}");
-        // The crate of decision diagrams maps a gigabyte for a stack.
-        let status = if strategy == "symbolic" { "stopped" } else { "solved" };
-        assert_eq!(field(&records(&ran.out), "status")[1], status, "{strategy}");
+        assert_eq!(field(&records(&ran.out), "status")[1], "solved", "{strategy}");
+    }
+    for (kilobytes, strategy) in [(90_000, "hda:owners=1024"), (400_000, "hda:owners=1024"), (3_000_000, "symbolic")] {
+        let solve = format!("solve in.txt --strategy {strategy} --time-limit 0.5 --output jsonl");
+        let ran = Ran::of(&mut folder.shell(&format!("ulimit -v {kilobytes}; exec \"$0\" {solve}")));
+        assert!(matches!(ran.code, Some(0 | 3)), "{strategy}: {ran:?}");
+        assert!(strategy != "symbolic" || field(&records(&ran.out), "status")[1] == "solved", "{ran:?}");
     }
     let solve = format!("solve {} --strategy par-bfs:store=dashmap", fence(13));
     Ran::of(&mut folder.shell(&format!("ulimit -v 90000; exec \"$0\" {solve}")))

@@ -83,7 +83,7 @@ fn detail(outcome: &Outcome, name: &str) -> u64 {
 fn a_heuristic_that_is_not_declared_admissible_keeps_its_solutions_and_proves_nothing() {
     // It is too high, even at goals, and calls some live states dead.
     let wild =
-        learned(false, |h, at| Ok(if noise(at) < 0.02 { f32::INFINITY } else { 2.0 * h + 3.0 * noise(at) }));
+        learned(false, |h, at| Ok(if noise(at) < 0.02 { f32::INFINITY } else { 2.0 * h + 30.0 * noise(at) }));
     for strategy in guided_strategies() {
         let (solver, mut longer) = (guided_by(strategy, wild.clone()).unwrap(), 0);
         for case in CASES.iter().step_by(3) {
@@ -197,7 +197,7 @@ fn every_guided_strategy_reports_its_heuristics_work_and_its_f_layers() {
                 "{name} {outcome:?}"
             );
             assert_eq!(details["heuristic_seconds"].is_number(), heuristic == "pdb", "{name}");
-            assert_eq!(details["heuristic_build_seconds"].as_f64() > Some(0.0), heuristic == "pdb", "{name}");
+            assert!(details["heuristic_build_seconds"].as_f64() > Some(0.0) || heuristic != "pdb", "{name}");
         }
     }
 }

@@ -8,6 +8,7 @@ mod spec;
 
 pub use self::core::Core;
 
+pub(crate) use choices::HeuristicChoice;
 pub use option::OptionInfo;
 pub use searcher::{Searcher, with_core};
 pub(crate) use spec::suggestion;

@@ -17,9 +17,9 @@ const ROUNDING: f32 = 1e-3;
 /// The estimates between checks of the limits.
 const CHECK_EVERY: usize = 16;
 
-/// Whether one move takes an estimate down by more than its cost.
-pub(crate) fn is_inconsistent(before: f32, after: f32) -> bool {
-    before > after + 1.0 + ROUNDING
+/// Whether an estimate is above a bound by more than rounding explains.
+pub(crate) fn is_above(estimate: f32, bound: f32) -> bool {
+    estimate > bound + ROUNDING
 }
 
 /// Which heuristic an [`Evaluator`] is to use.
@@ -85,6 +85,10 @@ impl<'a> Evaluator<'a> {
     #[inline(always)]
     pub fn is_costly(&self) -> bool {
         self.estimator.is_some()
+    }
+
+    pub(crate) fn counts_blockers(&self) -> bool {
+        self.counts_blockers
     }
 
     /// Whether it is a [`BatchEstimator`](super::BatchEstimator).

@@ -12,7 +12,7 @@ use std::fmt::Debug;
 pub use closure::Closure;
 pub(crate) use detours::Detours;
 pub use evaluator::Evaluator;
-pub(crate) use evaluator::{Guide, is_inconsistent};
+pub(crate) use evaluator::{Guide, is_above};
 pub use pdb::Pdb;
 
 use crate::engine::search::{Control, Stop, Task};

@@ -9,6 +9,6 @@ mod system;
 pub use budget::Lease;
 pub(crate) use budget::{Account, Budget, OutOfMemory};
 pub(crate) use pages::{Pages, ZeroedWords};
-pub(crate) use process::{confine, fit_address_space};
+pub(crate) use process::{confine, diagram_stack, fit_address_space};
 pub(crate) use recycled::Recycled;
 pub(crate) use system::{can_map, default_limit, granted, threads_granted};

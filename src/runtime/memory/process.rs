@@ -20,6 +20,8 @@ const SLACK: u64 = 12_000_000;
 /// The watchdog sleeps for as long as the room that is left would last at this pace, in bytes a second.
 const FASTEST_GROWTH: f64 = 20e9;
 
+const DIAGRAM_STACK: &str = "OXIDD_STACK_SIZE";
+
 struct Watchdog {
     status: File,
     ceiling: Footprint,
@@ -30,10 +32,21 @@ static WATCHDOG: Mutex<Option<Watchdog>> = Mutex::new(None);
 static CROSSINGS: AtomicU64 = AtomicU64::new(0);
 
 /// Call it before any thread starts. Each arena of glibc's maps 64 MB, so under `ulimit -v` there must be few.
+/// The gigabyte that [`diagram_stack`] is by default would not fit either.
 pub(crate) fn fit_address_space() {
     if let Some(limit) = address_space_limit() {
         allocator::limit_arenas(1 + limit / 2_000_000_000);
+        let is_alone = std::fs::read_to_string(Footprint::FILE).is_ok_and(|status| status.contains("\nThreads:\t1\n"));
+        if is_alone && std::env::var_os(DIAGRAM_STACK).is_none() {
+            // SAFETY: the process has no other thread, so nothing reads the environment meanwhile.
+            unsafe { std::env::set_var(DIAGRAM_STACK, (8 << 20).to_string()) };
+        }
     }
+}
+
+/// The stack that the crate of decision diagrams maps for a thread of its own. It has no other way to be told.
+pub(crate) fn diagram_stack() -> u64 {
+    std::env::var(DIAGRAM_STACK).ok().and_then(|bytes| bytes.parse().ok()).unwrap_or(1 << 30)
 }
 
 /// From now on, searches stop when the process has more than `limit`. A later call replaces the limit.

@@ -19,7 +19,7 @@ use foldhash::HashMap;
 use thiserror::Error;
 
 use crate::engine::contract::Entry;
-use crate::engine::heuristic::{Evaluator, Guide, Heuristic, is_inconsistent};
+use crate::engine::heuristic::{Evaluator, Guide, Heuristic, is_above};
 use crate::engine::search::{Control, Driver, Outcome, Progress, Settings, Stop, Task, Verdict};
 use crate::puzzle::{Metric, Puzzle};
 use crate::solver::Solver;
@@ -181,7 +181,7 @@ fn audit<'a>(
         let neighbours =
             heuristic.is_consistent().then(|| naive::neighbours(task.puzzle(), task.metric(), state));
         for next in neighbours.into_iter().flatten() {
-            if let Some(after) = estimates.get(&next).filter(|&after| is_inconsistent(estimate, *after)) {
+            if let Some(after) = estimates.get(&next).filter(|&after| is_above(estimate, after + 1.0)) {
                 return Err(fault(format!(
                     "is not consistent: one move to {next:?} takes it from {estimate} to {after},"
                 )));

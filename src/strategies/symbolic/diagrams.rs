@@ -1,6 +1,7 @@
 //! Sets of states as binary decision diagrams (Bryant, 1986), held to a search's limits.
 
 use std::fmt::Write;
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
@@ -23,8 +24,8 @@ pub(crate) type StateSet = BDDFunction;
 const NODE_BYTES: usize = 36;
 const CACHE_ENTRY_BYTES: usize = 32;
 const MOST_NODES: usize = 1 << 28;
-/// The crate starts a thread with a stack of this size, and panics if it cannot.
-const STACK_BYTES: u64 = 1 << 30;
+/// With room for fewer nodes, a search is not worth starting.
+const FEWEST_NODES: usize = 1 << 10;
 /// An operation cannot be stopped, so none begins that is likely to end later than this after the time limit.
 const GRACE: Duration = Duration::from_millis(300);
 
@@ -51,11 +52,16 @@ impl<'a> Diagrams<'a> {
         let cache = (1 << (rungs / 8 + 9).min(20))
             .min((control.memory_left() / CACHE_ENTRY_BYTES / 8).next_power_of_two());
         let lease = control.lease(cache * CACHE_ENTRY_BYTES)?;
-        let capacity = (control.memory_left() / NODE_BYTES).min(MOST_NODES);
-        if !memory::can_map(STACK_BYTES + (capacity * NODE_BYTES) as u64) {
-            return Err(Stop::Memory);
-        }
+        // The crate maps all its nodes and a stack at once, and panics if it cannot. So threads take turns here.
+        static MAPPING: Mutex<()> = Mutex::new(());
+        let turn = MAPPING.lock().unwrap_or_else(PoisonError::into_inner);
+        let fixed = memory::diagram_stack() + (cache * CACHE_ENTRY_BYTES) as u64;
+        let wanted = (control.memory_left() / NODE_BYTES).min(MOST_NODES);
+        let capacity = std::iter::successors(Some(wanted), |&nodes| (nodes > FEWEST_NODES).then_some(nodes / 2))
+            .find(|nodes| memory::can_map(fixed + (nodes * NODE_BYTES) as u64))
+            .ok_or(Stop::Memory)?;
         let manager = oxidd::bdd::new_manager(capacity, cache, 1);
+        drop(turn);
         manager.with_manager_exclusive(|manager| manager.add_vars(rungs as u32));
         let (start, goal, steps) = manager
             .with_manager_shared(|manager| -> AllocResult<_> {
