@@ -4,7 +4,7 @@
 # It needs micromamba, to try the oldest Rust that Cargo.toml allows.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-source .ci/toolchain.sh
+source scripts/toolchain.sh
 project=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

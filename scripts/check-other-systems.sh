@@ -1,16 +1,14 @@
 #!/usr/bin/env bash
-# Type-checks the crate for Windows, with the oldest Rust that it supports, and for macOS. It needs micromamba.
+# Type-checks the crate for Windows, with the oldest Rust that it supports, and for macOS.
+# Run it before a release. It needs micromamba.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-source .ci/toolchain.sh
+source scripts/toolchain.sh
 
 check() {
     local system=$1 version=$2
     local toolchain=$PWD/target/rust-$system
-    if [ ! -x "$toolchain/bin/cargo" ] && ! install_rust "$toolchain" "$version" "rust-std-$system=$version"; then
-        echo "warning: Rust $version for $system cannot be had, so that system is not checked" >&2
-        return
-    fi
+    [ -x "$toolchain/bin/cargo" ] || install_rust "$toolchain" "$version" "rust-std-$system=$version"
     # Nothing is linked, so zstd's C code is skipped. It would need that system's C compiler.
     cargo_from "$toolchain" check --locked \
         --target-dir "$toolchain/target" --target "$system" --config "target.$system.zstd.rustc-link-lib=[]"
