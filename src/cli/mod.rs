@@ -90,7 +90,7 @@ pub fn main_with(registry: Registry) -> ExitCode {
         #[cfg(unix)]
         Command::Compare(args) => compare::run(args, &registry),
         Command::Report(args) => report::run(&args),
-        Command::Universe(command) => universe::run(command),
+        Command::Universe(command) => universe::run(command, &registry),
         Command::Datasets(command) => datasets::run(command),
         Command::Files(command) => files::run(command),
         Command::List(args) => list::run(&args, &registry),

@@ -8,7 +8,7 @@ use crate::engine::search::Strategy;
 use crate::puzzle::{Metric, Puzzle};
 use crate::record::{Record, RunSettings};
 use crate::solver::Solver;
-use crate::universe::Analysis;
+use crate::universe::{Analysis, NamedHeuristics};
 
 /// Writes a valid puzzle's result in a form of the caller's own.
 pub type Render = Box<dyn Fn(&Record, &Facts, &Puzzle) -> String + Send + Sync>;
@@ -16,7 +16,7 @@ pub type Render = Box<dyn Fn(&Record, &Facts, &Puzzle) -> String + Send + Sync>;
 /// What is found out about each puzzle.
 pub enum Method {
     Search(Spec),
-    Analysis,
+    Analysis(NamedHeuristics),
     /// The number of states, by a strategy that [can count](Strategy::counting).
     Count(Spec),
 }
@@ -26,7 +26,7 @@ impl Method {
         match self {
             Self::Search(spec) => spec.build(),
             Self::Count(spec) => spec.build().counting().expect("the strategy can count"),
-            Self::Analysis => Box::<Analysis>::default(),
+            Self::Analysis(heuristics) => Box::new(Analysis::with_heuristics(heuristics.clone())),
         }
     }
 
@@ -34,7 +34,13 @@ impl Method {
     pub fn blank_record(&self, metric: Metric) -> Record {
         match self {
             Self::Search(spec) => Record::blank_for(spec, metric, 1),
-            Self::Analysis => Record::blank("analyze".to_owned(), metric, 1),
+            Self::Analysis(heuristics) => {
+                // They are part of the run's settings, as a strategy's options are.
+                let names =
+                    heuristics.names().map(|name| name.replace(':', " ")).collect::<Vec<_>>().join(",");
+                let option = if names.is_empty() { "" } else { ":heuristics=" };
+                Record::blank(format!("analyze{option}{names}"), metric, 1)
+            }
             Self::Count(spec) => {
                 Record { strategy: format!("count {spec}"), ..Record::blank_for(spec, metric, 1) }
             }
@@ -45,7 +51,8 @@ impl Method {
     pub(super) fn fact_names(&self) -> &'static [&'static str] {
         match self {
             Self::Search(_) => &[],
-            Self::Analysis => facts::OF_ANALYSIS,
+            Self::Analysis(heuristics) if heuristics.names().next().is_some() => facts::WITH_HEURISTICS,
+            Self::Analysis(_) => facts::OF_ANALYSIS,
             Self::Count(_) => facts::OF_COUNT,
         }
     }

@@ -10,8 +10,9 @@ const STATES: &str = "states";
 const SOLUTIONS: &str = "optimal_solutions";
 
 pub(super) const OF_COUNT: &[&str] = &[STATES];
-pub(super) const OF_ANALYSIS: &[&str] =
-    &[STATES, "by_distance", "hardest_cost", "hardest_board", SOLUTIONS, "minimal"];
+pub(super) const OF_ANALYSIS: &[&str] = WITH_HEURISTICS.split_at(WITH_HEURISTICS.len() - 1).0;
+pub(super) const WITH_HEURISTICS: &[&str] =
+    &[STATES, "by_distance", "hardest_cost", "hardest_board", SOLUTIONS, "minimal", "heuristics"];
 
 /// A count that can pass 64 bits is a string of digits. A plain search has no facts.
 #[derive(Default)]
@@ -77,6 +78,23 @@ impl Facts {
             Value::String(digits) => Some(grouped_digits(digits) + " states"),
             states => states.as_u64().map(|states| counted(states, "state")),
         };
-        states.map(|states| format!(" ({states}{})", solved.unwrap_or_default())).unwrap_or_default()
+        let heuristics = self.get("heuristics").as_object().into_iter().flatten();
+        let heuristics: String =
+            heuristics.map(|(name, own)| format!("; {name}: {}", describe_heuristic(own))).collect();
+        states
+            .map(|states| format!(" ({states}{}{heuristics})", solved.unwrap_or_default()))
+            .unwrap_or_default()
     }
+}
+
+/// One heuristic's figures, in words.
+pub fn describe_heuristic(figures: &Value) -> String {
+    let (Some(overestimates), Some(edges)) =
+        (figures["overestimates"].as_u64(), figures["inconsistent_edges"].as_u64())
+    else {
+        return "not applicable".to_owned();
+    };
+    let ratio =
+        figures["mean_ratio"].as_f64().map(|ratio| format!("mean h/h* {ratio:.3}, ")).unwrap_or_default();
+    format!("{ratio}{}, {}", counted(overestimates, "overestimate"), counted(edges, "inconsistent edge"))
 }

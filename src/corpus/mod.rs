@@ -27,7 +27,7 @@ mod writer;
 pub use certificates::CertificateFolder;
 pub use config::{CorpusConfig, Method, Render};
 pub use encoding::{Encoding, describe_result};
-pub use facts::Facts;
+pub use facts::{Facts, describe_heuristic};
 pub use feed::{Feed, Note, Shard};
 pub use observer::Observer;
 pub use pipeline::{Distribution, solve_all, worker_count};

@@ -5,6 +5,7 @@ use num_bigint::BigUint;
 use serde_json::{Value, json};
 
 use super::cluster::Cluster;
+use super::heuristics::NamedHeuristics;
 use super::minimal::is_minimal;
 use crate::engine::contract::Spec;
 use crate::engine::layers::{LayerOptions, LayerSearch, PruningRule, TRAIL_LENGTH, Trails};
@@ -18,23 +19,34 @@ use crate::puzzle::Move;
 /// details, with `optimal_solutions` as a string of digits, since it can pass any fixed width.
 pub struct Analysis {
     optimal: Box<dyn Strategy>,
+    heuristics: NamedHeuristics,
+}
+
+impl Analysis {
+    /// An analysis that also checks these heuristics, and gives their figures as the detail `heuristics`.
+    pub fn with_heuristics(heuristics: NamedHeuristics) -> Self {
+        Self { optimal: "astar".parse::<Spec>().expect("astar is built in").build(), heuristics }
+    }
 }
 
 impl Default for Analysis {
     fn default() -> Self {
-        Self { optimal: "astar".parse::<Spec>().expect("astar is built in").build() }
+        Self::with_heuristics(NamedHeuristics::default())
     }
 }
 
 impl Strategy for Analysis {
     fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome {
         let analysed = with_space(task.puzzle(), task.metric(), task.least_tier(), Analyse { task, control });
-        let with_minimality = analysed.and_then(|outcome| {
+        let completed = analysed.and_then(|outcome| {
             let minimal =
                 outcome.moves().map(|moves| is_minimal(task, moves, self.optimal.as_ref(), control));
-            Ok(outcome.with_detail("minimal", minimal.transpose()?))
+            let mut outcome = outcome.with_detail("minimal", minimal.transpose()?);
+            let heuristics = self.heuristics.check(task, control)?;
+            outcome.details.extend(heuristics.map(|figures| ("heuristics".to_owned(), figures)));
+            Ok(outcome)
         });
-        with_minimality.unwrap_or_else(|stop| Outcome::new(Verdict::Stopped(stop), 0))
+        completed.unwrap_or_else(|stop| Outcome::new(Verdict::Stopped(stop), 0))
     }
 
     fn is_parallel(&self) -> bool {

@@ -42,7 +42,9 @@ impl NamedHeuristics {
     /// has no goal, or if the puzzle has a goal board and it takes none.
     pub(super) fn check(&self, task: &Task<'_>, control: &Control<'_>) -> Result<Option<Value>, Stop> {
         let job = Check { heuristics: self, task, control };
-        (!self.0.is_empty()).then(|| with_space(task.puzzle(), task.metric(), task.least_tier(), job)).transpose()
+        (!self.0.is_empty())
+            .then(|| with_space(task.puzzle(), task.metric(), task.least_tier(), job))
+            .transpose()
     }
 }
 
@@ -67,7 +69,8 @@ impl SpaceJob for Check<'_> {
         for (name, choice) in &heuristics.0 {
             let applies = !states.layers.is_empty() && (task.goal().is_none() || choice.takes_goal());
             let evaluator = applies.then(|| Evaluator::new(choice.guide(space.is_small()), task, control));
-            let own = evaluator.map(|evaluator| states.figures(&states.estimates(&evaluator?)?)).transpose()?;
+            let own =
+                evaluator.map(|evaluator| states.figures(&states.estimates(&evaluator?)?)).transpose()?;
             figures.insert(name.clone(), own.into());
         }
         Ok(figures.into())
@@ -94,7 +97,11 @@ impl<const N: usize, const K: usize> States<'_, N, K> {
             boards.clone().for_each(|board| positions.extend(&space.positions(&board)[..space.pieces()]));
             evaluator.estimate_all(&positions, &mut estimates)?;
             for ((key, board), estimate) in keys.iter().zip(boards).zip(estimates) {
-                let inline = if evaluator.counts_blockers() { space.blockers_after(&board, Slide::default()) } else { 0 };
+                let inline = if evaluator.counts_blockers() {
+                    space.blockers_after(&board, Slide::default())
+                } else {
+                    0
+                };
                 all.insert(*key, estimate.max(inline as f32));
             }
         }
@@ -116,9 +123,9 @@ impl<const N: usize, const K: usize> States<'_, N, K> {
                 sum += f64::from(estimate);
                 if is_above(estimate, distance as f32) {
                     overestimates += 1;
-                    overestimate.get_or_insert_with(|| {
-                        json!({ "board": self.board(key), "estimate": estimate, "distance": distance })
-                    });
+                    overestimate.get_or_insert_with(
+                        || json!({ "board": self.board(key), "estimate": estimate, "distance": distance }),
+                    );
                 }
                 for slide in self.space.slides(self.decoder.state(key).board) {
                     let after = estimates[&self.space.key_after(key, slide)];
@@ -136,7 +143,9 @@ impl<const N: usize, const K: usize> States<'_, N, K> {
             if let Some(ratio) = ratio {
                 (ratios, rated) = (ratios + ratio * states as f64, rated + states);
             }
-            by_distance.push(json!({ "distance": distance, "states": states, "mean_estimate": mean, "mean_ratio": ratio }));
+            by_distance.push(
+                json!({ "distance": distance, "states": states, "mean_estimate": mean, "mean_ratio": ratio }),
+            );
         }
         Ok(json!({
             "mean_ratio": (rated > 0).then(|| ratios / rated as f64),
@@ -150,6 +159,8 @@ impl<const N: usize, const K: usize> States<'_, N, K> {
 
     fn board(&self, key: &Key<K>) -> String {
         let positions = self.space.positions(&self.decoder.state(key).board).map(usize::from);
-        board_text(&self.task.puzzle().without_goal().rearranged(positions).expect("every state is a legal board"))
+        board_text(
+            &self.task.puzzle().without_goal().rearranged(positions).expect("every state is a legal board"),
+        )
     }
 }

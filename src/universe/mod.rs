@@ -5,11 +5,13 @@ mod analysis;
 pub(crate) mod cluster;
 mod enumerate;
 mod graph;
+mod heuristics;
 pub(crate) mod minimal;
 
 pub use analysis::Analysis;
 pub use enumerate::{Enumeration, MOST_WALLS, SIZES};
 pub use graph::StateGraph;
+pub use heuristics::NamedHeuristics;
 
 use crate::engine::search::{Control, Driver, Settings};
 use crate::puzzle::Puzzle;

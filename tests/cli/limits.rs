@@ -51,7 +51,9 @@ fn under_a_limit_on_address_space_every_strategy_stops_and_goes_on() {
         assert!(matches!(ran.code, Some(0 | 3)), "{strategy}: {ran:?}");
         assert_eq!(field(&records(&ran.out), "status")[1], "solved", "{strategy}");
     }
-    for (kilobytes, strategy) in [(90_000, "hda:owners=1024"), (400_000, "hda:owners=1024"), (3_000_000, "symbolic")] {
+    for (kilobytes, strategy) in
+        [(90_000, "hda:owners=1024"), (400_000, "hda:owners=1024"), (3_000_000, "symbolic")]
+    {
         let solve = format!("solve in.txt --strategy {strategy} --time-limit 0.5 --output jsonl");
         let ran = Ran::of(&mut folder.shell(&format!("ulimit -v {kilobytes}; exec \"$0\" {solve}")));
         assert!(matches!(ran.code, Some(0 | 3)), "{strategy}: {ran:?}");

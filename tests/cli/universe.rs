@@ -159,3 +159,20 @@ fn the_small_suites_have_the_costs_that_they_state() {
         );
     }
 }
+
+#[test]
+fn analyze_compares_heuristics_with_the_true_distances() {
+    const DEEP: &str = "GBBBCCGHDDoFGHAAoFIIIJoFooEJKKLLEooo";
+    let folder = Folder::with(&[("in.txt", &format!("{DEEP}\n{WALLED}\n"))]);
+    folder.run("analyze in.txt --heuristic blockers,closure --out a.jsonl").exits(0);
+    let found = records(&folder.read("a.jsonl"));
+    let [blockers, closure] = ["blockers", "closure"].map(|name| &found[0]["heuristics"][name]);
+    assert!(blockers["mean_ratio"].as_f64() < closure["mean_ratio"].as_f64());
+    assert_eq!([&blockers["inconsistent_edges"], &closure["overestimates"]], [0, 0]);
+    assert_eq!(found[1]["heuristics"], json!({ "blockers": null, "closure": null }));
+    folder.run("report a.jsonl --out report").exits(0);
+    folder.run("analyze in.txt --heuristic pdb --out a.jsonl --resume").exits(2).says("heuristics");
+    folder.run(&format!("analyze {DEEP} --heuristic closure")).exits(0).prints("Here the move ");
+    folder.run("analyze in.txt --heuristic zero").exits(0).prints("; zero: mean h/h* 0.000, 0 overestimates");
+    folder.run("analyze in.txt --heuristic closur").exits(2).says("did you mean closure?");
+}

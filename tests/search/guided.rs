@@ -8,6 +8,7 @@ use redcar::conformance::check_heuristic;
 use redcar::heuristic::{BatchEstimator, Estimator, Heuristic, Pdb};
 use redcar::search::{Control, Stop, Task};
 use redcar::strategy::{Spec, registry};
+use redcar::universe::{Analysis, NamedHeuristics};
 use redcar::{Metric, Outcome, Settings, Solver, Verdict};
 
 use crate::agreement::check;
@@ -139,12 +140,18 @@ fn an_error_or_a_nan_from_a_heuristic_stops_every_search() {
 #[test]
 fn with_a_batch_of_one_astar_expands_what_the_textbook_must() {
     for tie in ["low-h", "high-h", "fifo", "lifo"] {
-        let solver = solver(&format!("astar:batch=1:heuristic=zero:prune=off:tie={tie}"), 1);
+        let solver = solver(&format!("astar:batch=1:heuristic=zero:tie={tie}"), 1);
         for case in CASES.iter().filter(|case| case.truth.cost > Some(1)) {
             let (outcome, cost) =
                 (solver.solve(&case.puzzle, case.metric), case.truth.cost.unwrap() as usize);
             let surely: u64 = case.truth.layers[..cost].iter().sum();
             assert_eq!(detail(&outcome, "expanded_before_last_layer"), surely, "{tie} {case}");
+            let is_nearer = |(_, distance): &(_, &u32)| (**distance as usize) < cost;
+            let moves = |(state, _)| crate::naive::neighbours(&case.puzzle, case.metric, state).len() as u64;
+            assert!(
+                outcome.counters.unwrap().generated
+                    >= case.truth.from_start.iter().filter(is_nearer).map(moves).sum()
+            );
             assert!(outcome.counters.unwrap().expanded < surely + case.truth.layers[cost], "{tie} {case}");
         }
     }
@@ -198,6 +205,66 @@ fn every_guided_strategy_reports_its_heuristics_work_and_its_f_layers() {
             );
             assert_eq!(details["heuristic_seconds"].is_number(), heuristic == "pdb", "{name}");
             assert!(details["heuristic_build_seconds"].as_f64() > Some(0.0) || heuristic != "pdb", "{name}");
+        }
+    }
+}
+
+#[test]
+fn an_analysis_finds_each_overestimate_and_each_inconsistent_edge() {
+    // It is exact but for 2.5 more wherever the first piece is at position 0.
+    #[derive(Debug)]
+    struct Bumpy;
+    struct Table(Vec<(Vec<u8>, u32)>);
+    impl Heuristic for Bumpy {
+        fn name(&self) -> &str {
+            "bumpy"
+        }
+        fn prepare<'a>(&self, task: &Task<'a>, _: &Control<'a>) -> Result<Box<dyn Estimator + 'a>, Stop> {
+            let truth =
+                crate::naive::truth(task.puzzle(), task.metric(), usize::MAX).unwrap().to_goal.into_iter();
+            Ok(Box::new(Table(truth.map(|(at, h)| (at.iter().map(|&at| at as u8).collect(), h)).collect())))
+        }
+    }
+    impl BatchEstimator for Table {
+        fn estimate_all(&self, positions: &[u8], estimates: &mut [f32]) -> Result<(), Stop> {
+            for (at, estimate) in positions.chunks(self.0[0].0.len()).zip(estimates) {
+                *estimate = self.0.iter().find(|row| row.0 == at).unwrap().1 as f32
+                    + if at[0] == 0 { 2.5 } else { 0.0 };
+            }
+            Ok(())
+        }
+    }
+
+    let registry = redcar::strategy::Registry::default().with_heuristic(Bumpy, "");
+    let names =
+        NamedHeuristics::parse(&registry, &["bumpy", "zero", "pdb:pdb-bits=6"].map(String::from)).unwrap();
+    let solver = Solver::with_strategy(Box::new(Analysis::with_heuristics(names)), Settings::default());
+    for case in CASES.iter().filter(|case| case.truth.cost.is_some() && case.truth.to_goal.len() < 500) {
+        let (figures, truth) =
+            (&solver.solve(&case.puzzle, case.metric).details["heuristics"], &case.truth.to_goal);
+        let bumped = Vec::from_iter(truth.keys().filter(|at| at[0] == 0));
+        let ways_off = bumped.iter().flat_map(|at| crate::naive::neighbours(&case.puzzle, case.metric, at));
+        assert_eq!(figures["bumpy"]["overestimates"], bumped.len(), "{case}");
+        assert_eq!(
+            figures["bumpy"]["inconsistent_edges"],
+            ways_off.filter(|next| next[0] != 0).count(),
+            "{case}"
+        );
+        assert_eq!(figures["bumpy"]["overestimate"].is_null(), bumped.is_empty(), "{case}");
+        let ratios = truth
+            .iter()
+            .filter(|row| *row.1 > 0)
+            .map(|(at, &h)| 1.0 + f64::from(at[0] == 0) * 2.5 / f64::from(h));
+        let mean = ratios.clone().sum::<f64>() / ratios.count() as f64;
+        assert!(
+            figures["bumpy"]["mean_ratio"].as_f64().map_or(mean.is_nan(), |own| (own - mean).abs() < 1e-9)
+        );
+        for sound in ["zero", "pdb:pdb-bits=6"] {
+            assert_eq!(
+                [&figures[sound]["overestimates"], &figures[sound]["inconsistent_edges"]],
+                [0, 0],
+                "{case}"
+            );
         }
     }
 }

@@ -3,16 +3,6 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use crate::corpus::{Facts, Method};
-use crate::engine::contract::Spec;
-use crate::format;
-use crate::puzzle::Puzzle;
-use crate::record::Record;
-use crate::record::words::{grouped, grouped_digits, printable};
-use crate::runtime::journal::Existing;
-use crate::runtime::output::{OutputFile, content_extension};
-use crate::strategies::registry;
-use crate::universe::StateGraph;
 use serde_json::Value;
 
 use crate::cli::board;
@@ -20,11 +10,21 @@ use crate::cli::corpus::{self, CorpusArgs, CorpusCommand, Present};
 use crate::cli::exit::{Exit, Failure};
 use crate::cli::files::only_puzzle;
 use crate::cli::paths::{are_one_file, check_apart, may_pause};
+use crate::corpus::{Facts, Method, describe_heuristic};
+use crate::format;
+use crate::puzzle::Puzzle;
+use crate::record::Record;
+use crate::record::words::{grouped, grouped_digits, printable};
+use crate::runtime::journal::Existing;
+use crate::runtime::output::{OutputFile, content_extension};
+use crate::strategies::Registry;
+use crate::universe::{NamedHeuristics, StateGraph};
 
 const EXAMPLES: &str = "\
 Examples:
   redcar analyze GBBBCCGHDDoFGHAAoFIIIJoFooEJKKLLEooo
   redcar analyze @quick --output jsonl
+  redcar analyze @quick --heuristic blockers,closure,pdb
   redcar analyze board9x9.csv --count --strategy par-bfs
   redcar analyze ooBoooooBoooAABooooooooooooooooooooo --graph states.dot";
 
@@ -42,29 +42,42 @@ pub struct AnalyzeArgs {
     /// Only count the reachable states, which takes less time and memory
     #[arg(long)]
     count: bool,
+    /// The search that counts them
     #[arg(long, value_name = "NAME[:KEY=VALUE]...", default_value = "par-bfs", requires = "count")]
-    strategy: Spec,
+    strategy: String,
+    /// Also compare these heuristics with the true distance of every state: the mean of h over h*, the overestimates
+    /// and the inconsistent edges
+    #[arg(long, value_name = "A,B,...", value_delimiter = ',', conflicts_with = "count")]
+    heuristic: Vec<String>,
     #[command(flatten)]
     corpus: CorpusArgs,
 }
 
-pub fn run(AnalyzeArgs { graph, count, strategy, corpus }: AnalyzeArgs) -> Result<Exit, Failure> {
+pub fn run(
+    AnalyzeArgs { graph, count, strategy, heuristic, corpus }: AnalyzeArgs,
+    registry: &Registry,
+) -> Result<Exit, Failure> {
+    let strategy = registry.parse(&strategy).map_err(Failure::usage)?;
+    let heuristics = NamedHeuristics::parse(registry, &heuristic).map_err(Failure::usage)?;
     if strategy.build().counting().is_none() {
         return Err(Failure::usage(format_args!(
             "{strategy} cannot count states; these can: {}",
-            counters()
+            counters(registry)
         )));
     }
     graph.filter(|_| !corpus.processes.is_follower()).map(|path| write_graph(&path, &corpus)).transpose()?;
-    let (method, present): (_, Present) =
-        if count { (Method::Count(strategy), present_count) } else { (Method::Analysis, present) };
+    let (method, present): (_, Present) = if count {
+        (Method::Count(strategy), present_count)
+    } else {
+        (Method::Analysis(heuristics), present)
+    };
     corpus::run(corpus, CorpusCommand { method, goal: None, checkpoint: None, certificates: None, present })
 }
 
-/// The names of the built-in strategies that can count.
-fn counters() -> String {
-    let can_count = |name: &&str| name.parse::<Spec>().is_ok_and(|spec| spec.build().counting().is_some());
-    registry().iter().map(|entry| entry.name).filter(can_count).collect::<Vec<_>>().join(", ")
+/// The names of the strategies that can count.
+fn counters(registry: &Registry) -> String {
+    let can_count = |name: &&str| registry.parse(name).is_ok_and(|spec| spec.build().counting().is_some());
+    registry.strategies().map(|entry| entry.name).filter(can_count).collect::<Vec<_>>().join(", ")
 }
 
 fn write_graph(path: &Path, args: &CorpusArgs) -> Result<(), Failure> {
@@ -115,7 +128,26 @@ fn present(record: &Record, facts: &Facts, puzzle: &Puzzle) -> String {
     }
     let counts: Vec<u64> =
         fact("by_distance").as_array().into_iter().flatten().filter_map(Value::as_u64).collect();
-    text + &format!("\nStates by {} from a goal\n", record.metric) + &histogram(&counts)
+    text += &(format!("\nStates by {} from a goal\n", record.metric) + &histogram(&counts));
+    let heuristics = fact("heuristics").as_object().into_iter().flatten();
+    heuristics.fold(text, |text, (name, figures)| text + &present_heuristic(name, figures))
+}
+
+/// Its figures, and a board for each kind of fault that it has.
+fn present_heuristic(name: &str, figures: &Value) -> String {
+    let mut text = format!("\n{name}: {}\n", describe_heuristic(figures));
+    let (over, edge) = (&figures["overestimate"], &figures["inconsistent_edge"]);
+    let h = |value: &Value| value.as_f64().map_or("infinite".to_owned(), |h| (h as f32).to_string());
+    let (slide, ends) = (printable(edge["move"].as_str().unwrap_or_default()), &edge["estimates"]);
+    for (example, caption) in [
+        (over, format!("Here h is {}, and the true distance is {}:", h(&over["estimate"]), over["distance"])),
+        (edge, format!("Here the move {slide} takes h from {} to {}:", h(&ends[0]), h(&ends[1]))),
+    ] {
+        if let Some(Ok(board)) = example["board"].as_str().map(format::parse_stored) {
+            text += &format!("{caption}\n{}", board::draw(&board));
+        }
+    }
+    text
 }
 
 /// The answer, the number of states, and the layers if there are any.

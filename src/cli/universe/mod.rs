@@ -8,6 +8,7 @@ use clap::Subcommand;
 
 use super::exit::{Exit, Failure};
 use crate::format::{self, Format};
+use crate::strategies::Registry;
 use crate::universe::Found;
 
 #[derive(Subcommand)]
@@ -16,9 +17,9 @@ pub enum UniverseCommand {
     Enumerate(enumerate::EnumerateArgs),
 }
 
-pub fn run(command: UniverseCommand) -> Result<Exit, Failure> {
+pub fn run(command: UniverseCommand, registry: &Registry) -> Result<Exit, Failure> {
     match command {
-        UniverseCommand::Analyze(args) => analyze::run(*args),
+        UniverseCommand::Analyze(args) => analyze::run(*args, registry),
         UniverseCommand::Enumerate(args) => enumerate::run(&args),
     }
 }

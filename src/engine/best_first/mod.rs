@@ -17,7 +17,8 @@ pub struct BestFirstOptions {
     pub tie: Tie,
     /// How many nodes are taken at once. Their successors are evaluated together, before they are queued
     /// (Agostinelli, McAleer, Shmakov and Baldi, "Solving the Rubik's cube with deep reinforcement learning and
-    /// search", 2019). With 1 it is the textbook's search.
+    /// search", 2019). With 1 it is the textbook's search. Move pruning leaves dead ends among the optimal paths, which
+    /// would mislead a good heuristic, so here it is done only if the `prune` option names a rule.
     ///
     /// `None` takes what is fastest. For an admissible heuristic that is up to 128 nodes with the same g and h, or 8 if
     /// it is costly, and lazy evaluation: a successor is queued under a cheap bound, and evaluated when its turn comes.

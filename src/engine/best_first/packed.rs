@@ -6,7 +6,7 @@ use super::open::{Bucket, OpenList, Priority, Tie};
 use super::{BestFirst, BestFirstOptions, Expansions, Reopen};
 use crate::engine::heuristic::Evaluator;
 use crate::engine::layers::{BATCH, Batch, Trail, TrailMasks};
-use crate::engine::packed::{Packed, PackedNode, PackedState};
+use crate::engine::packed::{Packed, PackedNode, PackedState, Pruning};
 use crate::engine::search::{Counters, Lease, Stop};
 use crate::engine::space::Key;
 use crate::engine::states::StateSpace;
@@ -28,6 +28,8 @@ pub(crate) struct PackedBestFirst<'s, 'p, const N: usize, const K: usize> {
     spans_buckets: bool,
     /// Whether the costly part of the heuristic is evaluated before a node is queued.
     is_eager: bool,
+    /// See [`BestFirstOptions::batch`].
+    may_prune: bool,
     reopen: Reopen,
     ceiling: u32,
     open: OpenList<'p, PackedNode<K>>,
@@ -60,6 +62,7 @@ impl<'s, 'p, const N: usize, const K: usize> PackedBestFirst<'s, 'p, N, K> {
             most: batch.unwrap_or(if evaluator.is_costly() { COSTLY_BATCH } else { BATCH }).max(1),
             spans_buckets: batch.is_some(),
             is_eager: batch.is_some() && evaluator.is_costly(),
+            may_prune: batch.is_none() || states.pruning != Pruning::On,
             reopen,
             ceiling: u32::MAX,
             open: OpenList::new(priority, tie, control)?,
@@ -109,7 +112,7 @@ impl<'s, 'p, const N: usize, const K: usize> PackedBestFirst<'s, 'p, N, K> {
                     self.retain(
                         &mut run,
                         #[inline(always)]
-                        |search, node| search.is_due(bucket, node),
+                        |search, node| search.belongs_in(bucket, node),
                     )?;
                 }
                 self.retain(
@@ -122,7 +125,7 @@ impl<'s, 'p, const N: usize, const K: usize> PackedBestFirst<'s, 'p, N, K> {
                     },
                 )?;
                 let (expanded, nodes) = (run.len() as u64, &mut self.taken[run]);
-                if self.reopen == Reopen::Off {
+                if !self.may_prune || self.reopen == Reopen::Off {
                     nodes.iter_mut().for_each(|(_, trail)| *trail = Trail::default());
                 }
                 self.successors.expand(space, self.states.trails(), nodes);
@@ -167,7 +170,7 @@ impl<'s, 'p, const N: usize, const K: usize> PackedBestFirst<'s, 'p, N, K> {
 
     /// Evaluates a node only far enough to see whether it belongs in its bucket. If not, it is queued again.
     #[inline(always)]
-    fn is_due(&mut self, bucket: Bucket, node: PackedNode<K>) -> Result<bool, Stop> {
+    fn belongs_in(&mut self, bucket: Bucket, node: PackedNode<K>) -> Result<bool, Stop> {
         if self.g_values.get(&node.0) != Some(bucket.g()) {
             return Ok(false);
         }

@@ -36,7 +36,8 @@ static CROSSINGS: AtomicU64 = AtomicU64::new(0);
 pub(crate) fn fit_address_space() {
     if let Some(limit) = address_space_limit() {
         allocator::limit_arenas(1 + limit / 2_000_000_000);
-        let is_alone = std::fs::read_to_string(Footprint::FILE).is_ok_and(|status| status.contains("\nThreads:\t1\n"));
+        let is_alone =
+            std::fs::read_to_string(Footprint::FILE).is_ok_and(|status| status.contains("\nThreads:\t1\n"));
         if is_alone && std::env::var_os(DIAGRAM_STACK).is_none() {
             // SAFETY: the process has no other thread, so nothing reads the environment meanwhile.
             unsafe { std::env::set_var(DIAGRAM_STACK, (8 << 20).to_string()) };

@@ -57,9 +57,10 @@ impl<'a> Diagrams<'a> {
         let turn = MAPPING.lock().unwrap_or_else(PoisonError::into_inner);
         let fixed = memory::diagram_stack() + (cache * CACHE_ENTRY_BYTES) as u64;
         let wanted = (control.memory_left() / NODE_BYTES).min(MOST_NODES);
-        let capacity = std::iter::successors(Some(wanted), |&nodes| (nodes > FEWEST_NODES).then_some(nodes / 2))
-            .find(|nodes| memory::can_map(fixed + (nodes * NODE_BYTES) as u64))
-            .ok_or(Stop::Memory)?;
+        let capacity =
+            std::iter::successors(Some(wanted), |&nodes| (nodes > FEWEST_NODES).then_some(nodes / 2))
+                .find(|nodes| memory::can_map(fixed + (nodes * NODE_BYTES) as u64))
+                .ok_or(Stop::Memory)?;
         let manager = oxidd::bdd::new_manager(capacity, cache, 1);
         drop(turn);
         manager.with_manager_exclusive(|manager| manager.add_vars(rungs as u32));
