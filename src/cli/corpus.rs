@@ -9,12 +9,14 @@ use super::files::only_puzzle;
 use super::interrupt::Signals;
 use super::options::{ExistingArgs, LimitArgs, MetricArgs, ThreadArgs};
 use super::paths::{check_apart, may_pause};
-use super::processes::{Participant, ProcessArgs};
+use super::processes::{Participant, ProcessArgs, ProcessGroup};
 use super::progress::Meter;
 use super::watcher::{Watcher, gauge};
+#[cfg(feature = "cluster")]
+use crate::corpus::fingerprint;
 use crate::corpus::{
     CertificateFolder, CorpusConfig, Distribution, Encoding, Facts, Feed, Method, Observer, Render,
-    ResultSink, Shard, fingerprint, solve_all, worker_count,
+    ResultSink, Shard, solve_all, worker_count,
 };
 use crate::engine::contract::Spec;
 use crate::engine::search::Settings;
@@ -28,8 +30,8 @@ use crate::record::words::{duration, grouped};
 use crate::record::{PuzzleHash, Record};
 use crate::runtime::journal::Existing;
 use crate::runtime::output::content_extension;
-use crate::runtime::transport::ProcessGroup;
 use crate::solver::Solver;
+#[cfg(feature = "cluster")]
 use crate::strategies::dist::{Checkpoint, DistributedBfs};
 
 #[derive(clap::Args)]
@@ -126,6 +128,7 @@ pub struct CorpusCommand {
     pub present: Present,
 }
 
+#[cfg(feature = "cluster")]
 impl CorpusCommand {
     /// The strategy, if it spreads each search over the processes.
     fn team_spec(&self) -> Option<&Spec> {
@@ -153,9 +156,11 @@ pub fn run(mut args: CorpusArgs, command: CorpusCommand) -> Result<Exit, Failure
     let participant = Participant {
         limits: args.limits.limits(),
         threads: args.threads.threads,
+        #[cfg(feature = "cluster")]
         settings: rank_settings(&args, &command),
     };
     args.processes.take_part(participant, &signals, |settings, group| match group {
+        #[cfg(feature = "cluster")]
         Some(group) if !group.is_leader() => {
             follow(&args, command, settings, group);
             Ok(Exit::Done)
@@ -177,6 +182,7 @@ fn blank_record(args: &CorpusArgs, command: &CorpusCommand, goal: Option<&Puzzle
 
 /// Ranks must agree on the settings of the records, and on the input. Where and how results are written is for rank 0
 /// alone.
+#[cfg(feature = "cluster")]
 fn rank_settings(args: &CorpusArgs, command: &CorpusCommand) -> RunSettings {
     let options = args.read_options();
     let content = |inputs: &[String]| {
@@ -222,6 +228,7 @@ fn plain_config(
 }
 
 /// Works for rank 0 until the run is over. There is nothing to save, so signals are not deferred.
+#[cfg(feature = "cluster")]
 fn follow(args: &CorpusArgs, command: CorpusCommand, settings: Settings, group: ProcessGroup) {
     if let Some(spec) = command.team_spec() {
         let team = DistributedBfs::new(spec, group, command.checkpoint.as_deref().map(Checkpoint::follow));
@@ -231,6 +238,7 @@ fn follow(args: &CorpusArgs, command: CorpusCommand, settings: Settings, group: 
     crate::corpus::follow(plain_config(args, command, None, strategy, settings), group);
 }
 
+#[cfg(feature = "cluster")]
 fn open_checkpoint(
     args: &CorpusArgs,
     (folder, spec): (&Path, &Spec),
@@ -247,6 +255,26 @@ fn open_checkpoint(
         .with("metric", args.metric())
         .with_any("goal", goal.map(PuzzleHash::of).or(own_goal));
     Ok(Some(Checkpoint::lead(folder, spec, task, args.existing())?))
+}
+
+/// Shares out each search, or else the puzzles, among the processes.
+#[cfg(feature = "cluster")]
+fn spread(
+    args: &CorpusArgs,
+    command: &CorpusCommand,
+    group: ProcessGroup,
+    feed: &Feed,
+    goal: Option<&Puzzle>,
+) -> Result<(Box<dyn Strategy>, Distribution), Failure> {
+    if let Some(spec) = command.team_spec() {
+        let open = |folder| open_checkpoint(args, (folder, spec), feed, goal);
+        let checkpoint = command.checkpoint.as_deref().map_or(Ok(None), open)?;
+        return Ok((Box::new(DistributedBfs::new(spec, group, checkpoint)), Distribution::InTurn));
+    }
+    if feed.is_single() && group.threads().len() > 1 {
+        tell("warning: one puzzle stays on rank 0; only --strategy dist-bfs spreads a single search");
+    }
+    Ok((command.method.build(), Distribution::Ranks(group)))
 }
 
 /// Parsing a 6x6 takes about a tenth as long as solving it.
@@ -274,19 +302,10 @@ fn lead(
     let is_single = feed.is_single() && args.shard.is_none();
     watcher.is_single = is_single;
     let render = own_rendering(args, is_single, command.present)?;
-    let (strategy, distribution): (Box<dyn Strategy>, _) = match (group, command.team_spec()) {
-        (Some(group), Some(spec)) => {
-            let open = |folder| open_checkpoint(args, (folder, spec), &feed, goal.as_ref());
-            let checkpoint = command.checkpoint.as_deref().map_or(Ok(None), open)?;
-            (Box::new(DistributedBfs::new(spec, group, checkpoint)), Distribution::InTurn)
-        }
-        (Some(group), None) => {
-            if feed.is_single() && group.threads().len() > 1 {
-                tell("warning: one puzzle stays on rank 0; only --strategy dist-bfs spreads a single search");
-            }
-            (command.method.build(), Distribution::Ranks(group))
-        }
-        (None, _) => (command.method.build(), Distribution::Threads),
+    let (strategy, distribution) = match group {
+        #[cfg(feature = "cluster")]
+        Some(group) => spread(args, &command, group, &feed, goal.as_ref())?,
+        None => (command.method.build(), Distribution::Threads),
     };
     let (halt, can_resume) = (settings.interrupt.clone(), args.out.is_some() || command.checkpoint.is_some());
     let config = plain_config(args, command, goal, strategy, settings);

@@ -11,6 +11,7 @@ use super::exit::{Exit, Failure};
 use super::options::StrategyArgs;
 use crate::corpus::Method;
 use crate::strategies::Registry;
+#[cfg(feature = "cluster")]
 use crate::strategies::dist::DistributedBfs;
 
 const EXAMPLES: &str = "\
@@ -61,7 +62,11 @@ pub fn run(
             able.join(", ")
         )));
     }
-    if checkpoint.is_some() && !DistributedBfs::runs(&strategy) {
+    #[cfg(feature = "cluster")]
+    let saves_layers = DistributedBfs::runs(&strategy);
+    #[cfg(not(feature = "cluster"))]
+    let saves_layers = false;
+    if checkpoint.is_some() && !saves_layers {
         return Err(Failure::usage("--checkpoint needs --strategy dist-bfs; a corpus is saved with --out"));
     }
     if let Some(folder) = &certificates {

@@ -1,5 +1,5 @@
 //! The `redcar` command, run as a user runs it.
-#![cfg(feature = "cli")]
+#![cfg(all(feature = "cli", feature = "cluster"))]
 
 #[cfg(unix)]
 mod browser;

@@ -11,7 +11,7 @@ use crate::cli::exit::{Exit, Failure, tell};
 use crate::cli::interrupt::Signals;
 use crate::cli::options::{ExistingArgs, ThreadArgs, between};
 use crate::cli::paths::check_apart;
-use crate::cli::processes::{Participant, ProcessArgs};
+use crate::cli::processes::{Participant, ProcessArgs, ProcessGroup};
 use crate::cli::progress::{Meter, roughly};
 use crate::corpus::Shard;
 use crate::engine::search::Settings;
@@ -20,8 +20,9 @@ use crate::record::RunSettings;
 use crate::record::limits::Limits;
 use crate::record::words::{counted, duration, grouped};
 use crate::runtime::error::RunError;
-use crate::runtime::in_order::{Event, in_order, in_order_on_ranks};
-use crate::runtime::transport::ProcessGroup;
+#[cfg(feature = "cluster")]
+use crate::runtime::in_order::in_order_on_ranks;
+use crate::runtime::in_order::{Event, in_order};
 use crate::universe::{Enumeration, Found, MOST_WALLS, SIZES};
 
 const EXAMPLES: &str = "\
@@ -64,12 +65,18 @@ pub struct EnumerateArgs {
 }
 
 pub fn run(args: &EnumerateArgs) -> Result<Exit, Failure> {
+    #[cfg(feature = "cluster")]
     let settings = RunSettings::default()
         .with("command", "enumerate")
         .with("size", args.size)
         .with("walls", args.walls)
         .with("shard", args.shard);
-    let participant = Participant { limits: Limits::default(), threads: args.threads.threads, settings };
+    let participant = Participant {
+        limits: Limits::default(),
+        threads: args.threads.threads,
+        #[cfg(feature = "cluster")]
+        settings,
+    };
     let signals = Signals::catch();
     args.processes
         .take_part(participant, &signals, |settings, group| enumerate(args, &signals, settings, group))
@@ -95,7 +102,11 @@ fn enumerate(
     let (mut file, stored) = opened.transpose()?.unzip();
     let (mut meter, mut progress, started) = (Meter::new(), stored.unwrap_or_default(), Instant::now());
     let (to_do, first, mut saved) = (progress.chunks..chunks, progress.chunks, started);
-    let threads = group.as_ref().map_or(settings.threads, |group| group.threads().iter().sum());
+    let threads = match &group {
+        #[cfg(feature = "cluster")]
+        Some(group) => group.threads().iter().sum(),
+        _ => settings.threads,
+    };
     let sampled = (args.size >= SLOW_SIZE && !is_follower && !to_do.is_empty()).then(|| {
         enumeration.seconds_for_a_chunk(SAMPLING_TIME, &settings) * (chunks - first) as f64 / threads as f64
     });
@@ -137,6 +148,7 @@ fn enumerate(
     let work = |index: u64| written_out(enumeration.chunk(part - 1 + index * of, &settings));
     let listen = |event| hear(event).map_or_else(ControlFlow::Break, ControlFlow::Continue);
     let ending = match group {
+        #[cfg(feature = "cluster")]
         Some(group) => in_order_on_ranks(to_do, group, work, listen),
         None => in_order(to_do, settings.threads, &settings.interrupt, work, listen)
             .map_err(RunError::at("starting a thread"))?,

@@ -161,13 +161,10 @@ fn claim_in(line: &str) -> Option<PrintedAnswer> {
     }
 }
 
-/// The output as one solution. Failing that, the cheapest among its lines of moves: all of them, those in a row,
-/// or one alone, as when a solver prints each better solution that it finds.
+/// The cheapest solution in the output: the whole of it, all its lines of moves, those in a row, or one alone,
+/// as when a solver prints each better solution that it finds.
 fn find_moves(lines: &[&str], task: &Task<'_>, has_claim: bool) -> Result<Option<Accepted>, BadAnswer> {
     let whole = replayed(&lines.join("\n"), task);
-    if matches!(whole, Ok(Some(_))) {
-        return whole;
-    }
     let labels: HashSet<&str> = task.puzzle().pieces().iter().map(|piece| piece.label.as_str()).collect();
     let holds_moves = |line: &str| {
         let has_moves = || {
@@ -182,12 +179,12 @@ fn find_moves(lines: &[&str], task: &Task<'_>, has_claim: bool) -> Result<Option
     let blocks: Vec<&[&str]> =
         lines.split(|line| !holds_moves(line)).filter(|block| !block.is_empty()).collect();
     if blocks.is_empty() {
-        return if has_claim { Ok(None) } else { whole };
+        return if has_claim { whole.or(Ok(None)) } else { whole };
     }
     let all = blocks.concat();
     let parts = blocks.into_iter().chain(all.chunks(1)).map(|part| replayed(&part.join("\n"), task));
     let together = replayed(&all.join("\n"), task);
-    let solutions = parts.chain([together.clone()]).filter_map(|solution| solution.ok()?);
+    let solutions = parts.chain([together.clone(), whole]).filter_map(|solution| solution.ok()?);
     solutions
         .min_by_key(|solution| task.metric().cost(&solution.moves))
         .map_or(together, |best| Ok(Some(best)))
@@ -213,10 +210,6 @@ fn replayed(text: &str, task: &Task<'_>) -> Result<Option<Accepted>, BadAnswer> 
         Err(rejection) if rejection.error.line().is_none() => Ok(None),
         Err(Rejection { fault: SolutionFault::Unreadable, error }) => {
             Err((Fault::Unreadable, error.cause().to_owned()))
-        }
-        opening if task.goal().is_some() => {
-            let moves = opening.map_err(wrong)?;
-            answer::replay(task, &moves).map(|()| Some(Accepted { moves, drives_off: false }))
         }
         _ => solution.grade(task.puzzle()).map(Some).map_err(wrong),
     }
@@ -262,6 +255,7 @@ mod tests {
             "it 1\nstarting\nB+2 A+2\nit 2\ndone",
             "B+2\nchecking\nA+2\ndone",
             "trying B+1 first\n1\n2\nB+2\nA+2\n3\n4",
+            "B+2 A+2\nand another\nB+1 B+1 A+2",
             "best: B+1 B+1 A+2\nbest: B+2 A+2\nbest: B+",
             "{\"expanded\": 5}\n{\"moves\": [\"B+2\", \"A+2\"]}\n{\"expanded\": 7}\nbye",
         ] {

@@ -115,7 +115,7 @@ pub const PAR_2: ScoreColumn = figure("par2_seconds", "PAR-2", Less, duration, |
     .note("PAR-2 is the mean time over all puzzles, with twice the time limit for an unsolved one.")
     .self_reported();
 pub const TIME_FOR_EACH: ScoreColumn =
-    figure("geomean_seconds_per_expansion", "× Time each", Less, brief_duration, |it| {
+    figure("geomean_seconds_per_expansion", "× Each", Less, brief_duration, |it| {
         Some(it.seconds()? / it.expanded()?)
     })
     .self_reported();

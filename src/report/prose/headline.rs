@@ -64,7 +64,7 @@ fn verdict(study: &Study, standings: &Standings, contest: &Contest) -> (String, 
         beaten.map(|duel| format!("{name} beats the rest: it {}.", margin(study, duel))),
     ];
     let front = entrant_names(runs, &contest.front());
-    (format!("No clear winner: {front} lead."), margins.into_iter().flatten().collect())
+    (format!("No clear winner among {front}."), margins.into_iter().flatten().collect())
 }
 
 /// What the leader does better than one rival, as a predicate.

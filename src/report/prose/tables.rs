@@ -100,6 +100,7 @@ impl ReportTable {
             standings.rated.iter().copied().filter(|&it| standings.scores[it].expanded().is_some()).collect();
         entrants.sort_by_key(|&entrant| standings.scores[entrant].ranked().map(f64::to_bits));
         let mut table = Self::new("Why", study, entrants.into_iter().map(Some));
+        table.explain("Time is the expansions times the time for each.");
         table.add_all(study, standings, &[columns::EXPANDED, columns::TIME_FOR_EACH]);
         table.add(study, standings, &columns::TIME, "= Time");
         (table.rows.len() > 1).then_some(table)

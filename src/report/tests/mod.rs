@@ -103,7 +103,7 @@ fn coverage_is_over_all_puzzles_and_means_over_the_common_ones() {
         .into_iter()
         .for_each(|(found, exact)| assert_near(found, exact));
     let Headline { verdict, grounds, .. } = Headline::new(&report.study, report.study.overall());
-    assert_eq!(verdict, "No clear winner: a and b lead.");
+    assert_eq!(verdict, "No clear winner among a and b.");
     assert!(grounds.starts_with("b fully answered all 5 puzzles, against 3 for a, which"), "{grounds}");
 }
 
