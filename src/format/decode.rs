@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::bufread::GzDecoder;
+use flate2::read::MultiGzDecoder;
 use thiserror::Error;
 
 use super::error::InputError;
@@ -27,7 +27,7 @@ pub(crate) enum TextError {
 
 /// Every line of an input, decompressed, decoded and without its line end. An error is the last item.
 ///
-/// `encoding` is a WHATWG label. Without one, a byte-order mark or else `chardetng` decides.
+/// `encoding` is a WHATWG label. Without one, a byte-order mark decides, or else `chardetng`, from the first bytes.
 pub(crate) fn text_lines<'a>(bytes: impl Read + Send + 'a, encoding: Option<&str>) -> TextLines<'a> {
     TextLines::new(decoded(Box::new(bytes), encoding))
 }
@@ -116,7 +116,7 @@ fn decoded<'a>(bytes: Bytes<'a>, label: Option<&str>) -> Result<Box<dyn BufRead 
     let refuse = |cause: String| TextError::Refused(InputError::new(cause));
     let (head, bytes) = with_head(bytes)?;
     let (head, bytes) = match head[..] {
-        [0x1f, 0x8b, ..] => with_head(Box::new(PaddedGzip(Some(GzDecoder::new(BufReader::new(bytes))))))?,
+        [0x1f, 0x8b, ..] => with_head(Box::new(MultiGzDecoder::new(bytes)))?,
         [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
             with_head(Box::new(zstd::Decoder::new(bytes)?))?
         }
@@ -124,13 +124,13 @@ fn decoded<'a>(bytes: Bytes<'a>, label: Option<&str>) -> Result<Box<dyn BufRead 
     };
     let named = label.map(encoding_named).transpose().map_err(refuse)?;
     let encoding = named.or(Encoding::for_bom(&head).map(|bom| bom.0));
-    if let Some(kind) = binary_kind(&head, encoding) {
+    if let Some(kind) = binary_kind(&head[..head.len().min(1024)], encoding) {
         return Err(refuse(format!("this is {kind}")));
     }
-    let text: Bytes<'a> = match encoding {
-        Some(encoding) => as_utf8(bytes, encoding),
-        None => Box::new(DetectedText { bytes, is_decoding: false }),
-    };
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&head, false);
+    let encoding = encoding.unwrap_or(detector.guess(None, Utf8Detection::Allow));
+    let text = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).strip_bom(true).build(bytes);
     Ok(Box::new(BufReader::with_capacity(BUFFER_BYTES, text)))
 }
 
@@ -139,56 +139,9 @@ pub(crate) fn encoding_named(label: &str) -> Result<&'static Encoding, String> {
         .ok_or_else(|| format!("{label:?} is not an encoding, such as utf-8, utf-16le, windows-1252 or gbk"))
 }
 
-fn as_utf8<'a>(bytes: impl Read + Send + 'a, encoding: &'static Encoding) -> Bytes<'a> {
-    Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).strip_bom(true).build(bytes))
-}
-
-/// ASCII passes as it is, since a stream may run for gigabytes before it gives the detector anything to go by.
-struct DetectedText<'a> {
-    bytes: Bytes<'a>,
-    is_decoding: bool,
-}
-
-impl Read for DetectedText<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.bytes.read(buffer)?;
-        if self.is_decoding || buffer[..count].is_ascii() {
-            return Ok(count);
-        }
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(&buffer[..count], false);
-        // A few stray signs are little evidence. A Western domain makes Windows-1252 the guess to beat.
-        let encoding = detector.guess(Some(b"uk"), Utf8Detection::Allow);
-        let rest = std::mem::replace(&mut self.bytes, Box::new(io::empty()));
-        self.bytes = as_utf8(Cursor::new(buffer[..count].to_vec()).chain(rest), encoding);
-        self.is_decoding = true;
-        self.bytes.read(buffer)
-    }
-}
-
-/// The members of a gzip file. Unlike `MultiGzDecoder`, it passes over the zeros with which a tape pads one.
-struct PaddedGzip<R>(Option<GzDecoder<R>>);
-
-impl<R: BufRead> Read for PaddedGzip<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while let Some(member) = &mut self.0 {
-            let count = member.read(buffer)?;
-            if count > 0 || buffer.is_empty() {
-                return Ok(count);
-            }
-            match member.get_mut().fill_buf()? {
-                [] => self.0 = None,
-                [0, ..] => member.get_mut().consume(1),
-                _ => self.0 = self.0.take().map(|member| GzDecoder::new(member.into_inner())),
-            }
-        }
-        Ok(0)
-    }
-}
-
 /// The first bytes, and the whole stream again. It waits for no more than a signature needs.
 fn with_head(mut bytes: Bytes<'_>) -> io::Result<(Vec<u8>, Bytes<'_>)> {
-    let (mut head, mut filled) = (vec![0; 1024], 0);
+    let (mut head, mut filled) = (vec![0; BUFFER_BYTES], 0);
     while filled < 4 {
         match bytes.read(&mut head[filled..]) {
             Ok(0) => return Ok((head[..filled].to_vec(), Box::new(Cursor::new(head).take(filled as u64)))),

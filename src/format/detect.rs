@@ -8,8 +8,10 @@ use super::drawn::row::{Row, is_frame};
 use super::drawn::{frame, grid, itb, line};
 use super::kind::Format;
 use super::lines::Lookahead;
-use super::listed::{csv, hdu, jams, records};
+use super::listed::header::Header;
+use super::listed::{hdu, jams, records};
 use super::options::ReadOptions;
+use super::rows::BoardTable;
 use super::scan::{FoundItems, Scan};
 use super::text::{Line, integer, integers, is_comment, is_prose, may_be_board, without_comment, words};
 use crate::puzzle::MAX_PIECES;
@@ -43,7 +45,9 @@ pub fn is_sure(format: Option<Format>, scan: &mut Scan<'_>) -> bool {
     let Scan { lines, options, .. } = scan;
     match format {
         Some(Format::Json | Format::Csv | Format::Poj) => true,
-        Some(Format::Line) => lines.peek(0).is_some_and(|first| line::read(first, options).is_ok()),
+        Some(Format::Line) => lines
+            .peek(0)
+            .is_some_and(|first| line::read(first, options).is_ok() || BoardTable::of(first).is_some()),
         Some(Format::Jams) => lines
             .sample()
             .lines()
@@ -78,6 +82,10 @@ pub fn is_sure(format: Option<Format>, scan: &mut Scan<'_>) -> bool {
 
 /// Whether text that no format can read gets its best message as a list of cars.
 pub fn seems_a_list(format: Option<Format>, sample: &str) -> bool {
+    let lines: Vec<Line> = Lookahead::of_text(sample).take(30).collect();
+    if 2 * lines.iter().filter(|line| records::is_worded_car(line)).count() > lines.len() {
+        return true;
+    }
     let rows: Vec<Vec<&str>> =
         sample.lines().map(records::tokens).filter(|row| row.len() > 3).take(30).collect();
     let is_car = |row: &&Vec<&str>| {
@@ -124,7 +132,12 @@ fn decided_by(
     if is_board && (row.cells.len() > WIDEST_USUAL_ROW || row.is_spaced || text.contains(['/', '|'])) {
         return Some(Format::Line);
     }
-    if csv::header(line).is_some() || csv::first_car(line).is_some() {
+    if BoardTable::of(line).is_some() {
+        return Some(Format::Line);
+    }
+    // Single letters may be a row of a grid.
+    let has_word = words(text).any(|word| word.len() > 2);
+    if (has_word && Header::of(line).is_some()) || records::is_labelled_car(line) {
         return Some(Format::Csv);
     }
     if jams::car(text).is_some() {
@@ -142,13 +155,17 @@ fn decided_by(
         && !is_frame(text)
         && itb::header(text).is_none();
     let block = if is_row && is_like_next { block(line, below) } else { Vec::new() };
+    // A short row may be legal as a tiny board by chance.
+    let boards = block.iter().filter(|line| line::read(line, options).is_ok()).count();
+    let is_square = block.len() == row.cells.len() && block.len() <= WIDEST_USUAL_ROW;
+    let has_boards = if is_square { 2 * boards > block.len() } else { is_board || boards > 0 };
     let is_grid = block.len() > 1 && matches!(grid::choose(&block, options), (0 | 1, 2.., Ok(_)));
 
     if !is_grid && (is_hdu(text, &numbers_above) || starts_hdu_case(line, below, options)) {
         Some(Format::Hdu)
     } else if is_itb(line, &numbers_above, below) {
         Some(Format::Itb)
-    } else if !is_grid && (is_board || block.iter().any(|line| line::read(line, options).is_ok())) {
+    } else if !is_grid && has_boards {
         Some(Format::Line)
     } else if block.len() < 2 || (!is_grid && !is_damaged_grid(&block)) {
         None
@@ -241,7 +258,7 @@ fn is_damaged_grid(block: &[Line]) -> bool {
     let is_square_number = width.isqrt().pow(2) == width;
     let drawn =
         block.iter().zip(&rows).filter(|(line, row)| row.is_plausible() && !is_prose(&line.text)).count();
-    let is_car = |line: &Line| csv::first_car(line).is_some() || jams::car(&line.text).is_some();
+    let is_car = |line: &Line| records::is_labelled_car(line) || jams::car(&line.text).is_some();
     !block.iter().any(is_car)
         && drawn * 2 > rows.len()
         && (width <= WIDEST_USUAL_ROW || (rows.len() > 8 && !is_square_number && width < 32))

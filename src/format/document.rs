@@ -11,6 +11,7 @@ use super::kind::Format;
 use super::lines::Lookahead;
 use super::listed::{csv, hdu, jams};
 use super::options::ReadOptions;
+use super::rows::BoardTable;
 use super::scan::{FoundItems, Item, Parser, Scan};
 use super::text::printable;
 use super::{detect, json};
@@ -65,7 +66,9 @@ impl<'a> Document<'a> {
         let Some(first) = self.scan.lines.peek(0).cloned() else {
             return self.end(InputError::empty_input());
         };
-        match self.scan.options.format.or_else(|| self.detected()) {
+        // A table of boards is one board a line, whatever the user calls it.
+        let is_table = self.scan.options.format == Some(Format::Csv) && BoardTable::of(&first).is_some();
+        match is_table.then_some(Format::Line).or(self.scan.options.format).or_else(|| self.detected()) {
             Some(format) => self.stage = Stage::Reading(format, parser(format)),
             None => {
                 if self.scan.lines.peek(0).is_none() {
@@ -91,25 +94,29 @@ impl<'a> Document<'a> {
             return format;
         }
         let sample = self.scan.lines.sample();
-        let reads = |format: Format| {
-            // The first numbers of a list can pass for a tiny board.
-            let is_sizeable = |puzzle: Puzzle| {
-                format == Format::Csv || puzzle.width().min(puzzle.height()).min(puzzle.pieces().len()) > 2
-            };
+        let entries = |format: Format| {
             let options = ReadOptions { format: Some(format), ..self.scan.options.clone() };
-            let mut items =
+            let items =
                 Document::new(TextLines::of_text(&sample), &options).named(&self.scan.file_name, 1, false);
-            items.find_map(|item| {
-                if let Ok(Item::Entry(entry)) = item {
-                    Some(entry.puzzle.is_ok_and(is_sizeable))
-                } else {
-                    None
-                }
-            }) == Some(true)
+            items.filter_map(
+                |item| if let Ok(Item::Entry(entry)) = item { Some(entry.puzzle.ok()) } else { None },
+            )
         };
-        let is_list =
-            !format.is_some_and(reads) && (reads(Format::Csv) || detect::seems_a_list(format, &sample));
-        if is_list { Some(Format::Csv) } else { format }
+        // Scraps of a list can pass for tiny boards.
+        let is_sizeable =
+            |puzzle: &Puzzle| puzzle.width().min(puzzle.height()).min(puzzle.pieces().len()) > 2;
+        let mut read = format.into_iter().flat_map(entries).peekable();
+        if read.peek().is_some_and(|first| first.as_ref().is_some_and(is_sizeable)) {
+            return format;
+        }
+        if entries(Format::Csv).next().flatten().is_some() || detect::seems_a_list(format, &sample) {
+            return Some(Format::Csv);
+        }
+        let read: Vec<Option<Puzzle>> = read.collect();
+        let is_in_scraps = read.contains(&None)
+            && read.iter().any(Option::is_some)
+            && !read.iter().flatten().any(is_sizeable);
+        format.filter(|&format| !is_in_scraps || format == Format::Line)
     }
 
     fn step(&mut self) -> Result<(), ReadError> {
@@ -220,9 +227,4 @@ pub fn read_one(text: &str, options: &ReadOptions) -> Result<Parsed, InputError>
     }
     let (puzzle, name, reading) = first.ok_or_else(InputError::empty_input)?;
     Ok(Parsed { puzzle, name, reading, warnings })
-}
-
-/// Exactly one puzzle, with overrides for what is detected.
-pub fn parse_with(text: &str, options: &ReadOptions) -> Result<Puzzle, InputError> {
-    read_one(text, options).map(|parsed| parsed.puzzle)
 }

@@ -58,6 +58,12 @@ impl InputError {
         error
     }
 
+    /// Another cause at the same place.
+    pub(crate) fn with_cause(mut self, cause: impl fmt::Display) -> Self {
+        self.0.cause = Self::new(cause).0.cause;
+        self
+    }
+
     pub(crate) fn on_line(mut self, number: u64) -> Self {
         self.0.line.get_or_insert(number);
         self

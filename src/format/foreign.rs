@@ -6,10 +6,11 @@ use super::drawn::grid;
 use super::drawn::line;
 use super::error::InputError;
 use super::listed::columns::Meaning;
-use super::listed::inference::CarList;
+use super::listed::list::{CarList, Record};
 use super::options::ReadOptions;
+use super::reading::Reading;
 use super::text::{Line, integer, quoted, size_in};
-use crate::puzzle::{Puzzle, Side};
+use crate::puzzle::{Piece, Puzzle, Side};
 
 /// Where a board may stand, the likeliest first.
 const BOARD_KEYS: [&str; 14] = [
@@ -29,8 +30,7 @@ const BOARD_KEYS: [&str; 14] = [
     "metadata",
 ];
 
-/// A puzzle, and what was inferred on the way to it.
-pub type Noted = (Puzzle, Option<String>);
+const EXIT_KEYS: [&str; 5] = ["exit", "exitposition", "exitpos", "exitcell", "goal"];
 
 /// A key, what it says of its value, and the value.
 type KeyedCell = (String, Option<Meaning>, String);
@@ -117,7 +117,7 @@ pub fn collection(value: &Value) -> Option<&Vec<Value>> {
     lists.filter_map(Value::as_array).find(|items| !items.is_empty() && items.iter().all(is_board))
 }
 
-pub fn read(value: &Value, options: &ReadOptions) -> Result<Noted, InputError> {
+pub fn read(value: &Value, options: &ReadOptions) -> Result<Reading, InputError> {
     match value {
         Value::String(text) if text.trim().contains('\n') => drawn(text.lines().map(str::to_owned), options),
         Value::String(text) => line::read(&Line::new(0, text.to_owned(), false), options)
@@ -131,7 +131,7 @@ pub fn read(value: &Value, options: &ReadOptions) -> Result<Noted, InputError> {
     }
 }
 
-fn in_object(fields: &Map<String, Value>, options: &ReadOptions) -> Result<Noted, InputError> {
+fn in_object(fields: &Map<String, Value>, options: &ReadOptions) -> Result<Reading, InputError> {
     let holds_board = |value: &&Value| match value {
         Value::Object(inner) => inner.values().any(|value| !value.is_number()),
         _ => value.is_array() || value.as_str().is_some_and(|text| text.len() > 8),
@@ -156,12 +156,33 @@ fn in_object(fields: &Map<String, Value>, options: &ReadOptions) -> Result<Noted
         Some(Value::Object(inner)) if field(inner, &BOARD_KEYS).is_none() && is_by_label(inner) => {
             cars(by_label(inner), fields, options)
         }
+        Some(inner) if Some(inner) == field(fields, &["boardconfig"]) => {
+            lettered_in_order(read(inner, options)?)
+        }
         Some(inner) => read(inner, options),
         None if !fields.is_empty() && is_by_label(fields) => cars(by_label(fields), &Map::new(), options),
-        None => Err(InputError::new(
-            "this JSON has no board: no `board`, `grid` or `cars` holds rows or cars, and it has no `version`",
-        )),
+        None => {
+            match Vec::from_iter(fields.values().filter_map(Value::as_array).filter(|rows| rows.len() > 2))[..]
+            {
+                [rows] if !rows[0].is_object() && !rows[0].is_number() => rows_or_cars(rows, fields, options),
+                _ => Err(InputError::new(
+                    "this JSON has no board: no `board`, `grid` or `cars` holds rows or cars, and it has no `version`",
+                )),
+            }
+        }
     }
+}
+
+/// The prompts of reasoning-gym call the pieces of a `board_config` A, B, C and so on, where it skips letters.
+fn lettered_in_order(reading: Reading) -> Result<Reading, InputError> {
+    let puzzle = &reading.puzzle;
+    let lettered = |piece: &Piece| {
+        let rank = puzzle.pieces().iter().filter(|other| other.label < piece.label).count();
+        Piece { label: char::from(b'A' + rank as u8).into(), ..piece.clone() }
+    };
+    let (pieces, walls) = (puzzle.pieces().iter().map(lettered).collect(), puzzle.walls().to_vec());
+    let puzzle = Puzzle::new(puzzle.width(), puzzle.height(), pieces, walls, puzzle.target(), puzzle.exit())?;
+    Ok(Reading { puzzle, ..reading })
 }
 
 /// The options, with what the object says of its size, its target and its exit.
@@ -203,7 +224,7 @@ fn stated(fields: &Map<String, Value>, options: &ReadOptions) -> Result<ReadOpti
     Ok(options)
 }
 
-fn drawn(rows: impl Iterator<Item = String>, options: &ReadOptions) -> Result<Noted, InputError> {
+fn drawn(rows: impl Iterator<Item = String>, options: &ReadOptions) -> Result<Reading, InputError> {
     let lines: Vec<Line> =
         rows.filter(|row| !row.is_empty()).take(300).map(|row| Line::new(0, row, false)).collect();
     grid::read_whole(&lines, options).map_err(|error| InputError::new(error.cause()))
@@ -213,7 +234,7 @@ fn rows_or_cars(
     items: &[Value],
     beside: &Map<String, Value>,
     options: &ReadOptions,
-) -> Result<Noted, InputError> {
+) -> Result<Reading, InputError> {
     let has_dots = items.iter().any(|row| row.as_str().is_some_and(|row| row.contains('.')));
     let row = |item: &Value| match item {
         Value::Array(cells) => cells
@@ -226,6 +247,19 @@ fn rows_or_cars(
         _ => text(item).replace(' ', "."),
     };
     let as_rows = drawn(items.iter().map(row), options);
+    if let (Ok(Reading { puzzle, .. }), Some((cell, _)), None) =
+        (&as_rows, field(beside, &EXIT_KEYS).and_then(place), options.exit)
+    {
+        // Either number may be the row, from 0 or from 1.
+        let row = puzzle.pieces()[puzzle.target()].line() as i64;
+        let is_usual = (row..=row + 1).contains(&cell[0].min(cell[1]))
+            && cell[0].max(cell[1]) >= puzzle.width() as i64 - 2;
+        if puzzle.exit() == Side::Right && !is_usual {
+            return Err(InputError::new(
+                "the exit is not on the right of the target's row; --exit and --target name them",
+            ));
+        }
+    }
     let is_square = items.iter().all(|row| row.as_array().is_none_or(|cells| cells.len() == items.len()));
     as_rows.or_else(|error| {
         cars(items.iter().map(|car| (None, car)), beside, options)
@@ -237,21 +271,38 @@ fn cars<'v>(
     cars: impl Iterator<Item = (Option<&'v str>, &'v Value)>,
     beside: &'v Map<String, Value>,
     options: &ReadOptions,
-) -> Result<Noted, InputError> {
+) -> Result<Reading, InputError> {
     // The target may stand apart from the others, under a key of its own.
     let apart = beside
         .iter()
         .filter(|(_, value)| is_car(value))
         .map(|(key, car)| (Meaning::named(key) == Some(Meaning::Target), None, car));
+    let cars: Vec<_> = cars.take(1000).collect();
+    let is_like_first = |item: &Value| match (item, cars.first().map(|car| car.1)) {
+        (Value::Array(cells), Some(Value::Array(first))) => cells.len() == first.len() && cells.len() > 2,
+        _ => {
+            is_car(item)
+                && item
+                    .as_object()
+                    .is_some_and(|keys| keys.keys().any(|key| Meaning::named(key) == Some(Meaning::Row)))
+        }
+    };
+    let lists =
+        Vec::from_iter(beside.iter().filter(|(_, list)| is_like_first(&list[0])).map(|(key, _)| quoted(key)));
+    if let [one, other, ..] = &lists[..] {
+        return Err(InputError::new(format_args!(
+            "both {one} and {other} hold cars; put them into one list"
+        )));
+    }
     let mut records = Vec::new();
-    for (is_target, label, car) in apart.chain(cars.map(|(label, car)| (false, label, car))).take(1000) {
+    for (is_target, label, car) in apart.chain(cars.into_iter().map(|(label, car)| (false, label, car))) {
         let mut cells =
             Vec::from_iter(label.map(|label| (String::new(), Some(Meaning::Label), label.to_owned())));
         cells.extend(is_target.then(|| ("target".to_owned(), Some(Meaning::Target), "true".to_owned())));
         flattened(car, None, "", &mut cells);
         records.push(cells);
     }
-    let mut list = table(&records);
+    let (mut list, mut options) = (table(&records), options.clone());
     // The Hebrew University's form: `label: [length, [row, column], horizontal]`, on a board of 7 by 7.
     if records
         .first()
@@ -260,10 +311,11 @@ fn cars<'v>(
         list.named = [Meaning::Label, Meaning::Length, Meaning::Row, Meaning::Column, Meaning::Horizontal]
             .map(Some)
             .to_vec();
-        list.size = Some((7, 7));
+        (list.size, list.exit) = (Some((7, 7)), Some([3, 7]));
+        options.coordinates.from_zero.get_or_insert(true);
     }
     place_walls_and_exit(&mut list, beside)?;
-    list.read(options).map(|read| (read.puzzle, read.note)).map_err(|error| InputError::new(error.cause()))
+    list.read(&options).map_err(|error| InputError::new(error.cause()))
 }
 
 /// A column for each key that any car has, and after those the cells that have no name.
@@ -277,15 +329,18 @@ fn table(records: &[Vec<KeyedCell>]) -> CarList {
             record.iter().filter(|cell| is_named(cell.1) && cell.1 != Some(Meaning::Skip)).take(64)
         {
             if !repeats(key) && !keys.iter().any(|known| known.0 == key) && keys.len() < 16 {
-                let is_taken = keys.iter().any(|known| known.1 == *meaning);
-                let second = if *meaning == Some(Meaning::Label)
-                    && !keys.iter().any(|known| known.1 == Some(Meaning::Colour))
-                {
-                    Meaning::Colour
-                } else {
-                    Meaning::Skip
-                };
-                keys.push((key, if is_taken { Some(second) } else { *meaning }));
+                let has = |meaning| keys.iter().any(|known| known.1 == Some(meaning));
+                let meaning = meaning.map(|meaning| match meaning {
+                    Meaning::Width | Meaning::Height
+                        if record.iter().any(|cell| cell.1 == Some(Meaning::Length)) =>
+                    {
+                        Meaning::Skip
+                    }
+                    Meaning::Label if has(meaning) && !has(Meaning::Colour) => Meaning::Colour,
+                    _ if has(meaning) => Meaning::Skip,
+                    _ => meaning,
+                });
+                keys.push((key, meaning));
             }
         }
     }
@@ -298,28 +353,29 @@ fn table(records: &[Vec<KeyedCell>]) -> CarList {
         let unnamed = record
             .iter()
             .filter(|cell| cell.1 != Some(Meaning::Skip) && !keys.iter().any(|known| known.0 == cell.0));
-        (number, keys.iter().map(value).chain(unnamed.map(|cell| cell.2.clone())).collect())
+        let cells = keys.iter().map(value).chain(unnamed.map(|cell| cell.2.clone())).collect();
+        Record { line: Line::new(number, String::new(), false), cells }
     };
-    CarList {
-        rows: records.iter().zip(1..).map(row).collect(),
-        named: keys.iter().map(|key| key.1).collect(),
-        ..CarList::default()
-    }
+    let records: Vec<Record> = records.iter().zip(1..).map(row).collect();
+    let has_more = records.iter().any(|record| record.cells.len() > keys.len());
+    let named = keys.iter().map(|key| key.1).chain(has_more.then_some(None)).collect();
+    CarList { records, named, ..CarList::default() }
+}
+
+/// A cell as `[row, column]`, and whether its keys say so.
+fn place(value: &Value) -> Option<([i64; 2], bool)> {
+    let named =
+        |wanted| value.as_object()?.iter().find(|(key, _)| Meaning::named(key) == Some(wanted))?.1.as_i64();
+    let by_name = named(Meaning::Row).zip(named(Meaning::Column)).map(|(row, column)| ([row, column], true));
+    by_name.or_else(|| Some(([value[0].as_i64()?, value[1].as_i64()?], false)))
 }
 
 fn place_walls_and_exit(list: &mut CarList, beside: &Map<String, Value>) -> Result<(), InputError> {
     let at = |meaning| list.named.iter().position(|&named| named == Some(meaning));
     let is_row_first = at(Meaning::Row) < at(Meaning::Column);
-    // As `[row, column]`, and whether its keys say so.
-    let place = |value: &Value| -> Option<([i64; 2], bool)> {
-        let named = |wanted| {
-            value.as_object()?.iter().find(|(key, _)| Meaning::named(key) == Some(wanted))?.1.as_i64()
-        };
-        let by_name =
-            named(Meaning::Row).zip(named(Meaning::Column)).map(|(row, column)| ([row, column], true));
-        by_name.or_else(|| Some(([value[0].as_i64()?, value[1].as_i64()?], false)))
-    };
     let has_names = at(Meaning::Row).is_some();
+    let as_cars =
+        |[row, column]: [i64; 2]| if is_row_first || !has_names { [row, column] } else { [column, row] };
     for wall in
         field(beside, &["walls", "obstacles", "blocked"]).and_then(Value::as_array).into_iter().flatten()
     {
@@ -329,10 +385,11 @@ fn place_walls_and_exit(list: &mut CarList, beside: &Map<String, Value>) -> Resu
                 quoted(&wall.to_string())
             ))
         };
-        let ([row, column], _) = place(wall).filter(|place| place.1 == has_names).ok_or_else(unplaced)?;
-        list.walls.push(if is_row_first || !has_names { [row, column] } else { [column, row] });
+        list.walls.push(as_cars(place(wall).filter(|place| place.1 == has_names).ok_or_else(unplaced)?.0));
     }
-    let exit = field(beside, &["exit", "exitposition", "exitcell"]).and_then(place);
-    list.numbers_above.extend(exit.map(|(cell, _)| cell.to_vec()));
+    match field(beside, &EXIT_KEYS).and_then(place) {
+        Some((cell, true)) if has_names => list.exit = Some(as_cars(cell)),
+        exit => list.numbers_above.extend(exit.map(|(cell, _)| cell.to_vec())),
+    }
     Ok(())
 }

@@ -6,10 +6,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 use super::error::InputError;
-use super::foreign::{self, Noted};
+use super::foreign;
 use super::options::ReadOptions;
+use super::reading::Reading;
 use super::scan::{Parser, Scan};
-use super::text::{Line, integer, json_fault, may_be_board, plain, quoted, words};
+use super::text::{Line, integer, is_comment, json_fault, may_be_board, plain, quoted, words};
 use crate::puzzle::{Axis, Cell, MAX_PIECES, Piece, Puzzle, Side};
 
 const VERSION: u64 = 1;
@@ -64,7 +65,7 @@ impl<'de> Deserialize<'de> for Puzzle {
         let start = from_value(&value, &ReadOptions::default()).map_err(D::Error::custom)?;
         match value.get("goal").filter(|goal| !goal.is_null()) {
             Some(goal) => {
-                let (goal, _) = board_in(goal, &ReadOptions::default()).map_err(D::Error::custom)?;
+                let goal = goal_in(goal, &start, &ReadOptions::default()).map_err(D::Error::custom)?;
                 start.with_goal(&goal).map_err(D::Error::custom)
             }
             None => Ok(start),
@@ -167,12 +168,14 @@ pub struct JsonParser {
     cars: Option<(u64, Vec<Value>)>,
     /// Whether a `[` has been passed over.
     is_in_array: bool,
+    /// Whether something in the array was refused. Its cars are then only a part, and no puzzle.
+    is_spoilt: bool,
 }
 
 impl Parser for JsonParser {
     fn step(&mut self, scan: &mut Scan<'_>) -> Option<()> {
         let Some((line, read)) = self.unfinished.take().or_else(|| Some((scan.lines.next()?, 0))) else {
-            let (start, cars) = self.cars.take()?;
+            let (start, cars) = self.cars.take().filter(|_| !self.is_spoilt)?;
             let cut_off = || InputError::new("the list of cars is cut off: its `[` is not closed");
             report(start, Some(&cars.into()).filter(|_| !self.is_in_array).ok_or_else(cut_off), scan);
             return Some(());
@@ -187,11 +190,14 @@ impl Parser for JsonParser {
         let from = source(&line).len() - text.len();
         match text.chars().next() {
             Some(']') => {
-                self.cars.take().into_iter().for_each(|(start, cars)| report(start, Ok(&cars.into()), scan));
+                if let Some((start, cars)) = self.cars.take().filter(|_| !self.is_spoilt) {
+                    report(start, Ok(&cars.into()), scan);
+                }
                 self.unfinished = Some((line, from + 1));
             }
             Some('[') if after_brackets.starts_with(['{', ']']) => {
-                (self.unfinished, self.is_in_array) = (Some((line, from + 1)), true)
+                self.is_spoilt &= self.cars.is_some();
+                (self.unfinished, self.is_in_array) = (Some((line, from + 1)), true);
             }
             Some('{' | '[') => match (line.number, self.value_at(line, from, scan)) {
                 (start, Ok(car)) if foreign::is_car(&car) => {
@@ -199,18 +205,17 @@ impl Parser for JsonParser {
                     cars.extend((cars.len() <= MAX_PIECES).then_some(car));
                 }
                 (start, value) => {
-                    // A damaged car must not leave the others to pass for a puzzle.
-                    if let (Some((_, cars)), true) = (&mut self.cars, self.is_in_array) {
-                        cars.push(value.unwrap_or(Value::Object(Default::default())));
-                    } else {
-                        report(start, value.as_ref().map_err(Clone::clone), scan);
-                    }
+                    report(start, value.as_ref().map_err(Clone::clone), scan);
+                    self.is_spoilt |= scan.found.latest_entry().is_some_and(|entry| entry.puzzle.is_err());
                 }
             },
-            _ if text.contains("\":") => scan.found.puzzle(
-                line.number,
-                Err(InputError::new("a puzzle must start with `{`").at_part(&line, text)),
-            ),
+            Some(_)
+                if text.contains("\":") || (self.cars.is_some() && self.is_in_array && !is_comment(text)) =>
+            {
+                self.is_spoilt = true;
+                let error = InputError::new("a puzzle or a car must start with `{`").at_part(&line, text);
+                scan.found.puzzle(line.number, Err(error));
+            }
             Some(_) => scan.found.skip(&line),
             None => {}
         }
@@ -252,7 +257,8 @@ impl JsonParser {
     }
 }
 
-fn report(start: u64, value: Result<&Value, InputError>, scan: &mut Scan<'_>) {
+/// Reports each puzzle in a value.
+pub fn report(start: u64, value: Result<&Value, InputError>, scan: &mut Scan<'_>) {
     let value = match value {
         Ok(value) => value,
         Err(error) => return scan.found.puzzle(start, Err(error)),
@@ -260,28 +266,12 @@ fn report(start: u64, value: Result<&Value, InputError>, scan: &mut Scan<'_>) {
     if let Some(values) = foreign::collection(value).filter(|_| !is_ours(value)) {
         return values.iter().for_each(|value| report(start, Ok(value), scan));
     }
-    // In others' files, a `goal` may be a cell or a sentence.
-    let is_board = |goal: &&Value| {
-        is_ours(value) || is_ours(goal) || goal.as_str().is_some_and(|text| words(text).any(may_be_board))
-    };
-    let goal = value
-        .get("goal")
-        .filter(|goal| !goal.is_null())
-        .filter(is_board)
-        .map(|goal| board_in(goal, &scan.options));
-    let puzzle = board_in(value.get("board").filter(|board| is_ours(board)).unwrap_or(value), &scan.options)
-        .and_then(|(puzzle, note)| {
-            scan.found.note(start, note);
-            match goal.transpose()? {
-                Some((goal, _)) => puzzle.with_goal(&goal).map_err(InputError::new),
-                None => Ok(puzzle),
-            }
-        });
-    scan.found.puzzle(start, puzzle);
+    scan.found.reading(start, puzzle_in(value, &scan.options));
     let Some(entry) = scan.found.latest_entry() else { return };
-    entry.name = text_of(&value["name"]);
+    // A record's id is only where its puzzle came from.
+    entry.name = text_of(&value["name"]).or(text_of(&value["id"]).filter(|_| !is_record(value)));
     entry.source_line = entry.puzzle.is_ok().then(|| value.to_string());
-    entry.claimed_moves = value["optimum"].as_u64().and_then(|moves| moves.try_into().ok());
+    entry.claimed_moves = text_of(&value["optimum"]).and_then(|moves| moves.parse().ok());
 }
 
 /// Valid JSON is never repaired. A line with no plain quote has none of its strings to lose.
@@ -329,12 +319,47 @@ fn is_ours(value: &Value) -> bool {
         || (value["version"].is_u64() && has("pieces") && has("width"))
 }
 
-fn board_in(value: &Value, options: &ReadOptions) -> Result<Noted, InputError> {
-    if is_ours(value) {
-        from_value(value, options).map(|puzzle| (puzzle, None))
-    } else {
-        foreign::read(value, options)
+fn is_record(value: &Value) -> bool {
+    value.get("schema").is_some() && value.get("status").is_some()
+}
+
+/// A board, alone or under `board`, with the goal board that stands beside it.
+fn puzzle_in(value: &Value, options: &ReadOptions) -> Result<Reading, InputError> {
+    let is_record = is_record(value);
+    if is_record && value["board"].is_null() {
+        return Err(InputError::new("this record has no board"));
     }
+    let options =
+        if is_record { &ReadOptions { is_stored: true, ..ReadOptions::default() } } else { options };
+    let board = value.get("board").filter(|board| is_record || is_ours(board) || json_text(board).is_some());
+    let mut reading = match board.and_then(json_text).as_ref().or(board) {
+        Some(board) => puzzle_in(board, options)?,
+        None if is_ours(value) => from_value(value, options)?.into(),
+        None => foreign::read(value, options)?,
+    };
+    // In others' files, a `goal` may be a cell or a sentence.
+    let is_board = |goal: &&Value| {
+        let is_drawn = goal.as_str().is_some_and(|text| words(text).any(may_be_board));
+        is_record || is_ours(value) || is_ours(goal) || json_text(goal).is_some() || is_drawn
+    };
+    if let Some(goal) = value.get("goal").filter(|goal| !goal.is_null()).filter(is_board) {
+        let goal = goal_in(goal, &reading.puzzle, options)?;
+        reading.puzzle = reading.puzzle.with_goal(&goal).map_err(InputError::new)?;
+    }
+    Ok(reading)
+}
+
+/// A goal board has the puzzle's own target, wherever that has moved to.
+fn goal_in(goal: &Value, start: &Puzzle, options: &ReadOptions) -> Result<Puzzle, InputError> {
+    let target = Some(start.pieces()[start.target()].label.clone());
+    let read = |options: &ReadOptions| puzzle_in(json_text(goal).as_ref().unwrap_or(goal), options);
+    let as_start = ReadOptions { target, exit: Some(start.exit()), ..options.clone() };
+    read(options).or_else(|error| read(&as_start).or(Err(error))).map(|reading| reading.puzzle)
+}
+
+/// The object in a string, as a record holds a board that no line can.
+fn json_text(value: &Value) -> Option<Value> {
+    serde_json::from_str(value.as_str().filter(|text| text.starts_with('{'))?).ok()
 }
 
 pub fn write(puzzle: &Puzzle) -> String {

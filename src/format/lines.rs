@@ -96,7 +96,8 @@ impl<'a> Lookahead<'a> {
                 return None;
             }
             let line = Line::new(number, text, follows_blank);
-            if !line.text.is_empty() && !line.text.trim_start().starts_with("```") {
+            let is_fence = line.text.trim_start().starts_with("```") && !line.text.contains('"');
+            if !line.text.is_empty() && !is_fence {
                 return Some(line);
             }
             follows_blank = true;

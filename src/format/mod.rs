@@ -1,6 +1,6 @@
 //! Reading and writing puzzle files.
 //!
-//! [`read`] streams files, folders and standard input, [`parse`] takes one puzzle from text, and [`write()`]
+//! [`read`] streams files, folders and standard input, [`read_one`] or [`parse`] takes one puzzle from text, and [`write()`]
 //! gives one back. The format is detected from the content.
 
 #[cfg(feature = "cli")]
@@ -18,13 +18,15 @@ mod lines;
 mod listed;
 mod options;
 pub mod pddl;
+mod reading;
+mod rows;
 mod scan;
 pub(crate) mod solution;
 mod suite;
 pub(crate) mod text;
 mod writer;
 
-pub use document::{Parsed, parse_with, read_one};
+pub use document::{Parsed, read_one};
 pub use error::{InputError, ReadError, WriteError};
 pub use input::{ReadProgress, Reader, read};
 pub use kind::Format;
@@ -35,10 +37,12 @@ pub use solution::write_car_moves;
 pub use suite::{Suite, suites};
 pub use writer::{board_text, write, write_json};
 
+use std::io::Write;
+
 use crate::puzzle::Puzzle;
 use document::Document;
 
-/// Exactly one puzzle, in any format.
+/// Exactly one puzzle, in any format. Warnings go to standard error; [`read_one`] returns them instead.
 ///
 /// ```
 /// let puzzle = redcar::format::parse("ooBoAABooooooooo")?;
@@ -46,28 +50,16 @@ use document::Document;
 /// # Ok::<(), redcar::format::InputError>(())
 /// ```
 pub fn parse(text: &str) -> Result<Puzzle, InputError> {
-    parse_with(text, &ReadOptions::default())
+    let parsed = read_one(text, &ReadOptions::default())?;
+    for warning in &parsed.warnings {
+        let _ = writeln!(std::io::stderr(), "warning: {warning}");
+    }
+    Ok(parsed.puzzle)
 }
 
 /// The `board` or `goal` of a record: what [`board_text`] gave, in this release or an earlier one.
 pub fn parse_stored(text: &str) -> Result<Puzzle, InputError> {
-    parse(text)
-}
-
-/// A board drawn one row a line, at any indentation. `A` or `X` is the target, and `x` or `#` a wall.
-///
-/// ```
-/// let puzzle = redcar::format::parse_grid(
-///     "..B.
-///      AAB.
-///      ....
-///      ...x",
-/// )?;
-/// assert_eq!(puzzle.walls().len(), 1);
-/// # Ok::<(), redcar::format::InputError>(())
-/// ```
-pub fn parse_grid(text: &str) -> Result<Puzzle, InputError> {
-    parse_with(text, &ReadOptions { format: Some(Format::Grid), ..ReadOptions::default() })
+    read_one(text, &ReadOptions { is_stored: true, ..ReadOptions::default() }).map(|parsed| parsed.puzzle)
 }
 
 /// The puzzles and warnings in bytes that are already at hand, which may be compressed or UTF-16.
@@ -77,4 +69,14 @@ pub fn read_bytes<'a>(
     options: &ReadOptions,
 ) -> impl Iterator<Item = Result<Item, ReadError>> + use<'a> {
     Document::new(decode::text_lines(bytes, options.encoding.as_deref()), options).named(name, 1, false)
+}
+
+/// As [`read_one`], for the puzzle alone.
+pub fn parse_with(text: &str, options: &ReadOptions) -> Result<Puzzle, InputError> {
+    read_one(text, options).map(|parsed| parsed.puzzle)
+}
+
+/// A board drawn one row a line.
+pub fn parse_grid(text: &str) -> Result<Puzzle, InputError> {
+    parse_with(text, &ReadOptions { format: Some(Format::Grid), ..ReadOptions::default() })
 }

@@ -33,6 +33,9 @@ pub struct ReadOptions {
     /// The encoding of every file, as a WHATWG label such as `windows-1251`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub encoding: Option<String>,
+    /// The text is a board that some release wrote into a record, so its marks follow that writer's rules.
+    #[serde(skip)]
+    pub(crate) is_stored: bool,
 }
 
 /// How a table of cars gives a cell. What is `None` is detected.

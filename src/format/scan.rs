@@ -9,6 +9,7 @@ use rayon::ThreadPool;
 use super::error::InputError;
 use super::lines::Lookahead;
 use super::options::ReadOptions;
+use super::reading::Reading;
 use super::text::{Line, is_comment, is_prose, quoted};
 use crate::puzzle::Puzzle;
 
@@ -75,13 +76,21 @@ pub(crate) struct FoundItems {
     pub latest: Option<(u64, usize)>,
     pub faults_in_a_row: usize,
     doubts: Vec<String>,
-    has_noted: bool,
     pub has_skipped_text: bool,
 }
 
 impl FoundItems {
     /// A puzzle, sound or not, that starts on `line`.
     pub fn puzzle(&mut self, line: u64, puzzle: Result<Puzzle, InputError>) {
+        // Two labels that were lost alike could join two pieces into one.
+        let is_garbled = |label: &str| !label.is_ascii() && label.contains(char::REPLACEMENT_CHARACTER);
+        let puzzle =
+            puzzle.and_then(|puzzle| match puzzle.pieces().iter().any(|piece| is_garbled(&piece.label)) {
+                true => Err(InputError::new(
+                    "a label is not in the encoding of the file's start; --encoding names it",
+                )),
+                false => Ok(puzzle),
+            });
         let puzzle = puzzle.map_err(|error| error.on_line(line).in_file(&self.name));
         // One that ends after a later one began must not take an id that has been given.
         let line = self.latest.map_or(line, |latest| line.max(latest.0));
@@ -93,6 +102,22 @@ impl FoundItems {
         let _ = if on_line == 1 { write!(id, ":{line}") } else { write!(id, ":{line}.{on_line}") };
         id.push_str(&self.suffix);
         self.items.push_back(Item::Entry(Entry::new(id, puzzle)));
+    }
+
+    /// As [`puzzle`](Self::puzzle). What was inferred goes into the entry and into a warning.
+    pub fn reading(&mut self, line: u64, reading: Result<Reading, InputError>) {
+        let Reading { puzzle, inferred, remark } = match reading {
+            Ok(reading) => reading,
+            Err(error) => return self.puzzle(line, Err(error)),
+        };
+        let options = (!inferred.is_empty()).then(|| inferred.join(" "));
+        let read_as = options.as_ref().map(|options| format!("it is read as with {options}"));
+        if let Some(doubt) = remark.into_iter().chain(read_as).reduce(|first, second| first + "; " + &second)
+        {
+            self.doubt(line, doubt);
+        }
+        self.puzzle(line, Ok(puzzle));
+        self.latest_entry().into_iter().for_each(|entry| entry.reading.clone_from(&options));
     }
 
     /// The puzzle just found, for adding what else the file says of it.
@@ -110,17 +135,10 @@ impl FoundItems {
     }
 
     /// Warns of a choice between readings. A corpus makes the same choice on every line, so it is said once.
-    pub fn doubt(&mut self, line: u64, doubt: Option<String>) {
-        if let Some(doubt) = doubt.filter(|doubt| self.doubts.len() < 100 && !self.doubts.contains(doubt)) {
+    pub fn doubt(&mut self, line: u64, doubt: String) {
+        if self.doubts.len() < 100 && !self.doubts.contains(&doubt) {
             self.warn(line, &doubt);
             self.doubts.push(doubt);
-        }
-    }
-
-    /// Says what was inferred and not stated, for the first puzzle of the file that needs it.
-    pub fn note(&mut self, line: u64, note: Option<String>) {
-        if note.is_some() && !std::mem::replace(&mut self.has_noted, true) {
-            self.doubt(line, note);
         }
     }
 

@@ -83,6 +83,13 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// The letter before a label that is one letter.
+pub(crate) fn previous_letter(label: &str) -> Option<&'static str> {
+    let alphabets = ["ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz"];
+    let before = |alphabet: &'static str| alphabet.find(label)?.checked_sub(1).map(|at| &alphabet[at..=at]);
+    alphabets.into_iter().filter(|_| label.len() == 1).find_map(before)
+}
+
 /// A whole number, also as a spreadsheet writes one: `3.0`, `3e0`. One too large for the type saturates.
 pub(crate) fn integer(text: &str) -> Option<i64> {
     text.parse().ok().or_else(|| {

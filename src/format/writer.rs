@@ -2,15 +2,13 @@
 
 use serde_json::json;
 
-use super::decode::TextLines;
-use super::document::Document;
+use super::document::read_one;
 use super::drawn::{grid, itb, line, poj};
 use super::error::WriteError;
 use super::json;
 use super::kind::Format;
 use super::listed::{csv, hdu, jams};
 use super::options::ReadOptions;
-use super::scan::Item;
 use super::text::counted;
 use crate::puzzle::{Piece, Puzzle, Side};
 
@@ -30,12 +28,15 @@ pub fn write(puzzle: &Puzzle, format: Format) -> Result<String, WriteError> {
     }
     let namings = [Relabelling::Own, Relabelling::OwnWherePossible, Relabelling::Fresh];
     // A board of one row or column may not be detected, but is still right when its format is named.
-    let attempts = [None, Some(format)].into_iter().flat_map(|named| namings.map(|naming| (named, naming)));
-    attempts
+    let attempts = [None, Some(format)]
         .into_iter()
-        .find_map(|(named, naming)| {
+        .flat_map(|named| [false, true].map(|marks_exit| (named, marks_exit)));
+    attempts
+        .filter(|&(_, marks_exit)| !marks_exit || format == Format::Grid)
+        .flat_map(|attempt| namings.map(|naming| (attempt, naming)))
+        .find_map(|((named, marks_exit), naming)| {
             let renamed = renamed(puzzle, format, naming)?;
-            let text = draft(&renamed, format);
+            let text = draft(&renamed, format, marks_exit);
             reads_back(&text, named, matches!(naming, Relabelling::Fresh))
                 .is_some_and(|back| is_same(&back, &renamed))
                 .then_some(text)
@@ -74,16 +75,19 @@ pub fn write_json(puzzle: &Puzzle, optimum: Option<u32>) -> String {
 fn is_plainly_foglemans(puzzle: &Puzzle) -> bool {
     let (pieces, side) = (puzzle.pieces(), puzzle.width());
     let covered = pieces.iter().map(|piece| piece.length).sum::<usize>() + puzzle.walls().len();
+    let last = if pieces[puzzle.target()].line() == (side - 1) / 2 { b'W' } else { b'O' };
     pieces[puzzle.target()].label == "A"
-        && pieces.iter().all(|piece| matches!(piece.label.as_bytes(), [b'A'..=b'W' | b'Y' | b'Z']))
+        && pieces
+            .iter()
+            .all(|piece| matches!(piece.label.as_bytes(), &[letter] if (b'A'..=last).contains(&letter)))
         && (side >= 4 && side == puzzle.height() && covered < side * side)
 }
 
-fn draft(puzzle: &Puzzle, format: Format) -> String {
+fn draft(puzzle: &Puzzle, format: Format, marks_exit: bool) -> String {
     match format {
         Format::Hdu => hdu::write(puzzle),
         Format::Line => line::write(puzzle),
-        Format::Grid => grid::write(puzzle),
+        Format::Grid => grid::write(puzzle, marks_exit),
         Format::Csv => csv::write(puzzle),
         Format::Jams => jams::write(puzzle),
         Format::Itb => itb::write(puzzle),
@@ -216,15 +220,11 @@ impl Alphabet {
 
 /// Labels that leave the target or a wall in doubt will not do while there are others to try.
 fn reads_back(text: &str, format: Option<Format>, is_last_naming: bool) -> Option<Puzzle> {
-    let options = ReadOptions { format, ..ReadOptions::default() };
-    let is_about_labels = |warning: &str| warning.contains("--target") || warning.contains("--wall");
-    let mut items = Document::new(TextLines::of_text(text), &options).filter(
-        |item| !matches!(item, Ok(Item::Warning(warning)) if is_last_naming || !is_about_labels(warning)),
-    );
-    match (items.next()?, items.next()) {
-        (Ok(Item::Entry(entry)), None) => entry.puzzle.ok(),
-        _ => None,
-    }
+    let parsed = read_one(text, &ReadOptions { format, ..ReadOptions::default() }).ok()?;
+    let is_about_labels = |reading: &String| reading.contains("--target") || reading.contains("--wall");
+    let is_clean = parsed.warnings.len() <= usize::from(parsed.reading.is_some());
+    (is_last_naming || (is_clean && !parsed.reading.as_ref().is_some_and(is_about_labels)))
+        .then_some(parsed.puzzle)
 }
 
 /// Equal but for the order of the pieces.
@@ -265,11 +265,16 @@ mod tests {
     #[test]
     fn a_boards_text_reads_back_under_its_own_labels() {
         let mut random = fastrand::Rng::with_seed(1);
-        for labels in ["ABCDEFGHIJKLMNOPQRSTUVWYZ", "AWRPOZ", "XABCDE", "AXoxw", "ЖAB"] {
+        for labels in
+            ["ABCDEFGHIJKLMNOPQRSTUVWYZ", "AWRPOZ", "XABCDE", "AXoxw", "ЖAB", "rABC", "01234", "CABDE"]
+        {
             for _ in 0..400 {
                 let puzzle = random_board(&mut random, labels);
                 let text = board_text(&puzzle);
-                assert!(crate::format::parse(&text).is_ok_and(|back| is_same(&back, &puzzle)), "{text}");
+                let typed = read_one(&text, &ReadOptions::default()).map(|parsed| parsed.puzzle);
+                for back in [typed, crate::format::parse_stored(&text)] {
+                    assert!(back.is_ok_and(|back| is_same(&back, &puzzle)), "{text}");
+                }
             }
         }
     }

@@ -17,7 +17,7 @@ fn the_target_and_the_walls_follow_the_file_s_convention() {
     let cases = [
         ("BBooox/oooCoo/AAoCoo/oooooo/oooooo/xxoooo", "A", 3, 3),
         ("BBoooX/oooCoo/AAoCoo/oooooo/oooooo/oooooo", "A", 3, 1),
-        ("BB.XX./...C../AA.C../....../....../......", "A", 3, 2),
+        ("BBoXXo/oooCoo/AAoCoo/oooooo/oooooo/oooooo", "A", 3, 2),
         ("AA..../...O../XX.O../....../....../RRR...", "X", 4, 0),
         ("aa..../...o../xx.o../....../....../rrr...", "x", 4, 0),
         ("bbooox/ooocoo/aaocoo/oooooo/oooooo/xxoooo", "a", 3, 3),
@@ -162,7 +162,7 @@ fn every_dialect_of_the_table_gives_the_same_board() {
             }),
             false,
         ),
-        (table("", |c, o, x, y, n| format!("{},{},{},{o},{n}", c.replace('X', "#"), x - 1, y - 1)), false),
+        (table("", |c, o, x, y, n| format!("{},{},{},{o},{n}", c.replace('X', "#"), x - 1, y - 1)), true),
         (table("car,orientation,row,col,length", |c, o, x, y, n| format!("{c},{o},{y},{x},{n}")), false),
         (table("car,orientation,row,col,length", |c, o, x, y, n| format!("{c},{o},{x},{y},{n}")), true),
         (table("car,orientation,x,y,length", |c, o, x, y, n| format!("{c},{o},{x},{y},{n}")), true),
@@ -174,18 +174,88 @@ fn every_dialect_of_the_table_gives_the_same_board() {
         ),
         (table("", |c, o, x, y, n| format!("{c},{o},{x},{},{n}", up(o, y, n))), true),
     ];
-    for (text, contradicts_header) in tables {
+    for (text, is_inferred) in tables {
         let found = found(&text);
-        assert_eq!(found.warnings.len(), usize::from(contradicts_header), "{text}{found:?}");
+        assert_eq!(found.warnings.len(), usize::from(is_inferred), "{text}{found:?}");
         assert_eq!(shape(&only_puzzle(found)), sample_shape(), "{text}");
     }
 }
 
 #[test]
-fn a_table_s_size_comes_from_its_name_or_its_cars() {
+fn a_size_in_a_file_s_name_counts_only_if_the_cars_bear_it_out() {
+    let size = |name: &str, text: &str| {
+        let puzzle = only_puzzle(found_in(name, text, &ReadOptions::default()));
+        (puzzle.width(), puzzle.height())
+    };
     let text = "car,orientation,col,row,length\nX,H,1,5,2\nx,V,7,4,2\n";
-    let width = |name: &str| only_puzzle(found_in(name, text, &ReadOptions::default())).width();
-    assert_eq!([width("boards/Rushhour9x9_4.csv"), width("9x9/board.csv")], [9, 7]);
+    assert_eq!(size("boards/Rushhour9x9_4.csv", text), (9, 9));
+    assert_eq!(size("9x9/board.csv", text), (7, 7));
+    assert_eq!(size("7x5.csv", text), (7, 5));
+    assert_has(&found_in("12x12.csv", text, &ReadOptions::default()).errors.concat(), "--size");
+    for name in ["batch-8x12.csv", "8x6.csv", "run-9x9.csv", "2x4.csv"] {
+        assert_eq!(size(name, sample(Format::Csv)), (6, 6), "{name}");
+    }
+}
+
+#[test]
+fn one_board_has_one_reading_in_every_form() {
+    let mut random = fastrand::Rng::with_seed(26);
+    let template = "11.22./...3../44.3.5/6....5/6.777./......";
+    let mut outcomes = [0; 2];
+    for _ in 0..600 {
+        let mut labels: Vec<char> = "AXxRPrzBCDW#@1".chars().collect();
+        random.shuffle(&mut labels);
+        let empty = ['.', 'o'][random.usize(..2)];
+        let mark = |mark: char| {
+            mark.to_digit(10).map_or(if mark == '.' { empty } else { mark }, |at| labels[at as usize])
+        };
+        let line: String = template.chars().map(mark).collect();
+        if line.contains("/#") || line.starts_with('#') {
+            continue;
+        }
+        let rows: Vec<&str> = line.split('/').collect();
+        let forms =
+            [line.clone(), rows.concat(), rows.join("\n"), serde_json::json!({ "board": rows }).to_string()];
+        let read = forms.map(found).map(|found| (found.puzzles, found.readings));
+        assert!(read.iter().all(|other| *other == read[0]), "{line}: {read:?}");
+        outcomes[read[0].0.len()] += 1;
+    }
+    assert!(outcomes.iter().all(|&count| count > 50), "{outcomes:?}");
+}
+
+#[test]
+fn two_likely_targets_are_a_question() {
+    for text in [
+        "XX..../...C../BB.C../....../....../......",
+        "XX....\n...C..\nAA.C..\n......\n......\n......",
+        "AAoooo/oooCoo/RRoCoo/oooooo/oooooo/oooooo",
+        "r...../r..C../BB.C../....../....../......",
+        "X 0 0 h 2\nC 3 1 v 2\nB 0 2 h 2\nD 5 3 v 3\nE 0 5 h 2",
+    ] {
+        let found = found(text);
+        assert!(found.puzzles.is_empty(), "{text}");
+        assert_has(&found.errors.concat(), "--target");
+    }
+    let stated = "car,orientation,col,row,length\nX,H,1,1,2\nB,H,1,3,2\nC,V,4,2,2";
+    assert_eq!(summary(stated).0, "X");
+}
+
+#[test]
+fn a_board_in_a_record_keeps_the_reading_of_the_release_that_wrote_it() {
+    for (board, target, walls) in [
+        ("XX..../...C../BB.C../....../....../......", "X", 0),
+        ("AAoooo/oooCoo/RRoCoo/oooooo/oooooo/oooooo", "A", 0),
+        ("AAB/xxB/xCC", "A", 3),
+    ] {
+        assert!(found(board).puzzles.is_empty(), "{board}");
+        let record = serde_json::json!({ "schema": 1, "status": "solved", "board": board });
+        for puzzle in [format::parse_stored(board).unwrap(), only_puzzle(found(record.to_string()))] {
+            assert_eq!(
+                (puzzle.pieces()[puzzle.target()].label.as_str(), puzzle.walls().len()),
+                (target, walls)
+            );
+        }
+    }
 }
 
 #[test]

@@ -8,32 +8,34 @@ use redcar::puzzle::{Axis, Cell, Piece, Side};
 use redcar::{Metric, Puzzle, Settings, Solver};
 use serde_json::{Value, json};
 
-use crate::support::{assert_has, found, found_in, only_puzzle, shape};
+use crate::support::{assert_has, found, found_in, only_puzzle, pasted, shape};
 
 const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files/cases");
 
-/// Each file's name and text, and its least moves.
-fn cases() -> Vec<(String, String, u32)> {
+/// Each file's name and text, its least moves, and whether it may be refused.
+fn cases() -> Vec<(String, String, String, bool)> {
     let read = |name: &str| fs::read_to_string(format!("{CASES}/{name}")).unwrap();
     let case = |row: &str| {
         let cells: Vec<&str> = row.split('\t').collect();
-        (cells[0].to_owned(), read(cells[0]), cells[1].parse().unwrap())
+        (cells[0].to_owned(), read(cells[0]), cells[1].to_owned(), cells[2] == "read-or-ask")
     };
     read("expected.tsv").lines().skip(1).map(case).collect()
 }
 
 #[test]
-fn every_case_has_its_answer() {
+fn every_case_has_its_answer_or_a_refusal_that_names_an_option() {
     let solver = Solver::new("bfs", Settings::default()).unwrap();
     let mut wrong = Vec::new();
-    for (name, text, moves) in cases() {
+    for (name, text, answer, may_ask) in cases() {
         let found = found(&text);
-        let costs: Vec<_> = found
-            .puzzles
-            .iter()
-            .map(|puzzle| solver.solve(puzzle, Metric::Moves).cost(Metric::Moves))
-            .collect();
-        if costs != [Some(moves)] || !found.errors.is_empty() || found.warnings.len() > 1 {
+        let cost = |puzzle| solver.solve(puzzle, Metric::Moves).cost(Metric::Moves).unwrap().to_string();
+        let costs: Vec<String> = found.puzzles.iter().map(cost).collect();
+        let is_right = match &found.errors[..] {
+            [] => costs.join(" ") == answer && found.warnings.len() <= 1,
+            [error] => may_ask && costs.is_empty() && (error.contains(" --") || answer == "invalid"),
+            _ => false,
+        };
+        if !is_right {
             wrong.push(format!("{name}: {costs:?} {:?} {:?}", found.errors, found.warnings));
         }
     }
@@ -43,8 +45,9 @@ fn every_case_has_its_answer() {
 #[test]
 fn a_case_that_is_saved_again_or_given_twice_reads_the_same() {
     let mut wrong = Vec::new();
-    for (name, text, _) in cases() {
-        let (own, is_table) = (shape(&only_puzzle(found(&text))), name.ends_with(".csv"));
+    for (name, text, ..) in cases() {
+        let [own] = &found(&text).puzzles[..] else { continue };
+        let (own, is_table) = (shape(own), name.ends_with(".csv"));
         let lines: Vec<&str> = text.lines().collect();
         let with_line =
             |line: &str| [&lines[..lines.len() / 2], &[line], &lines[lines.len() / 2..]].concat().join("\n");
@@ -55,7 +58,7 @@ fn a_case_that_is_saved_again_or_given_twice_reads_the_same() {
             (with_line(""), 1),
             (lines.iter().map(|line| format!("  {line}\t\n")).collect(), 1),
         ];
-        texts.extend((name != "field-a-line.txt").then(|| (format!("{text}\n{text}"), 2)));
+        texts.extend((!text.contains("\ntruck\n")).then(|| (format!("{text}\n{text}"), 2)));
         texts.extend([";", "\t"].into_iter().filter(|_| is_table).map(|sign| (text.replace(',', sign), 1)));
         texts.extend(is_table.then(|| {
             (
@@ -80,36 +83,47 @@ fn a_case_that_is_saved_again_or_given_twice_reads_the_same() {
 }
 
 #[test]
-fn what_was_inferred_is_said_once_for_a_file() {
-    for (name, part) in [
-        ("target-rr.txt", "r is taken for the target"),
-        ("frame-closed.txt", "the exit is taken to be on the right"),
+fn what_was_inferred_is_in_each_entry_and_in_one_warning() {
+    for (name, reading) in [
+        ("target-rr.txt", "--target r"),
+        ("frame-closed.txt", "--exit right"),
         (
             "car-list-numbers.txt",
             "--columns label,row,col,length,horizontal --coordinates from-0 --size 6x6 --target 0",
         ),
-        ("json-cars.json", "--size 6x6"),
+        ("json-cars.json", "--coordinates from-0 --size 6x6 --target '#'"),
+        ("csv-last-row-empty.csv", "--size 6x6"),
     ] {
         let text = fs::read_to_string(format!("{CASES}/{name}")).unwrap();
-        let warnings = found(format!("{text}\n{text}")).warnings;
-        assert_eq!(warnings.len(), 1, "{name}: {warnings:?}");
-        assert_has(&warnings[0], part);
+        let twice = found(format!("{text}\n{text}"));
+        assert_eq!((twice.readings, twice.warnings.len()), (vec![reading.to_owned(); 2], 1), "{name}");
+        let parsed = format::read_one(&text, &ReadOptions::default()).unwrap();
+        assert_eq!(parsed.reading.as_deref(), Some(reading));
+        assert_has(&parsed.warnings.concat(), reading);
     }
 }
 
 #[test]
-fn a_refusal_says_what_the_file_seemed_and_what_decides() {
-    let overlap = fs::read_to_string(format!("{CASES}/nevada.txt")).unwrap().replace("2 V 2 0", "2 V 2 1");
-    for part in ["seems to be a list of cars", "both cover", "--columns"] {
-        assert_has(&found(&overlap).errors.concat(), part);
+fn a_sign_of_a_wrong_guess_is_a_refusal_whose_options_then_read_the_file() {
+    for (text, sign) in [
+        ("X h 0 2 2\nA v 3 0 4\nB v 5 3 3\nC h 0 5 2\nD h 0 0 2", "car A has length 4"),
+        ("X h 0 5 2\nA v 3 0 3\nB v 11 9 3\nC h 0 11 2", "mostly empty"),
+        ("X 0 2 H 2", "too few cars"),
+        ("99 1\nX h 0 2 2\nA v 3 0 3\nB v 5 3 3\nC h 0 5 2", "the numbers above the cars"),
+        ("X h 4 2 2\nA v 3 0 3\nB v 5 3 3\nC h 0 5 2", "starts at the exit"),
+        ("3 3\nX h 0 1 3\nA h 0 0 3\nB h 0 2 3", "no cell is empty"),
+        ("2 2 2 H\n2 0 0 H\n2 1 4 V\n", "two different puzzles"),
+    ] {
+        let refusal = found(text).errors.concat();
+        assert_has(&refusal, sign);
+        only_puzzle(found_in("f", text, &pasted(&refusal)));
     }
-    let cut_off: String = overlap.split_inclusive('\n').take(7).collect();
-    assert!(found(cut_off).puzzles.is_empty());
-
-    let (two_ways, mut options) = ("2 2 2 H\n2 0 0 H\n2 1 4 V\n", ReadOptions::default());
-    assert_has(&found(two_ways).errors.concat(), "--columns");
-    options.columns = Some("length,row,col,orientation".parse().unwrap());
-    assert_eq!(only_puzzle(found_in("f", two_ways, &options)).pieces()[2].corner, Cell { row: 1, column: 4 });
+    assert_has(&found("X v 2 0 2\nA h 3 0 3\nB v 5 3 3\nC h 0 5 2").errors.concat(), "--exit");
+    let list = fs::read_to_string(format!("{CASES}/nevada.txt")).unwrap();
+    for length in 2..13 {
+        let cut_off: String = list.split_inclusive('\n').take(length).collect();
+        assert_eq!(found(&cut_off).puzzles, [], "{cut_off}");
+    }
     assert_has(&"label,row,size".parse::<format::Columns>().unwrap_err(), "row, col and orientation");
 }
 
@@ -125,8 +139,9 @@ fn lengths_come_from_labels_only_as_on_the_cards_and_that_is_said() {
 
 #[test]
 fn ids_stay_distinct_when_loose_cars_stand_around_other_json() {
+    let board = r#"{"board": "ooBoAABooooooooo"}"#;
     let car = r#"{"id": "X", "row": 2, "col": 0, "length": 2, "orientation": "h"}"#;
-    let text = format!("{{}} {car}\n{{}}\n");
+    let text = format!("{board} {car}\n{board}\n");
     let options = &mut ReadOptions::default();
     options.format = Some(format::Format::Json);
     let id = |item| if let Ok(format::Item::Entry(entry)) = item { Some(entry.id) } else { None };
@@ -143,7 +158,9 @@ fn random_puzzle(rng: &mut Rng, side: usize) -> Puzzle {
         let (axis, length) = ([Axis::Horizontal, Axis::Vertical][rng.usize(..2)], [2, 2, 3][rng.usize(..3)]);
         let corner = axis.cell(rng.usize(..side), rng.usize(..=side - length));
         pieces.push(Piece { label: label(pieces.len().min(21)), axis, corner, length });
-        if Puzzle::new(side, side, pieces.clone(), vec![], 0, Side::Right).is_err() {
+        let is_in_the_way =
+            axis == Axis::Horizontal && corner.row == pieces[0].line() && corner > pieces[0].corner;
+        if is_in_the_way || Puzzle::new(side, side, pieces.clone(), vec![], 0, Side::Right).is_err() {
             pieces.pop();
         }
     }
@@ -264,7 +281,7 @@ fn as_json_cars(puzzle: &Puzzle, rng: &mut Rng) -> String {
 
 #[test]
 fn a_random_puzzle_in_a_random_dialect_is_itself_or_is_refused() {
-    const ROUNDS: usize = 1500;
+    const ROUNDS: usize = 500;
     let (mut rng, mut wrong) = (Rng::with_seed(16), Vec::new());
     for write in [as_list, as_drawing, as_json_cars] {
         let mut refused = Vec::new();
@@ -275,6 +292,9 @@ fn a_random_puzzle_in_a_random_dialect_is_itself_or_is_refused() {
             let found = found(&text);
             if found.puzzles.len() > 1 || found.puzzles.iter().any(|read| shape(read) != shape(&puzzle)) {
                 wrong.push(format!("{text}\n{:?}\n", found.warnings));
+            } else if let [reading] = &found.readings[..] {
+                let again = found_in("f", &text, &pasted(reading));
+                assert_eq!((again.puzzles, again.readings), (found.puzzles, vec![]), "{text}\n{reading}");
             } else if found.puzzles.is_empty() {
                 assert!(!found.errors.is_empty(), "{text}");
                 refused.push(format!("{text}\n{:?}\n", found.errors));

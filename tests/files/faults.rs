@@ -3,7 +3,7 @@
 use redcar::format::{self, Format};
 
 use crate::resaved::gzip;
-use crate::support::{assert_has, found, sample};
+use crate::support::{assert_has, found, only_puzzle, sample};
 
 /// A sample with one change, and what the message must say.
 const DAMAGE: &[(Format, &str, &str, &str)] = &[
@@ -22,12 +22,11 @@ const DAMAGE: &[(Format, &str, &str, &str)] = &[
     (Format::Csv, "F,H,3,4", "B,H,3,4", "f:7: two pieces are named B"),
     (Format::Csv, "F,H,3,4", "F,H,0,4", "f:7: F is off the board"),
     (Format::Csv, "F,H,3,4", "F,D,3,4", "f:7:3: the orientation of F is `D`, not H or V"),
-    (Format::Csv, "F,H,3,4", "F,H,n/a,4", "f:7:5: the column of F is `n/a`, not a whole number"),
-    (Format::Csv, "F,H,3,4,2", "F,H,3,4", "f:7: this row has no length"),
-    (Format::Csv, "F,H,3,4,2", "F,H,3,4,0", "f:7: F has length 0"),
-    (Format::Csv, "F,H,3,4,2", "F,H,3,4,4000000000", "limit of 256 cells"),
-    (Format::Csv, "X,H,2,3,2\n", "", "no piece is labelled `X`; --target"),
-    (Format::Csv, ",length", "", "f:1: the header has no length column"),
+    (Format::Csv, "F,H,3,4", "F,H,n/a,4", "f:7:5: the col of F is `n/a`, not a place on a board"),
+    (Format::Csv, "F,H,3,4,2", "F,H,3,4", "f:7: F has no length"),
+    (Format::Csv, "F,H,3,4,2", "F,H,3,4,0", "f:7:9: the length of F is `0`"),
+    (Format::Csv, "F,H,3,4,2", "F,H,3,4,4000000000", "not a number from 1 to 256"),
+    (Format::Csv, "X,H,2,3,2\n", "", "no car is called X"),
     (Format::Csv, "car,orientation,col,row,length\nB,H", "B,Q", "f:1:3: the orientation of B"),
     (Format::Hdu, "5 2 3 3 3", "5 0 3 1 3", "f:7: 2 and 5 both cover row 4, column 1"),
     (Format::Hdu, "5 2 3 3 3", "5 2 3 3 4", "f:7: block 5 is not straight"),
@@ -90,6 +89,56 @@ fn a_damaged_puzzle_costs_its_neighbours_nothing() {
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn a_refusal_names_the_true_cause() {
+    let list = include_str!("cases/nevada.txt");
+    let arrows = include_str!("cases/arrows-dash-empty.txt");
+    for (text, message) in [
+        (list.replace("2 V 2 5", "2 V 2 S"), "f:6:7: the col of this car is `S`"),
+        (list.replace("2 V 2 5", "2 W 2 5"), "f:6:3: the orientation of this car is `W`"),
+        (list.replace("2 V 2 5", "2 V 2"), "f:6: this seems to be a list of cars, but this one has 3 fields"),
+        (list.replace("2 V 2 0", "2 V 2 1"), "f:9: 0 and 7 both cover"),
+        (arrows.replace("- - v < >", "- - v < -"), "f:8:9: this < is no part of a whole arrow"),
+        ("~~B~~~\n~~B~~~\nXX~~~~\n~~~~~~\n~~~~CC\n~~~~~~".to_owned(), "give --empty '~'"),
+    ] {
+        let found = found(&text);
+        assert!(found.puzzles.is_empty(), "{text}");
+        assert_has(&found.errors.concat(), message);
+    }
+}
+
+#[test]
+fn a_part_of_a_list_is_never_solved() {
+    let cars = ["X,0,2,H,2", "A,3,1,V,2", "B,4,3,V,3", "C,0,0,H,2", "D,0,4,H,3", "E,5,0,V,2"];
+    let (top, bottom) = (cars[..4].join("\n"), cars[4..].join("\n"));
+    let object = |car: &str| {
+        let [id, x, y, axis, length] = car.split(',').collect::<Vec<_>>()[..] else { panic!("{car}") };
+        format!(r#"{{"id": "{id}", "x": {x}, "y": {y}, "orientation": "{axis}", "length": {length}}}"#)
+    };
+    let objects = cars.map(object);
+    let array = format!("[\n{}\n]", objects.join(",\n"));
+    only_puzzle(found(&array));
+    only_puzzle(found(&top));
+    let mut texts = vec![
+        format!("4\n{top}\n2\n{bottom}"),
+        format!("{top}\n\n{}", bottom.replace('V', "?")),
+        "1,2,1,2,4\n2,2,1,3,1".to_owned(),
+        format!("{top}\n2 0"),
+        format!("{top}\nexit left"),
+        format!(r#"{{"cars": [{}], "trucks": [{}]}}"#, objects[..4].join(","), objects[4..].join(",")),
+    ];
+    for car in [&objects[1], &objects[5]] {
+        let slips =
+            [car.replace("\"x\":", "\"x\""), car.replace('{', ""), car.replace('}', ""), "null".to_owned()];
+        texts.extend(slips.map(|slip| array.replace(car, &slip)));
+    }
+    texts.push(array.replace("[\n", "[\n{\"id\" \"F\"},\n"));
+    for text in texts {
+        let found = found(&text);
+        assert!(found.puzzles.is_empty() && !found.errors.is_empty(), "{text}\n{found:?}");
+    }
 }
 
 #[test]

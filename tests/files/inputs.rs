@@ -1,9 +1,10 @@
 //! Files, folders, standard input and boards as inputs.
 
-use redcar::format::{self, Format, ReadOptions};
+use redcar::Puzzle;
+use redcar::format::{self, Format, Item, ReadOptions};
 
 use crate::resaved::gzip;
-use crate::support::{Folder, Found, assert_has, sample};
+use crate::support::{Folder, Found, assert_has, found, only_puzzle, sample};
 
 const BOARD: &str = "ooBoAABooooooooo\n";
 
@@ -61,6 +62,69 @@ fn a_mistyped_path_is_not_taken_for_a_board_nor_the_reverse() {
         assert_eq!(read(board).errors.len(), 1, "{board}");
     }
     assert_eq!(read(&"o".repeat(256).replacen("oo", "AA", 1)).puzzles.len(), 1);
+}
+
+#[test]
+fn the_file_that_takes_the_output_is_never_read() {
+    let folder = Folder::with(&[("levels/a.txt", &BOARD.repeat(2000)), ("levels/out.txt", BOARD)]);
+    let convert = |input: &str| {
+        let out = std::fs::File::options().append(true).open(folder.path().join("levels/out.txt")).unwrap();
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_redcar"));
+        let ran =
+            command.current_dir(folder.path()).args(["convert", input, "--to", "line"]).stdout(out).output();
+        (ran.unwrap().status.success(), folder.get("levels/out.txt").len() / BOARD.len())
+    };
+    assert_eq!(convert("levels"), (true, 2001));
+    assert_eq!(convert("levels/out.txt"), (false, 2001));
+}
+
+#[test]
+fn certificates_in_a_folder_are_not_puzzles() {
+    let folder = Folder::with(&[("levels/a.txt", sample(Format::Line))]);
+    assert_eq!(folder.run(&["solve", "levels", "--certificates", "levels/proofs"]).code, 0);
+    assert_eq!(std::fs::read_dir(folder.path().join("levels/proofs")).unwrap().count(), 1);
+    let found = read(&folder, &["levels"]);
+    assert_eq!((found.ids, found.warnings), (vec!["levels/a.txt:1".to_owned()], vec![]));
+}
+
+#[test]
+fn what_solve_writes_is_read_as_the_same_puzzles() {
+    let [start, goal] =
+        ["..B./AAB./..../....", "..../AA../..B./..B."].map(|text| format::parse(text).unwrap());
+    let left = format::parse("3 4\n1\nA...\nKA.PP\n....").unwrap();
+    let puzzles = [start.with_goal(&goal).unwrap(), left.with_goal(&left).unwrap(), left, start];
+    let name = |at: usize| format!("={at}, \"so\" named");
+    let named = |(at, puzzle): (usize, &Puzzle)| {
+        let mut object = serde_json::json!(puzzle);
+        object["name"] = name(at).into();
+        format!("{object}\n")
+    };
+    let folder = Folder::with(&[("in.json", &puzzles.iter().enumerate().map(named).collect::<String>())]);
+    for output in ["jsonl", "csv"] {
+        let written = folder.run(&["solve", "in.json", "--output", output]).out.repeat(2);
+        let entry = |item| if let Ok(Item::Entry(entry)) = item { entry } else { panic!("{item:?}") };
+        let entries = format::read_bytes(written.as_bytes(), "f", &ReadOptions::default()).map(entry);
+        let read: Vec<_> = entries.map(|entry| (entry.name.unwrap(), entry.puzzle.unwrap())).collect();
+        let expected = (0..8).map(|at| (name(at % 4), puzzles[at % 4].clone()));
+        assert_eq!(read, Vec::from_iter(expected), "{written}");
+    }
+}
+
+#[test]
+fn a_prompt_that_draws_its_board_is_no_second_puzzle() {
+    let prompt = format!("Free the \"\"red\"\" car.\n\n```\n{}```", sample(Format::Grid));
+    let row = format!("p7,{},4,B+1 X+2,true,\"{prompt}\"\n", sample(Format::Line).trim());
+    let text = format!("id,board,optimum,solution,minimal,prompt\n{row}{row}");
+    let items: Vec<Item> =
+        format::read_bytes(text.as_bytes(), "f", &ReadOptions::default()).flatten().collect();
+    let is_row = |item: &Item| matches!(item, Item::Entry(it) if it.puzzle.is_ok() && (it.name.as_deref(), it.claimed_moves) == (Some("p7"), Some(4)));
+    assert!(items.len() == 2 && items.iter().all(is_row), "{items:?}");
+}
+
+#[test]
+fn a_board_config_has_the_letters_of_its_prompt() {
+    let row = r#"{"question": "", "metadata": {"board_config": "ooCoAACoxoEEoooo", "min_moves": 2}}"#;
+    assert_eq!(only_puzzle(found(row)), only_puzzle(found("ooBoAABoxoCCoooo")));
 }
 
 #[test]

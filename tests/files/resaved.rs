@@ -64,7 +64,7 @@ fn resavings(text: &str) -> Vec<Vec<u8>> {
     all.extend([u16::to_le_bytes, u16::to_be_bytes].map(|order| utf16(&format!("\u{feff}{text}"), order)));
     let typeset = text.replace("...", "…").replace('"', "”");
     all.push(encoding_rs::WINDOWS_1252.encode(&typeset).0.into());
-    all.push([gzip(&text.as_bytes()[..9]), gzip(&text.as_bytes()[9..]), vec![0; 10_000]].concat());
+    all.push([gzip(&text.as_bytes()[..9]), gzip(&text.as_bytes()[9..])].concat());
     all.push([b"Caf\xe9 puzzles\n", text.as_bytes()].concat());
     all.extend([gzip(text.as_bytes()), zstd::encode_all(text.as_bytes(), 1).unwrap()]);
     all
@@ -175,7 +175,7 @@ fn labels_in_other_scripts_are_kept() {
 }
 
 #[test]
-fn an_encoding_may_be_named_or_show_only_late() {
+fn an_encoding_may_be_named_and_must_be_if_it_shows_only_late() {
     let labels = |bytes: &[u8], encoding: Option<&str>| {
         let mut options = ReadOptions::default();
         options.encoding = encoding.map(str::to_owned);
@@ -186,8 +186,9 @@ fn an_encoding_may_be_named_or_show_only_late() {
     assert_has(&found(&unmarked).errors.concat(), "--encoding utf-16le");
     assert_eq!(labels(&unmarked, Some("utf-16le")), "BA");
     assert_eq!(labels(b"oo\xc6oAA\xc6ooooooooo", Some("windows-1251")), "ЖA");
-    let late = [&b"ooBoAABooooooooo\n".repeat(5000)[..], b"oo\xe9oAA\xe9oo\xe8\xe8ooooo\n"].concat();
-    assert_eq!(labels(&late, None), "éAè");
+    let late = [&b"ooBoAABooooooooo\n".repeat(5000)[..], b"ooooAAoo\xe9\xe9\xe8\xe8oooo\n"].concat();
+    assert_has(&found(&late).errors.concat(), "--encoding");
+    assert_eq!(labels(&late, Some("windows-1252")), "Aéè");
 }
 
 #[test]

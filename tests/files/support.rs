@@ -52,6 +52,7 @@ pub fn sample_shape() -> Shape {
 pub struct Found {
     pub ids: Vec<String>,
     pub puzzles: Vec<Puzzle>,
+    pub readings: Vec<String>,
     pub errors: Vec<String>,
     pub warnings: Vec<String>,
     pub failures: Vec<String>,
@@ -64,6 +65,7 @@ impl FromIterator<Result<Item, format::ReadError>> for Found {
             match item {
                 Ok(Item::Entry(entry)) => {
                     found.ids.push(entry.id);
+                    found.readings.extend(entry.reading);
                     match entry.puzzle {
                         Ok(puzzle) => found.puzzles.push(puzzle),
                         Err(error) => found.errors.push(error.to_string()),
@@ -84,6 +86,29 @@ pub fn found(bytes: impl AsRef<[u8]>) -> Found {
 
 pub fn found_in(name: &str, bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Found {
     format::read_bytes(bytes.as_ref(), name, options).collect()
+}
+
+/// The options that a reading or a message spells out, up to its first other word.
+pub fn pasted(text: &str) -> ReadOptions {
+    let mut options = ReadOptions::default();
+    let words: Vec<&str> = text[text.find("--").unwrap()..].split(' ').collect();
+    for pair in words.chunks_exact(2).take_while(|pair| pair[0].starts_with("--")) {
+        let value = pair[1].trim_matches('\'');
+        let marks = || Some(value.split(',').filter(|&mark| mark != "none").map(str::to_owned).collect());
+        match pair[0] {
+            "--columns" => options.columns = Some(value.parse().unwrap()),
+            "--coordinates" => options.coordinates = value.parse().unwrap(),
+            "--size" => {
+                options.size = value.split_once('x').map(|(x, y)| (x.parse().unwrap(), y.parse().unwrap()))
+            }
+            "--target" => options.target = Some(value.to_owned()),
+            "--exit" => options.exit = serde_json::from_value(value.into()).unwrap(),
+            "--empty" => options.empty = marks(),
+            "--wall" => options.walls = marks(),
+            other => panic!("{other} is no option"),
+        }
+    }
+    options
 }
 
 #[track_caller]

@@ -18,7 +18,7 @@ fn amsterdam(file: &str) -> Puzzle {
     let mut options = format::ReadOptions::default();
     let side = [6, 9, 12].into_iter().find(|side| file.contains(&format!("{side}x{side}")));
     options.size = side.map(|side| (side, side));
-    format::parse_with(&read(&format!("uva/{file}")), &options).unwrap()
+    format::read_one(&read(&format!("uva/{file}")), &options).unwrap().puzzle
 }
 
 /// The lines of a file of `number board reachable-states`.

@@ -61,6 +61,7 @@ impl InputArgs {
             coordinates: self.coordinates.unwrap_or_default(),
             columns: self.columns.clone(),
             encoding: self.encoding.clone(),
+            is_stored: false,
         }
     }
 }

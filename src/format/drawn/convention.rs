@@ -3,29 +3,22 @@
 //! The conventions clash: `X` is a target, a wall or the 24th car, `o` is an empty cell or a truck, and `A` is
 //! the target or the first car. The target's usual place, the middle row, decides most cases.
 
-use super::drawing::{Drawing, Flaw, LEAST_CELLS_FOR_EMPTY_X, Role};
+use super::drawing::{Drawing, Flaw, Role};
 use crate::format::options::ReadOptions;
-use crate::puzzle::{Axis, Puzzle, Side};
+use crate::format::reading::{Reading, option};
+use crate::format::text::previous_letter;
+use crate::puzzle::{Axis, Side};
 
 /// Marks that are never labels.
 pub const EMPTY_MARKS: [&str; 7] = [".", "-", "_", "-1", "·", "□", ""];
-
-/// The kind of file that a drawing comes from.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum DrawnAs {
-    Line,
-    Grid,
-}
-
-/// A puzzle, and a warning if another reading was possible.
-pub type Reading = (Puzzle, Option<String>);
+/// On a board of this size with no other empty cells, scattered `x` are not walls.
+const LEAST_CELLS_FOR_EMPTY_X: usize = 25;
 
 /// Where a drawing shows its exit: the side, and the row or the column.
 pub type Opening = (Side, usize);
 
 pub fn read<'a>(
     drawing: Drawing<'a>,
-    family: DrawnAs,
     opening: Option<Opening>,
     options: &ReadOptions,
 ) -> Result<Reading, Flaw<'a>> {
@@ -33,16 +26,9 @@ pub fn read<'a>(
     let exit_line = opening.filter(|opening| opening.0 == exit).map(|opening| opening.1);
     let has_capitals = drawing.marks.iter().any(|mark| matches!(mark.text.as_bytes(), [b'A'..=b'Z']));
     let letters = if has_capitals { &CAPITALS } else { &SMALL_LETTERS };
-    let mut board = MarkRoles {
-        drawing,
-        family,
-        options,
-        axis: exit.axis(),
-        exit_line,
-        letters,
-        o_is_empty: false,
-        doubt: None,
-    };
+    let axis = exit.axis();
+    let mut board =
+        MarkRoles { drawing, options, axis, exit_line, letters, o_is_empty: false, inferred: Vec::new() };
     board.drawing.assign_named(options);
     if options.empty.is_none() {
         board.find_empty_cells()?;
@@ -50,30 +36,27 @@ pub fn read<'a>(
     board.o_is_empty = board.drawing.find("o").is_some_and(|o| board.drawing.marks[o].role == Role::Empty);
     let target = match &options.target {
         Some(label) => board.drawing.target_named(label)?,
-        None if exit_line.is_some() => board.find_target_at_opening()?,
         None => board.find_target()?,
     };
     if options.walls.is_none() {
         board.find_walls(target)?;
     }
-    Ok((board.drawing.puzzle(target, exit)?, board.doubt))
+    Ok(Reading { inferred: board.inferred, ..board.drawing.puzzle(target, exit)?.into() })
 }
 
 /// The letters that have a meaning, in the case of the board's labels.
 struct Letters {
     a: &'static str,
-    /// If it is a label, the alphabet has run as far as X.
-    w: &'static str,
     x: &'static str,
-    rarer_targets: [&'static str; 4],
+    /// For red, and for the player or the primary piece.
+    initials: [&'static str; 2],
 }
 
-const CAPITALS: Letters = Letters { a: "A", w: "W", x: "X", rarer_targets: ["R", "P", "0", "1"] };
-const SMALL_LETTERS: Letters = Letters { a: "a", w: "w", x: "x", rarer_targets: ["r", "p", "0", "1"] };
+const CAPITALS: Letters = Letters { a: "A", x: "X", initials: ["R", "P"] };
+const SMALL_LETTERS: Letters = Letters { a: "a", x: "x", initials: ["r", "p"] };
 
 struct MarkRoles<'a, 'o> {
     drawing: Drawing<'a>,
-    family: DrawnAs,
     options: &'o ReadOptions,
     /// The target's.
     axis: Axis,
@@ -81,7 +64,7 @@ struct MarkRoles<'a, 'o> {
     letters: &'static Letters,
     /// The sign of Fogleman's convention.
     o_is_empty: bool,
-    doubt: Option<String>,
+    inferred: Vec<String>,
 }
 
 impl<'a> MarkRoles<'a, '_> {
@@ -126,37 +109,40 @@ impl<'a> MarkRoles<'a, '_> {
         self.drawing.marks.iter().map(|mark| mark.text).filter(is_sign).filter_map(|text| self.label(text))
     }
 
-    /// Whether its label was chosen to be unlike the others: the only sign, the only small letter, or r or z among
-    /// small letters.
-    fn stands_out(&self, mark: usize) -> bool {
-        let is_small =
-            |text: &str| matches!(text.as_bytes(), [b'a'..=b'w' | b'y' | b'z']) && self.label(text).is_some();
-        let small = self.drawing.marks.iter().filter(|other| is_small(other.text)).count();
-        (is_small(self.text(mark)) && small == 1 && self.letters.x == "X" && self.label("Z").is_none())
-            || self.signs().eq([mark])
-            || (["r", "z"].contains(&self.text(mark)) && self.letters.x == "x")
-    }
-
-    fn find_target_at_opening(&mut self) -> Result<usize, Flaw<'a>> {
-        let in_line = self.in_line();
-        let marked = in_line
-            .iter()
-            .copied()
-            .filter(|&mark| ["X", "x", "R", "r", "P"].contains(&self.text(mark)) || self.stands_out(mark));
-        match (&in_line[..], &marked.collect::<Vec<_>>()[..]) {
-            ([], _) => Err(Flaw::new(
-                "there is no target: no piece is in line with the exit; --target and --exit name them",
-            )),
-            (&[only], _) => Ok(only),
-            (_, &[marked]) => Ok(self.guess(marked)),
-            _ => Err(self.undecided(&in_line)),
-        }
-    }
-
     /// Whether the letter before this one is a label too, so that it may be just the next name.
     fn continues_alphabet(&self, mark: usize) -> bool {
-        let &[letter @ (b'B'..=b'Z' | b'b'..=b'z')] = self.text(mark).as_bytes() else { return false };
-        str::from_utf8(&[letter - 1]).is_ok_and(|before| self.label(before).is_some())
+        previous_letter(self.text(mark)).is_some_and(|before| self.label(before).is_some())
+    }
+
+    /// The pieces whose labels are unlike the others: the only sign, the only small letter, or r or z among those.
+    fn outstanding(&self) -> Vec<usize> {
+        let is_small = |text: &&str| matches!(text.as_bytes(), [b'a'..=b'w' | b'y' | b'z']);
+        let small = self
+            .drawing
+            .marks
+            .iter()
+            .map(|mark| mark.text)
+            .filter(is_small)
+            .filter_map(|text| self.label(text));
+        let only = |marks: Vec<usize>| marks.first().copied().filter(|_| marks.len() == 1);
+        let by_letter = match self.letters.x {
+            "X" => [only(small.collect()).filter(|_| self.label("Z").is_none()), None],
+            _ => ["r", "z"].map(|text| self.label(text).filter(|&mark| !self.continues_alphabet(mark))),
+        };
+        by_letter
+            .into_iter()
+            .chain([only(self.signs().collect())])
+            .flatten()
+            .filter(|&mark| self.is_straight(mark))
+            .collect()
+    }
+
+    fn may_be_foglemans(&self) -> bool {
+        self.o_is_empty || !(self.has_empty_cell() || self.label("x").is_some())
+    }
+
+    fn has_empty_cell(&self) -> bool {
+        self.drawing.marks.iter().any(|mark| mark.role == Role::Empty)
     }
 
     fn find_empty_cells(&mut self) -> Result<(), Flaw<'a>> {
@@ -185,7 +171,9 @@ impl<'a> MarkRoles<'a, '_> {
             (None, None) => self.label("0").or_else(|| {
                 let may_be_x = self.drawing.width * self.drawing.height >= LEAST_CELLS_FOR_EMPTY_X;
                 let marks = ["O", "*"].into_iter().chain(may_be_x.then_some("x"));
-                marks.filter_map(|text| self.label(text)).find(|&mark| !self.is_straight(mark))
+                let mark = marks.filter_map(|text| self.label(text)).find(|&mark| !self.is_straight(mark))?;
+                self.inferred.push(option("empty", self.text(mark)));
+                Some(mark)
             }),
             (Some(_), _) if self.drawing.marks.iter().any(|mark| is_small_label(mark.text)) => None,
             (Some(_), _) if self.options.target.as_deref() == Some("o") => None,
@@ -201,121 +189,158 @@ impl<'a> MarkRoles<'a, '_> {
         Ok(())
     }
 
+    /// Two likely targets are a question, and never a choice.
     fn find_target(&mut self) -> Result<usize, Flaw<'a>> {
-        let (x, a) = (self.candidate(self.letters.x), self.candidate(self.letters.a));
-        // An X with no W before it was chosen to stand out.
-        let marked_x = x.filter(|&x| !self.continues_alphabet(x));
-        let may_be_fogleman = self.o_is_empty || self.family == DrawnAs::Line;
-        let is_plain = self
-            .drawing
-            .marks
-            .iter()
-            .all(|mark| matches!(mark.text.as_bytes(), [b'A'..=b'Z' | b'o' | b'x' | b'.']));
-        let odd =
-            if is_plain { None } else { self.in_line().into_iter().find(|&mark| self.stands_out(mark)) };
-        match (x.filter(|&x| self.is_central(x)), a.filter(|&a| self.is_central(a))) {
-            (None, central_a) if odd.is_some() => match (Vec::from_iter(
-                central_a.or(marked_x).or(a.filter(|_| self.o_is_empty)).into_iter().chain(odd),
-            ))
-            .as_slice()
-            {
-                &[odd] => Ok(self.guess(odd)),
-                both => Err(self.undecided(both)),
-            },
-            (Some(x), Some(a)) => Err(self.undecided(&[a, x])),
-            (Some(x), None) if self.o_is_empty && a.is_some() && marked_x.is_none() => Ok(self.guess(x)),
-            (Some(x), None) => Ok(x),
-            (None, Some(a)) if may_be_fogleman => Ok(a),
-            (None, Some(a)) => {
-                let stands_out = |&mark: &usize| self.is_central(mark) && !self.continues_alphabet(mark);
-                let rarer = self.letters.rarer_targets[..2].iter().filter_map(|text| self.candidate(text));
-                match marked_x.or_else(|| rarer.into_iter().find(stands_out)) {
-                    Some(rival) => Err(self.undecided(&[a, rival])),
-                    None => Ok(a),
-                }
-            }
-            (None, None) => match (a, marked_x) {
-                (Some(a), None) if self.o_is_empty => Ok(a),
-                (Some(a), Some(x)) if self.o_is_empty => Err(self.undecided(&[a, x])),
-                _ => self.find_unusual_target([x, a], marked_x),
-            },
+        let Letters { a, x, .. } = *self.letters;
+        let is_foglemans = |&a: &usize| {
+            let is_other = |text: &str| matches!(text.as_bytes(), [b'A'..=b'O' | b'o' | b'x']);
+            self.may_be_foglemans()
+                && self.exit_line.is_none_or(|_| self.is_central(a))
+                && (self.options.is_stored || self.drawing.marks.iter().all(|mark| is_other(mark.text)))
+        };
+        if let Some(a) = self.candidate("A").filter(is_foglemans) {
+            return Ok(a);
         }
-    }
-
-    /// Neither X nor A is on the middle row.
-    fn find_unusual_target(
-        &mut self,
-        usual: [Option<usize>; 2],
-        marked_x: Option<usize>,
-    ) -> Result<usize, Flaw<'a>> {
-        let mut pool: Vec<usize> = usual.into_iter().flatten().collect();
-        let is_grid = self.family == DrawnAs::Grid && !self.o_is_empty;
-        let mut rarer: Vec<usize> =
-            self.letters.rarer_targets.iter().filter_map(|t| self.candidate(t)).collect();
-        rarer.retain(|&mark| is_grid || (self.is_central(mark) && !self.continues_alphabet(mark)));
-        rarer.extend(self.candidate("x").filter(|&x| {
-            self.letters.x != "x"
-                && !self.o_is_empty
-                && (is_grid || pool.is_empty())
-                && marked_x.is_none()
-                && { self.is_central(x) || pool.is_empty() }
-        }));
-        let foreign = self.drawing.marks.iter().filter(|mark| !mark.text.is_ascii() && mark.text != "█");
-        let foreign = foreign.filter_map(|mark| self.candidate(mark.text));
-        let central: Vec<usize> =
-            rarer.iter().copied().chain(foreign).filter(|&m| self.is_central(m)).collect();
-
-        // A lone piece on the middle row is the target, unless its label is just the next after a likelier one's.
-        let is_x_labelled =
-            self.label(self.letters.x).is_some_and(|x| !self.continues_alphabet(x) && self.letters.x == "X");
-        if let (&[only], [], false) = (&self.in_line()[..], &central[..], is_x_labelled) {
-            let is_next_capital =
-                self.continues_alphabet(only) && self.text(only).starts_with(char::is_uppercase);
-            match pool[..] {
-                [_, ..] if is_next_capital && self.family == DrawnAs::Line => {}
-                [usual, ..] if is_next_capital => return Err(self.undecided(&[usual, only])),
-                _ if marked_x.is_none() && self.text(only) != "x" => return Ok(self.guess(only)),
-                _ => {}
-            }
+        let mut likely =
+            if self.exit_line.is_some() { self.likely_at_opening() } else { self.likely_targets() };
+        if self.options.is_stored {
+            // A board whose target is A was written with `o`, if that was no label.
+            likely.retain(|&mark| {
+                self.text(mark) != "A" || self.label("o").is_some() || !self.has_empty_cell()
+            });
+            likely.truncate(1);
         }
-        match (&central[..], marked_x) {
-            ([], Some(x)) => return Ok(x),
-            ([], None) => pool.extend(rarer),
-            (&[only], None) if is_grid || pool.is_empty() => {
-                let is_usual = self.text(only).is_ascii() && !self.continues_alphabet(only);
-                self.check_x_is_no_target(only)?;
-                return Ok(if is_usual && self.text(only) != "x" { only } else { self.guess(only) });
-            }
-            _ => pool.extend(central),
-        }
-        match pool[..] {
+        match likely[..] {
+            [] if self.exit_line.is_some() => Err(Flaw::new(
+                "there is no target: no piece is in line with the exit; --target and --exit name them",
+            )),
             [] => Err(self.no_target()),
-            [only] => self.check_x_is_no_target(only).map(|()| self.guess(only)),
-            _ => Err(self.undecided(&pool)),
-        }
-    }
-
-    /// An X that cannot reach the exit was more likely meant as the target than a piece off the middle row.
-    fn check_x_is_no_target(&self, chosen: usize) -> Result<(), Flaw<'a>> {
-        match self.label(self.letters.x) {
-            Some(x) if x != chosen && !self.is_central(chosen) && !self.continues_alphabet(x) => {
-                Err(self.no_target())
+            [only] => {
+                let is_usual = [a, x, "R", "P", "0", "1"].contains(&self.text(only)) && self.is_central(only);
+                let is_named = self.text(only) == x || (self.text(only) == a && self.may_be_foglemans());
+                if !is_usual && !is_named && (self.exit_line.is_none() || self.in_line().len() > 1) {
+                    self.check_is_ordinary(only)?;
+                    self.inferred.push(option("target", self.text(only)));
+                }
+                Ok(only)
             }
-            _ => Ok(()),
+            [first, ..] => {
+                let labels: Vec<&str> = likely.iter().map(|&mark| self.text(mark)).collect();
+                let choices: Vec<String> = labels.iter().map(|label| option("target", label)).collect();
+                let or_wall = if labels.contains(&x) {
+                    format!(", or --wall {x} if {x} is a wall")
+                } else {
+                    String::new()
+                };
+                let cause = format!(
+                    "the target may be {}; give {}{or_wall}",
+                    labels.join(" or "),
+                    choices.join(" or ")
+                );
+                Err(Flaw::at(self.text(first), cause))
+            }
         }
     }
 
-    fn guess(&mut self, mark: usize) -> usize {
-        self.doubt = Some(format!("{} is taken for the target; --target names another", self.text(mark)));
-        mark
+    fn likely_at_opening(&self) -> Vec<usize> {
+        let (in_line, outstanding) = (self.in_line(), self.outstanding());
+        let is_marked = |&mark: &usize| {
+            ["X", "x", "R", "r", "P"].contains(&self.text(mark)) || outstanding.contains(&mark)
+        };
+        let marked: Vec<usize> = in_line.iter().copied().filter(is_marked).collect();
+        if marked.len() == 1 { marked } else { in_line }
     }
 
-    fn undecided(&self, marks: &[usize]) -> Flaw<'a> {
-        let labels: Vec<&str> = marks.iter().map(|&mark| self.text(mark)).collect();
-        let x = self.letters.x;
-        let or_wall =
-            if labels.contains(&x) { format!(", or --wall {x} if {x} is a wall") } else { String::new() };
-        Flaw::at(labels[0], format!("the target may be {}; --target decides{or_wall}", labels.join(" or ")))
+    /// The likeliest comes first.
+    fn likely_targets(&self) -> Vec<usize> {
+        let Letters { a, x, initials } = *self.letters;
+        let (in_line, outstanding) = (self.in_line(), self.outstanding());
+        let is_chosen = |mark: &usize| self.is_straight(*mark) && !self.continues_alphabet(*mark);
+        let is_car = |mark: &usize| self.drawing.marks[*mark].count == 2;
+        let among = |texts: &[&str]| Vec::from_iter(texts.iter().filter_map(|text| self.candidate(text)));
+        let central =
+            |marks: &[usize]| Vec::from_iter(marks.iter().copied().filter(|mark| in_line.contains(mark)));
+        let distinct = |groups: &[&[usize]]| {
+            let all = groups.concat();
+            Vec::from_iter((0..all.len()).filter(|&at| !all[..at].contains(&all[at])).map(|at| all[at]))
+        };
+        let (a, any_x) = (among(&[a]), among(&[x]));
+        let foglemans_a = if self.may_be_foglemans() { &a[..] } else { &[] };
+        // These labels were chosen for a reason, wherever the piece lies and whichever way it slides.
+        let marked_x = Vec::from_iter(self.label(x).filter(is_chosen));
+        let by_initial =
+            Vec::from_iter(initials.iter().filter_map(|text| self.label(text)).filter(is_chosen));
+        let red = Vec::from_iter(by_initial.iter().copied().filter(is_car));
+        let sliding_x = Vec::from_iter(any_x.iter().copied().filter(is_chosen));
+        let marked_in_line = central(&distinct(&[&outstanding, &by_initial]));
+        let small_x = if self.o_is_empty { Vec::new() } else { among(&["x"]) };
+        let numbered = among(&["0", "1"]);
+        let weak_in_line = central(&distinct(&[&among(&initials), &among(&["r", "z"]), &numbered, &small_x]));
+
+        if !central(&any_x).is_empty() {
+            distinct(&[&any_x, &central(&a), if marked_x.is_empty() { &marked_in_line } else { &[] }])
+        } else if !central(&a).is_empty() && self.o_is_empty {
+            distinct(&[&a, &central(&outstanding)])
+        } else if !central(&a).is_empty() {
+            distinct(&[&a, &sliding_x, &outstanding, &marked_in_line])
+        } else if !marked_in_line.is_empty() {
+            distinct(&[
+                &central(&outstanding),
+                &central(&among(&["R", "r", "z"])),
+                &marked_in_line,
+                &marked_x,
+                foglemans_a,
+            ])
+        } else if !foglemans_a.is_empty() {
+            distinct(&[&a, &sliding_x])
+        } else if !weak_in_line.is_empty() {
+            distinct(&[&sliding_x, &weak_in_line, &marked_x, &outstanding])
+        } else if let [alone] = in_line[..] {
+            let text = self.text(alone);
+            let is_plain = text != "g" && (self.continues_alphabet(alone) || text.parse::<u32>().is_ok());
+            let usual = if is_plain { distinct(&[&a, &numbered, &any_x, &small_x]) } else { Vec::new() };
+            distinct(&[&sliding_x, &in_line, &marked_x, &outstanding, &red, &usual])
+        } else if !sliding_x.is_empty() {
+            sliding_x
+        } else if marked_x.is_empty()
+            && self.label(x).is_none_or(|x| self.is_straight(x) || self.letters.x == "x")
+        {
+            let usual = distinct(&[&any_x, &a, &small_x, &outstanding, &red, &numbered]);
+            // On a board of even height, a target below the middle is still a usual one.
+            let below = self.drawing.marks.iter().filter(|mark| 2 * mark.corner.row == self.drawing.height);
+            let below =
+                among(&Vec::from_iter(below.map(|mark| mark.text).filter(|text| !["#", "█"].contains(text))));
+            match usual[..] {
+                [] => in_line,
+                [only] if below.contains(&only) => usual,
+                _ => distinct(&[&usual, &in_line, &below]),
+            }
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// Where no convention names the target, a board that is unlike any puzzle is more likely something else.
+    fn check_is_ordinary(&self, target: usize) -> Result<(), Flaw<'a>> {
+        let is_lone = ![self.letters.a, "R", "P", "x"].contains(&self.text(target))
+            && !self.outstanding().contains(&target);
+        let pieces =
+            || self.drawing.marks.iter().filter(|mark| mark.role == Role::Piece && mark.axis().is_some());
+        let oddity = match () {
+            () if self.options.is_stored => return Ok(()),
+            () if !self.has_empty_cell() && self.label("x").is_none() => "no cell is empty (see --empty)",
+            () if is_lone && pieces().count() == 1 => "it is the only piece",
+            () if is_lone && self.drawing.marks[target].count > 2 => "it is longer than a car",
+            () => return Ok(()),
+        };
+        let label = self.text(target);
+        Err(Flaw::at(
+            label,
+            format!(
+                "{label} may be the target, but {oddity}; if that is meant, give {}",
+                option("target", label)
+            ),
+        ))
     }
 
     fn no_target(&self) -> Flaw<'a> {
@@ -337,64 +362,65 @@ impl<'a> MarkRoles<'a, '_> {
     }
 
     fn find_walls(&mut self, target: usize) -> Result<(), Flaw<'a>> {
-        let mut walls = [self.label("#"), self.label("█"), None, None];
-        // Where labels run on into signs, a straight run of # is a piece.
-        if let Some(hashes) = walls[0].filter(|&mark| self.is_straight(mark)) {
-            match self.signs().filter(|&sign| sign != target).count() {
-                0 => {}
-                1 => {
-                    return Err(Flaw::at(
-                        self.text(hashes),
-                        "# may be a piece or walls; --wall none or --wall # decides",
-                    ));
-                }
-                _ => {
-                    (walls[0], self.doubt) = (
-                        None,
-                        Some(
-                            "# is read as a piece, like the other signs; --wall # makes it a wall".to_owned(),
-                        ),
-                    )
-                }
-            }
+        let mut is_inferred = false;
+        let mut walls = Vec::new();
+        for mark in ["#", "█", "x", "X"]
+            .into_iter()
+            .filter_map(|text| self.label(text))
+            .filter(|&mark| mark != target)
+        {
+            let (is_wall, is_sure) = self.is_wall(mark, target)?;
+            walls.extend(is_wall.then_some(mark));
+            is_inferred |= !is_sure;
         }
-        if self.letters.x != "x" {
-            walls[2] = self.label("x");
-            if walls[2].take_if(|&mut x| self.is_straight(x) && self.continues_alphabet(x)).is_some() {
-                self.doubt =
-                    Some("x is read as a piece, since w is one; --wall x makes it a wall".to_owned());
-            }
+        if is_inferred {
+            let marks: Vec<&str> = walls.iter().map(|&wall| self.text(wall)).collect();
+            self.inferred
+                .push(option("wall", &if marks.is_empty() { "none".to_owned() } else { marks.join(",") }));
         }
-        walls[3] = self.label(self.letters.x).filter(|&x| x != target && self.is_x_a_wall(x, target));
-        for wall in walls.into_iter().flatten().filter(|&wall| wall != target) {
-            self.drawing.marks[wall].role = Role::Wall;
-            if !self.drawing.marks.iter().any(|mark| mark.role == Role::Empty) {
-                let text = self.text(wall);
-                self.doubt = Some(format!("{text} is read as a wall and no cell is empty; see --empty"));
-            }
-        }
+        walls.into_iter().for_each(|wall| self.drawing.marks[wall].role = Role::Wall);
         Ok(())
     }
 
-    fn is_x_a_wall(&mut self, x: usize, target: usize) -> bool {
-        let Letters { a, w, x: text, .. } = *self.letters;
-        let is_fogleman = self.text(target) == a && (self.o_is_empty || self.is_central(target));
-        let (is_wall, is_sure) = match (self.is_straight(x), self.label(w).is_some()) {
-            (false, follows_w) => (is_fogleman || text == "x", !follows_w),
-            (true, true) => (false, true),
-            (true, false) if !is_fogleman || (self.candidate(text).is_some() && self.is_central(x)) => {
-                (false, true)
-            }
-            (true, false) => {
-                (self.o_is_empty || self.family == DrawnAs::Line, self.o_is_empty && text == "x")
-            }
+    /// Whether no other mark need be the empty cell. Where labels run on into signs, a run of dots may be a piece.
+    fn may_all_be_pieces(&self, x: usize) -> bool {
+        let mut empties = self.drawing.marks.iter().filter(|mark| mark.role == Role::Empty);
+        empties.all(|mark| {
+            mark.axis().is_some() && mark.count < self.drawing.marks[x].count && self.signs().count() > 1
+        })
+    }
+
+    /// Whether the mark is a wall, and whether a convention says so.
+    fn is_wall(&self, mark: usize, target: usize) -> Result<(bool, bool), Flaw<'a>> {
+        let (text, is_straight, is_stored) =
+            (self.text(mark), self.is_straight(mark), self.options.is_stored);
+        let question = |other: &str, choice: &str| {
+            Err(Flaw::at(
+                text,
+                format!("{text} may be walls or {other}; give {} or {choice}", option("wall", text)),
+            ))
         };
-        if !is_sure {
-            self.doubt = Some(match is_wall {
-                true => format!("{text} is read as a wall; --wall none makes it a piece"),
-                false => format!("{text} is read as a piece; --wall {text} makes it a wall"),
-            });
+        let (follows_w, has_target_a) = (self.continues_alphabet(mark), self.text(target) == self.letters.a);
+        match text {
+            // Where labels run on into signs, a straight run of # is a piece.
+            "#" if is_straight => match self.signs().filter(|&sign| sign != target).count() {
+                0 => Ok((true, true)),
+                1 => question("a piece", "--wall none"),
+                _ => Ok((false, false)),
+            },
+            "#" | "█" => Ok((true, true)),
+            _ if is_straight && follows_w => Ok((false, text == self.letters.x)),
+            "x" if !is_stored && self.options.empty.is_none() && self.may_all_be_pieces(mark) => {
+                question("the empty cells", "--empty x")
+            }
+            "x" if !is_straight || text != self.letters.x => Ok((true, !follows_w)),
+            _ if !is_straight => Ok((has_target_a, !follows_w)),
+            _ if !has_target_a || (self.candidate(text).is_some() && self.is_central(mark)) => {
+                Ok((false, true))
+            }
+            _ if self.o_is_empty || is_stored => Ok((true, text == "x")),
+            _ if self.options.target.is_some() => Ok((false, false)),
+            _ => question("a piece", "--wall none"),
         }
-        is_wall
     }
 }

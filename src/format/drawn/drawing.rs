@@ -2,6 +2,7 @@
 
 use crate::format::error::InputError;
 use crate::format::options::ReadOptions;
+use crate::format::reading::option;
 use crate::format::text::{Line, quoted};
 use crate::puzzle::{Axis, Cell, MAX_CELLS, Piece, Puzzle, PuzzleError, Side};
 
@@ -19,7 +20,7 @@ pub struct MarkedCells<'a> {
     pub text: &'a str,
     pub role: Role,
     pub corner: Cell,
-    count: usize,
+    pub count: usize,
     axis: Option<Axis>,
     /// The index of the first cell that does not continue the straight run from the corner.
     stray: Option<usize>,
@@ -157,7 +158,13 @@ impl<'a> Drawing<'a> {
         let (label, corner) = (mark.text, mark.corner);
         if let Some(index) = mark.stray {
             let stray = Cell { row: index / self.width, column: index % self.width };
-            let cause = format!("{label} is bent or split: it starts at {corner} and also covers {stray}");
+            let cause = match mark.count > 3 && self.marks.iter().all(|other| other.role != Role::Empty) {
+                true => format!(
+                    "no cell is empty, and {label} is no piece; give {} if it marks the empty cells",
+                    option("empty", label)
+                ),
+                false => format!("{label} is bent or split: it starts at {corner} and also covers {stray}"),
+            };
             return Err(Flaw::at(self.cells[index], cause));
         }
         let axis = mark.axis.ok_or_else(|| {
@@ -206,13 +213,10 @@ pub fn check_size((width, height): (usize, usize), options: &ReadOptions) -> Res
     }
 }
 
-/// On a board of this size with no other empty cells, scattered `x` are not walls.
-pub const LEAST_CELLS_FOR_EMPTY_X: usize = 25;
-
+/// On a board with no empty cell, an `x` could be taken for one, and a `#` for a comment.
 pub fn wall_mark(puzzle: &Puzzle) -> &'static str {
     let covered = puzzle.pieces().iter().map(|piece| piece.length).sum::<usize>() + puzzle.walls().len();
-    let cells = puzzle.width() * puzzle.height();
-    if covered < cells || cells < LEAST_CELLS_FOR_EMPTY_X { "x" } else { "#" }
+    if covered < puzzle.width() * puzzle.height() { "x" } else { "█" }
 }
 
 /// The mark of each cell of a puzzle, row by row.

@@ -181,13 +181,19 @@ fn inside_box(lines: &[Line]) -> Option<Result<Framed<'_>, Flaw<'_>>> {
     // The place of each column in a line, and then the cells.
     let used: Vec<usize> =
         (left + 1..right).filter(|&at| all_rows().any(|row| !mark(row, at).is_empty())).collect();
-    let between = |row: usize| {
+    let text = |row: usize, from: usize, to: usize| {
         let offset = |at: usize| marks[row].iter().take(at).map(|mark| mark.len()).sum::<usize>();
-        Row::new(&body[row].text[offset(left + 1)..offset(right)]).cells
+        &body[row].text[offset(from)..offset(to)]
     };
-    let (rows, places): (Vec<Vec<&str>>, Vec<usize>) = if all_rows()
-        .any(|row| between(row).iter().any(|cell| is_empty_mark(cell)))
+    let between = |row: usize| Row::new(text(row, left + 1, right)).cells;
+    let top = characters(&lines[0].text);
+    let crosses: Vec<usize> = (left..=right).filter(|&at| top.get(at) == Some(&"+")).collect();
+    let (rows, places): (Vec<Vec<&str>>, Vec<usize>) = if crosses.len() > 3
+        && crosses.windows(2).all(|two| two[1] > two[0] + 1)
     {
+        let cells = |row| crosses.windows(2).map(|two| text(row, two[0] + 1, two[1]).trim()).collect();
+        (all_rows().map(cells).collect(), crosses.windows(2).map(|two| two[0].midpoint(two[1])).collect())
+    } else if all_rows().any(|row| between(row).iter().any(|cell| is_empty_mark(cell))) {
         let width = between(0).len().max(1);
         (
             all_rows().map(between).collect(),

@@ -1,6 +1,6 @@
 //! One row a line, with an optional count or size above.
 
-use super::convention::{self, DrawnAs, Opening, Reading};
+use super::convention::{self, Opening};
 use super::drawing::{Drawing, Flaw, draw, wall_mark};
 use super::frame::{self, Framed};
 use super::row::{EXIT_MARKS, Row, characters, is_empty_mark, is_frame};
@@ -8,6 +8,7 @@ use super::shapes;
 use crate::format::error::InputError;
 use crate::format::lines::Lookahead;
 use crate::format::options::ReadOptions;
+use crate::format::reading::Reading;
 use crate::format::scan::{FoundItems, Parser, Scan};
 use crate::format::text::{
     Line, counted, integers, is_comment, is_prose, looks_drawn, quoted, size_in, without_comment,
@@ -49,11 +50,7 @@ impl Parser for GridParser {
                 .next_if(|line| line.number <= last || (line.number == last + 1 && is_ruler(line)))
                 .is_some()
             {}
-            let puzzle = read_whole(&lines, &scan.options).map(|(puzzle, doubt)| {
-                scan.found.note(line.number, doubt);
-                puzzle
-            });
-            scan.found.puzzle(line.number, puzzle);
+            scan.found.reading(line.number, read_whole(&lines, &scan.options));
             return Some(());
         }
         if is_ruler(&line) || integers::<3>(&line.text).is_some() {
@@ -120,15 +117,10 @@ pub fn read_whole(lines: &[Line], options: &ReadOptions) -> Result<Reading, Inpu
         let marks = || lines.iter().map(|line| characters(line.text.trim())).collect();
         return read(lines, options).or_else(|error| interpret(marks(), None, options).or(Err(error)));
     };
-    let (puzzle, doubt, is_closed) = framed
-        .and_then(|Framed { rows, exit }| {
-            interpret(rows, exit, options).map(|(puzzle, doubt)| (puzzle, doubt, exit.is_none()))
-        })
-        .map_err(|flaw| flaw.among(lines))?;
-    let closed = (is_closed && options.exit.is_none()).then(|| {
-        "the frame has no gap, so the exit is taken to be on the right; --exit names another side".to_owned()
-    });
-    Ok((puzzle, doubt.into_iter().chain(closed).reduce(|first, second| format!("{first}; {second}"))))
+    let Framed { rows, exit } = framed.map_err(|flaw| flaw.among(lines))?;
+    let mut reading = interpret(rows, exit, options).map_err(|flaw| flaw.among(lines))?;
+    reading.inferred.extend((exit.is_none() && options.exit.is_none()).then(|| "--exit right".to_owned()));
+    Ok(reading)
 }
 
 /// What a line outside any board is.
@@ -198,21 +190,30 @@ impl GridParser {
         rows[..start].iter().for_each(|title| scan.found.skip(title));
         let headers = std::mem::take(&mut self.headers);
         let line = rows[start].number;
-        let puzzle = reading.and_then(|(puzzle, doubt)| {
-            scan.found.doubt(line, doubt);
-            headers.iter().try_for_each(|header| check_header(header, &puzzle, &mut scan.found))?;
-            let (width, height) = (puzzle.width(), puzzle.height());
+        let reading = reading.and_then(|mut reading| {
+            headers.iter().try_for_each(|header| check_header(header, &reading.puzzle, &mut scan.found))?;
+            let (width, height) = (reading.puzzle.width(), reading.puzzle.height());
             if headers.is_empty() && scan.options.size.is_none() && height < width {
-                scan.found.doubt(
-                    line,
-                    Some(format!(
-                        "the board is {width}x{height}, so rows may be missing; --size confirms it"
-                    )),
-                );
+                reading.remark.get_or_insert("the board is not square, so rows may be missing".to_owned());
+                reading.inferred.push(format!("--size {width}x{height}"));
             }
-            Ok(puzzle)
+            // Two numbers under the last board may be the exit's cell.
+            let is_pair = scan.lines.peek(0).is_some_and(|next| integers::<2>(&next.text).is_some());
+            if is_pair
+                && scan.lines.peek(1).is_none()
+                && let Some(pair) = scan.lines.next()
+            {
+                if scan.options.exit.is_none() {
+                    return Err(InputError::new(
+                        "these numbers under the board are left over; --exit names the exit's side",
+                    )
+                    .at(&pair));
+                }
+                scan.found.skip(&pair);
+            }
+            Ok(reading)
         });
-        scan.found.puzzle(line, puzzle);
+        scan.found.reading(line, reading);
     }
 }
 
@@ -362,13 +363,16 @@ fn interpret<'a>(
         );
         return Err(Flaw::at(rows[index].first().unwrap_or(&""), cause));
     }
-    let read = |cells| {
-        convention::read(Drawing::new((width, rows.len()), cells, options)?, DrawnAs::Grid, exit, options)
-    };
+    let read = |cells| convention::read(Drawing::new((width, rows.len()), cells, options)?, exit, options);
     let cells = rows.concat();
     read(cells.clone()).or_else(|flaw| {
-        let by_shape = (cells.len() <= MAX_CELLS).then(|| shapes::relabelled(&cells, width)).flatten().and_then(|cells| read(cells).ok());
-        by_shape.map(|(puzzle, _)| (puzzle, Some("the marks are read as the parts of pieces, which get labels in reading order, and the target X".to_owned()))).ok_or(flaw)
+        let relabelled = (cells.len() <= MAX_CELLS).then(|| shapes::relabelled(&cells, width)).flatten();
+        let Some(reading) = relabelled.transpose()?.and_then(|cells| read(cells).ok()) else {
+            return Err(flaw);
+        };
+        let remark =
+            "the marks are read as the parts of pieces, which get labels in reading order, and the target X";
+        Ok(Reading { remark: Some(remark.to_owned()), ..reading })
     })
 }
 
@@ -408,10 +412,15 @@ fn cells_of(
     Ok((rows, exit))
 }
 
-pub fn write(puzzle: &Puzzle) -> String {
+/// An arrow after the target's row settles which piece that is.
+pub fn write(puzzle: &Puzzle, marks_exit: bool) -> String {
     let is_spaced = puzzle.pieces().iter().any(|piece| piece.label.chars().count() > 1);
-    if is_spaced {
-        return puzzle.to_string();
+    let mut rows: Vec<String> = match is_spaced {
+        true => puzzle.to_string().lines().map(str::to_owned).collect(),
+        false => draw(puzzle, ".", wall_mark(puzzle)).iter().map(|row| row.concat()).collect(),
+    };
+    if marks_exit {
+        rows[puzzle.pieces()[puzzle.target()].line()] += " =>";
     }
-    draw(puzzle, ".", wall_mark(puzzle)).iter().map(|row| row.concat() + "\n").collect()
+    rows.join("\n") + "\n"
 }

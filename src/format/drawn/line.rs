@@ -2,11 +2,13 @@
 
 use rayon::prelude::*;
 
-use super::convention::{self, DrawnAs, Reading};
+use super::convention;
 use super::drawing::{Drawing, Flaw, draw, wall_mark};
 use super::row::characters;
 use crate::format::error::InputError;
 use crate::format::options::ReadOptions;
+use crate::format::reading::Reading;
+use crate::format::rows::BoardTable;
 use crate::format::scan::{Parser, Scan};
 use crate::format::text::{self, Line, counted, integer, is_prose, looks_drawn, may_be_board, quoted, words};
 use crate::puzzle::Puzzle;
@@ -16,10 +18,15 @@ pub struct LineParser {
     previous_width: usize,
     /// What the helpers have made of the next lines.
     ahead: std::vec::IntoIter<Result<Reading, InputError>>,
+    /// Reads the rest, once a header has named a column of boards.
+    table: Option<BoardTable>,
 }
 
 impl Parser for LineParser {
     fn step(&mut self, scan: &mut Scan<'_>) -> Option<()> {
+        if let Some(table) = &mut self.table {
+            return table.step(scan);
+        }
         if let Some(helpers) = scan.helpers.as_ref().filter(|_| self.ahead.len() == 0) {
             let (lines, options) = (scan.lines.peek_many(), &scan.options);
             let readings = || lines.par_iter().map(|line| read(line, options)).collect::<Vec<_>>();
@@ -27,25 +34,26 @@ impl Parser for LineParser {
         }
         let line = scan.lines.next()?;
         match self.ahead.next().unwrap_or_else(|| read(&line, &scan.options)) {
-            Ok((puzzle, doubt)) => {
-                scan.found.doubt(line.number, doubt);
-                let (width, height) = (puzzle.width(), puzzle.height());
-                let is_unusual = width < 4 || puzzle.pieces()[puzzle.target()].line() < (height - 1) / 2;
+            Ok(mut reading) => {
+                let (puzzle, width) = (&reading.puzzle, reading.puzzle.width());
+                let is_unusual =
+                    width < 4 || puzzle.pieces()[puzzle.target()].line() < (puzzle.height() - 1) / 2;
                 if std::mem::replace(&mut self.previous_width, width) > width
                     && is_unusual
                     && !line.text.contains('/')
                 {
-                    scan.found.doubt(
-                        line.number,
-                        Some(format!("this board is only {width}x{height}; the line may be cut off")),
-                    );
+                    reading.remark = Some(format!(
+                        "this board is only {width}x{}; the line may be cut off",
+                        puzzle.height()
+                    ));
                 }
                 let first_number = words(&line.text).next().and_then(|word| word.parse().ok());
-                scan.found.puzzle(line.number, Ok(puzzle));
+                scan.found.reading(line.number, Ok(reading));
                 let entry = scan.found.latest_entry()?;
                 (entry.claimed_moves, entry.source_line) = (first_number, Some(line.text));
             }
             Err(_) if text::is_comment(&line.text) || words(&line.text).next().is_none() => {}
+            Err(_) if BoardTable::of(&line).is_some() => self.table = BoardTable::of(&line),
             Err(_) if is_prose(&line.text) => scan.found.skip(&line),
             Err(_) if scan.found.is_empty() && !words(&line.text).any(may_be_damaged) => {
                 scan.found.skip(&line)
@@ -81,7 +89,7 @@ fn read_text<'a>(text: &'a str, options: &ReadOptions) -> Result<Reading, Flaw<'
         _ => &text[..walls + text::without_comment(&text[walls..]).len()],
     };
     if let Some((size, cells)) = rows_with_spaces(text, options) {
-        return convention::read(Drawing::new(size, cells, options)?, DrawnAs::Line, None, options);
+        return convention::read(Drawing::new(size, cells, options)?, None, options);
     }
     let (mut board, mut others) = ("", Vec::new());
     for word in words(text) {
@@ -116,7 +124,7 @@ fn read_text<'a>(text: &'a str, options: &ReadOptions) -> Result<Reading, Flaw<'
         };
         return Err(Flaw::at(board, format!("the board has {}, {cause}", counted(count, "cell"))));
     }
-    convention::read(Drawing::new((width, height), cells, options)?, DrawnAs::Line, None, options)
+    convention::read(Drawing::new((width, height), cells, options)?, None, options)
 }
 
 /// A square board whose rows are joined by `|` or `/`, and whose empty cells are spaces. Those at its ends may be lost.
@@ -182,7 +190,7 @@ fn read_rows<'a>(rows: &[&'a str], options: &ReadOptions) -> Result<Reading, Fla
         }
         cells.extend(row_cells);
     }
-    convention::read(Drawing::new((width, rows.len()), cells, options)?, DrawnAs::Line, None, options)
+    convention::read(Drawing::new((width, rows.len()), cells, options)?, None, options)
 }
 
 pub fn write(puzzle: &Puzzle) -> String {

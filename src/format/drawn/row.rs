@@ -83,7 +83,7 @@ impl<'a> Row<'a> {
             };
             let has_letter = self.text.contains(char::is_alphanumeric);
             self.cells.iter().all(is_cell)
-                && (has_letter || self.cells.iter().any(is_empty) || self.text.contains('#'))
+                && (has_letter || self.cells.iter().any(is_empty) || self.text.contains(['#', '█']))
                 && (!self.is_number() || self.cells.len() > 2)
                 && (!has_letter || looks_drawn(self.text) || !self.is_title())
         }

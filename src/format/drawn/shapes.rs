@@ -1,6 +1,7 @@
 //! Boards whose marks name the parts of a piece, such as `<->`, and not the piece.
 
 use super::convention::EMPTY_MARKS;
+use super::drawing::Flaw;
 
 /// For each axis, the ways to spell a piece: a start, a middle that may repeat, and what follows.
 const ALPHABETS: [[Spelling; 2]; 2] = [
@@ -34,8 +35,8 @@ impl Spelling {
 }
 
 /// The same board with a label for each piece and `X` for the target, if one alphabet accounts for every cell but
-/// the empty ones, walls and one more piece.
-pub fn relabelled<'a>(cells: &[&'a str], width: usize) -> Option<Vec<&'a str>> {
+/// the empty ones, walls and one more piece. A board of arrows with a broken one is a fault.
+pub fn relabelled<'a>(cells: &[&'a str], width: usize) -> Option<Result<Vec<&'a str>, Flaw<'a>>> {
     ALPHABETS.iter().find_map(|[across, down]| {
         let (mut board, mut labels) = (vec![None; cells.len()], (0..LABELS.len()).map(|at| &LABELS[at..=at]));
         for at in 0..cells.len() {
@@ -48,21 +49,25 @@ pub fn relabelled<'a>(cells: &[&'a str], width: usize) -> Option<Vec<&'a str>> {
                 (0..length).for_each(|part| board[at + part * stride] = Some(label));
             }
         }
-        let is_fixed = |cell: &str| cell == "#" || (cell != "-" && EMPTY_MARKS.contains(&cell));
-        let rest: Vec<&str> = cells
-            .iter()
-            .zip(&board)
-            .filter(|(cell, label)| label.is_none() && !is_fixed(cell))
-            .map(|(&cell, _)| cell)
-            .collect();
-        let is_whole =
-            rest.len() > 1 && rest.iter().all(|&cell| cell == rest[0]) && labels.next() > Some("C");
-        is_whole.then(|| {
-            cells
-                .iter()
-                .zip(board)
-                .map(|(&cell, label)| label.unwrap_or(if is_fixed(cell) { cell } else { "X" }))
-                .collect()
-        })
+        // Outside a piece, a dash is an empty cell only if no other mark is.
+        let has_other_empty = cells.iter().any(|cell| *cell != "-" && EMPTY_MARKS.contains(cell));
+        let is_fixed =
+            |cell: &str| cell == "#" || (EMPTY_MARKS.contains(&cell) && (cell != "-" || !has_other_empty));
+        let loose = cells.iter().zip(&board).filter(|(cell, label)| label.is_none() && !is_fixed(cell));
+        let rest: Vec<&str> = loose.map(|(&cell, _)| cell).collect();
+        labels.next().filter(|&next| next > "C")?;
+        if let Some(broken) =
+            rest.iter().find(|cell| matches!(across, Spelling::Ends(..)) && "<->^|v".contains(**cell))
+        {
+            return Some(Err(Flaw::at(
+                broken,
+                format!("this {broken} is no part of a whole arrow, such as <-> or ^|v"),
+            )));
+        }
+        let relabel = |(&cell, label): (&&'a str, Option<&'a str>)| {
+            label.unwrap_or(if is_fixed(cell) { cell } else { "X" })
+        };
+        (rest.len() > 1 && rest.iter().all(|&cell| cell == rest[0]))
+            .then(|| Ok(cells.iter().zip(board).map(relabel).collect()))
     })
 }

@@ -5,7 +5,9 @@ use std::fs::{self, File};
 use std::io::{self, Cursor, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use crate::format::document::parse_with;
+use same_file::Handle;
+
+use crate::format::document::read_one;
 use crate::format::error::ReadError;
 use crate::format::options::ReadOptions;
 use crate::format::suite::suites;
@@ -80,6 +82,11 @@ impl Names {
                 sources.single = sources.enter(Path::new(input)).err().map(Err);
                 return sources;
             }
+            (_, Ok(metadata))
+                if metadata.is_file() && Handle::from_path(input).is_ok_and(|file| is_output(&file)) =>
+            {
+                Err(io::Error::other("the output goes to this file, so it is not read"))
+            }
             (_, Ok(_)) => Ok((input.to_owned(), Origin::File(input.into()))),
             _ if is_board(input, options) => {
                 self.boards += 1;
@@ -121,6 +128,7 @@ impl Sources {
                     Ok(false) => Origin::Skipped("it links back to a folder above it"),
                     Err(error) => return Some(Err(error)),
                 },
+                Ok(metadata) if metadata.is_file() && is_result(&path) => continue,
                 Ok(metadata) if metadata.is_file() => Origin::File(path.clone()),
                 Ok(_) => Origin::Skipped("it is not a plain file"),
                 Err(error) => return Some(Err(ReadError { input: printable(&name_of(&path)), error })),
@@ -152,6 +160,20 @@ impl Sources {
     }
 }
 
+/// Whether standard output or standard error is redirected to the file. Reading it might never end.
+fn is_output(file: &Handle) -> bool {
+    [Handle::stdout(), Handle::stderr()].iter().flatten().any(|output| output == file)
+}
+
+/// Whether a file in a folder of puzzles is this program's output, or a certificate.
+fn is_result(path: &Path) -> bool {
+    const CERTIFICATE: &[u8; 20] = b"c redcar certificate";
+    Handle::from_path(path).is_ok_and(|file| {
+        let mut start = [0; CERTIFICATE.len()];
+        is_output(&file) || (file.as_file().read_exact(&mut start).is_ok() && start == *CERTIFICATE)
+    })
+}
+
 /// Escapes a name that is not Unicode, since a lossy form could make two names one.
 fn name_of(path: &Path) -> String {
     path.to_str()
@@ -173,5 +195,5 @@ fn is_board(input: &str, options: &ReadOptions) -> bool {
     input.contains('\n')
         || input.starts_with('{')
         || words(input).any(is_drawn)
-        || parse_with(input, options).is_ok()
+        || read_one(input, options).is_ok()
 }

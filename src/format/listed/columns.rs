@@ -5,12 +5,16 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::list::Record;
 use super::listing::axis_named;
-use crate::format::text::integer;
+use crate::format::error::InputError;
+use crate::format::text::{integer, quoted};
 use crate::puzzle::Axis;
 
 /// Wider lists are read only with their header or `--columns`.
 const MOST_UNKNOWN_COLUMNS: usize = 8;
+/// So are lists whose columns could mean nearly anything.
+const MOST_CANDIDATES: usize = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Meaning {
@@ -28,6 +32,9 @@ pub enum Meaning {
     RowColumnPairs,
     ColumnRowPairs,
     Length,
+    /// The columns and the rows that the car covers.
+    Width,
+    Height,
     /// A word for the axis.
     Orientation,
     /// It is 1 or true for a piece of that axis, or for the target.
@@ -40,11 +47,11 @@ pub enum Meaning {
 use Meaning::*;
 
 /// The name that `--columns` shows, and others that headers and JSON keys use. Case and signs do not count.
-const NAMES: [(Meaning, &str, &str); 16] = [
+const NAMES: [(Meaning, &str, &str); 18] = [
     (
         Label,
         "label",
-        "id car cars vehicle piece letter block name carid carname vehicleid auto index number symbol",
+        "car cars vehicle piece letter block auto symbol id carid vehicleid name carname index number",
     ),
     (Colour, "colour", "color"),
     (Row, "row", "y r rij posy ypos top startrow rowstart starty row1 y1 r1"),
@@ -56,6 +63,8 @@ const NAMES: [(Meaning, &str, &str); 16] = [
     (RowColumnPairs, "row-col-pairs", ""),
     (ColumnRowPairs, "col-row-pairs", ""),
     (Length, "length", "len size lengte l"),
+    (Width, "width", ""),
+    (Height, "height", ""),
     (Orientation, "orientation", "orient direction dir axis richting o"),
     (Horizontal, "horizontal", "ishorizontal horiz hor"),
     (Vertical, "vertical", "isvertical vert"),
@@ -67,14 +76,64 @@ const NAMES: [(Meaning, &str, &str); 16] = [
     (Skip, "skip", ""),
 ];
 
+fn bare(name: &str) -> String {
+    name.replace(|letter: char| !letter.is_alphanumeric(), "").to_lowercase()
+}
+
 impl Meaning {
     pub fn named(name: &str) -> Option<Self> {
-        let bare = |name: &str| name.replace(|letter: char| !letter.is_alphanumeric(), "").to_lowercase();
+        Self::ranked(name).map(|found| found.0)
+    }
+
+    /// With the name's place among those for the same meaning.
+    fn ranked(name: &str) -> Option<(Self, usize)> {
         let name = Some(bare(name)).filter(|name| !name.is_empty())?;
-        NAMES
-            .iter()
-            .find(|(_, own, others)| bare(own) == name || others.split(' ').any(|other| other == name))
-            .map(|found| found.0)
+        NAMES.iter().find_map(|&(meaning, own, others)| {
+            let is_own = own.bytes().filter(|&letter| letter != b'-').eq(name.bytes());
+            Some((meaning, if is_own { 0 } else { 1 + others.split(' ').position(|other| other == name)? }))
+        })
+    }
+
+    /// The two meanings of a column such as `"x,y"`.
+    pub fn pair_named(name: &str) -> Option<[Self; 2]> {
+        match bare(name).as_str() {
+            "xy" | "coordinates" | "colrow" => Some([Column, Row]),
+            "yx" | "rowcol" => Some([Row, Column]),
+            _ => None,
+        }
+    }
+
+    /// Of two names for one thing, the plainer counts. A second label may still say which car is red.
+    pub fn of_names(names: &[impl AsRef<str>]) -> Vec<Option<Self>> {
+        let ranked: Vec<_> = names.iter().map(|name| Self::ranked(name.as_ref())).collect();
+        let holders = |meaning| {
+            let ranks = ranked
+                .iter()
+                .zip(0..)
+                .filter_map(|(it, at)| it.filter(|it| it.0 == meaning).map(|it| (it.1, at)));
+            let mut ranks: Vec<(usize, usize)> = ranks.collect();
+            ranks.sort_unstable();
+            ranks.into_iter().map(|rank| rank.1).collect::<Vec<_>>()
+        };
+        let settled = |at: usize| {
+            let (meaning, _) = ranked[at]?;
+            Some(match (meaning, holders(meaning).iter().position(|&holder| holder == at)?) {
+                // Beside a length, these are sizes on a screen.
+                (Width | Height, _) if !holders(Length).is_empty() => Skip,
+                (_, 0) => meaning,
+                (Label, 1) if holders(Colour).is_empty() => Colour,
+                _ => Skip,
+            })
+        };
+        (0..names.len()).map(settled).collect()
+    }
+
+    fn name(self) -> &'static str {
+        NAMES.iter().find(|entry| entry.0 == self).map_or("", |entry| entry.1)
+    }
+
+    pub fn gives_shape(self) -> bool {
+        matches!(self, Length | Width | Orientation | Horizontal | Vertical | EndRow | Cells)
     }
 
     fn takes_the_rest(self) -> bool {
@@ -97,6 +156,7 @@ impl Meaning {
             Cell => within(0, 256) && !within(0, 12),
             Cells => within(0, 256),
             Length => within(2, 16) || (is_words && all(&|cell| length_named(cell).is_some())),
+            Width | Height => within(1, 4) && !within(1, 1) && !within(2, 4),
             Orientation => all(&|cell| axis_named(cell).is_some()),
             Horizontal | Vertical => {
                 within(0, 1) || within(1, 2) || (is_words && all(&|cell| flag(cell).is_some()))
@@ -149,9 +209,7 @@ impl FromStr for Columns {
 
 impl fmt::Display for Columns {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name =
-            |meaning: &Meaning| NAMES.iter().find(|entry| entry.0 == *meaning).map_or("", |entry| entry.1);
-        out.write_str(&self.0.iter().map(name).collect::<Vec<_>>().join(","))
+        out.write_str(&self.0.iter().map(|meaning| meaning.name()).collect::<Vec<_>>().join(","))
     }
 }
 
@@ -169,12 +227,20 @@ impl From<Columns> for String {
     }
 }
 
+/// How rows are counted, and so which cell stands for an upright car.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rows {
+    Down,
+    /// They count down, but the car is given by its bottom cell.
+    BottomCell,
+    Up,
+}
+
 /// How the numbers of a list are meant.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Counting {
     pub origin: i64,
-    /// Whether an upright car is given by its bottom cell.
-    pub by_bottom: bool,
+    pub rows: Rows,
     /// For cells that are given by number.
     pub width: i64,
 }
@@ -189,14 +255,73 @@ pub struct ListedCar<'a> {
     pub length: i64,
 }
 
+impl ListedCar<'_> {
+    /// The row of a horizontal car, or the column of an upright one.
+    pub fn line(&self) -> i64 {
+        self.corner[1 - self.axis as usize]
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = [i64; 2]> + use<> {
+        let ([column, row], is_across) = (self.corner, self.axis == Axis::Horizontal);
+        (0..self.length)
+            .map(move |along| if is_across { [column + along, row] } else { [column, row + along] })
+    }
+
+    pub fn far_corner(&self) -> [i64; 2] {
+        self.cells().last().unwrap_or(self.corner)
+    }
+}
+
 impl Columns {
+    fn place_of(&self, meaning: Meaning) -> Option<usize> {
+        self.0.iter().position(|&own| own == meaning)
+    }
+
+    pub(super) fn lists_cells(&self) -> bool {
+        self.0.iter().any(|meaning| meaning.takes_the_rest())
+    }
+
+    pub(super) fn is_row_first(&self) -> Option<bool> {
+        let first = self
+            .0
+            .iter()
+            .find(|meaning| matches!(meaning, Row | Column | RowColumnPairs | ColumnRowPairs))?;
+        Some(matches!(first, Row | RowColumnPairs))
+    }
+
+    /// The same with rows for columns, if it has them.
+    pub(super) fn swapped(&self) -> Option<Self> {
+        const PAIRS: [[Meaning; 2]; 3] =
+            [[Row, Column], [EndRow, EndColumn], [RowColumnPairs, ColumnRowPairs]];
+        let other = |&own: &Meaning| {
+            PAIRS
+                .iter()
+                .find(|pair| pair.contains(&own))
+                .map_or(own, |pair| pair[usize::from(pair[0] == own)])
+        };
+        self.is_row_first().map(|_| Self(self.0.iter().map(other).collect()))
+    }
+
+    /// Whether what belongs together stands side by side, as in any list that a person designed.
+    pub(super) fn keeps_pairs_together(&self) -> bool {
+        let gap = |one, other| Some(self.place_of(other)? as isize - self.place_of(one)? as isize);
+        let Some(order) = gap(Column, Row) else { return true };
+        (order.abs() == 1 || gap(Row, EndRow) == Some(1))
+            && gap(EndColumn, EndRow).is_none_or(|ends| ends == order)
+            && gap(Width, Height).is_none_or(|extents| extents.abs() == 1)
+    }
+
+    pub(super) fn is_in_course_order(&self) -> bool {
+        self.0 == [Label, Orientation, Column, Row, Length]
+    }
+
     pub(super) fn has(&self, meaning: Meaning) -> bool {
         self.0.contains(&meaning)
     }
 
     /// Whether only its label can tell a car's length.
     pub(super) fn lacks_length(&self) -> bool {
-        !self.0.iter().any(|meaning| matches!(meaning, Length | EndRow) || meaning.takes_the_rest())
+        !self.0.iter().any(|meaning| matches!(meaning, Length | Width | EndRow) || meaning.takes_the_rest())
     }
 
     fn has_clash(&self) -> bool {
@@ -207,55 +332,73 @@ impl Columns {
         is_repeated || places > 1 || count(&[Orientation, Horizontal, Vertical]) > 1
     }
 
+    /// Whether the columns give each car's cells, with no help from its label.
+    pub(super) fn is_placed(&self) -> bool {
+        self.is_whole() && !self.lacks_length()
+    }
+
     fn is_whole(&self) -> bool {
         let has_axis = self.has(Orientation) || self.has(Horizontal) || self.has(Vertical);
         let has_start = self.has(Cell) || (self.has(Row) && self.has(Column));
+        let has_pairs = self.has(EndRow) == self.has(EndColumn) && self.has(Width) == self.has(Height);
         let is_placed = match self.0.iter().position(|meaning| meaning.takes_the_rest()) {
             Some(at) => at + 1 == self.0.len(),
-            None if self.has(EndRow) || self.has(EndColumn) => {
-                has_start && self.has(EndRow) && self.has(EndColumn)
-            }
+            None if self.has(EndRow) || self.has(Width) => has_start,
             None => has_start && has_axis && (self.has(Length) || self.has(Label)),
         };
-        is_placed && !self.has_clash()
+        is_placed && has_pairs && !self.has_clash()
     }
 
-    /// Every assignment that gives each column of the rows a meaning. `named` has what a header says of the first ones.
-    pub(super) fn candidates(rows: &[Vec<&str>], named: &[Option<Meaning>]) -> Vec<Self> {
-        let (narrowest, widest) =
-            (rows.iter().map(Vec::len).min().unwrap_or(0), rows.iter().map(Vec::len).max().unwrap_or(0));
+    /// The columns, if the names leave nothing open. A name does not say what a code for the orientation means, nor
+    /// in which order pairs are.
+    pub(super) fn stated(named: &[Option<Meaning>], records: &[Record]) -> Option<Self> {
+        let columns = Self(named.iter().copied().collect::<Option<_>>()?);
+        let is_coded = columns.place_of(Orientation).is_some_and(|at| {
+            records.iter().all(|record| record.cells.get(at).is_some_and(|cell| flag(cell).is_some()))
+        });
+        let has_pairs =
+            columns.has(Cells) && records.iter().all(|record| record.cells.len() >= named.len() + 3);
+        let has_more =
+            columns.lacks_length() && records.iter().all(|record| record.cells.len() > named.len());
+        (columns.is_whole() && !is_coded && !has_pairs && !has_more).then_some(columns)
+    }
+
+    /// Every assignment that gives each column a meaning. `named` has what a header says of the first ones.
+    /// If `is_damaged`, a meaning need suit only half of the records.
+    pub(super) fn candidates(records: &[Record], named: &[Option<Meaning>], is_damaged: bool) -> Vec<Self> {
+        let widths = || records.iter().map(|record| record.cells.len());
+        let (narrowest, widest) = (widths().min().unwrap_or(0), widths().max().unwrap_or(0));
         let (mut open, mut whole, mut unknown) = (vec![Self(Vec::new())], Vec::new(), 0);
         for at in 0..narrowest {
-            let cells: Vec<&str> = rows.iter().map(|row| row[at]).collect();
-            let meanings: Vec<Meaning> = match named.get(at).copied().flatten() {
-                Some(Orientation) if !Orientation.suits(&cells) && Horizontal.suits(&cells) => {
-                    vec![Horizontal, Vertical]
-                }
+            let cells: Vec<&str> = records.iter().map(|record| record.cells[at].as_str()).collect();
+            let (above, below) = cells.split_at(cells.len() / 2);
+            let suits = |meaning: &Meaning| {
+                meaning.suits(&cells)
+                    || (is_damaged && above.len() > 1 && (meaning.suits(above) || meaning.suits(below)))
+            };
+            let name = named.get(at).copied().flatten();
+            unknown += usize::from(name.is_none());
+            let meanings: Vec<Meaning> = match name {
+                Some(Orientation) if Horizontal.suits(&cells) => vec![Horizontal, Vertical],
                 Some(Cells) => vec![Cells, RowColumnPairs, ColumnRowPairs],
                 Some(meaning) => vec![meaning],
-                None => {
-                    unknown += 1;
-                    NAMES
-                        .iter()
-                        .map(|entry| entry.0)
-                        .filter(|meaning| unknown <= MOST_UNKNOWN_COLUMNS && meaning.suits(&cells))
-                        .collect()
-                }
+                None if unknown > MOST_UNKNOWN_COLUMNS => Vec::new(),
+                None => NAMES.iter().map(|entry| entry.0).filter(suits).collect(),
             };
             let extended = open
                 .iter()
                 .flat_map(|start| meanings.iter().map(|&next| Self([&start.0[..], &[next]].concat())));
             let is_in_order = |columns: &Self| {
-                let is_named = named.get(at).is_some_and(Option::is_some);
-                is_named
-                    || [(EndRow, Row), (EndColumn, Column)]
-                        .iter()
-                        .all(|&(end, start)| !columns.has(end) || columns.has(start))
+                let ends = [(EndRow, Row), (EndColumn, Column)];
+                name.is_some() || ends.iter().all(|&(end, start)| !columns.has(end) || columns.has(start))
             };
             let ended: Vec<Self>;
-            (ended, open) = extended
-                .filter(|columns| !columns.has_clash() && is_in_order(columns))
+            (ended, open) = (extended.filter(|columns| !columns.has_clash() && is_in_order(columns)))
+                .take(MOST_CANDIDATES + 1)
                 .partition(|columns| columns.0[at].takes_the_rest());
+            if ended.len() + open.len() > MOST_CANDIDATES {
+                return Vec::new();
+            }
             whole.extend(ended);
         }
         whole.extend(open.into_iter().filter(|_| narrowest == widest));
@@ -264,79 +407,94 @@ impl Columns {
     }
 
     /// Facts that are given twice, such as two ends and a length, must agree.
-    pub(super) fn car<'a>(&self, row: &[&'a str], counting: Counting) -> Result<ListedCar<'a>, String> {
-        let cell =
-            |meaning| self.0.iter().position(|&own| own == meaning).and_then(|at| row.get(at).copied());
-        let place = |text: &str| {
-            let number = integer(text).filter(|number| (-1000..1000).contains(number));
-            number
-                .map(|number| number - counting.origin)
-                .ok_or_else(|| format!("`{text}` is not a place on a board"))
+    pub(super) fn car<'a>(
+        &self,
+        record: &'a Record,
+        counting: Counting,
+    ) -> Result<ListedCar<'a>, InputError> {
+        let text = |meaning| record.cells.get(self.place_of(meaning)?).map(String::as_str);
+        let (label, name) = (text(Label), text(Label).unwrap_or("this car"));
+        let value = |at: usize, wanted: &str, read: &dyn Fn(&str) -> Option<i64>| {
+            let cell = record.cells.get(at).map_or("", String::as_str);
+            read(cell).ok_or_else(|| {
+                let column = self.0[at.min(self.0.len() - 1)].name();
+                match cell {
+                    "" => record.fault(usize::MAX, &format!("{name} has no {column}")),
+                    _ => {
+                        record.fault(at, &format!("the {column} of {name} is {}, not {wanted}", quoted(cell)))
+                    }
+                }
+            })
         };
-        let pair =
-            |column, row| cell(column).zip(cell(row)).map(|(x, y)| Ok::<_, String>([place(x)?, place(y)?]));
-        let numbered =
-            |text: &&str| place(text).map(|number| [number % counting.width, number / counting.width]);
-        let rest = row.get(self.0.len() - 1..).unwrap_or_default();
-        let pairs = |x: usize| {
-            let both =
-                |two: &[&str]| Ok([place(two.get(x).unwrap_or(&""))?, place(two.get(1 - x).unwrap_or(&""))?]);
-            rest.chunks(2).map(both).collect::<Result<Vec<_>, String>>()
+        let get = |meaning, wanted: &str, read: &dyn Fn(&str) -> Option<i64>| {
+            self.place_of(meaning).map(|at| value(at, wanted, read)).transpose()
         };
-        let mut cells = match self.0[self.0.len() - 1] {
-            Cells => rest.iter().map(numbered).collect::<Result<_, _>>()?,
-            RowColumnPairs => pairs(1)?,
-            ColumnRowPairs => pairs(0)?,
-            _ => [cell(Cell).as_ref().map(numbered), pair(Column, Row), pair(EndColumn, EndRow)]
+        let place = |at: usize| {
+            let read = |cell: &str| integer(cell).filter(|number| (-1000..1000).contains(number));
+            value(at, "a place on a board", &read).map(|number| number - counting.origin)
+        };
+        let numbered = |at: usize| place(at).map(|number| [number % counting.width, number / counting.width]);
+        let pair = |column: usize, row: usize| Ok::<_, InputError>([place(column)?, place(row)?]);
+        let named_pair = |column, row| Some(pair(self.place_of(column)?, self.place_of(row)?));
+        let rest = self.0.len() - 1..record.cells.len().max(self.0.len());
+        let mut cells: Vec<[i64; 2]> = match self.0[self.0.len() - 1] {
+            Cells => rest.map(numbered).collect::<Result<_, _>>()?,
+            RowColumnPairs => rest.step_by(2).map(|at| pair(at + 1, at)).collect::<Result<_, _>>()?,
+            ColumnRowPairs => rest.step_by(2).map(|at| pair(at, at + 1)).collect::<Result<_, _>>()?,
+            _ => [self.place_of(Cell).map(numbered), named_pair(Column, Row), named_pair(EndColumn, EndRow)]
                 .into_iter()
                 .flatten()
                 .collect::<Result<_, _>>()?,
         };
-        cells.sort_unstable();
-        let (&first, &last) = cells.first().zip(cells.last()).ok_or("it has no cell")?;
-
-        let coded =
-            |meaning, axes: [Axis; 2]| cell(meaning).map(|text| flag(text).map(|is| axes[usize::from(is)]));
-        let axis = (cell(Orientation).map(axis_named))
-            .or(coded(Horizontal, [Axis::Vertical, Axis::Horizontal]))
-            .or(coded(Vertical, [Axis::Horizontal, Axis::Vertical]))
-            .map(|axis| axis.ok_or("its orientation is not H or V"))
-            .transpose()?;
-        let length = cell(Length).map(|text| length_named(text).filter(|length| (1..=256).contains(length)));
-        let length =
-            length.map(|length| length.ok_or("its length is not a number from 1 to 256")).transpose()?;
-        let (label, is_listed) = (cell(Label), self.0.iter().any(|meaning| meaning.takes_the_rest()));
-        let (axis, corner, length) = if is_listed || self.has(EndRow) {
-            let own_axis = if first[1] == last[1] { Axis::Horizontal } else { Axis::Vertical };
-            let (along, across) = (own_axis as usize, 1 - own_axis as usize);
-            let own_length = last[along] - first[along] + 1;
-            let is_run =
-                cells.windows(2).all(|two| two[0][across] == two[1][across] && two[0][along] < two[1][along]);
-            if !is_run || own_length < 2 || (is_listed && own_length != cells.len() as i64) {
-                return Err("its cells are not one straight run".to_owned());
-            } else if axis.is_some_and(|axis| axis != own_axis)
-                || length.is_some_and(|length| length != own_length)
-            {
-                return Err("its cells contradict its orientation or its length".to_owned());
-            }
-            (own_axis, first, own_length)
-        } else {
-            let length = length.or(label.and_then(length_on_cards)).ok_or("it has no length")?;
-            let axis = axis.ok_or("it has no orientation")?;
-            let raised = if counting.by_bottom && axis == Axis::Vertical { length - 1 } else { 0 };
-            (axis, [first[0], first[1] - raised], length)
+        let count = |meaning| {
+            get(meaning, "a number from 1 to 256", &|cell| {
+                length_named(cell).filter(|count| (1..=256).contains(count))
+            })
         };
-        let is_red = [label, cell(Colour)].iter().flatten().any(|name| {
-            ["red", "redcar", "red_car", "target"].iter().any(|red| red.eq_ignore_ascii_case(name))
-        });
-        Ok(ListedCar {
-            label,
-            is_red,
-            is_flagged: cell(Target).and_then(flag) == Some(true),
-            axis,
-            corner,
-            length,
-        })
+        let is_upright = [
+            get(Orientation, "H or V", &|cell| axis_named(cell).map(|axis| axis as i64))?,
+            get(Horizontal, "1 or 0", &|cell| flag(cell).map(|is| i64::from(!is)))?,
+            get(Vertical, "1 or 0", &|cell| flag(cell).map(i64::from))?,
+        ];
+        let axis =
+            is_upright.into_iter().flatten().next().map(|is| [Axis::Horizontal, Axis::Vertical][is as usize]);
+        let length = count(Length)?;
+        if let (Some(width), Some(height), [corner]) = (count(Width)?, count(Height)?, &cells[..]) {
+            cells.push([corner[0] + width - 1, corner[1] + height - 1]);
+        }
+        cells.sort_unstable();
+        let (first, last) = (cells[0], cells[cells.len() - 1]);
+        let fault = |cause: &str| record.fault(usize::MAX, &format!("{name} {cause}"));
+        let (axis, length) = match axis.filter(|_| cells.len() == 1 && !self.lists_cells()) {
+            Some(axis) => {
+                (axis, length.or(label.and_then(length_on_cards)).ok_or_else(|| fault("has no length"))?)
+            }
+            None => {
+                let own_axis = if first[1] == last[1] { Axis::Horizontal } else { Axis::Vertical };
+                let (along, across) = (own_axis as usize, 1 - own_axis as usize);
+                let own_length = last[along] - first[along] + 1;
+                let is_run = cells
+                    .windows(2)
+                    .all(|two| two[0][across] == two[1][across] && two[0][along] < two[1][along]);
+                if !is_run || own_length < 2 || (self.lists_cells() && own_length != cells.len() as i64) {
+                    return Err(fault("is not one straight run of cells"));
+                } else if axis.is_some_and(|axis| axis != own_axis)
+                    || length.is_some_and(|length| length != own_length)
+                {
+                    return Err(fault("has cells that contradict its orientation or its length"));
+                }
+                (own_axis, own_length)
+            }
+        };
+        let is_raised = counting.rows == Rows::BottomCell && axis == Axis::Vertical;
+        let corner = [first[0], first[1] - if is_raised { length - 1 } else { 0 }];
+        let is_red = text(Colour) == Some("X")
+            || [label, text(Colour)]
+                .into_iter()
+                .flatten()
+                .any(|name| name.len() > 2 && ["red", "redcar", "target"].contains(&bare(name).as_str()));
+        let is_flagged = text(Target).and_then(flag) == Some(true);
+        Ok(ListedCar { label, is_red, is_flagged, axis, corner, length })
     }
 }
 

@@ -1,12 +1,17 @@
 //! The formats that list the pieces, each with its place.
+//!
+//! `hdu` and `jams` have one fixed layout each. Every other list, in text or JSON, becomes a [`list::CarList`]:
+//! `candidate` places its cars under one layout, and `inference` chooses among the layouts or refuses.
 
+mod candidate;
 pub(super) mod columns;
-mod coordinates;
 pub(super) mod csv;
 pub(super) mod hdu;
-pub(super) mod inference;
+pub(super) mod header;
+mod inference;
 pub(super) mod jams;
+pub(super) mod list;
 mod listing;
 mod preamble;
 pub(super) mod records;
-pub(super) mod table;
+mod target;

@@ -4,7 +4,7 @@
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Preamble {
     /// The width and the height.
-    pub size: Option<(i64, i64)>,
+    pub size: Option<[i64; 2]>,
     /// The column and the row, counted as the cars' are.
     pub exit: Option<[i64; 2]>,
     pub has_count: bool,
@@ -23,7 +23,7 @@ impl Preamble {
     fn with(self, line: &[i64], cars: i64) -> Vec<Self> {
         let sized = |width: i64, height: i64| {
             (self.size.is_none() && SIDES.contains(&width) && SIDES.contains(&height))
-                .then_some(Self { size: Some((width, height)), ..self })
+                .then_some(Self { size: Some([width, height]), ..self })
         };
         // A count may leave out the target. A small one would then pass for the size too easily.
         let counted = |reading: Self, count: i64| {
@@ -32,20 +32,21 @@ impl Preamble {
         };
         let options = match *line {
             [number] => {
-                let second_side = self
-                    .size
-                    .filter(|size| size.0 == size.1 && !self.has_count && number == size.0)
-                    .map(|_| self);
+                let second_side =
+                    self.size.filter(|size| *size == [number; 2] && !self.has_count).map(|_| self);
                 let is_moves = self.exit.is_some() && number > 0;
                 vec![counted(self, number), sized(number, number), second_side, is_moves.then_some(self)]
             }
             [first, second] => {
-                let exit = self.exit.is_none().then_some(Self { exit: Some([second, first]), ..self });
+                let exit = |cell| self.exit.is_none().then_some(Self { exit: Some(cell), ..self });
                 let side_and_count = sized(first, first).and_then(|reading| counted(reading, second));
-                side_and_count.filter(|_| first != second).map_or_else(
-                    || vec![sized(second, first), sized(first, second), exit],
-                    |both| vec![Some(both), sized(second, first)],
-                )
+                vec![
+                    side_and_count,
+                    sized(second, first),
+                    sized(first, second),
+                    exit([second, first]),
+                    exit([first, second]),
+                ]
             }
             [rows, columns, count] => vec![sized(columns, rows).and_then(|reading| counted(reading, count))],
             _ => Vec::new(),

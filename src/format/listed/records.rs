@@ -1,10 +1,10 @@
 //! Cuts the lines of a list of cars into records, however it is laid out: a car a line, codes such as `X12H`, or a
 //! field a line.
 
-use super::inference::CarList;
+use super::list::{CarList, Record};
 use super::listing::axis_named;
 use crate::format::lines::Lookahead;
-use crate::format::text::{Line, integer, is_comment, is_prose, unguarded, without_comment};
+use crate::format::text::{Line, fields, integer, is_comment, is_prose, unguarded, without_comment};
 use crate::puzzle::MAX_PIECES;
 
 /// The lines that show how a list is laid out.
@@ -14,26 +14,91 @@ const MOST_FIELDS: usize = 9;
 /// Enough for the most cars with a field a line, and for telling that there are too many.
 const MOST_LINES: usize = (MAX_PIECES + 1) * MOST_FIELDS;
 
-/// The fields of a line, whatever parts them.
+/// The words of a line, whatever parts them.
 pub fn tokens(text: &str) -> Vec<&str> {
     let text = if is_hash_car(text) { text } else { without_comment(text) };
     let parts = text.split(|mark: char| mark.is_whitespace() || ",;|()[]{}:\"".contains(mark));
     parts.map(|part| unguarded(part).trim_matches('\'')).filter(|part| !part.is_empty()).take(600).collect()
 }
 
-/// A car or a wall that is called `#`, and so looks like a comment.
-fn is_hash_car(text: &str) -> bool {
-    let Some(rest) = text.trim_start().strip_prefix('#') else { return false };
-    let fields = || rest.split([',', ';', '\t', ' ']).filter(|field| !field.is_empty());
-    rest.starts_with([',', ';', '\t'])
-        && fields().count() >= 2
-        && fields().all(|field| integer(field).is_some() || axis_named(field).is_some())
+/// As [`tokens`], but between a spreadsheet's separators a name may have spaces, and a label may be any sign.
+pub fn cells(text: &str) -> Vec<String> {
+    let text = if is_hash_car(text) { text } else { without_comment(text) };
+    let separator = [',', ';', '\t'].into_iter().find(|&mark| text.contains(mark)).unwrap_or('\n');
+    let mut cells = Vec::new();
+    for (at, field) in fields(text, separator).iter().take(600).enumerate() {
+        let words = tokens(field);
+        let is_name = words.len() > 1 && !words.iter().any(|word| is_number_or_axis(word));
+        if is_name || (at == 0 && field.len() == 1 && separator != '\n') {
+            cells.push(field.to_string());
+        } else {
+            cells.extend(words.into_iter().map(str::to_owned));
+        }
+    }
+    cells
 }
 
-/// The four fields of a word such as `X12H`.
-fn code(word: &str) -> Option<[&str; 4]> {
-    let [letter, b'0'..=b'9', b'0'..=b'9', b'H' | b'V' | b'h' | b'v'] = word.as_bytes() else { return None };
-    letter.is_ascii_alphabetic().then(|| [0, 1, 2, 3].map(|at| &word[at..=at]))
+fn is_number_or_axis(word: &str) -> bool {
+    integer(word).is_some() || axis_named(word).is_some()
+}
+
+/// A car or a wall that is called `#`, and so looks like a comment.
+pub fn is_hash_car(text: &str) -> bool {
+    let Some(rest) = text.trim_start().strip_prefix('#') else { return false };
+    let fields = || without_comment(rest).split([',', ';', '\t', ' ', '"']).filter(|field| !field.is_empty());
+    let is_spaced_car =
+        fields().count() == 4 && fields().filter(|field| integer(field).is_some()).count() == 3;
+    (rest.trim_start_matches(' ').starts_with([',', ';']) && fields().count() >= 2)
+        || (fields().all(is_number_or_axis)
+            && (rest.starts_with('\t') && fields().count() >= 2 || rest.starts_with(' ') && is_spaced_car))
+}
+
+/// The two numbers of a row `#,x,y`.
+pub fn wall(cells: &[String]) -> Option<[i64; 2]> {
+    let [mark, first, second] = cells else { return None };
+    Some([integer(first)?, integer(second)?]).filter(|_| mark == "#")
+}
+
+/// The four fields of a word such as `X12H` or `XH12`.
+fn code(word: &str) -> Option<Vec<String>> {
+    let ([letter, b'0'..=b'9', b'0'..=b'9', b'H' | b'V' | b'h' | b'v']
+    | [letter, b'H' | b'V' | b'h' | b'v', b'0'..=b'9', b'0'..=b'9']) = word.as_bytes()
+    else {
+        return None;
+    };
+    letter.is_ascii_alphabetic().then(|| word.chars().map(String::from).collect())
+}
+
+/// The cars of a line that has nothing but codes.
+fn codes(line: &Line) -> Option<Vec<Vec<String>>> {
+    tokens(&line.text).into_iter().map(code).collect()
+}
+
+/// Whether it is a label, then an orientation and three numbers in any order, as no other format has.
+pub fn is_labelled_car(line: &Line) -> bool {
+    let row = tokens(&line.text);
+    let count = |test: fn(&&&str) -> bool| row.iter().skip(1).filter(test).count();
+    row.len() >= 5
+        && row[1..5].iter().all(|cell| is_number_or_axis(cell))
+        && count(|cell| integer(cell).is_some()) == 3
+        && count(|cell| axis_named(cell).is_some()) == 1
+        && !row.contains(&".")
+}
+
+/// Whether it is a car that spells out its orientation, unlike a row of a grid.
+pub fn is_worded_car(line: &Line) -> bool {
+    let row = tokens(&line.text);
+    let has_axis = row.iter().filter(|cell| axis_named(cell).is_some()).count() == 1;
+    is_car(&row) && (has_axis || codes(line).is_some())
+}
+
+/// Whether a line that is no car may still be a part of the puzzle, such as `exit 2 0`, and not a title.
+pub fn may_state_something(line: &Line) -> bool {
+    const TOPICS: [&str; 8] = ["exit", "goal", "target", "wall", "width", "height", "size", "dimension"];
+    let row = tokens(&line.text);
+    let has_topic = row.iter().any(|word| TOPICS.iter().any(|topic| word.to_lowercase().starts_with(topic)));
+    let has_numbers = row.iter().filter(|word| integer(word).is_some()).count() >= 2;
+    row.len() <= 4 && (has_topic || (has_numbers && !row[0].eq_ignore_ascii_case("total")))
 }
 
 pub fn numbers(line: &Line) -> Option<Vec<i64>> {
@@ -87,7 +152,7 @@ impl ListShape {
             Self::Cells => {
                 row.iter().filter(|cell| integer(cell).is_some()).count() >= 2 && !self.is_number_line(line)
             }
-            Self::Fields => !row.is_empty() && (row.len() <= 2 && !is_title(&row) || !is_prose(&line.text)),
+            Self::Fields => !row.is_empty() && (row.len() <= 3 && !is_title(&row) || !is_prose(&line.text)),
         }
     }
 }
@@ -119,24 +184,32 @@ pub struct ListLines {
     pub rows: Vec<Line>,
     /// The other text among them, which is not a comment.
     pub skipped: Vec<Line>,
+    unexplained: Option<Line>,
 }
 
 impl ListLines {
     /// The next line is a number line or a row.
     pub fn take(lines: &mut Lookahead<'_>, shape: ListShape, starts_table: impl Fn(&Line) -> bool) -> Self {
-        let mut list = Self { shape, numbers_above: Vec::new(), rows: Vec::new(), skipped: Vec::new() };
+        let mut list = Self::of_rows(shape, Vec::new());
         let mut is_break = false;
-        while list.rows.len() + list.skipped.len() < MOST_LINES
-            && let Some(mut line) = lines.next()
-        {
-            is_break |= line.follows_blank;
+        while let Some(mut line) = lines.next() {
+            is_break |= line.follows_blank || codes(&line).is_some_and(|codes| codes.len() > 1);
             let is_number =
                 shape.is_number_line(&line) && (shape != ListShape::Fields || list.rows.is_empty());
+            // A 0 closes a list.
+            let is_end = shape != ListShape::Fields && numbers(&line) == Some(vec![0]);
+            let starts_list = |next: &Line| shape.is_row(next) || starts_table(next);
+            let mut is_above_list =
+                || (0..=MOST_NUMBER_LINES).any(|skip| lines.peek(skip).is_some_and(starts_list));
+            let length = list.rows.len() + list.skipped.len();
             if is_number && list.rows.is_empty() && list.numbers_above.len() < MOST_NUMBER_LINES {
-                // A 0 closes the list before.
-                list.numbers_above
-                    .extend((shape == ListShape::Fields || numbers(&line) != Some(vec![0])).then_some(line));
-            } else if is_number || starts_table(&line) {
+                list.numbers_above.extend((!is_end).then_some(line));
+            } else if is_number && !is_end && !list.rows.is_empty() && !is_above_list() {
+                list.unexplained = Some(line);
+            } else if is_number
+                || starts_table(&line)
+                || length > if is_break { MOST_LINES } else { 2 * MOST_LINES }
+            {
                 lines.unread([line].into_iter());
                 break;
             } else if shape.is_row(&line)
@@ -144,6 +217,10 @@ impl ListLines {
             {
                 line.follows_blank = std::mem::take(&mut is_break);
                 list.rows.push(line);
+            } else if may_state_something(&line)
+                || tokens(&line.text).into_iter().any(|word| axis_named(word).is_some())
+            {
+                list.unexplained = Some(line);
             } else if !is_comment(&line.text) {
                 is_break = true;
                 list.skipped.extend((!tokens(&line.text).is_empty()).then_some(line));
@@ -152,52 +229,60 @@ impl ListLines {
         list
     }
 
-    /// Each way to cut some of its rows into records.
-    pub fn cuts(&self, rows: &[Line]) -> Vec<CarList> {
-        let above = |count: usize| self.numbers_above[..count].iter().filter_map(numbers).collect();
-        if self.shape != ListShape::Fields {
-            return vec![CarList { numbers_above: above(self.numbers_above.len()), ..a_car_a_line(rows) }];
+    fn of_rows(shape: ListShape, rows: Vec<Line>) -> Self {
+        Self { shape, numbers_above: Vec::new(), rows, skipped: Vec::new(), unexplained: None }
+    }
+
+    /// The lists that it is, if each blank line or title starts one.
+    pub fn parts(&self) -> Vec<Self> {
+        let part = |(at, rows): (usize, &[Line])| Self {
+            numbers_above: if at == 0 { self.numbers_above.clone() } else { Vec::new() },
+            unexplained: self.unexplained.clone(),
+            ..Self::of_rows(self.shape, rows.to_vec())
+        };
+        self.rows.chunk_by(|_, next| !next.follows_blank).enumerate().map(part).collect()
+    }
+
+    /// Each way to cut its rows into records, the likeliest first.
+    pub fn cuts(&self) -> Vec<CarList> {
+        let empty = |count: usize| CarList {
+            numbers_above: self.numbers_above[..count].iter().filter_map(numbers).collect(),
+            unexplained: self.unexplained.clone(),
+            ..CarList::default()
+        };
+        if self.shape != ListShape::Fields || self.rows.is_empty() {
+            return vec![a_car_a_line(&self.rows, empty(self.numbers_above.len()))];
         }
         // A record may start with its number, which was then taken for the count.
-        let cuts = (0..=self.numbers_above.len()).rev().flat_map(|count| {
-            let lines: Vec<&Line> = self.numbers_above[count..].iter().chain(rows).collect();
+        let mut cuts = Vec::new();
+        for count in (0..=self.numbers_above.len()).rev() {
+            let lines: Vec<&Line> = self.numbers_above[count..].iter().chain(&self.rows).collect();
             let periods = (3..=MOST_FIELDS).filter(|&period| lines.len().is_multiple_of(period));
-            let mut groupings: Vec<Vec<&[&Line]>> =
-                periods.map(|period| lines.chunks(period).collect()).collect();
-            groupings.push(lines.chunk_by(|_, next| !next.follows_blank).collect());
-            let record = |lines: &&[&Line]| {
-                (
-                    lines[0].number,
-                    lines.iter().flat_map(|line| tokens(&line.text)).map(str::to_owned).collect(),
-                )
+            let by_period = periods.map(|period| lines.chunks(period).collect::<Vec<_>>());
+            let record = |lines: &[&Line]| Record {
+                line: lines[0].clone(),
+                cells: lines.iter().flat_map(|line| cells(&line.text)).collect(),
             };
-            let list = |records: Vec<&[&Line]>| CarList {
-                rows: records.iter().map(record).collect(),
-                numbers_above: above(count),
-                ..CarList::default()
-            };
-            groupings.into_iter().map(list).collect::<Vec<_>>()
+            for records in by_period.chain([lines.chunk_by(|_, next| !next.follows_blank).collect()]) {
+                cuts.push(CarList { records: records.into_iter().map(record).collect(), ..empty(count) });
+            }
+        }
+        let axes = |record: &Record| record.cells.iter().filter(|cell| axis_named(cell).is_some()).count();
+        cuts.sort_by_key(|cut| {
+            cut.records.iter().filter(|record| axes(record) != 1).count() * 2 > cut.records.len()
         });
-        cuts.collect()
+        cuts
     }
 }
 
-pub fn a_car_a_line(rows: &[Line]) -> CarList {
-    let mut list = CarList {
-        is_delimited: rows.iter().all(|line| line.text.contains([',', ';', '\t'])),
-        ..CarList::default()
-    };
+fn a_car_a_line(rows: &[Line], mut list: CarList) -> CarList {
+    list.is_delimited = rows.iter().all(|line| line.text.contains([',', ';', '\t']));
     for line in rows {
-        let cells = tokens(&line.text);
-        let mut add = |cells: &[&str]| {
-            list.rows.push((line.number, cells.iter().map(|&cell| cell.to_owned()).collect()))
-        };
-        match (&cells[..], cells.iter().map(|word| code(word)).collect::<Option<Vec<_>>>()) {
-            (&["#", first, second], _) if integer(first).and(integer(second)).is_some() => {
-                list.walls.push([first, second].map(|cell| integer(cell).unwrap_or(-1)))
-            }
-            (_, Some(codes)) => codes.iter().for_each(|code| add(code)),
-            _ => add(&cells),
+        let (cells, record) = (cells(&line.text), |cells| Record { line: line.clone(), cells });
+        match (wall(&cells), codes(line)) {
+            (Some(wall), _) => list.walls.push(wall),
+            (_, Some(codes)) => list.records.extend(codes.into_iter().take(MAX_PIECES + 1).map(record)),
+            _ => list.records.push(record(cells)),
         }
     }
     list

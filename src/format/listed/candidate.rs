@@ -1,0 +1,373 @@
+//! The puzzle that a list of cars gives under one layout, and the reasons to doubt that layout.
+
+use super::columns::{Columns, Counting, ListedCar, Meaning, Rows};
+use super::list::CarList;
+use super::listing::Listing;
+use super::preamble::Preamble;
+use super::target::{self, ExitLine, Target, TargetSign};
+use crate::format::error::InputError;
+use crate::format::options::ReadOptions;
+use crate::format::reading::option;
+use crate::format::text::quoted;
+use crate::puzzle::{Axis, Cell, Piece, Puzzle, Side};
+
+pub const USUAL_SIDE: i64 = 6;
+/// With fewer cars, a damaged list is often legal by chance under an unusual layout.
+const CARS_FOR_AN_UNUSUAL_LAYOUT: usize = 8;
+/// With fewer cars, bare numbers are often legal by chance under any layout.
+const CARS_FOR_BARE_NUMBERS: usize = 4;
+
+/// One meaning for every number of a list.
+#[derive(Clone, Copy)]
+pub struct Layout<'a> {
+    pub columns: &'a Columns,
+    /// Whether the row and the column are the other way round than the header says.
+    pub is_swapped: bool,
+    pub counting: Counting,
+    /// `None` leaves the numbers above the list unexplained.
+    pub preamble: Option<Preamble>,
+}
+
+/// A list and the user's options.
+#[derive(Clone, Copy)]
+pub struct Input<'a> {
+    pub list: &'a CarList,
+    pub options: &'a ReadOptions,
+    /// Whether a header or an option names every column.
+    pub has_names: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum SizeSource {
+    Statement,
+    NumberAbove,
+    Cars,
+}
+
+/// A legal puzzle that the list may mean.
+pub struct Candidate<'a> {
+    input: Input<'a>,
+    pub layout: Layout<'a>,
+    pub puzzle: Puzzle,
+    target: Target,
+    exit: ExitLine,
+    size_source: SizeSource,
+    /// The columns and rows that the cars and walls need.
+    reach: [i64; 2],
+}
+
+impl<'a> Input<'a> {
+    pub fn stated_size(self) -> Option<[i64; 2]> {
+        self.options.size.or(self.list.size).map(sides)
+    }
+
+    /// Whether the columns are named, or stand as a person would put them.
+    pub fn is_tidy(self, columns: &Columns) -> bool {
+        self.has_names || self.list.named.contains(&Some(Meaning::Row)) || columns.keeps_pairs_together()
+    }
+
+    pub fn candidate(self, layout: Layout<'a>) -> Result<Candidate<'a>, InputError> {
+        let (Self { list, options, .. }, Layout { columns, counting, .. }) = (self, layout);
+        let cars = list.records.iter().map(|record| columns.car(record, counting));
+        let mut cars: Vec<ListedCar<'_>> = cars.collect::<Result<_, _>>()?;
+        let from_zero = |cell: [i64; 2]| cell.map(|number| number.clamp(-1000, 1000) - counting.origin);
+        let placed = |[one, other]: [i64; 2]| {
+            from_zero(if columns.is_row_first() == Some(true) { [other, one] } else { [one, other] })
+        };
+        let walls = || list.walls.iter().copied().map(placed);
+        let ends = || cars.iter().map(ListedCar::far_corner).chain(walls());
+        let reach = [0, 1].map(|axis| ends().map(|end| end[axis] + 1).max().unwrap_or(0));
+        let ([width, height], size_source) = self.size(layout, &cars, reach);
+        let turned = |[column, row]: [i64; 2]| {
+            [column, if counting.rows == Rows::Up { height - 1 - row } else { row }]
+        };
+
+        let mut listing = Listing::default();
+        for (number, (car, record)) in cars.iter_mut().zip(&list.records).enumerate() {
+            car.corner[1] = turned(car.corner)[1].min(turned(car.far_corner())[1]);
+            let label = car.label.map_or_else(|| number.to_string(), str::to_owned);
+            listing.add(record.line.number, label, car.axis, car.corner, car.length)?;
+        }
+        for wall in walls() {
+            let [column, row] = turned(wall).map(|place| usize::try_from(place).unwrap_or(usize::MAX));
+            listing.walls.push(Cell { row, column });
+        }
+
+        // Two bare numbers are taken for the exit only in its usual place.
+        let bare_exit = layout.preamble.and_then(|preamble| preamble.exit).map(from_zero);
+        let drawn = list.exit.map(placed).or(bare_exit).map(|cell| {
+            exit_at(turned(cell), [width, height]).filter(|exit| list.exit.is_some() || exit.0 == Side::Right)
+        });
+        if drawn == Some(None) && options.exit.is_none() {
+            return Err(InputError::new("the exit is not at an edge of the board; --exit names its side"));
+        }
+        let side = options.exit.or(drawn.flatten().map(|exit| exit.0)).unwrap_or(Side::Right);
+        let drawn = drawn.flatten().filter(|exit| exit.0 == side).map(|exit| exit.1);
+        let lines = if side.axis() == Axis::Horizontal { height } else { width };
+        let exit = ExitLine {
+            axis: side.axis(),
+            line: drawn.unwrap_or((lines - 1) / 2),
+            other_middle: drawn.is_none().then_some(lines / 2),
+            is_stated: drawn.is_some(),
+        };
+        let target = match &options.target {
+            Some(label) => Target { car: listing.target(label)?, sign: TargetSign::Stated, rival: None },
+            None => target::find(&cars, &exit, list.dialect.is_some()).ok_or_else(|| {
+                InputError::new(
+                    "there is no target: no car is called X, or is in line with the exit; --target names it",
+                )
+            })?,
+        };
+        let puzzle = listing.puzzle((width as usize, height as usize), target.car, side)?;
+        Ok(Candidate { input: self, layout, puzzle, target, exit, size_source, reach })
+    }
+
+    fn size(self, layout: Layout<'_>, cars: &[ListedCar<'_>], reach: [i64; 2]) -> ([i64; 2], SizeSource) {
+        let side = reach[0].max(reach[1]).max(USUAL_SIDE);
+        let is_centred_only_on = |named: i64| {
+            let row = cars[target::by_label(cars)].line();
+            let middle = |side: i64| if layout.counting.rows == Rows::Up { side / 2 } else { (side - 1) / 2 };
+            row == middle(named) && row != middle(side)
+        };
+        let above = layout.preamble.and_then(|preamble| preamble.size);
+        match (self.stated_size(), above, self.list.size_in_name.map(sides)) {
+            (Some(size), ..) => (size, SizeSource::Statement),
+            (_, Some(size), _) => (size, SizeSource::NumberAbove),
+            (.., Some(size)) if size == reach => (size, SizeSource::Statement),
+            (.., Some([width, height])) if width == height && width > side && is_centred_only_on(width) => {
+                ([width; 2], SizeSource::Cars)
+            }
+            _ => ([side; 2], SizeSource::Cars),
+        }
+    }
+}
+
+fn sides((width, height): (usize, usize)) -> [i64; 2] {
+    [width, height].map(|side| side.min(1000) as i64)
+}
+
+/// The side and the line of an exit at a cell: just past the edge, on it, or where the target's corner ends.
+fn exit_at([column, row]: [i64; 2], [width, height]: [i64; 2]) -> Option<(Side, i64)> {
+    let is_inside = |place: i64, side: i64| 0 < place && place < side - 1;
+    let exits = [
+        (Side::Right, row, is_inside(row, height) && (width - 1..=width).contains(&column)),
+        (Side::Left, row, is_inside(row, height) && (-1..=0).contains(&column)),
+        (Side::Bottom, column, is_inside(column, width) && (height - 1..=height).contains(&row)),
+        (Side::Top, column, is_inside(column, width) && (-1..=0).contains(&row)),
+        (Side::Right, row, row == (height - 1) / 2 && column == width - 2),
+    ];
+    exits.into_iter().find(|exit| exit.2).map(|exit| (exit.0, exit.1))
+}
+
+impl Candidate<'_> {
+    fn piece(&self) -> &Piece {
+        &self.puzzle.pieces()[self.target.car]
+    }
+
+    fn size(&self) -> [i64; 2] {
+        sides((self.puzzle.width(), self.puzzle.height()))
+    }
+
+    fn is_in_line(&self) -> bool {
+        self.piece().line() as i64 == self.exit.line
+    }
+
+    /// One table's size line may add an unused row and column to a board whose `X` is on the middle row.
+    fn is_padded_table(&self) -> bool {
+        let side = self.reach[0].max(self.reach[1]).max(USUAL_SIDE);
+        self.input.list.is_delimited
+            && self.size_source == SizeSource::NumberAbove
+            && self.target.sign == TargetSign::Named
+            && self.size() == [side + 1; 2]
+            && self.piece().line() as i64 == (side - 1) / 2
+    }
+
+    /// Whether the target is where puzzles have it.
+    pub fn is_central(&self) -> bool {
+        self.is_in_line()
+            || self.exit.other_middle == Some(self.piece().line() as i64)
+            || self.is_padded_table()
+    }
+
+    /// Whether an option chose it, or it is what the header says.
+    pub fn is_literal(&self) -> bool {
+        let (given, Counting { origin, rows, .. }) = (self.input.options.coordinates, self.layout.counting);
+        let dialect = self.input.list.dialect;
+        // Where a code gives the orientation, both orders are always legal, and `x` is often the row.
+        (!self.layout.is_swapped || given.row_first.is_some() || !self.input.has_names)
+            && (rows != Rows::BottomCell || given.by_bottom.is_some())
+            && (dialect.is_none_or(|dialect| dialect.origin == origin) || given.from_zero.is_some())
+    }
+
+    /// Whether it reads `row,col` as `col,row` under the header that is known for that.
+    pub fn is_known_swap(&self) -> bool {
+        let Layout { is_swapped, counting, .. } = self.layout;
+        let fits =
+            self.input.list.dialect.is_some_and(|it| it.may_be_swapped && it.origin == counting.origin);
+        fits && is_swapped && counting.rows == Rows::Down
+    }
+
+    fn is_dialect(&self) -> bool {
+        self.input.list.dialect.is_some() && (self.is_literal() || self.is_known_swap())
+    }
+
+    /// Whether a car lies in the first column, and in the first row.
+    fn touches_edges(&self) -> [bool; 2] {
+        let corners = || self.puzzle.pieces().iter().map(|piece| piece.corner);
+        [corners().any(|cell| cell.column == 0), corners().any(|cell| cell.row == 0)]
+    }
+
+    /// The conventions that it follows. Earlier ones count for more.
+    pub fn conventions(&self) -> [u8; 11] {
+        let (Layout { columns, counting, preamble, .. }, list) = (self.layout, self.input.list);
+        let is_upward = list.dialect.is_some_and(|dialect| dialect.is_upward);
+        let has_count = preamble.is_some_and(|preamble| preamble.has_count);
+        [
+            u8::from(self.is_in_line() || self.is_padded_table()),
+            self.target.sign as u8,
+            u8::from(self.is_literal() || self.is_known_swap()),
+            u8::from(!self.layout.is_swapped || self.is_known_swap()),
+            u8::from(self.input.is_tidy(columns)),
+            u8::from(self.is_central() && self.touches_edges().contains(&true)),
+            u8::from(!columns.has([Meaning::Cells, Meaning::Cell][counting.origin as usize])),
+            u8::from((counting.rows == Rows::Up) == is_upward),
+            u8::from(preamble.is_some()),
+            // Above a spreadsheet's table, a number is as likely to be the size.
+            u8::from(has_count || self.is_padded_table()),
+            u8::from(self.puzzle.width() == self.puzzle.height() || self.reach == self.size()),
+        ]
+    }
+
+    /// A sign that the layout is a wrong guess. What is stated is no guess.
+    pub fn oddity(&self) -> Option<String> {
+        let (Input { list, options, has_names }, puzzle) = (self.input, &self.puzzle);
+        let [width, height] = self.size();
+        let covered = puzzle.pieces().iter().map(|piece| piece.length).sum::<usize>() + puzzle.walls().len();
+        let cells = puzzle.width() * puzzle.height();
+        let is_large = width.max(height) > USUAL_SIDE && !self.is_dialect();
+        let has_length = has_names || list.named.contains(&Some(Meaning::Length));
+        let odd_piece = puzzle.pieces().iter().find(|piece| !(2..=3).contains(&piece.length));
+        let is_unused = match self.size_source {
+            SizeSource::Statement => false,
+            SizeSource::NumberAbove => {
+                // A lone number may be the count of a list that was cut off.
+                let is_lone = list.numbers_above.concat().len() == 1;
+                is_lone
+                    && self.target.sign < TargetSign::Named
+                    && self.reach[0] < width
+                    && self.reach[1] < height
+            }
+            SizeSource::Cars => {
+                options.coordinates.from_zero.is_none() && self.touches_edges().contains(&false)
+            }
+        };
+        let is_size_guessed = self.size_source == SizeSource::Cars
+            || (self.size_source == SizeSource::NumberAbove && !has_names);
+        if let Some(piece) = odd_piece.filter(|_| !has_length) {
+            Some(format!("car {} has length {}", piece.label, piece.length))
+        } else if is_large && is_size_guessed && covered * 4 < cells {
+            Some(format!("a board of {width}x{height} is mostly empty"))
+        } else if is_large && is_unused {
+            Some(format!("a board of {width}x{height} has an unused edge"))
+        } else if covered == cells && !has_names {
+            Some("no cell is empty".to_owned())
+        } else if self.layout.preamble.is_none() && options.size.is_none() {
+            Some(format!(
+                "the numbers above the cars are not a size, an exit or their count of {}",
+                list.records.len()
+            ))
+        } else if !self.is_literal() && !self.is_known_swap() && !self.is_central() {
+            Some("the target is off the middle row".to_owned())
+        } else {
+            None
+        }
+    }
+
+    /// Why an ordinary puzzle is still not sure enough to be solved.
+    pub fn doubt(&self) -> Option<String> {
+        let (Input { list, options, has_names }, columns) = (self.input, self.layout.columns);
+        let (pieces, target, sign) = (self.puzzle.pieces(), self.piece(), self.target.sign);
+        if let Some(rival) = self.target.rival.filter(|_| !self.is_padded_table()) {
+            return Some(format!("the target is {}, but it may be {}", target.label, pieces[rival].label));
+        }
+        if let Some(line) = list.unexplained.as_ref().filter(|_| options.size.and(options.exit).is_none()) {
+            return Some(format!("{} in line {} is left over", quoted(&line.text), line.number));
+        }
+        let is_name_larger =
+            list.size_in_name.is_some_and(|(width, height)| width == height && width > self.puzzle.width());
+        let is_size_sure = self.size_source != SizeSource::Cars
+            || (!is_name_larger && (self.is_dialect() || self.reach == self.size()));
+        let is_exit_guessed = options.exit.is_none() && !self.exit.is_stated && !self.is_dialect();
+        let is_blocked = pieces.iter().any(|other| {
+            (other.axis, other.line()) == (target.axis, target.line()) && other.position() > target.position()
+        });
+        let is_evident =
+            sign > TargetSign::AloneOnItsRow && (columns.has(Meaning::Orientation) || !list.named.is_empty());
+        let least_cars = match () {
+            () if !self.is_literal() && !self.is_known_swap() => CARS_FOR_AN_UNUSUAL_LAYOUT,
+            () if has_names && sign >= TargetSign::Named => 1,
+            () if has_names || is_evident => 2,
+            () => CARS_FOR_BARE_NUMBERS,
+        };
+        // A table is more likely to have lost a column than to be of ThinkFun's cards and have no truck.
+        let has_lost_lengths = columns.lacks_length()
+            && (list.is_delimited || !list.named.is_empty())
+            && options.columns.is_none()
+            && pieces.iter().all(|piece| piece.length == 2);
+        let doubts = [
+            (has_lost_lengths, "no column gives the cars' lengths"),
+            (
+                self.exit.is_stated && !self.is_in_line() && options.target.is_none(),
+                "the target is not in line with the exit",
+            ),
+            (
+                !self.is_central() && !(is_size_sure && sign >= TargetSign::Named),
+                "the target is off the middle row",
+            ),
+            (pieces.len() < least_cars, "there are too few cars to tell"),
+            (!self.input.is_tidy(columns), "a car's row and column stand apart"),
+            (sign < TargetSign::Named && target.length > 2, "the target is an unmarked truck"),
+            (is_exit_guessed && self.puzzle.is_solved(), "the target starts at the exit"),
+            (
+                is_exit_guessed && is_blocked && !(has_names && sign >= TargetSign::Named),
+                "the target can never pass a car on its row",
+            ),
+        ];
+        doubts.iter().find(|doubt| doubt.0).map(|doubt| doubt.1.to_owned())
+    }
+
+    /// The options that give this puzzle: `all` of them, or those that say more than the file and the user did.
+    pub fn options(&self, all: bool) -> Vec<String> {
+        let (Input { list, options, has_names }, Layout { columns, counting, .. }) =
+            (self.input, self.layout);
+        let is_upward = list.dialect.is_some_and(|dialect| dialect.is_upward);
+        let is_open_order = has_names && (self.layout.is_swapped || (all && options.columns.is_none()));
+        let order = columns.is_row_first().filter(|_| is_open_order);
+        let words = [
+            Some(if counting.origin == 0 { "from-0" } else { "from-1" }),
+            order.map(|is_row_first| if is_row_first { "row-col" } else { "col-row" }),
+            match counting.rows {
+                Rows::Down => is_upward.then_some("y-down"),
+                Rows::BottomCell => Some("bottom-cell"),
+                Rows::Up => Some("y-up"),
+            },
+        ];
+        let is_turned = (counting.rows == Rows::Up) != is_upward && options.coordinates.y_up.is_none();
+        let is_origin_open = list.dialect.is_none() && options.coordinates.from_zero.is_none();
+        let is_size_open = self.size_source == SizeSource::Cars
+            && !(self.is_dialect() && self.reach == [USUAL_SIDE; 2] && self.is_in_line());
+        let is_target_open = self.target.sign < TargetSign::Stated
+            && !(self.is_dialect() && self.target.sign == TargetSign::Named);
+        let [width, height] = self.size();
+        let parts = [
+            (!has_names).then(|| format!("--columns {columns}")),
+            (all || is_origin_open || is_turned || !self.is_literal())
+                .then(|| format!("--coordinates {}", Vec::from_iter(words.into_iter().flatten()).join(","))),
+            (all || is_size_open || (self.size_source == SizeSource::NumberAbove && !has_names))
+                .then(|| format!("--size {width}x{height}")),
+            (all || is_target_open).then(|| option("target", &self.piece().label)),
+            all.then(|| format!("--exit {}", self.puzzle.exit())),
+        ];
+        parts.into_iter().flatten().collect()
+    }
+}
