@@ -133,7 +133,7 @@ fn without_exit_mark(row: &str) -> &str {
     let lettered = rest
         .split_once([' ', '\t'])
         .filter(|(cells, mark)| cells.len() > 3 && looks_drawn(cells) && EXIT_MARKS.contains(&mark.trim()));
-    Some(lettered.map_or(rest, |parts| parts.0)).filter(|rest| rest.len() > 2).unwrap_or(row)
+    Some(lettered.map_or(rest, |parts| parts.0)).filter(|rest| rest.len() > 1).unwrap_or(row)
 }
 
 /// Whether the cell says in so many characters that it is empty.

@@ -321,7 +321,7 @@ impl Candidate<'_> {
                 "the target is not in line with the exit",
             ),
             (
-                !self.is_central() && !(is_size_sure && sign >= TargetSign::Named),
+                !(self.is_central() || (is_size_sure && sign >= TargetSign::Named)),
                 "the target is off the middle row",
             ),
             (pieces.len() < least_cars, "there are too few cars to tell"),
