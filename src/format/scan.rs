@@ -82,15 +82,6 @@ pub(crate) struct FoundItems {
 impl FoundItems {
     /// A puzzle, sound or not, that starts on `line`.
     pub fn puzzle(&mut self, line: u64, puzzle: Result<Puzzle, InputError>) {
-        // Two labels that were lost alike could join two pieces into one.
-        let is_garbled = |label: &str| !label.is_ascii() && label.contains(char::REPLACEMENT_CHARACTER);
-        let puzzle =
-            puzzle.and_then(|puzzle| match puzzle.pieces().iter().any(|piece| is_garbled(&piece.label)) {
-                true => Err(InputError::new(
-                    "a label is not in the encoding of the file's start; --encoding names it",
-                )),
-                false => Ok(puzzle),
-            });
         let puzzle = puzzle.map_err(|error| error.on_line(line).in_file(&self.name));
         // One that ends after a later one began must not take an id that has been given.
         let line = self.latest.map_or(line, |latest| line.max(latest.0));
@@ -110,6 +101,9 @@ impl FoundItems {
             Ok(reading) => reading,
             Err(error) => return self.puzzle(line, Err(error)),
         };
+        if inferred.is_empty() && remark.is_none() {
+            return self.puzzle(line, Ok(puzzle));
+        }
         let options = (!inferred.is_empty()).then(|| inferred.join(" "));
         let read_as = options.as_ref().map(|options| format!("it is read as with {options}"));
         if let Some(doubt) = remark.into_iter().chain(read_as).reduce(|first, second| first + "; " + &second)

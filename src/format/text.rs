@@ -85,9 +85,12 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 
 /// The letter before a label that is one letter.
 pub(crate) fn previous_letter(label: &str) -> Option<&'static str> {
-    let alphabets = ["ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz"];
-    let before = |alphabet: &'static str| alphabet.find(label)?.checked_sub(1).map(|at| &alphabet[at..=at]);
-    alphabets.into_iter().filter(|_| label.len() == 1).find_map(before)
+    let (alphabet, at) = match *label.as_bytes() {
+        [letter @ b'B'..=b'Z'] => ("ABCDEFGHIJKLMNOPQRSTUVWXY", usize::from(letter - b'B')),
+        [letter @ b'b'..=b'z'] => ("abcdefghijklmnopqrstuvwxy", usize::from(letter - b'b')),
+        _ => return None,
+    };
+    Some(&alphabet[at..=at])
 }
 
 /// A whole number, also as a spreadsheet writes one: `3.0`, `3e0`. One too large for the type saturates.

@@ -28,7 +28,11 @@ fn a_refusal_says_what_would_be_lost() {
         ("ooBoAABooooooooo", Format::Hdu, "the size 4x4 or an exit on row 2"),
         ("AA..../....../....../....../....../......", Format::Poj, "an exit on row 1"),
         ("2 3\n0\nK.PP\n...", Format::Line, "an exit on the left side"),
-        ("X,H,1,1,2\nA,V,3,1,1", Format::Grid, "the direction of the one-cell piece A"),
+        (
+            "car,orientation,col,row,length\nX,H,1,1,2\nA,V,3,1,1",
+            Format::Grid,
+            "the direction of the one-cell piece A",
+        ),
     ];
     for (text, format, lost) in cases {
         assert_eq!(format::write(&format::parse(text).unwrap(), format).unwrap_err().lost, lost);
@@ -57,8 +61,14 @@ fn no_file_is_overwritten_unasked() {
 
 #[test]
 fn a_table_is_not_saved_under_a_name_that_gives_another_size() {
-    let ran =
-        Folder::with(&[]).run(&["convert", sample(Format::Line), "--to", "csv", "--out", "board9x9.csv"]);
+    let ran = Folder::with(&[]).run(&[
+        "convert",
+        "ooooooooooBoAAooBooooooooCCooooooooo",
+        "--to",
+        "csv",
+        "--out",
+        "5x5.csv",
+    ]);
     assert_eq!(ran.code, 2);
     assert_has(&ran.err, "a size other than 6x6");
 }

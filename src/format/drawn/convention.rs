@@ -363,22 +363,19 @@ impl<'a> MarkRoles<'a, '_> {
 
     fn find_walls(&mut self, target: usize) -> Result<(), Flaw<'a>> {
         let mut is_inferred = false;
-        let mut walls = Vec::new();
-        for mark in ["#", "█", "x", "X"]
-            .into_iter()
-            .filter_map(|text| self.label(text))
-            .filter(|&mark| mark != target)
-        {
+        let mut walls = ["#", "█", "x", "X"].map(|text| self.label(text).filter(|&mark| mark != target));
+        for wall in &mut walls {
+            let Some(mark) = *wall else { continue };
             let (is_wall, is_sure) = self.is_wall(mark, target)?;
-            walls.extend(is_wall.then_some(mark));
+            *wall = is_wall.then_some(mark);
             is_inferred |= !is_sure;
         }
         if is_inferred {
-            let marks: Vec<&str> = walls.iter().map(|&wall| self.text(wall)).collect();
+            let marks: Vec<&str> = walls.iter().flatten().map(|&wall| self.text(wall)).collect();
             self.inferred
                 .push(option("wall", &if marks.is_empty() { "none".to_owned() } else { marks.join(",") }));
         }
-        walls.into_iter().for_each(|wall| self.drawing.marks[wall].role = Role::Wall);
+        walls.into_iter().flatten().for_each(|wall| self.drawing.marks[wall].role = Role::Wall);
         Ok(())
     }
 

@@ -33,13 +33,18 @@ impl MarkedCells<'_> {
     }
 
     fn add(&mut self, cell: Cell, index: usize) {
+        // Most cells are empty ones, which soon stray.
+        if self.stray.is_some() {
+            self.count += 1;
+            return;
+        }
         let Cell { row, column } = self.corner;
         let axis = *self.axis.get_or_insert(if cell.row == row { Axis::Horizontal } else { Axis::Vertical });
         let expected = match axis {
             Axis::Horizontal => Cell { row, column: column + self.count },
             Axis::Vertical => Cell { row: row + self.count, column },
         };
-        if cell != expected && self.stray.is_none() {
+        if cell != expected {
             self.stray = Some(index);
         }
         self.count += 1;
@@ -102,7 +107,15 @@ impl<'a> Drawing<'a> {
                 drawing.add(Cell { row, column });
             }
         }
-        Ok(drawing)
+        // Two labels that were lost in decoding would look alike, and could join two pieces into one.
+        let mut others = drawing.other_marks.iter().map(|&mark| drawing.marks[mark].text);
+        match others.find(|text| text.contains(char::REPLACEMENT_CHARACTER)) {
+            Some(lost) => Err(Flaw::at(
+                lost,
+                "this mark is not in the encoding of the file's start; --encoding names it",
+            )),
+            None => Ok(drawing),
+        }
     }
 
     fn add(&mut self, cell: Cell) {
@@ -185,8 +198,9 @@ impl<'a> Drawing<'a> {
                 Role::Empty => {}
                 Role::Piece => pieces.push(self.piece(mark)?),
                 Role::Wall => walls.extend(
-                    (0..self.cells.len())
+                    (mark.corner.row * self.width + mark.corner.column..self.cells.len())
                         .filter(|&index| self.cells[index] == mark.text)
+                        .take(mark.count)
                         .map(|index| Cell { row: index / self.width, column: index % self.width }),
                 ),
             }

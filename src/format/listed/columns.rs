@@ -155,7 +155,9 @@ impl Meaning {
             Row | Column | EndRow | EndColumn | RowColumnPairs | ColumnRowPairs => within(0, 16),
             Cell => within(0, 256) && !within(0, 12),
             Cells => within(0, 256),
-            Length => within(2, 16) || (is_words && all(&|cell| length_named(cell).is_some())),
+            Length => {
+                (within(1, 16) && !within(1, 1)) || (is_words && all(&|cell| length_named(cell).is_some()))
+            }
             Width | Height => within(1, 4) && !within(1, 1) && !within(2, 4),
             Orientation => all(&|cell| axis_named(cell).is_some()),
             Horizontal | Vertical => {
