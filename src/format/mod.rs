@@ -70,13 +70,3 @@ pub fn read_bytes<'a>(
 ) -> impl Iterator<Item = Result<Item, ReadError>> + use<'a> {
     Document::new(decode::text_lines(bytes, options.encoding.as_deref()), options).named(name, 1, false)
 }
-
-/// As [`read_one`], for the puzzle alone.
-pub fn parse_with(text: &str, options: &ReadOptions) -> Result<Puzzle, InputError> {
-    read_one(text, options).map(|parsed| parsed.puzzle)
-}
-
-/// A board drawn one row a line.
-pub fn parse_grid(text: &str) -> Result<Puzzle, InputError> {
-    parse_with(text, &ReadOptions { format: Some(Format::Grid), ..ReadOptions::default() })
-}

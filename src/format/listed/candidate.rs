@@ -133,7 +133,7 @@ impl<'a> Input<'a> {
         match (self.stated_size(), above, self.list.size_in_name.map(sides)) {
             (Some(size), ..) => (size, SizeSource::Statement),
             (_, Some(size), _) => (size, SizeSource::NumberAbove),
-            (.., Some(size)) if size == reach => (size, SizeSource::Statement),
+            (.., Some(size)) if size == reach || size == [side; 2] => (size, SizeSource::Statement),
             (.., Some([width, height])) if width == height && width > side && is_centred_only_on(width) => {
                 ([width; 2], SizeSource::Cars)
             }
