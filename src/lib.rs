@@ -14,7 +14,7 @@
 //! ```
 
 // Much of the lower layers serves only the command line on Unix. That build still warns of dead code.
-#![cfg_attr(not(all(feature = "cli", unix)), allow(dead_code, unused_imports))]
+#![cfg_attr(not(all(feature = "cli", feature = "cluster", unix)), allow(dead_code, unused_imports))]
 
 // The built-in strategies import what they use by its public path, as any other crate would.
 extern crate self as redcar;

@@ -3,7 +3,7 @@
 use criterion::{Criterion, Throughput};
 use redcar::search::{Control, Strategy, Task};
 use redcar::space::{SPARE_KEY_BITS, Slide};
-use redcar::store::{Candidate, SharedStore, StoreKind, VisitedSet};
+use redcar::store::{Candidate, Claims, SharedStore, StoreKind, VisitedSet};
 use redcar::{Metric, Outcome, Settings, Solver, Verdict};
 
 const KEYS: u64 = 4_000_000;
@@ -31,7 +31,7 @@ impl Strategy for Fill {
                 slide: Slide::default(),
             });
             added += loop {
-                match store.insert_shared(&mut batch, 0) {
+                match store.insert_shared(&mut batch, 0, &mut Claims::default()).unwrap() {
                     Some(added) => break added as u64,
                     None => store.grow(control).unwrap(),
                 }

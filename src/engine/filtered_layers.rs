@@ -1,6 +1,6 @@
 //! The layer search with a filter of the caller's own, which drops successors before they are stored.
 
-use super::layers::{Batch, LayerOptions, LayerSearch, TrailMasks, Trails, Visitor};
+use super::layers::{Batch, LayerOptions, LayerSearch, PruningRule, Siblings, Trails, Visitor};
 use super::packed::{Packed, PackedNode, PackedState};
 use super::problem::Problem;
 use super::search::Stop;
@@ -31,7 +31,21 @@ pub trait Layers<S: StateSpace> {
 
 pub(crate) struct PackedLayers<'s, 'p, const N: usize, const K: usize> {
     problem: &'s Problem<'p, N, K>,
-    search: LayerSearch<'s, 'p, N, K, Trails<N>>,
+    search: ByRule<'s, 'p, N, K>,
+}
+
+enum ByRule<'s, 'p, const N: usize, const K: usize> {
+    Siblings(LayerSearch<'s, 'p, N, K, Siblings<N>>),
+    Trails(LayerSearch<'s, 'p, N, K, Trails<N>>),
+}
+
+macro_rules! under_either_rule {
+    ($by_rule:expr, $search:ident => $work:expr) => {
+        match $by_rule {
+            ByRule::Siblings($search) => $work,
+            ByRule::Trails($search) => $work,
+        }
+    };
 }
 
 impl<'s, 'p, const N: usize, const K: usize> PackedLayers<'s, 'p, N, K> {
@@ -41,9 +55,16 @@ impl<'s, 'p, const N: usize, const K: usize> PackedLayers<'s, 'p, N, K> {
         split_from: Option<u64>,
     ) -> Result<Self, Stop> {
         let (problem, options) = (&states.problem, LayerOptions { split_from, ..LayerOptions::PARALLEL });
-        let mut search = LayerSearch::new(problem.space, states.trails(), options, problem.control)?;
-        search.add(roots)?;
-        search.finish_layer()?;
+        let Problem { space, control, .. } = problem;
+        let mut search = match states.siblings() {
+            Some(rule) => ByRule::Siblings(LayerSearch::new(space, rule, options, control)?),
+            None => ByRule::Trails(LayerSearch::new(space, states.trails(), options, control)?),
+        };
+        under_either_rule!(&mut search, search => {
+            let node = |&(key, trail): &PackedNode<K>| search.rule().with_trail(space, key, trail);
+            search.add(&Vec::from_iter(roots.iter().map(node)))?;
+            search.finish_layer()?;
+        });
         Ok(Self { problem, search })
     }
 }
@@ -53,24 +74,25 @@ impl<'p, const N: usize, const K: usize> Layers<Packed<'p, N, K>> for PackedLaye
         &mut self,
         keep: impl Fn(&PackedState<N, K>) -> bool + Sync,
     ) -> Result<Option<PackedState<N, K>>, Stop> {
-        let goal = self.search.advance(&Filter { problem: self.problem, keep })?;
+        let filter = Filter { problem: self.problem, keep };
+        let goal = under_either_rule!(&mut self.search, search => search.advance(&filter))?;
         Ok(goal.map(|key| PackedState(self.problem.space.state_of(&key))))
     }
 
     fn widths(&self) -> &[u64] {
-        self.search.layers()
+        under_either_rule!(&self.search, search => search.layers())
     }
 
     fn frontier(&self) -> Vec<PackedNode<K>> {
-        self.search.frontier().flatten().copied().collect()
+        under_either_rule!(&self.search, search => search.frontier_with_trails())
     }
 
     fn may_be_at(&self, key: &Key<K>, depth: u32) -> bool {
-        self.search.store().is_at(key, depth)
+        under_either_rule!(&self.search, search => search.store().is_at(key, depth))
     }
 
     fn generated(&self) -> u64 {
-        self.search.counters().generated
+        under_either_rule!(&self.search, search => search.counters().generated)
     }
 }
 
@@ -79,15 +101,11 @@ struct Filter<'f, const N: usize, const K: usize, F> {
     keep: F,
 }
 
-impl<const N: usize, const K: usize, F> Visitor<N, K, TrailMasks<N>> for Filter<'_, N, K, F>
+impl<const N: usize, const K: usize, L: Copy, F> Visitor<N, K, L> for Filter<'_, N, K, F>
 where
     F: Fn(&PackedState<N, K>) -> bool + Sync,
 {
-    fn prune_successors(
-        &self,
-        space: &Space<N, K>,
-        batch: &mut Batch<N, K, TrailMasks<N>>,
-    ) -> Result<(), Stop> {
+    fn prune_successors(&self, space: &Space<N, K>, batch: &mut Batch<N, K, L>) -> Result<(), Stop> {
         accelerated(
             #[inline(always)]
             || {
@@ -100,7 +118,7 @@ where
         Ok(())
     }
 
-    fn keep_goals(&self, space: &Space<N, K>, batch: &mut Batch<N, K, TrailMasks<N>>) {
+    fn keep_goals(&self, space: &Space<N, K>, batch: &mut Batch<N, K, L>) {
         self.problem.goal_test(0).keep_goals(space, batch);
     }
 }

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
 use super::heuristic::{Evaluator, Guide};
-use super::layers::{PruningRule, TRAIL_LENGTH, Trail, TrailMasks, Trails};
+use super::layers::{PruningRule, Siblings, TRAIL_LENGTH, Trail, TrailMasks, Trails};
 use super::problem::Problem;
 use super::space::{Bits, Goals, Key, Reach, Slide, State, reversed};
 use super::states::{MoveSet, PiecePositions, Sealed, StateSpace};
@@ -16,7 +16,6 @@ use crate::puzzle::Move;
 pub(crate) enum Pruning {
     /// The fastest rule that is sound for the search.
     On,
-    Sleep,
     /// By this many moves of the trail.
     Trail(usize),
 }
@@ -26,7 +25,7 @@ impl Pruning {
     pub(crate) fn trail_length(self) -> usize {
         match self {
             Self::Trail(length) => length,
-            Self::On | Self::Sleep => TRAIL_LENGTH,
+            Self::On => TRAIL_LENGTH,
         }
     }
 }
@@ -44,12 +43,18 @@ pub(crate) struct Packed<'p, const N: usize, const K: usize> {
     pub(crate) visited: Visited<'p, K>,
     /// Its tables would cost a small board much of its time, and not every search needs them.
     pub(crate) trails: OnceLock<Trails<N>>,
+    pub(crate) siblings: OnceLock<Siblings<N>>,
 }
 
 impl<const N: usize, const K: usize> Packed<'_, N, K> {
     #[inline(always)]
     pub(crate) fn trails(&self) -> &Trails<N> {
         self.trails.get_or_init(|| Trails::new(self.problem.space, self.pruning.trail_length()))
+    }
+
+    /// The sleep sets for a search in layers, unless another rule was asked for.
+    pub(crate) fn siblings(&self) -> Option<&Siblings<N>> {
+        (self.pruning == Pruning::On).then(|| self.siblings.get_or_init(|| Siblings::new(self.problem.space)))
     }
 }
 

@@ -6,7 +6,7 @@ use super::layers::{BATCH, Batch, Trail, TrailMasks, Trails, Visitor};
 use super::problem::Problem;
 use super::search::{Counters, Stop, Workers};
 use super::space::{Key, Slide, State};
-use super::store::{Candidate, SharedStore, Store, StoreKind, VisitedSet};
+use super::store::{Candidate, Claims, SharedStore, Store, StoreKind, VisitedSet};
 use crate::puzzle::Move;
 use crate::runtime::cpu::accelerated_on;
 use crate::runtime::memory::Recycled;
@@ -133,9 +133,16 @@ impl<'p, const K: usize> Visited<'p, K> {
         candidates: &mut [Candidate<K>],
         depth: u32,
     ) -> Result<usize, Stop> {
-        let mut beside_others = || self.store.read().ok()?.as_ref()?.insert_shared(candidates, depth);
+        let mut beside_others = || {
+            self.store
+                .read()
+                .ok()?
+                .as_ref()?
+                .insert_shared(candidates, depth, &mut Claims::default())
+                .transpose()
+        };
         let added = match self.is_shared.then(&mut beside_others).flatten() {
-            Some(added) => added,
+            Some(added) => added?,
             // The other threads may all be waiting for the lock, so they cannot help it grow.
             None => {
                 let (alone, mut store) =

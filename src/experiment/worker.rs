@@ -55,7 +55,10 @@ pub fn serve(
             let spec =
                 registry.parse(blank.spec.as_ref().unwrap_or(&blank.strategy)).map_err(io::Error::other)?;
             let settings = setup.limits.settings(Some(blank.threads), Interrupt::default());
-            let solver = Solver::with_strategy(spec.build(), Settings { pin: setup.pin, ..settings });
+            let solver = Solver::with_strategy(
+                spec.build(),
+                Settings { pin: setup.pin, restore_layers: false, ..settings },
+            );
             // A heuristic of the user's own may load a model on its first use, so its worker serves all of its runs.
             let is_kept = spec.own_heuristic.is_some();
             is_kept.then(|| send(WorkerReply::Loading)).transpose()?;

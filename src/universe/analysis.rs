@@ -8,7 +8,7 @@ use super::cluster::Cluster;
 use super::heuristics::NamedHeuristics;
 use super::minimal::is_minimal;
 use crate::engine::contract::Spec;
-use crate::engine::layers::{LayerOptions, LayerSearch, PruningRule, TRAIL_LENGTH, Trails};
+use crate::engine::layers::{LayerOptions, LayerSearch, PruningRule, Siblings};
 use crate::engine::search::{Control, Counters, Outcome, Stop, Strategy, Task, Verdict};
 use crate::engine::space::{Decoder, Key, Space, SpaceJob, joined, with_space};
 use crate::engine::store::Store;
@@ -49,6 +49,10 @@ impl Strategy for Analysis {
         completed.unwrap_or_else(|stop| Outcome::new(Verdict::Stopped(stop), 0))
     }
 
+    fn takes_goal(&self) -> bool {
+        true
+    }
+
     fn is_parallel(&self) -> bool {
         true
     }
@@ -64,11 +68,11 @@ impl SpaceJob for Analyse<'_, '_> {
 
     fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Self::Output {
         let (puzzle, control) = (self.task.puzzle(), self.control);
-        if space.is_small() {
+        if const { N == 1 } {
             analyse(&Cluster::sequential(puzzle, space, control))
         } else {
             let options = LayerOptions::PARALLEL;
-            analyse(&Cluster { puzzle, space, rule: &Trails::new(space, TRAIL_LENGTH), options, control })
+            analyse(&Cluster { puzzle, space, rule: &Siblings::new(space), options, control })
         }
     }
 }

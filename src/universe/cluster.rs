@@ -81,14 +81,18 @@ impl<'w, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> Cluster<'w, '
         let (mut search, mut goals) =
             (LayerSearch::new(space, rule, options, control)?, LeasedList::new(control)?);
         search.start(&space.start())?;
-        let (has_goals, mut nearest_goal) = (space.reach().allows_exit(puzzle), None);
+        let goal_board =
+            puzzle.goal().map(|goal| Vec::from_iter(goal.iter().map(|&position| position as u8)));
+        let goal =
+            goal_board.as_ref().filter(|goal| space.reach().allows(goal)).map(|goal| space.state_at(goal));
+        let (has_exit, mut nearest_goal) = (goal_board.is_none() && space.reach().allows_exit(puzzle), None);
         while search.width() > 0 {
             if !goes_on(&search, nearest_goal) {
                 return Ok(None);
             }
-            for nodes in search.frontier().filter(|_| has_goals).flat_map(|stretch| stretch.chunks(64)) {
+            for nodes in search.frontier().filter(|_| has_exit).flat_map(|stretch| stretch.chunks(64)) {
                 control.check()?;
-                let is_goal = |node| u64::from(space.is_at_exit(&rule.state_of(node).board));
+                let is_goal = |node| u64::from(rule.is_at_exit(space, node));
                 let mut marks = nodes.iter().rev().fold(0, |marks, node| marks << 1 | is_goal(node));
                 let goals = goals.reserve(nodes.len())?;
                 while marks != 0 {
@@ -96,6 +100,11 @@ impl<'w, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> Cluster<'w, '
                         .push(rule.goal_root(space, &rule.state_of(&nodes[marks.trailing_zeros() as usize])));
                     marks &= marks - 1;
                 }
+            }
+            if let Some(goal) =
+                goal.filter(|goal| nearest_goal.is_none() && search.store().contains(&goal.key))
+            {
+                goals.reserve(1)?.push(rule.root(space, &goal));
             }
             nearest_goal = nearest_goal.or((!goals.items.is_empty()).then(|| search.depth()));
             control.progress().raise_bound(search.depth());

@@ -1,6 +1,7 @@
 //! `par-bfs:store=disk`: limits, kills, damage, and runs that share a folder.
 
 use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::PathBuf;
 
 use rustix::process::Signal;
@@ -94,4 +95,115 @@ fn blocked_states() -> u64 {
 fn the_default_store_names_the_smaller_ones_when_memory_runs_out() {
     let ran = Folder::with(&[]).run(&format!("solve {} --strategy par-bfs --memory-limit 10MB", endless()));
     ran.exits(3).says("store=compact").says("store=disk");
+}
+
+fn restored(folder: &Folder, arguments: &str) -> Option<u64> {
+    records(&folder.run(arguments).out)[0]["details"]["restored_layers"].as_u64()
+}
+
+#[test]
+fn a_folder_that_is_not_plainly_this_searchs_own_is_left_as_it_is() {
+    let changes: [fn(&PathBuf); 6] = [
+        |_| (),
+        |path| fs::remove_file(path.join("search.json")).unwrap(),
+        |path| fs::write(path.join("search.json"), "{}").unwrap(),
+        |path| fs::write(path.join("notes.txt"), "mine").unwrap(),
+        |path| fs::set_permissions(path, fs::Permissions::from_mode(0o777)).unwrap(),
+        |path| {
+            fs::remove_file(path.join("runs"))
+                .and_then(|()| symlink("../../mine", path.join("runs")))
+                .unwrap()
+        },
+    ];
+    for (index, change) in changes.into_iter().enumerate() {
+        let (folder, solve) = (Folder::with(&[("mine", "mine")]), format!("solve {} {ON_DISK}", fence(3)));
+        folder.run(&format!("{solve} --metric steps --node-limit 50")).exits(3);
+        let path = searches(&folder).remove(0);
+        assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o700);
+        assert!(fs::read_to_string(path.join("search.json")).unwrap().contains("steps"));
+        change(&path);
+        let is_adopted = restored(&folder, &format!("{solve} --metric steps --node-limit 200")).is_some();
+        assert_eq!((is_adopted, searches(&folder).len()), if index == 0 { (true, 1) } else { (false, 2) });
+        assert_eq!(folder.read("mine"), "mine");
+    }
+}
+
+#[test]
+fn by_default_the_layers_lie_in_the_users_cache_folder() {
+    let folder = Folder::with(&[]);
+    let mut command = folder.command(&format!("solve {} --strategy par-bfs:store=disk", endless()));
+    let running = Running::start(command.env("XDG_CACHE_HOME", folder.path("cache")));
+    let own = folder.path("cache/redcar");
+    wait_until("the search has a folder", || fs::read_dir(&own).is_ok_and(|entries| entries.count() == 1));
+    drop(running);
+    assert_eq!(fs::metadata(&own).unwrap().permissions().mode() & 0o777, 0o700);
+}
+
+#[test]
+fn the_disk_limit_covers_the_folders_that_are_kept() {
+    let folder =
+        Folder::with(&[("boards", &[13, 12, 11, 10].map(|blockers| fence(blockers) + "\n").concat())]);
+    for _ in 0..2 {
+        folder.run(&format!("solve boards {ON_DISK} --metric steps --disk-limit 1MB --threads 1")).exits(3);
+        let files = searches(&folder).into_iter().flat_map(|path| fs::read_dir(path).unwrap().flatten());
+        let data = files.filter(|file| file.path().extension().is_none());
+        assert!((1..=1_000_000).contains(&data.map(|file| file.metadata().unwrap().len()).sum::<u64>()));
+    }
+}
+
+#[test]
+fn a_solver_that_is_timed_neither_restores_layers_nor_keeps_them() {
+    let (folder, puzzle) = (Folder::with(&[]), redcar::format::parse(&fence(3)).unwrap());
+    let restores = [false, true, false, true].map(|restore_layers| {
+        let mut settings = redcar::Settings::default();
+        (settings.scratch, settings.node_limit) = (Some(folder.path("s")), Some(50));
+        settings.restore_layers = restore_layers;
+        let outcome = redcar::Solver::new("par-bfs:store=disk", settings)
+            .unwrap()
+            .solve(&puzzle, redcar::Metric::Steps);
+        (outcome.details.contains_key("restored_layers"), searches(&folder).len())
+    });
+    assert_eq!(restores, [(false, 0), (false, 1), (false, 1), (true, 1)]);
+}
+
+/// The samples hold its first three layers, as version 1 wrote them, with keys of two words where it now has one.
+fn with_sample(name: &str) -> Folder {
+    let cars = format!("{:o<16}", "BCDEFGHIJKLMN").repeat(2);
+    let folder =
+        Folder::with(&[("board", &format!("{}{cars}{}{:o<134}", "o".repeat(48), "o".repeat(42), "AA"))]);
+    fs::create_dir(folder.path("old")).unwrap();
+    fs::set_permissions(folder.path("old"), fs::Permissions::from_mode(0o700)).unwrap();
+    for file in
+        fs::read_dir(format!("{}/tests/cli/samples/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap().flatten()
+    {
+        fs::copy(file.path(), folder.path("old").join(file.file_name())).unwrap();
+    }
+    folder
+}
+
+const OF_THE_SAMPLE: &str = "solve board --metric steps --output jsonl --threads 1";
+const ITS_LAYERS: &str = "[1,28,392,3666,25805]";
+
+#[test]
+fn layers_of_version_1_are_taken_up_when_their_folder_is_named() {
+    let (folder, on_disk) =
+        (with_sample("layers-1"), "--strategy par-bfs:store=disk:lookahead=0 --scratch old");
+    folder.run(&format!("solve {} {on_disk}", fence(3))).exits(1);
+    folder.run(&format!("solve board {on_disk}")).exits(1);
+    assert_eq!(restored(&folder, &format!("{OF_THE_SAMPLE} {on_disk} --node-limit 500")), Some(3));
+    folder
+        .run(&format!("{OF_THE_SAMPLE} {on_disk}"))
+        .exits(0)
+        .prints(ITS_LAYERS)
+        .prints("\"restored_layers\":4");
+    assert!(!folder.path("old").exists());
+}
+
+#[test]
+fn a_checkpoint_goes_on_with_the_key_width_that_it_began_with() {
+    let resume = format!("{OF_THE_SAMPLE} --strategy dist-bfs:lookahead=0 --checkpoint old --resume");
+    let folder = with_sample("checkpoint-1-wide");
+    for depth in [2, 3] {
+        folder.run(&resume).exits(0).prints(ITS_LAYERS).prints(&format!("\"resumed_at\":{depth}"));
+    }
 }

@@ -5,6 +5,7 @@ mod architecture;
 mod auto;
 mod bounds;
 mod certificates;
+mod cluster;
 mod conformance;
 mod driver;
 mod goal;

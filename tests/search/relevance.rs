@@ -35,7 +35,7 @@ fn random_boards_keep_their_verdicts_and_costs_on_every_tier() {
         if matches!(truth.verdict, Verdict::Stopped(_)) {
             continue;
         }
-        let task = Task::new(&puzzle, metric).with_least_tier(round / 2 % TIERS);
+        let task = Task::new(&puzzle, metric).with_least_tier(round / 2 % (TIERS + 1));
         let outcomes = searches.each_ref().map(|search| run(search, &task));
         for outcome in &outcomes {
             let facts =

@@ -1,14 +1,16 @@
 //! Boards at the limits: 256 cells, 64 pieces, and lines longer than a machine word.
 
+use std::collections::BTreeSet;
+
 use fastrand::Rng;
 use redcar::puzzle::{Axis, Cell, PuzzleError, Side};
-use redcar::space::{Reach, Slide, Space, SpaceJob, TIERS, with_space};
+use redcar::space::{Reach, Slide, Space, SpaceJob, State, TIERS, with_space};
 use redcar::strategy::registry;
 use redcar::{Metric, Puzzle};
 
 use crate::agreement::check;
 use crate::boards::{hardened, piece, random};
-use crate::solver;
+use crate::{METRICS, naive, solver, solver_with};
 
 /// The board with its target at the exit, and walls on all but a few of the empty cells off the target's line.
 fn confined(rng: &mut Rng, puzzle: &Puzzle) -> Option<Puzzle> {
@@ -111,5 +113,86 @@ fn the_widest_tier_sees_the_whole_exit_lane() {
     for board in open {
         let [narrow, wide] = [0, TIERS - 1].map(|tier| with_space(&board, Metric::Steps, tier, Blockers));
         assert_eq!(narrow, wide, "{board}");
+    }
+}
+
+/// Walks at random, and holds each board's moves against the naive ones.
+struct Walk<'w>(&'w Puzzle, &'w mut Rng);
+
+impl SpaceJob for Walk<'_> {
+    type Output = ();
+
+    fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) {
+        let (Self(puzzle, rng), mut state) = (self, space.start());
+        let plain = |state: &State<N, K>| {
+            Vec::from_iter(space.positions(&state.board)[..space.pieces()].iter().map(|&at| usize::from(at)))
+        };
+        for _ in 0..4 {
+            let next = Vec::from_iter(space.slides(state.board).map(|slide| space.after(&state, slide)));
+            let mut found = Vec::from_iter(next.iter().map(plain));
+            let mut expected = naive::neighbours(puzzle, space.metric(), &plain(&state));
+            found.sort();
+            expected.sort();
+            assert!(
+                found == expected && space.state_of(&state.key) == state,
+                "{:?}\n{puzzle}",
+                plain(&state)
+            );
+            state = rng.choice(next).unwrap_or(state);
+        }
+    }
+}
+
+#[test]
+fn the_most_placements_that_each_shape_can_have_all_have_their_moves() {
+    let mut rng = Rng::with_seed(3);
+    for (width, height) in [(16, 16), (17, 15), (18, 14), (21, 12), (32, 8), (64, 4), (2, 128), (256, 1)] {
+        for (in_each_row, exit) in [(1, Side::Left), (2, Side::Right), (3, Side::Left), (64, Side::Right)] {
+            // One-cell pieces have the most room. What the rows leave of the 64 goes to the columns.
+            let across =
+                (0..height).flat_map(|row| (0..in_each_row.min(width / 2)).map(move |nth| (row, nth)));
+            let across = across.map(|(row, nth)| (Axis::Horizontal, row, (row + 2 * nth) % width));
+            let down = (0..2 * width)
+                .map(|nth| (Axis::Vertical, nth % width, (nth % width + 1 + nth / width * 2) % height));
+            let mut pieces = Vec::new();
+            for (axis, line, position) in across.chain(down) {
+                pieces.push(piece(pieces.len(), axis, line, position, 1));
+                if Puzzle::new(width, height, pieces.clone(), vec![], 0, exit).is_err() {
+                    pieces.pop();
+                }
+            }
+            let puzzle = Puzzle::new(width, height, pieces, vec![], 0, exit).unwrap();
+            METRICS.into_iter().for_each(|metric| with_space(&puzzle, metric, 0, Walk(&puzzle, &mut rng)));
+        }
+    }
+}
+
+#[test]
+fn crowded_strips_have_the_naive_layers_under_every_rule() {
+    let mut rng = Rng::with_seed(5);
+    let solvers = ["bfs", "bfs:prune=trail", "par-bfs:split=2"].map(|name| {
+        solver_with(&format!("{name}:lookahead=0"), |settings| {
+            (settings.threads, settings.node_limit) = (3, Some(3000))
+        })
+    });
+    let crowded =
+        (0..).map(|round| random(&mut rng, [(128, 2), (3, 85)][round % 2], 40, 4)).filter(|puzzle| {
+            let reach = Reach::of(puzzle);
+            let placements: usize = reach.order().map(|piece| reach.range(piece).len()).sum();
+            placements > 1024 && reach.allows_exit(puzzle) && !puzzle.is_solved()
+        });
+    for puzzle in crowded.take(3) {
+        let mut layers = vec![BTreeSet::new(), BTreeSet::from([naive::start(&puzzle)])];
+        while let [.., before, last] = &layers[..]
+            && last.len() < 300
+        {
+            let next = last.iter().flat_map(|at| naive::neighbours(&puzzle, Metric::Steps, at));
+            layers.push(next.filter(|at| !before.contains(at) && !last.contains(at)).collect());
+        }
+        for solver in &solvers {
+            let found = solver.solve(&puzzle, Metric::Steps).layers.unwrap();
+            let agree = found.iter().zip(&layers[1..]).all(|(&found, naive)| found == naive.len() as u64);
+            assert!(agree && found.len() > 1, "{found:?}\n{puzzle}");
+        }
     }
 }

@@ -27,13 +27,11 @@ pub enum Storage {
 }
 
 impl Storage {
-    /// A search on disk has yet to be named.
     pub(crate) fn detection(self) -> Detection {
         match self {
             Self::Table => Detection::Immediate(StoreKind::Table),
             Self::DashMap => Detection::Immediate(StoreKind::DashMap),
-            Self::Compact => Detection::Delayed { on_disk: None },
-            Self::Disk => Detection::Delayed { on_disk: Some(0) },
+            Self::Compact | Self::Disk => Detection::Delayed,
         }
     }
 }

@@ -1,14 +1,14 @@
 //! Breadth-first search on a space of a known width, under any pruning rule.
 
-use sha2::{Digest, Sha256};
+use serde_json::json;
 
-use super::{BreadthFirst, BreadthFirstOptions, Direction};
+use super::{BreadthFirst, BreadthFirstOptions, Direction, Storage};
 use crate::engine::layers::{Detection, GoalTest, LayerOptions, LayerSearch, PruningRule, Sleep};
 use crate::engine::packed::{Packed, Pruning};
 use crate::engine::problem::{Problem, is_ruled_out};
 use crate::engine::search::{Control, Counters, Outcome, Stop, Verdict};
-use crate::engine::space::{Decoder, Goals, Key, reversed};
-use crate::engine::store::SortedLayers;
+use crate::engine::space::{Bits, Decoder, Goals, Key, reversed};
+use crate::engine::store::{DiskSearch, SortedLayers};
 use crate::puzzle::Move;
 
 /// Counting may take this many placements for each goal that is asked for.
@@ -23,22 +23,35 @@ pub(crate) fn begin<'s, const N: usize, const K: usize>(
     control: &'s Control<'s>,
 ) -> Result<Box<dyn BreadthFirst + 's>, Stop> {
     let (problem, pruning) = (Problem { control, ..states.problem }, states.pruning);
-    let mut layers = LayerOptions { store: options.storage.detection(), split_from: options.split_from };
+    let layers = LayerOptions { store: options.storage.detection(), split_from: options.split_from };
     let lookahead = options.lookahead.min(BreadthFirstOptions::SEQUENTIAL.lookahead);
-    // A search on disk is named by all that its layers depend on.
-    if let Detection::Delayed { on_disk: Some(name) } = &mut layers.store {
-        let purpose = if states.is_counting { "count" } else { "solve" };
-        let facts = (purpose, problem.space, problem.goal, pruning.trail_length(), lookahead);
-        *name =
-            Sha256::digest(format!("{facts:?}")).iter().fold(0, |name, &byte| name << 8 | u128::from(byte));
+    // Sorted layers lose the order that sleep sets need.
+    let keeps_order = layers.store != Detection::Delayed;
+    if const { N == 1 } && keeps_order && pruning == Pruning::On && layers.split_from.is_none() {
+        return Ok(Box::new(PackedBreadthFirst::new(problem, &Sleep, layers, lookahead, None)?));
     }
-    // On wider boards the layers outgrow the cache, and sleep sets' large nodes cost more than they save.
-    let sleeps = pruning == Pruning::Sleep || (pruning == Pruning::On && problem.space.is_small());
-    Ok(if sleeps && layers.split_from.is_none() && matches!(layers.store, Detection::Immediate(_)) {
-        Box::new(PackedBreadthFirst::new(problem, &Sleep, layers, lookahead)?)
-    } else {
-        Box::new(PackedBreadthFirst::new(problem, states.trails(), layers, lookahead)?)
-    })
+    if keeps_order && let Some(rule) = states.siblings() {
+        return Ok(Box::new(PackedBreadthFirst::new(problem, rule, layers, lookahead, None)?));
+    }
+    let on_disk = (options.storage == Storage::Disk).then(|| disk_search(states, lookahead));
+    Ok(Box::new(PackedBreadthFirst::new(problem, states.trails(), layers, lookahead, on_disk.as_ref())?))
+}
+
+fn disk_search<const N: usize, const K: usize>(states: &Packed<'_, N, K>, lookahead: u32) -> DiskSearch<K> {
+    let Problem { task, space, start, .. } = states.problem;
+    let positions = space.unbarred(!Bits::default());
+    let description = json!({
+        "purpose": if states.is_counting { "count" } else { "solve" },
+        "puzzle": task.puzzle(),
+        "metric": task.metric(),
+        "lookahead": lookahead,
+        "trail": states.pruning.trail_length(),
+        "tier": task.least_tier(),
+        "positions": format!("{:x?}", positions.0),
+    });
+    // Version 1 barred fewer of the irrelevant positions.
+    let start = (!positions).is_empty().then(|| (start.key, space.moves(&start.board).count() as u64));
+    DiskSearch { description, start }
 }
 
 struct PackedBreadthFirst<'p, const N: usize, const K: usize, R: PruningRule<N, K>> {
@@ -58,8 +71,9 @@ impl<'p, const N: usize, const K: usize, R: PruningRule<N, K>> PackedBreadthFirs
         rule: &'p R,
         options: LayerOptions,
         lookahead: u32,
+        on_disk: Option<&DiskSearch<K>>,
     ) -> Result<Self, Stop> {
-        let mut forward = LayerSearch::new(problem.space, rule, options, problem.control)?;
+        let mut forward = LayerSearch::on_disk(on_disk, problem.space, rule, options, problem.control)?;
         forward.start(&problem.start)?;
         let lookahead = if problem.goal.is_some() { 0 } else { lookahead };
         Ok(Self { problem, rule, options, lookahead, forward, backward: None, counted_goals: None })
@@ -137,7 +151,7 @@ impl<const N: usize, const K: usize, R: PruningRule<N, K>> BreadthFirst for Pack
 
     fn open_backward(&mut self) -> Result<(), Stop> {
         let (Problem { task, space, control, goal, .. }, rule) = (self.problem, self.rule);
-        if matches!(self.options.store, Detection::Delayed { .. }) {
+        if self.options.store == Detection::Delayed {
             return Err(Stop::GaveUp("sorted layers cannot be searched from both ends".to_owned()));
         }
         let mut backward = LayerSearch::new(space, rule, self.options, control)?;
@@ -191,11 +205,8 @@ impl<const N: usize, const K: usize, R: PruningRule<N, K>> BreadthFirst for Pack
         if let Some(layers @ 1..) = self.forward.sorted().map(SortedLayers::restored) {
             outcome = outcome.with_detail("restored_layers", layers);
         }
-        let sides = [Some(&self.forward), self.backward.as_ref()].into_iter().flatten();
-        match sides.filter_map(LayerSearch::barrier_idle).reduce(|first, second| first + second) {
-            Some(idle) => outcome.with_detail("barrier_idle_seconds", idle.as_secs_f64()),
-            None => outcome,
-        }
+        let backward = self.backward.as_ref().map(LayerSearch::profile).unwrap_or_default();
+        (self.forward.profile() + backward).annotate(outcome)
     }
 
     fn exhaust(&mut self) -> Outcome {

@@ -100,7 +100,6 @@ impl BestFirstOptions {
 impl Pruning {
     pub(crate) fn of(spec: &Spec) -> Self {
         match spec.text(&OptionInfo::PRUNE) {
-            "sleep" => Self::Sleep,
             "trail" => Self::Trail(TRAIL_LENGTH),
             "last" => Self::Trail(1),
             "off" => Self::Trail(0),

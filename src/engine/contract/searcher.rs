@@ -158,6 +158,7 @@ impl Choices<'_> {
             start_estimate: 1,
             visited: Visited::new(self.is_shared, self.lists_pruning),
             trails: OnceLock::new(),
+            siblings: OnceLock::new(),
         };
         if self.guide.is_none() {
             return search(&core);

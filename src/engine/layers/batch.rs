@@ -4,13 +4,12 @@
 //! at a time spends most of its cycles recovering from wrong guesses, or waiting for one cache miss at a time.
 
 use std::hint::select_unpredictable;
+use std::ops::Range;
 
-use super::PruningRule;
+use super::rule::{BATCH, Opened, PruningRule};
 use crate::engine::space::{Bitboards, Bits, Key, Slide, Space, State};
 use crate::engine::store::Candidate;
-
-/// The most states in a batch: enough to hide the passes' overhead, few enough for the first-level cache.
-pub const BATCH: usize = 128;
+use crate::runtime::cpu::Prefetches;
 
 /// One store lists this many moves, and a word of a bitboard seldom has more to try.
 const FEW_MOVES: usize = 8;
@@ -18,10 +17,8 @@ const FEW_MOVES: usize = 8;
 /// The buffers for one batch of states, whose successors inherit an `L`.
 #[derive(Debug)]
 pub struct Batch<const N: usize, const K: usize, L> {
-    parents: Box<[(State<N, K>, L); BATCH]>,
-    /// The moves to try from each parent.
-    moves: Box<[Bits<N>; BATCH]>,
-    /// For each of those moves, the number of its word among all of theirs.
+    opened: Box<Opened<N, K, L>>,
+    /// For each move to try, the number of its word among all of theirs.
     sources: Vec<u16>,
     /// Only the first `count` are in use. Passes write past that and then decide whether to count the entry.
     candidates: Vec<Candidate<K>>,
@@ -30,9 +27,9 @@ pub struct Batch<const N: usize, const K: usize, L> {
 
 impl<const N: usize, const K: usize, L: Copy + Default> Default for Batch<N, K, L> {
     fn default() -> Self {
-        let parents = Box::new([(State { key: [0; K], board: Bitboards::default() }, L::default()); BATCH]);
-        let (moves, sources) = (Box::new([Bits::default(); BATCH]), vec![0; Self::MOST_MOVES + 64]);
-        Self { parents, moves, sources, candidates: Vec::new(), count: 0 }
+        let parents = [(State { key: [0; K], board: Bitboards::default() }, L::default()); BATCH];
+        let opened = Box::new(Opened { parents, moves: [Bits::default(); BATCH] });
+        Self { opened, sources: vec![0; Self::MOST_MOVES + 64], candidates: Vec::new(), count: 0 }
     }
 }
 
@@ -47,13 +44,24 @@ impl<const N: usize, const K: usize, L: Copy> Batch<N, K, L> {
         rule: &R,
         nodes: &[R::Node],
     ) {
+        self.expand_and_prefetch(space, rule, nodes, Prefetches::default());
+    }
+
+    /// As [`expand`](Self::expand), which needs little from memory and so can hide the loads of an earlier batch.
+    #[inline(always)]
+    pub(super) fn expand_and_prefetch<R: PruningRule<N, K, Inherited = L>>(
+        &mut self,
+        space: &Space<N, K>,
+        rule: &R,
+        nodes: &[R::Node],
+        mut prefetches: Prefetches<'_>,
+    ) {
         debug_assert!(nodes.len() <= BATCH);
-        let (parents, moves, sources) =
-            (&mut *self.parents, &mut *self.moves, &mut self.sources[..Self::MOST_MOVES + 64]);
+        rule.open(space, nodes, &mut self.opened, &mut prefetches);
+        let (Opened { parents, moves }, sources) =
+            (&*self.opened, &mut self.sources[..Self::MOST_MOVES + 64]);
         let mut count = 0;
-        for (index, node) in nodes.iter().take(BATCH).enumerate() {
-            let (state, awake, inherited) = rule.open(space, node);
-            (parents[index], moves[index]) = ((state, inherited), awake);
+        for (index, awake) in moves[..nodes.len()].iter().enumerate() {
             for word in 0..N {
                 let (more, rest) =
                     (awake.0[word].count_ones() as usize, &mut sources[count % Self::MOST_MOVES..]);
@@ -72,6 +80,9 @@ impl<const N: usize, const K: usize, L: Copy> Batch<N, K, L> {
         self.count = count;
         let mut untried = 0_u64;
         for (candidate, &source) in self.candidates[..count].iter_mut().zip(&sources[..count]) {
+            if N > 1 {
+                prefetches.start_one();
+            }
             let (parent, word) = (usize::from(source) / N % BATCH, usize::from(source) % N);
             untried = select_unpredictable(untried == 0, moves[parent].0[word], untried);
             let state = &parents[parent].0;
@@ -119,7 +130,7 @@ impl<const N: usize, const K: usize, L: Copy> Batch<N, K, L> {
     /// Drops the successors that `keep` refuses, given each with its parent.
     #[inline(always)]
     pub fn retain(&mut self, mut keep: impl FnMut(&State<N, K>, &Candidate<K>) -> bool) {
-        let (parents, candidates) = (&*self.parents, &mut self.candidates[..self.count]);
+        let (parents, candidates) = (&self.opened.parents, &mut self.candidates[..self.count]);
         let mut kept = 0;
         for index in 0..candidates.len() {
             let candidate = candidates[index];
@@ -132,7 +143,7 @@ impl<const N: usize, const K: usize, L: Copy> Batch<N, K, L> {
     /// The state that a successor came from, and what it inherits.
     #[inline(always)]
     pub fn parent(&self, candidate: &Candidate<K>) -> &(State<N, K>, L) {
-        &self.parents[candidate.parent as usize % BATCH]
+        &self.opened.parents[candidate.parent as usize % BATCH]
     }
 
     /// Appends the nodes of these successors, not yet [complete](PruningRule::complete), to a `block` that has room.
@@ -141,15 +152,20 @@ impl<const N: usize, const K: usize, L: Copy> Batch<N, K, L> {
         &self,
         space: &Space<N, K>,
         rule: &R,
-        children: &[Candidate<K>],
+        children: Range<usize>,
         block: &mut Vec<R::Node>,
     ) {
+        let (after, children) = (self.candidates().get(children.end), &self.candidates[children]);
         assert!(block.capacity() - block.len() >= children.len());
         // As a local that is seen never to grow, it stays in registers.
-        let (mut filled, parents) = (std::mem::take(block), &*self.parents);
-        for child in children {
+        let (mut filled, parents) = (std::mem::take(block), &self.opened.parents);
+        for (index, child) in children.iter().enumerate() {
             let (parent, inherited) = &parents[child.parent as usize % BATCH];
-            let node = rule.child(space, parent, inherited, child.slide, child.key);
+            let mut node = rule.child(space, parent, inherited, child.slide, child.key);
+            if R::KEEPS_FAMILIES {
+                let next = children.get(index + 1).or(after);
+                R::set_has_younger(&mut node, next.is_some_and(|next| next.parent == child.parent));
+            }
             if filled.len() == filled.capacity() {
                 break;
             }
@@ -158,7 +174,7 @@ impl<const N: usize, const K: usize, L: Copy> Batch<N, K, L> {
         *block = filled;
     }
 
-    /// The node of a successor.
+    /// The node of a successor, for a search in any order. A rule that needs an order gives it no history.
     #[inline(always)]
     pub fn node<R: PruningRule<N, K, Inherited = L>>(
         &self,
@@ -167,6 +183,9 @@ impl<const N: usize, const K: usize, L: Copy> Batch<N, K, L> {
         candidate: &Candidate<K>,
     ) -> R::Node {
         let (parent, inherited) = self.parent(candidate);
+        if R::NEEDS_ORDER {
+            return rule.root(space, &space.after(parent, candidate.slide));
+        }
         let mut node = rule.child(space, parent, inherited, candidate.slide, candidate.key);
         rule.complete(space, std::slice::from_mut(&mut node));
         node

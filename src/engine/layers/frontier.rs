@@ -1,156 +1,188 @@
-//! Layers as lists of equal blocks, so that a layer grows without copying and is reused as it is consumed.
+//! Layers as lists of blocks, so that a layer grows without copying and is reused as it is consumed.
 
+use std::collections::VecDeque;
+use std::mem;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, PoisonError};
 
+use super::BATCH;
 use crate::engine::search::{Control, Lease, Stop};
 use crate::runtime::memory::Recycled;
 
-const BLOCK_BYTES: usize = 256 << 10;
+/// Each slice of a layer ends its successors in a block that is partly empty, so blocks are small.
+const BLOCK_BYTES: usize = 32 << 10;
 /// What a small search needs, and so what a thread keeps for its next one.
-const KEPT_BLOCKS: usize = 4;
+const KEPT_BLOCKS: usize = 32;
+/// A longer slice has more of its states taken over.
+const LONGEST_SLICE: usize = 1 << 14;
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
+/// The blocks of one worker, which it takes and gives back with no lock. A block may come back to another worker.
 pub(super) struct BlockPool<'a, T: 'static> {
-    spare: Recycled<Vec<Vec<T>>>,
-    /// The blocks that the lease covers, and how many of them are in use.
+    pub(super) spare: Vec<Vec<T>>,
+    /// From the thread's last search. The lease does not cover them yet.
+    kept: Recycled<Vec<Vec<T>>>,
     leased: usize,
-    lent: usize,
     lease: Lease<'a>,
 }
 
-/// The blocks of one search.
-pub struct Blocks<'a, T: 'static>(Mutex<BlockPool<'a, T>>);
+impl<'a, T> BlockPool<'a, T> {
+    const NODES: usize =
+        if BLOCK_BYTES / size_of::<T>() > BATCH { BLOCK_BYTES / size_of::<T>() } else { BATCH };
 
-impl<'a, T> Blocks<'a, T> {
-    /// None yet.
-    pub fn new(control: &Control<'a>) -> Result<Self, Stop> {
-        Ok(Self(Mutex::new(BlockPool {
-            spare: Recycled::take(),
-            leased: 0,
-            lent: 0,
-            lease: control.lease(0)?,
-        })))
+    pub(super) fn new(control: &Control<'a>) -> Result<Self, Stop> {
+        Ok(Self { spare: Vec::new(), kept: Recycled::take(), leased: 0, lease: control.lease(0)? })
     }
 
     /// Appends `make` of each item to `layer`.
-    pub fn append<I>(
-        &self,
+    pub(super) fn append<I>(
+        &mut self,
         layer: &mut Vec<Vec<T>>,
         items: &[I],
         make: impl Fn(&I) -> T,
     ) -> Result<(), Stop> {
-        self.fill(layer, items, |block, items| block.extend(items.iter().map(&make)))
+        self.fill(layer, items, |_, _| false, |block, stretch| block.extend(items[stretch].iter().map(&make)))
     }
 
-    /// Hands `push` the items in stretches, each with a block of `layer` that has room for as many more.
+    /// Hands `push` the items in stretches, each with a block of `layer` that has room for as many more. Neighbours that
+    /// `are_joined` go to one block, if any block can hold them.
     #[inline(always)]
-    pub fn fill<I>(
-        &self,
+    pub(super) fn fill<I>(
+        &mut self,
         layer: &mut Vec<Vec<T>>,
-        mut items: &[I],
-        mut push: impl FnMut(&mut Vec<T>, &[I]),
+        items: &[I],
+        are_joined: impl Fn(&I, &I) -> bool,
+        mut push: impl FnMut(&mut Vec<T>, Range<usize>),
     ) -> Result<(), Stop> {
-        while !items.is_empty() {
-            match layer.last_mut().filter(|block| block.len() < block.capacity()) {
-                Some(block) => {
-                    let (fitting, rest) = items.split_at(items.len().min(block.capacity() - block.len()));
-                    push(block, fitting);
-                    items = rest;
-                }
-                None => layer.push(lock(&self.0).lend()?),
+        let mut start = 0;
+        while start < items.len() {
+            if let Some(block) = layer.last_mut() {
+                let most = items.len().min(start + Self::NODES - block.len());
+                let is_end =
+                    |&end: &usize| items.get(end).is_none_or(|next| !are_joined(&items[end - 1], next));
+                let end = (start + 1..most + 1).rfind(is_end).unwrap_or(if block.is_empty() {
+                    most
+                } else {
+                    start
+                });
+                push(block, mem::replace(&mut start, end)..end);
+            }
+            if start < items.len() {
+                layer.push(self.lend()?);
             }
         }
         Ok(())
     }
 
-    /// The pool, without the cost of its lock.
-    pub(super) fn alone(&mut self) -> &mut BlockPool<'a, T> {
-        self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl<T> BlockPool<'_, T> {
-    pub(super) fn lend(&mut self) -> Result<Vec<T>, Stop> {
-        let leased = self.leased.max(self.lent + 1);
-        self.lease.resize(leased * BLOCK_BYTES)?;
-        (self.leased, self.lent) = (leased, self.lent + 1);
-        let mut block = self.spare.pop().unwrap_or_default();
-        block.try_reserve_exact(BLOCK_BYTES / size_of::<T>()).map_err(|_| Stop::Memory)?;
+    fn lend(&mut self) -> Result<Vec<T>, Stop> {
+        if let Some(block) = self.spare.pop() {
+            return Ok(block);
+        }
+        self.lease.resize((self.leased + 1) * Self::NODES * size_of::<T>())?;
+        self.leased += 1;
+        let mut block = self.kept.pop().unwrap_or_default();
+        block.try_reserve_exact(Self::NODES).map_err(|_| Stop::Memory)?;
         Ok(block)
     }
 
     pub(super) fn give_back(&mut self, mut block: Vec<T>) {
         block.clear();
-        self.lent -= 1;
         self.spare.push(block);
     }
 }
 
 impl<T> Drop for BlockPool<'_, T> {
     fn drop(&mut self) {
-        self.spare.truncate(KEPT_BLOCKS);
+        let room = KEPT_BLOCKS.saturating_sub(self.kept.len());
+        self.kept.extend(self.spare.drain(..).take(room));
     }
-}
-
-/// A layer that workers take slices of, in order.
-pub struct Queue<T>(Mutex<QueueCursor<T>>);
-
-struct QueueCursor<T> {
-    current: Option<Arc<Vec<T>>>,
-    next: usize,
-    rest: std::vec::IntoIter<Vec<T>>,
 }
 
 /// Some consecutive nodes of a layer.
-pub struct LayerSlice<T> {
-    block: Arc<Vec<T>>,
-    range: Range<usize>,
-}
+pub(super) struct Slice<T>(VecDeque<(Arc<Vec<T>>, Range<usize>)>);
 
-impl<T> Default for Queue<T> {
+impl<T> Default for Slice<T> {
     fn default() -> Self {
-        Self::new(Vec::new())
+        Self(VecDeque::new())
     }
 }
 
-impl<T> Queue<T> {
-    /// The whole layer, waiting.
-    pub fn new(layer: Vec<Vec<T>>) -> Self {
-        Self(Mutex::new(QueueCursor { current: None, next: 0, rest: layer.into_iter() }))
+impl<T> Slice<T> {
+    /// All the nodes of these blocks.
+    pub(super) fn of(blocks: Vec<Vec<T>>) -> Self {
+        let whole = |block: Vec<T>| (0..block.len(), Arc::new(block));
+        Self(blocks.into_iter().map(whole).map(|(range, block)| (block, range)).collect())
     }
 
-    /// The next `most` nodes or fewer, if any are left.
-    pub fn take(&self, most: usize) -> Option<LayerSlice<T>> {
-        let mut cursor = lock(&self.0);
-        let block = cursor.current.take().or_else(|| cursor.rest.next().map(Arc::new))?;
-        let range = cursor.next..block.len().min(cursor.next.saturating_add(most));
-        (cursor.current, cursor.next) =
-            if range.end < block.len() { (Some(block.clone()), range.end) } else { (None, 0) };
-        Some(LayerSlice { block, range })
-    }
-}
-
-impl<T> LayerSlice<T> {
-    /// Removes the first `most` nodes or fewer, and lends them.
-    pub fn advance(&mut self, most: usize) -> &[T] {
-        let start = self.range.start;
-        self.range.start = self.range.end.min(start + most);
-        &self.block[start..self.range.start]
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
-    /// Whether every node has been removed.
-    pub fn is_empty(&self) -> bool {
-        self.range.is_empty()
-    }
-
-    /// Whoever finishes a block's last slice gives it back.
-    pub fn finish(self, blocks: &Blocks<'_, T>) {
-        if let Some(block) = Arc::into_inner(self.block) {
-            lock(&blocks.0).give_back(block);
+    /// Shows `take` the first nodes, and removes as many as it says. Whoever finishes a block gives it back.
+    #[inline(always)]
+    pub(super) fn advance(&mut self, pool: &mut BlockPool<'_, T>, take: impl FnOnce(&[T]) -> usize) {
+        let Some((block, range)) = self.0.front_mut() else { return };
+        range.start += take(&block[range.clone()]);
+        if range.start == range.end
+            && let Some(block) = self.0.pop_front().and_then(|(block, _)| Arc::into_inner(block))
+        {
+            pool.give_back(block);
         }
+    }
+
+    /// Removes at least `least` nodes, or all. It may `cut` a block where that says, given the nodes and a length.
+    fn split_off(&mut self, least: usize, cut: impl Fn(&[T], usize) -> usize) -> (Self, usize) {
+        let (mut front, mut count) = (Self::default(), 0);
+        while count < least
+            && let Some((block, range)) = self.0.pop_front()
+        {
+            let end = range.start + cut(&block[range.clone()], least - count);
+            if end < range.end {
+                self.0.push_front((block.clone(), end..range.end));
+            }
+            count += end - range.start;
+            front.0.push_back((block, range.start..end));
+        }
+        (front, count)
+    }
+}
+
+/// A layer in slices, which workers take in order. Each slice's lock is taken once, and so by one thread.
+pub(super) struct Slices<T> {
+    slices: Vec<Mutex<Slice<T>>>,
+    next: AtomicUsize,
+}
+
+impl<T> Slices<T> {
+    /// At most `most` slices. They shorten toward the end, so that the threads finish together (Polychronopoulos and
+    /// Kuck, "Guided self-scheduling", 1987).
+    pub(super) fn new(
+        blocks: Vec<Vec<T>>,
+        threads: usize,
+        most: usize,
+        cut: impl Fn(&[T], usize) -> usize,
+    ) -> Self {
+        let mut left: usize = blocks.iter().map(Vec::len).sum();
+        let longest = (left / (4 * threads)).clamp(1, LONGEST_SLICE).max(2 * left / most);
+        let (mut rest, mut slices) = (Slice::of(blocks), Vec::new());
+        while left > 0 {
+            let guided = (left / (2 * threads)).clamp(longest.div_ceil(4), longest);
+            let (slice, count) = rest.split_off(guided.max(left.div_ceil(most - slices.len())), &cut);
+            slices.push(Mutex::new(slice));
+            left -= count;
+        }
+        Self { slices, next: AtomicUsize::new(0) }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.slices.len()
+    }
+
+    /// The first slice that no one has taken, after its number.
+    pub(super) fn take(&self) -> Option<(u16, Slice<T>)> {
+        let number = self.next.fetch_add(1, Relaxed);
+        let mut slice = self.slices.get(number)?.lock().unwrap_or_else(PoisonError::into_inner);
+        Some((number as u16, mem::take(&mut *slice)))
     }
 }

@@ -7,15 +7,26 @@
 
 mod batch;
 mod delayed;
+mod expansion;
 mod frontier;
-mod pruning;
+mod profile;
+mod rule;
 mod search;
+mod siblings;
+mod sleep;
+mod trail;
+mod trails;
 mod visitor;
 mod worker;
 
-pub use batch::{BATCH, Batch};
-pub use pruning::{PruningRule, Sleep, TRAIL_LENGTH, Trail, TrailMasks, Trails};
+pub use batch::Batch;
+pub(crate) use profile::Profile;
+pub use rule::{BATCH, PruningRule};
 pub use search::{Detection, LayerOptions, LayerSearch};
+pub use siblings::Siblings;
+pub use sleep::Sleep;
+pub use trail::{TRAIL_LENGTH, Trail, TrailMasks};
+pub use trails::Trails;
 pub use visitor::{GoalTest, Visitor};
 
 #[cfg(doc)]

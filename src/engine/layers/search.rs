@@ -1,32 +1,23 @@
 //! The loop itself: expand a layer, store its successors, and make the new ones the next layer.
 
 use std::cell::OnceCell;
-use std::mem;
-use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::delayed::run_length;
-use super::frontier::{Blocks, Queue};
-use super::worker::{Export, LayerWork, LayerWorker, Pause};
-use super::{BATCH, PruningRule, Visitor};
+use super::expansion::Layers;
+use super::worker::Export;
+use super::{Profile, PruningRule, Trail, Visitor};
 use crate::engine::search::{Control, Counters, Stop};
 use crate::engine::space::{Key, Space, State};
-use crate::engine::store::{SharedStore, SortedLayers, Store, StoreKind, VisitedSet};
+use crate::engine::store::{DiskSearch, SortedLayers, Store, StoreKind, VisitedSet};
 use crate::puzzle::Move;
-
-/// The most nodes that a worker takes from a shared layer at a time.
-const LARGEST_SLICE: usize = 8 * BATCH;
 
 /// When a search finds that a state is a repeat, and so how it stores them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detection {
     /// As it is made, in a visited set.
     Immediate(StoreKind),
-    /// At the end of its layer, by [`SortedLayers`].
-    Delayed {
-        /// For layers on disk, a hash of all that they depend on. It names their folder.
-        on_disk: Option<u128>,
-    },
+    /// At the end of its layer, by [`SortedLayers`]. The rule must not [need an order](PruningRule::NEEDS_ORDER).
+    Delayed,
 }
 
 /// How a search stores states and shares work.
@@ -35,7 +26,7 @@ pub struct LayerOptions {
     /// The store.
     pub store: Detection,
     /// Layers of at least this many states are split across the workers. `None` keeps every layer on the calling
-    /// thread and in order, as [`Sleep`](super::Sleep) needs.
+    /// thread.
     pub split_from: Option<u64>,
 }
 
@@ -57,28 +48,20 @@ enum LayerStore<'a, const K: usize, S> {
     Delayed(Box<SortedLayers<'a, K>>),
 }
 
-/// All of a search but its store, so that it is compiled once for every kind of store.
-struct Layers<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> {
-    space: &'s Space<N, K>,
-    rule: &'s R,
-    control: &'s Control<'a>,
-    split_from: Option<u64>,
-    blocks: Blocks<'a, R::Node>,
-    /// The last completed layer, until its expansion starts.
-    frontier: Vec<Vec<R::Node>>,
-    /// What is left of it from then on.
-    queue: Queue<R::Node>,
-    workers: Vec<LayerWorker<N, K, R>>,
-    /// The size of each completed layer.
-    widths: Vec<u64>,
-    idle: Option<Duration>,
-    /// The work up to the last completed layer, where repeats are found late.
-    completed: Counters,
-}
-
 impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> LayerSearch<'s, 'a, N, K, R> {
     /// A search with no layer yet. [`start`](Self::start) makes the first.
     pub fn new(
+        space: &'s Space<N, K>,
+        rule: &'s R,
+        options: LayerOptions,
+        control: &'s Control<'a>,
+    ) -> Result<Self, Stop> {
+        Self::on_disk(None, space, rule, options, control)
+    }
+
+    /// As [`new`](Self::new). If it is such a `search`, its sorted layers are files.
+    pub fn on_disk(
+        search: Option<&DiskSearch<K>>,
         space: &'s Space<N, K>,
         rule: &'s R,
         options: LayerOptions,
@@ -88,9 +71,7 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> LayerSearch<'
             Detection::Immediate(kind) => {
                 LayerStore::Immediate(VisitedSet::new(kind, space.first_word_bits(), control)?)
             }
-            Detection::Delayed { on_disk } => {
-                LayerStore::Delayed(Box::new(SortedLayers::new(on_disk, control)?))
-            }
+            Detection::Delayed => LayerStore::Delayed(Box::new(SortedLayers::new(search, control)?)),
         };
         Ok(Self { store, layers: Layers::new(space, rule, options.split_from, control)? })
     }
@@ -124,13 +105,12 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>, S: Store<K>>
         if self.restore_layer()? {
             return Ok(None);
         }
-        let is_wide = self.layers.split_from.is_some_and(|least| self.width() >= least);
         match &mut self.store {
-            LayerStore::Delayed(store) => self.layers.expand_into_runs(store, is_wide, visitor)?,
-            LayerStore::Immediate(store) => match store.shared().filter(|_| is_wide) {
-                Some(store) => self.layers.expand_together(store, visitor)?,
-                None => self.layers.expand_alone(store, visitor)?,
-            },
+            LayerStore::Delayed(store) if const { !R::NEEDS_ORDER } => {
+                self.layers.expand_into_runs(store, visitor)?
+            }
+            LayerStore::Delayed(_) => unreachable!("sorted layers lose the order that this rule needs"),
+            LayerStore::Immediate(store) => self.layers.expand(store, visitor)?,
         }
         self.finish_layer()?;
         Ok(self.layers.workers.iter().filter_map(|worker| worker.goal).min())
@@ -142,15 +122,14 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>, S: Store<K>>
         Ok(store.restore_layer()?.map(|work| self.layers.finish_delayed(work)).is_some())
     }
 
-    /// Adds those of these nodes that are new to the layer that is being made.
+    /// Adds those of these nodes, which must each stand alone, that are new to the layer that is being made.
     pub fn add(&mut self, nodes: &[R::Node]) -> Result<(), Stop> {
-        let Layers { rule, control, blocks, workers, widths, .. } = &mut self.layers;
+        let depth = self.layers.widths.len() as u32;
+        let (work, workers) = self.layers.work(&());
         match &mut self.store {
-            LayerStore::Immediate(store) => {
-                workers[0].add(nodes, *rule, store, widths.len() as u32, blocks, control)
-            }
+            LayerStore::Immediate(store) => workers[0].add(&work, nodes, store, depth),
             LayerStore::Delayed(store) => {
-                store.add(nodes.iter().map(|node| (rule.key(node), rule.trail(node).to_note::<N>())))
+                store.add(nodes.iter().map(|node| (work.rule.key(node), work.rule.trail(node).to_word())))
             }
         }
     }
@@ -161,18 +140,20 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>, S: Store<K>>
         mut most: usize,
         export: &mut Export<'_, N, K, R::Inherited>,
     ) -> Result<(), Stop> {
+        self.layers.hand_over_frontier();
+        let (work, workers) = self.layers.work(&());
         loop {
-            let (work, workers) = self.layers.work(&(), usize::MAX);
             most = workers[0].export(&work, most, export)?;
             let (LayerStore::Delayed(store), 1..) = (&self.store, most) else { return Ok(()) };
-            let Some(queue) = work.unpack(store)? else { return Ok(()) };
-            self.layers.queue = queue;
+            if !workers[0].unpack(&work, store)? {
+                return Ok(());
+            }
         }
     }
 
     /// Says that the layer that is being made is the last, so that it is only counted and not kept.
     pub fn mark_last_layer(&mut self) {
-        self.layers.workers[0].is_last_layer = true;
+        self.layers.is_last.store(true, Relaxed);
     }
 
     /// Completes a layer that was made by [`add`](Self::add).
@@ -188,6 +169,16 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>, S: Store<K>>
     pub fn frontier(&self) -> impl Iterator<Item = &[R::Node]> {
         debug_assert!(matches!(self.store, LayerStore::Immediate(_)));
         self.layers.frontier.iter().map(Vec::as_slice)
+    }
+
+    /// The same, as nodes that any search can take.
+    pub fn frontier_with_trails(&self) -> Vec<(Key<K>, Trail)> {
+        self.frontier().flatten().map(|node| (self.rule().key(node), self.rule().trail(node))).collect()
+    }
+
+    /// What it prunes by.
+    pub fn rule(&self) -> &'s R {
+        self.layers.rule
     }
 
     /// Shows `visit` each key of the last completed layer, of any store.
@@ -219,9 +210,11 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>, S: Store<K>>
         self.layers.counters()
     }
 
-    /// How long threads have waited for each other at the ends of layers, in all, if any layer was split.
-    pub fn barrier_idle(&self) -> Option<Duration> {
-        self.layers.idle
+    /// Where its time went.
+    pub(crate) fn profile(&self) -> Profile {
+        let load = if let LayerStore::Immediate(store) = &self.store { store.load() } else { None };
+        let (load, states) = (load.unwrap_or_default(), self.counters().stored);
+        Profile { growths: load.growths, slots: load.slots, states, ..self.layers.profile }
     }
 
     /// The states reached so far.
@@ -260,146 +253,5 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>, S: Store<K>>
         };
         let moves = self.layers.space.descend(state, depth, above);
         fault.into_inner().map_or(Ok(moves), Err)
-    }
-}
-
-impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> Layers<'s, 'a, N, K, R> {
-    fn new(
-        space: &'s Space<N, K>,
-        rule: &'s R,
-        split_from: Option<u64>,
-        control: &'s Control<'a>,
-    ) -> Result<Self, Stop> {
-        Ok(Self {
-            space,
-            rule,
-            control,
-            split_from,
-            blocks: Blocks::new(control)?,
-            frontier: Vec::new(),
-            queue: Queue::default(),
-            workers: vec![LayerWorker::new()],
-            widths: Vec::with_capacity(64),
-            idle: None,
-            completed: Counters::default(),
-        })
-    }
-
-    /// What the workers share while they expand the last layer, `slice` nodes at a time.
-    fn work<'w>(
-        &'w mut self,
-        visitor: &'w dyn Visitor<N, K, R::Inherited>,
-        slice: usize,
-    ) -> (LayerWork<'w, 'a, N, K, R>, &'w mut [LayerWorker<N, K, R>]) {
-        if !self.frontier.is_empty() {
-            self.queue = Queue::new(mem::take(&mut self.frontier));
-        }
-        let Self { space, rule, control, blocks, queue, workers, .. } = self;
-        (LayerWork { space, rule, control, visitor, blocks, queue, slice }, workers)
-    }
-
-    fn expand_alone(
-        &mut self,
-        store: &mut dyn Store<K>,
-        visitor: &dyn Visitor<N, K, R::Inherited>,
-    ) -> Result<(), Stop> {
-        let depth = self.widths.len() as u32;
-        let Self { space, rule, control, blocks, frontier, queue, workers, .. } = self;
-        // Most layers fit one block, and so need no lock.
-        workers[0].next_layer.push(blocks.alone().lend()?);
-        for block in frontier.drain(..) {
-            let work = LayerWork { space, rule: *rule, control, visitor, blocks, queue, slice: usize::MAX };
-            workers[0].run_alone(&work, &block, store, depth)?;
-            blocks.alone().give_back(block);
-        }
-        Ok(())
-    }
-
-    fn expand_together(
-        &mut self,
-        store: &mut dyn SharedStore<K>,
-        visitor: &dyn Visitor<N, K, R::Inherited>,
-    ) -> Result<(), Stop> {
-        let (depth, threads) = (self.widths.len() as u32, self.control.threads());
-        let width = self.widths[depth as usize - 1] as usize;
-        self.workers.resize_with(threads.min(width).max(self.workers.len()), LayerWorker::new);
-        let mut idle = self.idle.unwrap_or_default();
-        let (work, workers) = self.work(visitor, (width / (8 * threads)).clamp(1, LARGEST_SLICE));
-        loop {
-            let (started, shared) = (Instant::now(), &*store);
-            work.control.for_each(workers, |worker| {
-                let began = Instant::now();
-                worker.pause =
-                    worker.run(&work, &mut |candidates| Ok(shared.insert_shared(candidates, depth)));
-                worker.busy = began.elapsed();
-            });
-            let (elapsed, mut is_full) = (started.elapsed(), false);
-            for worker in &*workers {
-                idle += elapsed.saturating_sub(worker.busy);
-                is_full |= worker.pause.clone()? == Pause::StoreFull;
-            }
-            if !is_full {
-                break;
-            }
-            store.grow(work.control)?;
-        }
-        self.idle = Some(idle);
-        Ok(())
-    }
-
-    fn expand_into_runs(
-        &mut self,
-        store: &SortedLayers<'_, K>,
-        is_wide: bool,
-        visitor: &dyn Visitor<N, K, R::Inherited>,
-    ) -> Result<(), Stop> {
-        let threads = if is_wide { self.control.threads() } else { 1 };
-        let (length, _lease) =
-            run_length::<K>(self.widths[self.widths.len() - 1] as usize, threads, self.control)?;
-        self.workers.resize_with(threads.max(self.workers.len()), LayerWorker::new);
-        let ((work, workers), has_goal) = (self.work(visitor, usize::MAX), AtomicBool::new(false));
-        work.control.for_each(&mut workers[..threads], |worker| {
-            worker.pause = worker.make_runs(&work, store, length, &has_goal).map(|()| Pause::LayerDone);
-        });
-        workers.iter().try_for_each(|worker| worker.pause.clone().map(drop))
-    }
-
-    fn merge(&mut self, store: &mut SortedLayers<'_, K>) -> Result<(), Stop> {
-        let (Counters { expanded, generated, .. }, before) = (self.counters(), self.completed);
-        let work = Counters {
-            expanded: expanded - before.expanded,
-            generated: generated - before.generated,
-            stored: 0,
-        };
-        let stored =
-            store.merge(self.workers.iter().any(|worker| worker.is_last_layer), work, self.control)?;
-        self.finish_delayed(Counters { stored, ..Counters::default() });
-        Ok(())
-    }
-
-    /// Completes a layer of `work.stored` states, and counts that work.
-    fn finish_delayed(&mut self, work: Counters) {
-        self.workers[0].count(work, self.control);
-        self.widths.push(work.stored);
-        self.completed = self.counters();
-    }
-
-    fn finish(&mut self) {
-        self.frontier.drain(..).for_each(|unused| self.blocks.alone().give_back(unused));
-        self.workers.iter_mut().for_each(|worker| self.frontier.append(&mut worker.next_layer));
-        self.widths.push(self.workers.iter_mut().map(|worker| mem::take(&mut worker.width)).sum());
-    }
-
-    fn counters(&self) -> Counters {
-        let mut total = Counters::default();
-        self.workers.iter().for_each(|worker| total += worker.counters);
-        total
-    }
-}
-
-impl<const N: usize, const K: usize, R: PruningRule<N, K>> Drop for Layers<'_, '_, N, K, R> {
-    fn drop(&mut self) {
-        self.control.forget(self.counters().stored);
-        self.frontier.drain(..).for_each(|block| self.blocks.alone().give_back(block));
     }
 }

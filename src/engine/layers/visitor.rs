@@ -54,8 +54,8 @@ impl<const N: usize, const K: usize, L: Copy> Visitor<N, K, L> for GoalTest<'_, 
             ),
             Self::Exactly(key) => batch.retain(|_, child| child.key == *key),
             Self::Within(store) => {
-                batch.candidates().iter().for_each(|child| store.prefetch(&child.key));
-                batch.retain(|_, child| store.contains(&child.key));
+                let known = store.keep_known(batch.candidates_mut());
+                batch.truncate(known);
             }
         }
     }

@@ -27,10 +27,12 @@ pub struct Settings {
     pub memory_limit: u64,
     /// Stops every search when raised.
     pub interrupt: Interrupt,
-    /// Where a search on disk keeps its files. The default is the system's temporary folder.
+    /// Where a search on disk keeps its files. The default is `redcar` in the user's cache folder.
     pub scratch: Option<PathBuf>,
-    /// The bytes that the solver's searches may keep there together.
+    /// The bytes that the solver's searches may keep there together, with the layers that earlier ones left.
     pub disk_limit: Option<u64>,
+    /// Whether a search on disk goes on from the layers that an earlier run left. Turn it off to compare times.
+    pub restore_layers: bool,
 }
 
 impl Default for Settings {
@@ -44,6 +46,7 @@ impl Default for Settings {
             interrupt: Interrupt::default(),
             scratch: None,
             disk_limit: None,
+            restore_layers: true,
         }
     }
 }
@@ -80,7 +83,7 @@ impl Driver {
     pub(crate) fn new(settings: Settings) -> Self {
         let workers = Workers::new(settings.usable_threads()).pinned(settings.pin);
         let budget = Budget::new(settings.memory_limit);
-        let scratch = Scratch::new(settings.scratch.clone(), settings.disk_limit);
+        let scratch = Scratch::new(settings.scratch.clone(), settings.disk_limit, settings.restore_layers);
         Self { settings, workers, budget, scratch, turn: RwLock::new(()) }
     }
 

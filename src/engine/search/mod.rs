@@ -7,7 +7,7 @@ mod histogram;
 mod incumbent;
 mod outcome;
 mod progress;
-mod scratch;
+pub(crate) mod scratch;
 mod statistics;
 mod strategy;
 mod task;

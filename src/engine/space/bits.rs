@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-/// Enough words for four slots in each of 256 cells.
+/// Enough words for 64 pieces on a 16x16.
 pub(super) const MOST_WORDS: usize = 16;
 
 /// For each bit: full words, the bits below it, then empty words. A window on a row masks any slot.
@@ -22,23 +22,21 @@ static BELOW: [[u64; 2 * MOST_WORDS]; 64] = {
 pub struct Bits<const N: usize>(pub [u64; N]);
 
 impl<const N: usize> Bits<N> {
-    /// Only the widest tier lets a track cross from one word into the next. In the others each word stands
-    /// alone, which lets the compiler use vector instructions.
+    /// Only the widest tier lets a piece's slots cross from one word into the next. In the others each word stands
+    /// alone, as a lane of a vector.
     pub(super) const CARRIES: bool = N == MOST_WORDS;
 
-    /// The set that has this first word, and nothing else.
+    /// The set that has this in every word.
     #[inline(always)]
-    pub(super) fn of_word(word: u64) -> Self {
-        let mut words = [0; N];
-        words[0] = word;
-        Self(words)
+    pub(crate) fn splat(word: u64) -> Self {
+        Self([word; N])
     }
 
     /// Every slot before `slot`.
     #[inline(always)]
     pub fn below(slot: usize) -> Self {
         if N == 1 {
-            return Self::of_word(!(u64::MAX << (slot % 64)));
+            return Self::splat(!(u64::MAX << (slot % 64)));
         }
         let window = &BELOW[slot % 64][MOST_WORDS - slot / 64 % MOST_WORDS..];
         let mut words = [0; N];
@@ -85,14 +83,26 @@ impl<const N: usize> Bits<N> {
         self.0[slot / 64] ^= 1 << (slot % 64);
     }
 
-    /// Each slot moved one further along its track.
+    /// Each slot moved one forward.
     #[inline(always)]
-    pub(super) fn stepped(mut self) -> Self {
-        let mut carry = 0;
-        for word in &mut self.0 {
-            (*word, carry) = (*word << 1 | carry, if Self::CARRIES { *word >> 63 } else { 0 });
+    pub(super) fn stepped(self) -> Self {
+        let mut moved = self;
+        for word in 0..N {
+            let carried = if Self::CARRIES && word > 0 { self.0[word - 1] >> 63 } else { 0 };
+            moved.0[word] = self.0[word] << 1 | carried;
         }
-        self
+        moved
+    }
+
+    /// Each slot moved backward by `slots`, from 1 to 63.
+    #[inline(always)]
+    pub(super) fn stepped_back(self, slots: usize) -> Self {
+        let mut moved = self;
+        for word in 0..N {
+            let carried = if Self::CARRIES && word + 1 < N { self.0[word + 1] << (64 - slots) } else { 0 };
+            moved.0[word] = self.0[word] >> slots | carried;
+        }
+        moved
     }
 
     /// These slots, which must lie in `runs`, each with the rest of its unbroken run.
@@ -116,21 +126,36 @@ impl<const N: usize> Bits<N> {
         self
     }
 
-    /// The last member before `slot` in its track, and how many members there are up to that one.
+    /// As [`spread`](Self::spread), backward, and over runs of up to `longest` slots. An addition carries upward only,
+    /// so this doubles the length that is covered instead (Kogge and Stone, 1973).
     #[inline(always)]
-    pub(super) fn last_below(&self, slot: usize, members_before: &[u8; N]) -> (usize, u8) {
-        if Self::CARRIES {
-            let earlier = (*self & Self::below(slot)).0;
-            let word = earlier.iter().rposition(|&word| word != 0).unwrap_or(0);
-            let count: u32 = earlier.iter().map(|word| word.count_ones()).sum();
-            return (word * 64 + earlier[word].ilog2() as usize, count as u8);
+    pub(super) fn spread_back(mut self, mut runs: Self, longest: usize) -> Self {
+        for covered in [1, 2, 4, 8, 16, 32] {
+            // One word is spread beside those of other boards, and any more tests would keep that from vectors.
+            if covered >= longest.max(4) || (N == 1 && covered > 4) {
+                return self;
+            }
+            self = self | self.stepped_back(covered) & runs;
+            runs = runs & runs.stepped_back(covered);
         }
-        let word = slot / 64;
-        let earlier = self.0[word] & ((1 << (slot % 64)) - 1);
-        (
-            word * 64 + (earlier.leading_zeros() ^ 63) as usize,
-            members_before[word] + earlier.count_ones() as u8,
-        )
+        // Now a run has a bit only where the next 63 are in it too.
+        for word in (0..N - 1).rev().filter(|_| Self::CARRIES) {
+            self.0[word] |= self.0[word + 1] & runs.0[word];
+        }
+        self
+    }
+
+    /// The least member.
+    #[inline(always)]
+    pub(super) fn first(mut self) -> Option<usize> {
+        self.pop_first()
+    }
+
+    /// The greatest member.
+    #[inline(always)]
+    pub(super) fn last(&self) -> Option<usize> {
+        let word = self.0.iter().rposition(|&word| word != 0)?;
+        Some(word * 64 + self.0[word].ilog2() as usize)
     }
 }
 
@@ -226,8 +251,11 @@ mod tests {
     }
 
     #[test]
-    fn the_last_member_below_a_slot_comes_with_its_number() {
-        assert_eq!(set::<2>([3, 9, 70, 80]).last_below(75, &[0, 2]), (70, 3));
-        assert_eq!(set::<MOST_WORDS>([3, 9, 80]).last_below(75, &[0; MOST_WORDS]), (9, 2));
+    fn a_seed_spreads_back_over_a_run_of_any_length() {
+        assert_eq!(set::<1>([9]).spread_back(set(2..12), 8), set(2..10));
+        assert_eq!(set::<2>([62, 66]).spread_back(set(1..70), 63), set((1..63).chain(64..67)));
+        for first in 1..=300 {
+            assert_eq!(set::<MOST_WORDS>([300]).spread_back(set(first..400), 301 - first), set(first..=300));
+        }
     }
 }

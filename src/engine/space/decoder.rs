@@ -1,6 +1,6 @@
 //! Keys back to boards, by table lookup.
 
-use super::{Bitboards, Bits, Key, Space, State};
+use super::{Bitboards, Key, Space, State};
 
 #[derive(Debug)]
 struct Lookup {
@@ -12,56 +12,57 @@ struct Lookup {
 
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
-struct Aligned<const N: usize>([[u64; N]; 2]);
+struct Aligned<const N: usize>(Bitboards<N>);
 
 /// Lets a search hold keys alone: one lookup for each field of a key rebuilds the board.
 #[derive(Debug)]
 pub struct Decoder<const N: usize> {
     empty: Bitboards<N>,
     lookups: Vec<Lookup>,
+    /// The one that holds the target.
+    target: usize,
     boards: Vec<Aligned<N>>,
-    /// Apart, because only the narrowest tier has them, and they would cost the others a third more cache.
-    blocked_back: Vec<u64>,
 }
 
 impl<const N: usize> Decoder<N> {
     /// Builds the tables for a space.
     pub fn new<const K: usize>(space: &Space<N, K>) -> Self {
-        let ranking = &space.layout.ranking;
-        let mut boards =
-            Vec::with_capacity(ranking.fields.iter().map(|field| field.arrangements as usize).sum());
-        let (mut lookups, mut blocked_back) = (Vec::with_capacity(ranking.fields.len()), Vec::new());
-        for field in &ranking.fields {
-            lookups.push(Lookup {
-                word: field.word,
-                shift: field.shift,
-                mask: (1 << field.bits()) - 1,
-                first: boards.len(),
-            });
+        let fields = &space.ranking.fields;
+        let mut boards = Vec::with_capacity(fields.iter().map(|field| field.arrangements as usize).sum());
+        let mut lookups = Vec::with_capacity(fields.len());
+        for field in fields {
+            let mask = (1 << field.bits()) - 1;
+            lookups.push(Lookup { word: field.word, shift: field.shift, mask, first: boards.len() });
             for rank in 0..field.arrangements {
-                let pieces = ranking.arrangement(space.reach(), field, rank);
-                let board = pieces.fold(Bitboards::default(), |board, (piece, at)| {
+                let pieces = space.ranking.arrangement(&space.reach, field, rank);
+                boards.push(Aligned(pieces.fold(Bitboards::default(), |board, (piece, at)| {
                     board.toggled(&space.placement(piece, at).board)
-                });
-                boards.push(Aligned([board.heads.0, board.blocked.0]));
-                blocked_back.extend((N == 1).then_some(board.blocked_back));
+                })));
             }
         }
-        Self { empty: space.empty, lookups, boards, blocked_back }
+        let rank = space.reach.order().position(|piece| piece == usize::from(space.placements[1].piece));
+        let target = fields.iter().position(|field| rank.is_some_and(|rank| field.ranks.contains(&rank)));
+        Self { empty: space.empty, lookups, target: target.expect("every piece is in a field"), boards }
+    }
+
+    /// The target, and the few pieces that share its field of the key.
+    #[inline(always)]
+    pub(crate) fn around_target<const K: usize>(&self, key: &Key<K>) -> &Bitboards<N> {
+        self.part(&self.lookups[self.target], key)
+    }
+
+    #[inline(always)]
+    fn part<const K: usize>(&self, lookup: &Lookup, key: &Key<K>) -> &Bitboards<N> {
+        &self.boards[lookup.first + (key[lookup.word % K] >> lookup.shift & lookup.mask) as usize].0
     }
 
     /// The state that has this key.
     #[inline(always)]
     pub fn state<const K: usize>(&self, key: &Key<K>) -> State<N, K> {
-        let (mut words, mut blocked_back) =
-            ([self.empty.heads.0, self.empty.blocked.0], self.empty.blocked_back);
+        let mut board = self.empty;
         for lookup in &self.lookups {
-            let index = lookup.first + (key[lookup.word % K] >> lookup.shift & lookup.mask) as usize;
-            let part = self.boards[index].0.as_flattened();
-            words.as_flattened_mut().iter_mut().zip(part).for_each(|(word, part)| *word ^= part);
-            blocked_back ^= if N == 1 { self.blocked_back[index] } else { 0 };
+            board = board.toggled(self.part(lookup, key));
         }
-        let board = Bitboards { heads: Bits(words[0]), blocked: Bits(words[1]), blocked_back };
         State { key: *key, board }
     }
 }

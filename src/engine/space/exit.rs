@@ -4,77 +4,43 @@
 
 use std::hint::select_unpredictable;
 
-use super::layout::Track;
+use super::numbering::Mover;
 use super::{Bitboards, Bits, Slide, Space};
-use crate::puzzle::{Metric, Puzzle};
+use crate::puzzle::Metric;
 
-/// The part of the target's track that shares a word with its end. Only a track of the widest tier has more.
 #[derive(Clone, Debug)]
 pub(super) struct ExitLane<const N: usize> {
-    word: usize,
-    slots: u64,
+    /// The target's placements. They are the lowest, and the last of them is at the exit.
+    target: Bits<N>,
     last_slot: usize,
-    /// For each slot of the lane, from the last: the moves that might take a crossing piece just off its cell.
-    escapes: Vec<Bits<N>>,
-    /// The target's other track, which leads away from the exit.
-    retreats: Bits<N>,
+    /// The placements that cross the lane. The nearer the exit a piece is, the lower are its slots.
+    crossing: Bits<N>,
+    /// Of the first word: the target's placements from which its own travel costs more than 2, and the last
+    /// placement of each piece.
+    far: u64,
+    lasts: u64,
 }
 
 impl<const N: usize> ExitLane<N> {
-    pub(super) fn new(puzzle: &Puzzle, tracks: &[Track<'_>]) -> Self {
-        let [lane, retreat] = [true, false].map(|outward| {
-            let is_targets = |track: &&Track<'_>| track.pieces.contains(&(puzzle.target() as u8));
-            let found = tracks.iter().filter(is_targets).find(|track| track.leads_to_exit(puzzle) == outward);
-            found.expect("every piece has a track in each direction")
-        });
-        let retreats = (Bits::below(retreat.end() - 1) ^ Bits::below(retreat.first_slot)).stepped();
-        let last_slot = lane.end() - 1;
-        let word = last_slot / 64;
-        let length = lane.end() - lane.first_slot.max(word * 64);
-
-        let mut escapes = vec![Bits::default(); length];
-        for track in tracks.iter().filter(|track| track.axis != lane.axis) {
-            let Some(escape) = escapes.get_mut(track.line.abs_diff(lane.position_of(last_slot))) else {
-                continue;
-            };
-            let lengths = track.pieces.iter().map(|&piece| puzzle.pieces()[usize::from(piece)].length);
-            let clears = |&slot: &usize| {
-                let head = track.position_of(slot);
-                (head > lane.line) == track.forward
-                    && lengths.clone().any(|length| length == head.abs_diff(lane.line))
-            };
-            (track.first_slot..track.end()).filter(clears).for_each(|slot| escape.flip(slot));
+    /// From the pieces that have slots, and the placements `covering` each cell.
+    pub(super) fn new(movers: &[Mover], covering: impl Fn(usize) -> Bits<N>, metric: Metric) -> Self {
+        let (own, mut across, mut lasts) = (&movers[0], Bits::default(), 0);
+        for mover in movers {
+            across = if mover.lies_across(own) { across | mover.own_slots() } else { across };
+            lasts |= 1_u64.unbounded_shl((mover.slots[0] + mover.steps - 1).into());
         }
-        Self {
-            word,
-            slots: u64::MAX >> (64 - length) << (last_slot % 64 + 1 - length),
-            last_slot,
-            escapes,
-            retreats,
-        }
+        let lane = own.cells().skip(own.length.into()).map(|along| covering(own.cell(along)));
+        let (crossing, target) =
+            (lane.fold(Bits::default(), |all, cell| all | cell) & across, own.own_slots());
+        let far = if metric == Metric::Steps { target.0[0] & target.0[0] >> 3 } else { 0 };
+        Self { target, last_slot: own.steps.into(), crossing, far, lasts }
     }
 
-    /// On the narrowest tier, where the lane is the target's placements.
-    pub(super) fn in_one_word(slots: u64) -> Self {
-        let last_slot = slots.ilog2() as usize;
-        Self { word: 0, slots, last_slot, escapes: Vec::new(), retreats: Bits::of_word(slots) }
-    }
-
-    /// The slots between the target, which is the last piece of its track, and the exit.
-    ///
-    /// ```text
-    /// lane     . A A . B .
-    /// heads    0 0 1 0 0 0    B crosses the lane, so its heads are on other tracks
-    /// ahead    0 0 0 1 1 1
-    /// ```
+    /// The last placement of each piece that has one of these. Adding all of a piece's other placements carries
+    /// into its last one, unless it has none of them.
     #[inline(always)]
-    fn ahead(&self, heads: u64) -> u64 {
-        if N == 1 {
-            // The target has the lowest head.
-            return self.slots & !(heads ^ heads.wrapping_sub(1));
-        }
-        let heads = heads & self.slots;
-        self.slots & select_unpredictable(heads == 0, u64::MAX, !(u64::MAX >> (heads | 1).leading_zeros()))
+    fn lasts_of(&self, placements: u64) -> u64 {
+        ((placements & !self.lasts).wrapping_add(!self.lasts) | placements) & self.lasts
     }
 }
 
@@ -87,52 +53,76 @@ impl<const N: usize, const K: usize> Space<N, K> {
 
     /// The slots of the moves that take the target away from the exit, on a board where it is there.
     #[inline(always)]
-    pub fn retreats(&self) -> Bits<N> {
-        self.exit.retreats
+    pub(crate) fn retreats(&self) -> Bits<N> {
+        self.exit.target
     }
 
-    /// The slots that take the target to the exit.
+    /// The slot that takes the target to the exit.
+    pub(crate) fn arrival(&self) -> Bits<N> {
+        self.exit.target & !Bits::below(self.exit.last_slot)
+    }
+
+    /// The cells between the target and the exit after `slide`, and how many of them are taken.
+    ///
+    /// ```text
+    /// row      . A A . b .
+    /// heads    0 1 0 0 0
+    /// ahead    0 0 1 1 1
+    /// blocked  1 1 0 1 0
+    /// ```
     #[inline(always)]
-    pub fn arrival(&self) -> Bits<N> {
-        let mut slots = Bits::default();
-        slots.flip(self.exit.last_slot);
-        slots
+    fn lane_after(&self, board: &Bitboards<N>, slide: Slide) -> (u32, u32) {
+        let ((from, to), mut is_past, (mut cells, mut blockers)) = (self.ends(slide), false, (0, 0));
+        for word in 0..if Bits::<N>::CARRIES { self.exit.last_slot / 64 + 1 } else { 1 } {
+            let heads = board.heads.0[word] ^ from.board.heads.0[word] ^ to.board.heads.0[word];
+            let blocked = board.blocked.0[word] ^ from.board.blocked.0[word] ^ to.board.blocked.0[word];
+            // The target has the lowest head.
+            let ahead = self.exit.target.0[word] & !(if is_past { 0 } else { heads ^ heads.wrapping_sub(1) });
+            is_past |= heads != 0;
+            (cells, blockers) = (cells + ahead.count_ones(), blockers + (ahead & blocked).count_ones());
+        }
+        (cells, blockers)
     }
 
     /// A lower bound on the cost left after `slide`: the target's own travel, and 1 for each piece in its way.
     #[inline(always)]
     pub fn blockers_after(&self, board: &Bitboards<N>, slide: Slide) -> u32 {
-        let (word, (from, to)) = (self.exit.word % N, self.ends(slide));
-        let ahead = self.exit.ahead(board.heads.0[word] ^ from.board.heads.0[word] ^ to.board.heads.0[word]);
-        let blocked = board.blocked.0[word] ^ from.board.blocked.0[word] ^ to.board.blocked.0[word];
-        let travel = match self.metric {
-            Metric::Moves => u32::from(ahead != 0),
-            Metric::Steps => ahead.count_ones(),
-        };
-        travel + (ahead & blocked).count_ones()
+        let (cells, blockers) = self.lane_after(board, slide);
+        blockers + if self.metric == Metric::Moves { u32::from(cells != 0) } else { cells }
     }
 
-    /// If the exit costs 2 or less, the first move of a shortest way there, and maybe others. Most boards that have
-    /// one blocker and are further away have none.
+    /// If the exit costs 1 or 2, the first move of each shortest way there, and maybe others. A board that has one
+    /// blocker and is further away has none.
     #[inline(always)]
-    pub fn lane_openers(&self, board: &Bitboards<N>) -> Bits<N> {
-        if N == 1 {
-            return select_unpredictable(
-                self.nearness(board, self.moves(board)) != 0,
-                self.moves(board),
-                Bits::default(),
-            );
+    pub(crate) fn lane_openers(&self, board: &Bitboards<N>) -> Bits<N> {
+        if self.is_folded() {
+            return self.moves(board);
         }
-        let word = self.exit.word % N;
-        let blockers = self.exit.ahead(board.heads.0[word]) & board.blocked.0[word];
-        let from_last = (self.exit.last_slot % 64).wrapping_sub(blockers.trailing_zeros() as usize);
-        self.moves(board) & self.exit.escapes.get(from_last).copied().unwrap_or(!Bits::default())
+        // A lone blocker is the crossing piece that is nearest the exit. With none, the target moves.
+        let blocker = (board.heads & self.exit.crossing).first().unwrap_or(0);
+        let mover = select_unpredictable(self.lane_after(board, Slide::default()).1 == 0, 1, blocker);
+        self.moves(board) & self.placements[mover].own & !self.exit.crossing
     }
 
-    /// If this is 0, the exit costs more than 2. Only the narrowest tier can tell so quickly.
+    /// If this is 0, the exit costs more than 2. Only the narrowest tier can tell so quickly: it asks whether the lane
+    /// is clear, or has one blocker that one of the `legal` moves takes out of it. Each condition is a word that has
+    /// bits above the target's only if it holds, so that a loop over boards can use vector instructions.
     #[inline(always)]
-    pub fn nearness(&self, board: &Bitboards<N>, legal: Bits<N>) -> u64 {
-        if N == 1 { self.word_nearness(board, legal.0[0]) } else { 1 }
+    pub(crate) fn nearness(&self, board: &Bitboards<N>, legal: Bits<N>) -> u64 {
+        if N > 1 {
+            return 1;
+        }
+        let (exit, heads, target, crossing) =
+            (&self.exit, board.heads.0[0], self.exit.target.0[0], self.exit.crossing.0[0]);
+        // Subtracting 1 borrows through the high bits only from a word that is 0.
+        let if_none = |placements: u64| placements.wrapping_sub(1);
+        let blockers = target & board.blocked.0[0] & !(heads ^ heads.wrapping_sub(1));
+        let crossers = heads & crossing;
+        let leaving =
+            exit.lasts_of(crossers & crossers.wrapping_neg()) & exit.lasts_of(legal.0[0] & !crossing);
+        // `x & (x - 1)` drops the lowest bit, and so is 0 if there is one blocker at most.
+        let clears = if_none(blockers) | (if_none(blockers & blockers.wrapping_sub(1)) & leaving);
+        clears & if_none(heads & exit.far) & !target & !1
     }
 
     /// Whether the exit can be reached at a cost of `most` or less, which may be 0, 1 or 2.

@@ -1,48 +1,43 @@
-//! Packed states, collision bitboards and move generation: the core that the strategies share.
+//! Packed states and move generation: the core that the strategies share. `docs/core.md` explains it.
 //!
-//! Each line that holds pieces is laid into a bitboard twice, as one *track* for each direction, so that every
-//! slide runs toward higher bits. A bit is a *slot*: one cell, entered in one direction. [`Bitboards`] mark the
-//! *head* (leading cell) of each piece and the slots that are blocked. Here is one rightward track, with bits
-//! from left to right:
+//! A *placement* is one piece at one position that it can reach. Each has a bit, its *slot*, and a piece's slots are
+//! consecutive. *Forward* is toward the higher ones. Here bits run from left to right, and `c` crosses the row:
 //!
 //! ```text
-//! line       A A . . B B .
-//! heads      0 1 0 0 0 1 0
-//! free       0 0 1 1 0 0 1
-//! steps      0 0 1 0 0 0 1    heads << 1 & free
-//! sum        0 0 0 0 1 0 0    free + steps: each carry runs through the free cells ahead of a piece
-//! moves      0 0 1 1 0 0 1    free & !sum
+//! row             A A . . c .
+//! placements      0 1 2 3 4       where A's first cell can be
+//! heads           1 0 0 0 0       where it is
+//! blocked         1 0 0 1 0       placement 3 would put A's leading cell on c
+//! moves           0 1 1 0 0       the unbroken run of free placements after the head
 //! ```
 //!
-//! So one addition finds every legal move of every piece, each as the slot where the piece's head would end.
-//! The narrowest tier, where `N == 1`, numbers its slots in a way of its own, which gets a small board into one word.
-//! `word.rs` describes that.
+//! No move enters a piece's first placement forward, or its last one backward. That keeps pieces apart, so a few
+//! operations on whole words find every legal move of every piece.
 
 mod bits;
 mod build;
 mod decoder;
 mod exit;
 mod goals;
-mod layout;
+mod moves;
+mod numbering;
 mod paths;
 mod ranking;
 mod reach;
 mod relevance;
 mod tier;
-mod word;
-mod word_build;
 
 pub use bits::Bits;
 pub use decoder::Decoder;
 pub use goals::Goals;
+pub use moves::Dependence;
 pub use paths::{joined, reversed};
 pub use reach::Reach;
 pub use tier::{SpaceJob, TIERS, key_bits, with_space, with_space_over};
 
 use crate::puzzle::{MAX_PIECES, Metric};
 use exit::ExitLane;
-use layout::TrackLayout;
-use word::WordTables;
+use ranking::Ranking;
 
 /// An arrangement's exact number. The low [`SPARE_KEY_BITS`] of the first word are always 0.
 pub type Key<const K: usize> = [u64; K];
@@ -53,27 +48,31 @@ pub const SPARE_KEY_BITS: u32 = 2;
 /// Each piece's position on its line, in the puzzle's order.
 pub type Positions = [u8; MAX_PIECES];
 
-/// The collision bitboards of one arrangement.
+/// The collision bitboards of one arrangement. Those of its pieces combine by xor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Bitboards<const N: usize> {
+    /// The placements that the pieces have.
     heads: Bits<N>,
+    /// The placements that cannot be entered forward, and those that cannot be entered backward.
     blocked: Bits<N>,
-    /// On the narrowest tier, the slots that cannot be entered backward. The others give each direction a track.
-    blocked_back: u64,
+    blocked_back: Bits<N>,
 }
 
 impl<const N: usize> Bitboards<N> {
     /// Adds the pieces of `other`, or takes them away if they are already there.
     #[inline(always)]
     pub fn toggled(&self, other: &Self) -> Self {
-        let blocked_back = if N == 1 { self.blocked_back ^ other.blocked_back } else { 0 };
-        Self { heads: self.heads ^ other.heads, blocked: self.blocked ^ other.blocked, blocked_back }
+        Self {
+            heads: self.heads ^ other.heads,
+            blocked: self.blocked ^ other.blocked,
+            blocked_back: self.blocked_back ^ other.blocked_back,
+        }
     }
 
     /// Whether some cell is covered on both.
     #[inline(always)]
     fn collides(&self, other: &Self) -> bool {
-        !(self.blocked & other.blocked).is_empty() || self.blocked_back & other.blocked_back != 0
+        !(self.blocked & other.blocked | self.blocked_back & other.blocked_back).is_empty()
     }
 }
 
@@ -94,75 +93,62 @@ pub struct Slide {
 }
 
 impl Slide {
+    /// Two small numbers: where it starts, and how far it goes with the sign in the lowest bit.
     #[inline(always)]
     pub(crate) fn to_bits(self) -> u32 {
-        u32::from(self.from) | u32::from(self.to) << 16
+        let way = self.to.wrapping_sub(self.from).cast_signed();
+        u32::from(self.from) | u32::from((way << 1 ^ way >> 15).cast_unsigned()) << 16
     }
 
     #[inline(always)]
     pub(crate) fn from_bits(bits: u32) -> Self {
-        Self { from: bits as u16, to: (bits >> 16) as u16 }
+        let (from, way) = (bits as u16, (bits >> 16) as u16);
+        Self { from, to: from.wrapping_add(way >> 1 ^ (way & 1).wrapping_neg()) }
     }
 }
 
-/// One piece at one position, facing one way. A piece's placements are numbered in the way that it faces.
+/// One piece at one position. The fields are in the order that keeps each mask within a cache line.
 #[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 struct Placement<const N: usize, const K: usize> {
     board: Bitboards<N>,
-    /// The slots that lie on the cells of its line behind it.
+    /// The placements that cover the cells of its line behind it.
     behind: Bits<N>,
+    /// Every placement of the same piece.
+    own: Bits<N>,
     /// Keys are sums of these.
     key: Key<K>,
-    /// Where its head is.
-    slot: u16,
+    /// The slot of a move to it forward, and of one backward. They differ only on a [folded](numbering) line.
+    slots: [u16; 2],
     piece: u8,
     position: u8,
-}
-
-impl<const N: usize, const K: usize> Placement<N, K> {
-    const NOTHING: Self = Self {
-        board: Bitboards { heads: Bits([0; N]), blocked: Bits([0; N]), blocked_back: 0 },
-        behind: Bits([0; N]),
-        key: [0; K],
-        slot: 0,
-        piece: 0,
-        position: 0,
-    };
-}
-
-/// How one move bears on the moves that are legal after it.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Dependence<const N: usize> {
-    /// The moves that do not commute with it.
-    pub dependent: Bits<N>,
-    /// The moves that only redo or undo it, and so are on no shortest path.
-    pub redundant: Bits<N>,
 }
 
 /// A puzzle's states and moves, on bitboards of `N` words and keys of `K` words.
 #[derive(Clone, Debug)]
 pub struct Space<const N: usize, const K: usize> {
     metric: Metric,
+    /// Every bit if a move is a slide of any length, and none if it is one step.
+    sliding: u64,
+    /// The most cells that one move can take a piece.
+    longest_slide: usize,
     is_small: bool,
-    layout: TrackLayout,
+    /// Whether forward is left or up. It is always toward the exit.
+    is_mirrored: bool,
+    reach: Reach,
+    ranking: Ranking,
     /// The board with no pieces on it.
     empty: Bitboards<N>,
-    /// Every piece at every position, in both directions. The first is of no piece, for [`Slide::default`].
-    /// The narrowest tier has `word` in place of this and the next two.
+    /// By slot, and then those of folded lines. The first is of no piece, for [`Slide::default`].
     placements: Vec<Placement<N, K>>,
-    /// Pieces never pass each other, so the nth head on the board always belongs to the same piece. That piece
-    /// with its head on some slot is placement number `origins[n] + slot`, with n counted from 1.
-    origins: [u16; 256],
-    /// How many heads lie in the words before each word, which spares counting them. It is fixed, because a track
-    /// lies within one word, except on the widest tier, which does not use this.
-    heads_before: [u8; N],
-    /// Each piece's placement at position 0, facing right or down.
-    forward: [u16; MAX_PIECES],
+    /// The number that each piece's placement at position 0 has, or would have.
+    origins: [u16; MAX_PIECES],
+    /// Only if some line is folded: for each head in order, what turns its slot into its placement's number. Pieces
+    /// never pass each other, so the nth head always belongs to the same piece.
+    unfolding: Vec<u16>,
     /// See [`bar`](Self::bar).
     barred: Bits<N>,
     exit: ExitLane<N>,
-    word: WordTables,
 }
 
 impl<const N: usize, const K: usize> Space<N, K> {
@@ -178,29 +164,29 @@ impl<const N: usize, const K: usize> Space<N, K> {
 
     /// The number of pieces.
     pub fn pieces(&self) -> usize {
-        self.reach().len()
+        self.reach.len()
     }
 
     /// Where each piece can ever be.
     pub fn reach(&self) -> &Reach {
-        &self.layout.reach
+        &self.reach
     }
 
     /// How many low bits of a key's first word are used, the spare ones included.
     pub fn first_word_bits(&self) -> u32 {
-        self.layout.ranking.first_word_bits()
+        self.ranking.first_word_bits()
     }
 
     /// The puzzle as given.
     pub fn start(&self) -> State<N, K> {
-        self.state_at(&self.reach().start)
+        self.state_at(&self.reach.start)
     }
 
     /// The state with the pieces at `positions`, which must be [within reach](Reach::allows).
     pub fn state_at(&self, positions: &[u8]) -> State<N, K> {
-        debug_assert!(self.reach().allows(positions));
+        debug_assert!(self.reach.allows(positions));
         let mut state = State { key: [0; K], board: self.empty };
-        for (piece, &position) in positions[..self.reach().len()].iter().enumerate() {
+        for (piece, &position) in positions[..self.pieces()].iter().enumerate() {
             let placement = self.placement(piece, position);
             state.board = state.board.toggled(&placement.board);
             (0..K).for_each(|word| state.key[word] += placement.key[word]);
@@ -210,14 +196,14 @@ impl<const N: usize, const K: usize> Space<N, K> {
 
     /// The state that has this key. A [`Decoder`] is faster for many keys.
     pub fn state_of(&self, key: &Key<K>) -> State<N, K> {
-        self.state_at(&self.layout.ranking.positions(self.reach(), key))
+        self.state_at(&self.ranking.positions(&self.reach, key))
     }
 
     /// The cells that a piece would newly cover by going from one position to another, as walls.
-    pub fn fence(&self, piece: usize, from: u8, to: u8) -> Bitboards<N> {
+    pub(crate) fn fence(&self, piece: usize, from: u8, to: u8) -> Bitboards<N> {
         let [from, to] = [from, to].map(|position| self.placement(piece, position).board);
-        let blocked_back = to.blocked_back & !from.blocked_back;
-        Bitboards { heads: Bits::default(), blocked: to.blocked & !from.blocked, blocked_back }
+        let (blocked, blocked_back) = (to.blocked & !from.blocked, to.blocked_back & !from.blocked_back);
+        Bitboards { heads: Bits::default(), blocked, blocked_back }
     }
 
     /// What a piece at a position within its reach adds to a key.
@@ -228,65 +214,12 @@ impl<const N: usize, const K: usize> Space<N, K> {
     /// Where each piece is.
     #[inline(always)]
     pub fn positions(&self, board: &Bitboards<N>) -> Positions {
-        if N == 1 {
-            let mut positions = self.reach().start;
-            for placement in board.heads.into_iter().map(|slot| self.placement_at(slot)) {
-                positions[usize::from(placement.piece) % MAX_PIECES] = placement.position;
-            }
-            return positions;
-        }
-        debug_assert_eq!(board.heads.count(), 2 * self.pieces(), "each piece has a head on two tracks");
-        let mut positions = [0; MAX_PIECES];
-        for (slot, nth) in board.heads.into_iter().zip(1..=self.reach().len()) {
-            let placement = &self.placements[usize::from(self.origins[nth].wrapping_add(slot as u16))];
+        let mut positions = self.reach.start;
+        for (nth, slot) in board.heads.into_iter().enumerate() {
+            let placement = &self.placements[if self.is_folded() { self.unfolded(nth, slot) } else { slot }];
             positions[usize::from(placement.piece) % MAX_PIECES] = placement.position;
         }
         positions
-    }
-
-    /// One slot for each legal move: the one that the piece's head would end on.
-    #[inline(always)]
-    pub fn moves(&self, board: &Bitboards<N>) -> Bits<N> {
-        if N == 1 {
-            let (forward, back) = self.word_moves(board);
-            return Bits::of_word(forward | back);
-        }
-        let free = !board.blocked;
-        let steps = board.heads.stepped() & free;
-        match self.metric {
-            Metric::Moves => steps.spread(free),
-            Metric::Steps => steps,
-        }
-    }
-
-    /// Has the pruning rules skip these moves. [`moves`](Self::moves) and [`slides`](Self::slides) still give them.
-    pub fn bar(&mut self, moves: Bits<N>) {
-        self.barred = self.barred | moves;
-    }
-
-    /// Those of some moves that are not [barred](Self::bar).
-    #[inline(always)]
-    pub fn unbarred(&self, moves: Bits<N>) -> Bits<N> {
-        moves & !self.barred
-    }
-
-    /// The move of a slot that [`moves`](Self::moves) gave.
-    #[inline(always)]
-    pub fn slide(&self, board: &Bitboards<N>, slot: usize) -> Slide {
-        debug_assert!(self.moves(board).contains(slot), "the move is legal");
-        if N == 1 {
-            return self.word_slide(board, slot);
-        }
-        // The piece that moves is the nearest one behind the slot.
-        let (head, nth) = board.heads.last_below(slot, &self.heads_before);
-        let origin = self.origins[usize::from(nth)];
-        Slide { from: origin.wrapping_add(head as u16), to: origin.wrapping_add(slot as u16) }
-    }
-
-    /// Every legal move, in the order of their slots.
-    #[inline(always)]
-    pub fn slides(&self, board: Bitboards<N>) -> impl Iterator<Item = Slide> {
-        self.moves(&board).into_iter().map(move |slot| self.slide(&board, slot))
     }
 
     /// The key after a move.
@@ -312,12 +245,6 @@ impl<const N: usize, const K: usize> Space<N, K> {
         State { key: self.key_after(&state.key, slide), board: self.board_after(&state.board, slide) }
     }
 
-    /// The slot that a move ends on. Moves that commute keep their slots, so slots give moves a fixed order.
-    #[inline(always)]
-    pub fn slot(&self, slide: Slide) -> usize {
-        usize::from(if N == 1 { slide.to } else { self.ends(slide).1.slot })
-    }
-
     /// The piece that moves, and the position that it takes.
     #[inline(always)]
     pub fn destination(&self, slide: Slide) -> (usize, u8) {
@@ -325,58 +252,36 @@ impl<const N: usize, const K: usize> Space<N, K> {
         (usize::from(to.piece) % MAX_PIECES, to.position)
     }
 
-    /// The move that undoes `slide`, for [`after`](Self::after) and [`destination`](Self::destination) only.
+    /// The move that undoes `slide`.
     #[inline(always)]
     pub fn undo(&self, slide: Slide) -> Slide {
         Slide { from: slide.to, to: slide.from }
     }
 
-    /// Which of the legal moves of a board depend on `slide`, a move that leads to that board.
-    ///
-    /// ```text
-    /// before      after       C could not go down before. It can now, through a cell that A has vacated, so that
-    /// . C . .     . C . .     move depends on A's. So do A's own next moves. D's moves commute with it.
-    /// A A . .     . . A A
-    /// . . D D     . . D D
-    /// ```
     #[inline(always)]
-    pub fn dependence(&self, board: &Bitboards<N>, slide: Slide) -> Dependence<N> {
-        if N == 1 {
-            return self.word_dependence(board, slide);
-        }
-        let ((from, to), legal) = (self.ends(slide), self.moves(board));
-        let vacated = (from.behind ^ to.behind) & legal;
-        let own = (to.board.heads.stepped() & legal).spread(legal);
-        let redundant = match self.metric {
-            Metric::Moves => own,
-            Metric::Steps => own & vacated,
-        };
-        Dependence { dependent: vacated.spread(legal) | own, redundant }
-    }
-
-    /// As [`dependence`](Self::dependence), but true only of the moves that were legal before `slide` too.
-    #[inline(always)]
-    pub fn interference(&self, board: &Bitboards<N>, slide: Slide) -> Dependence<N> {
-        if N == 1 { self.word_interference(slide) } else { self.dependence(board, slide) }
+    fn ends(&self, slide: Slide) -> (&Placement<N, K>, &Placement<N, K>) {
+        (&self.placements[usize::from(slide.from)], &self.placements[usize::from(slide.to)])
     }
 
     #[inline(always)]
-    fn ends(&self, slide: Slide) -> (Placement<N, K>, Placement<N, K>) {
-        (self.placement_at(slide.from.into()), self.placement_at(slide.to.into()))
-    }
-
-    #[inline(always)]
-    fn placement_at(&self, number: usize) -> Placement<N, K> {
-        if N == 1 { self.word.placement(number) } else { self.placements[number] }
+    fn placement(&self, piece: usize, position: u8) -> &Placement<N, K> {
+        &self.placements[usize::from(self.origins[piece].wrapping_add(self.offset(position)))]
     }
 
     /// How far a piece's placement at this position is from its placement at position 0.
-    fn placement_offset(&self, position: u8) -> u16 {
-        if N == 1 && self.word.is_mirrored { u16::from(position).wrapping_neg() } else { position.into() }
+    #[inline(always)]
+    fn offset(&self, position: u8) -> u16 {
+        if self.is_mirrored { u16::from(position).wrapping_neg() } else { position.into() }
     }
 
     #[inline(always)]
-    fn placement(&self, piece: usize, position: u8) -> Placement<N, K> {
-        self.placement_at(self.forward[piece].wrapping_add(self.placement_offset(position)).into())
+    fn is_folded(&self) -> bool {
+        Bits::<N>::CARRIES && !self.unfolding.is_empty()
+    }
+
+    /// The number of the placement that puts the `nth` head on `slot`.
+    #[inline(always)]
+    fn unfolded(&self, nth: usize, slot: usize) -> usize {
+        self.unfolding[nth].wrapping_add(slot as u16).into()
     }
 }

@@ -89,11 +89,6 @@ impl Reach {
         self.count
     }
 
-    /// The pieces of each line, in order.
-    pub(super) fn lines(&self) -> impl Iterator<Item = &[u8]> {
-        self.order[..self.count].chunk_by(|_, &next| self.length_before[usize::from(next)] > 0)
-    }
-
     pub(super) fn piece_at_rank(&self, rank: usize) -> usize {
         usize::from(self.order[rank])
     }

@@ -61,7 +61,7 @@ impl Ranges {
 }
 
 impl<const N: usize, const K: usize> Space<N, K> {
-    /// [Bars](Self::bar) the moves to irrelevant positions, on the way to `goal` or else to the exit, which must be
+    /// Has the pruning rules skip the moves to irrelevant positions, on the way to `goal` or else to the exit, which must be
     /// within reach. Every move that is left can still be undone.
     pub fn bar_irrelevant(&mut self, puzzle: &Puzzle, goal: Option<&[u8]>) {
         let (start, mut end) = (self.reach().start, self.reach().start);
@@ -83,10 +83,14 @@ impl<const N: usize, const K: usize> Space<N, K> {
                     | (self.metric == Metric::Steps)
                     | (position == start[piece])
                     | (position == end[piece]);
-                self.entrances(piece, position).for_each(|slot| open.insert_if(slot, is_relevant));
+                open.insert_if(self.placement(piece, position).slots[0].into(), is_relevant);
             }
         }
-        self.bar(!self.closed_under_undo(open));
+        // The pieces of a folded line share its slots, so none of those can be barred.
+        for placement in self.placements.iter().skip(64 * N) {
+            placement.slots.iter().for_each(|&slot| open.insert_if(slot.into(), true));
+        }
+        self.bar(!open);
     }
 
     fn relevant_ranges(&self, puzzle: &Puzzle, end: &Positions) -> Ranges {
@@ -121,30 +125,5 @@ impl<const N: usize, const K: usize> Space<N, K> {
             stale |= others | u64::from(others != 0) << piece;
         }
         ranges
-    }
-
-    /// The slots of the moves that take a piece to a position.
-    fn entrances(&self, piece: usize, position: u8) -> impl Iterator<Item = usize> {
-        let (placement, reach) = (self.placement(piece, position), self.reach().range(piece));
-        let ahead = (N == 1 || position > *reach.start()).then_some(usize::from(placement.slot));
-        // Of a piece's two heads, the one on the backward track is the later.
-        let back = (N > 1 && position < *reach.end()).then(|| placement.board.heads.into_iter().last());
-        ahead.into_iter().chain(back.flatten())
-    }
-
-    /// The pieces of a line share its tracks. So a slot that is open for one may let another into a position, and
-    /// that must then be open from both sides.
-    fn closed_under_undo(&self, mut open: Bits<N>) -> Bits<N> {
-        let mut before = Bits::default();
-        while N > 1 && open != before {
-            before = open;
-            for piece in 0..self.pieces() {
-                for position in self.reach().range(piece) {
-                    let is_open = self.entrances(piece, position).any(|slot| open.contains(slot));
-                    self.entrances(piece, position).for_each(|slot| open.insert_if(slot, is_open));
-                }
-            }
-        }
-        open
     }
 }

@@ -1,8 +1,8 @@
 //! The one place that picks the word widths for a puzzle.
 
 use super::bits::MOST_WORDS;
-use super::layout::TrackLayout;
-use super::word_build::fits_word;
+use super::numbering::Numbering;
+use super::ranking::Ranking;
 use super::{Reach, Space};
 use crate::puzzle::{Metric, Puzzle};
 
@@ -21,7 +21,8 @@ pub trait SpaceJob {
     fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Self::Output;
 }
 
-/// Runs `job` on the narrowest space that holds the puzzle, from tier `least_tier` up.
+/// Runs `job` on the narrowest space that holds the puzzle, from tier `least_tier` up. [`TIERS`] itself asks
+/// for the widest with its lines folded, as otherwise only a long and crowded strip has them.
 pub fn with_space<J: SpaceJob>(puzzle: &Puzzle, metric: Metric, least_tier: usize, job: J) -> J::Output {
     with_space_over(puzzle, Reach::of(puzzle), metric, least_tier, job)
 }
@@ -34,27 +35,23 @@ pub fn with_space_over<J: SpaceJob>(
     least_tier: usize,
     job: J,
 ) -> J::Output {
-    let layout = TrackLayout::of(reach);
-    // Nearly every 6x6.
-    if least_tier == 0 && layout.ranking.words() == 1 && fits_word(puzzle, &layout.reach) {
-        return run(job, &mut Space::in_one_word(puzzle, metric, layout));
-    }
-    let tracks = layout.tracks(puzzle, false);
-    let board_words = match tracks.last() {
-        Some(last) if tracks.iter().all(|track| track.length <= 64) => last.end().div_ceil(64),
-        _ => MOST_WORDS,
-    };
-    let is_small = least_tier == 0 && board_words <= 2;
-    match (least_tier, board_words, layout.ranking.words()) {
+    let (ranking, mut numbering) = (Ranking::of(&reach), Numbering::in_lanes(puzzle, &reach));
+    let (words, key_words) = (numbering.words(), ranking.words());
+    if least_tier == 0 && words == 1 && key_words == 1 && numbering.longest_slide() <= 8 {
+        // Nearly every 6x6.
+        run(job, &mut Space::<1, 1>::new(puzzle, metric, reach, ranking, &numbering))
+    } else if least_tier <= 1 && words <= 4 && key_words == 1 {
         // Up to about 9x9.
-        (..=1, ..=6, 1) => run(job, &mut Space::<6, 1>::new(puzzle, metric, &layout, &tracks, is_small)),
+        let mut space = Space::<4, 1>::new(puzzle, metric, reach, ranking, &numbering);
+        space.is_small = least_tier == 0 && puzzle.width() * puzzle.height() <= 36;
+        run(job, &mut space)
+    } else if least_tier <= 2 && words <= 8 && key_words <= 2 {
         // Up to about 12x12.
-        (..=2, ..=10, ..=2) => run(job, &mut Space::<10, 2>::new(puzzle, metric, &layout, &tracks, false)),
+        run(job, &mut Space::<8, 2>::new(puzzle, metric, reach, ranking, &numbering))
+    } else {
+        numbering.fit_widest(least_tier >= TIERS);
         // At worst each of 64 pieces takes 8 bits, and the spare bits need a ninth word.
-        _ => run(
-            job,
-            &mut Space::<MOST_WORDS, 9>::new(puzzle, metric, &layout, &layout.tracks(puzzle, true), false),
-        ),
+        run(job, &mut Space::<MOST_WORDS, 9>::new(puzzle, metric, reach, ranking, &numbering))
     }
 }
 
@@ -65,6 +62,6 @@ fn run<J: SpaceJob, const N: usize, const K: usize>(job: J, space: &mut Space<N,
 
 /// The bits that a puzzle's keys use, without the spare ones, if they fit one word.
 pub fn key_bits(puzzle: &Puzzle) -> Option<u32> {
-    let ranking = TrackLayout::of(Reach::of(puzzle)).ranking;
+    let ranking = Ranking::of(&Reach::of(puzzle));
     (ranking.words() == 1).then(|| ranking.first_word_bits() - super::SPARE_KEY_BITS)
 }

@@ -3,13 +3,13 @@
 use dashmap::{DashMap, Entry};
 use foldhash::fast::FixedState;
 
-use super::interface::{Candidate, Occupancy, Phase, keep_new};
+use super::interface::{Candidate, Claims, Occupancy, Phase, Stamp, keep_new};
 use crate::engine::search::{Control, Lease, Stop};
 use crate::engine::space::Key;
 
 /// A `DashMap`. It grows by itself; this leases the memory before it does.
 pub struct DashStore<'a, const K: usize> {
-    map: DashMap<Key<K>, Phase, FixedState>,
+    map: DashMap<Key<K>, Stamp, FixedState>,
     occupancy: Occupancy,
     buckets: usize,
     lease: Lease<'a>,
@@ -28,16 +28,29 @@ impl<'a, const K: usize> DashStore<'a, K> {
         })
     }
 
-    pub(super) fn insert(&self, candidates: &mut [Candidate<K>], phase: Phase) -> Option<usize> {
-        self.occupancy.admit(candidates.len(), || {
-            keep_new(candidates, |candidates, index| match self.map.entry(candidates[index].key) {
-                Entry::Occupied(_) => false,
-                Entry::Vacant(place) => {
-                    place.insert(phase);
+    pub(super) fn insert(
+        &self,
+        candidates: &mut [Candidate<K>],
+        stamp: Stamp,
+        claims: &mut Claims<K>,
+    ) -> Result<Option<usize>, Stop> {
+        self.occupancy.admit(candidates.len(), claims, |claims| {
+            Ok(keep_new(candidates, |candidates, index| match self.map.entry(candidates[index].key) {
+                Entry::Occupied(place) if !stamp.precedes(*place.get()) => false,
+                Entry::Occupied(mut place) => {
+                    claims.taken.push((place.insert(stamp).slice(), candidates[index].key));
                     true
                 }
-            })
+                Entry::Vacant(place) => {
+                    place.insert(stamp);
+                    true
+                }
+            }))
         })
+    }
+
+    pub(super) fn slots(&self) -> usize {
+        self.buckets
     }
 
     pub(super) fn grow(&mut self) -> Result<(), Stop> {
@@ -48,7 +61,7 @@ impl<'a, const K: usize> DashStore<'a, K> {
     }
 
     pub(super) fn phase(&self, key: &Key<K>) -> Option<Phase> {
-        self.map.get(key).map(|found| *found)
+        self.map.get(key).map(|found| found.phase())
     }
 
     /// A shard doubles at seven eighths full. This stays below that, since shards do not fill quite evenly.
@@ -58,6 +71,6 @@ impl<'a, const K: usize> DashStore<'a, K> {
 
     /// An entry and a control byte for each bucket, and a little for the shards that are doubling.
     fn bytes(buckets: usize) -> usize {
-        (buckets + buckets / 16) * (size_of::<(Key<K>, Phase)>() + 1)
+        (buckets + buckets / 16) * (size_of::<(Key<K>, Stamp)>() + 1)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use crossbeam::utils::CachePadded;
 
@@ -32,6 +33,19 @@ pub trait Store<const K: usize> {
     /// Whether a state was added at `depth`, given that it is a neighbour of one that was added at `depth + 1`.
     fn is_at(&self, key: &Key<K>, depth: u32) -> bool;
 
+    /// Lists the addresses that adding these candidates will touch, if they are unlikely to be in the cache.
+    fn locate(&self, _: &[Candidate<K>], _addresses: &mut Vec<usize>) {}
+
+    /// Says that about so many `more` states are coming, so that it can grow once and early.
+    fn expect(&mut self, _more: usize, _: &Control<'_>) -> Result<(), Stop> {
+        Ok(())
+    }
+
+    /// How large it has become, if it is a table.
+    fn load(&self) -> Option<TableLoad> {
+        None
+    }
+
     /// The same store, if many threads can add to it at once.
     fn shared(&mut self) -> Option<&mut dyn SharedStore<K>> {
         None
@@ -39,12 +53,81 @@ pub trait Store<const K: usize> {
 }
 
 /// A store that many threads can add to at once.
-pub trait SharedStore<const K: usize>: Sync {
-    /// As [`Store::insert`]. If the store must [`grow`](Self::grow) first, it adds nothing and returns `None`.
-    fn insert_shared(&self, candidates: &mut [Candidate<K>], depth: u32) -> Option<usize>;
+pub trait SharedStore<const K: usize>: Store<K> + Sync {
+    /// As [`Store::insert`]. A state that a later slice of the same layer has claimed is taken over, and kept as if it
+    /// were new. If the store must [`grow`](Self::grow) first, it adds nothing and returns `None`.
+    fn insert_shared(
+        &self,
+        candidates: &mut [Candidate<K>],
+        depth: u32,
+        claims: &mut Claims<K>,
+    ) -> Result<Option<usize>, Stop>;
+
+    /// How many slices of a layer it can tell apart.
+    fn most_slices(&self) -> usize;
 
     /// Makes room for more. After an error, states may be missing.
     fn grow(&mut self, control: &Control<'_>) -> Result<(), Stop>;
+}
+
+/// One thread's side of a [`SharedStore`]. The default is for one batch.
+#[derive(Debug, Default)]
+pub struct Claims<const K: usize> {
+    /// The slice of the layer whose successors the thread is adding.
+    pub(crate) slice: u16,
+    /// The states that it took over, each after the slice that lost it.
+    pub(crate) taken: Vec<(u16, Key<K>)>,
+    /// Room in the store that is set aside for it, so that it need not ask for each batch.
+    credit: usize,
+    is_lasting: bool,
+    /// The candidates whose bucket was full, each with the next bucket to try.
+    pub(super) overflow: Vec<(usize, usize)>,
+}
+
+impl<const K: usize> Claims<K> {
+    /// For a thread that keeps them from one batch to the next.
+    pub(crate) fn lasting() -> Self {
+        Self { is_lasting: true, ..Self::default() }
+    }
+}
+
+/// The size of a table, and what it took to get there.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TableLoad {
+    /// The states that it has places for.
+    pub slots: u64,
+    /// How often it has grown.
+    pub growths: u32,
+    /// The wall time of those growths.
+    pub growing: Duration,
+}
+
+pub(super) const SLICE_BITS: u32 = 10;
+
+/// When a state was added: in which slice of its layer, above the [`Phase`] of that layer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Stamp(pub(super) u16);
+
+impl Stamp {
+    pub(super) const BITS: u32 = SLICE_BITS + 2;
+
+    pub(super) fn new(depth: u32, slice: u16) -> Self {
+        Self(slice << 2 | u16::from(Phase::of(depth).0))
+    }
+
+    pub(super) fn phase(self) -> Phase {
+        Phase(self.0 as u8 & 3)
+    }
+
+    pub(super) fn slice(self) -> u16 {
+        self.0 >> 2
+    }
+
+    /// Whether it is of an earlier slice of the same layer.
+    #[inline(always)]
+    pub(super) fn precedes(self, other: Self) -> bool {
+        (self.phase() == other.phase()) & (self.0 < other.0)
+    }
 }
 
 /// A depth modulo 3, as 1, 2 or 3.
@@ -87,7 +170,7 @@ pub fn keep_new<const K: usize>(
     kept
 }
 
-/// The count of a set's states, and how many it may hold before it must grow.
+/// The count of a set's states, with the room that threads have set aside, and how many it may hold before it must grow.
 #[derive(Debug)]
 pub(super) struct Occupancy {
     pub(super) held: CachePadded<AtomicUsize>,
@@ -99,12 +182,27 @@ impl Occupancy {
         Self { held: Default::default(), capacity }
     }
 
-    /// Runs `add`, which adds at most `most` states and returns how many it did, if there is room for that many.
+    /// Runs `add` if there is room for `most` more states. It gives how many it kept, new or taken over.
     #[inline(always)]
-    pub(super) fn admit(&self, most: usize, add: impl FnOnce() -> usize) -> Option<usize> {
-        let added = (self.held.fetch_add(most, Relaxed) + most <= self.capacity).then(add);
-        debug_assert!(added <= Some(most));
-        self.held.fetch_sub(most - added.unwrap_or(0), Relaxed);
-        added
+    pub(super) fn admit<const K: usize>(
+        &self,
+        most: usize,
+        claims: &mut Claims<K>,
+        add: impl FnOnce(&mut Claims<K>) -> Result<usize, Stop>,
+    ) -> Result<Option<usize>, Stop> {
+        if claims.credit < most {
+            let more = if claims.is_lasting { (self.capacity >> 10).max(most) } else { most };
+            if self.held.fetch_add(more, Relaxed) + more > self.capacity {
+                self.held.fetch_sub(more, Relaxed);
+                return Ok(None);
+            }
+            claims.credit += more;
+        }
+        let (taken_before, kept) = (claims.taken.len(), add(claims)?);
+        claims.credit -= kept - (claims.taken.len() - taken_before);
+        if !claims.is_lasting {
+            self.held.fetch_sub(std::mem::take(&mut claims.credit), Relaxed);
+        }
+        Ok(Some(kept))
     }
 }

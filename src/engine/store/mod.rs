@@ -5,15 +5,14 @@ mod dash;
 mod g_values;
 mod interface;
 mod packed_key;
-mod slots;
 mod sorted;
 mod table;
 mod transposition;
 mod visited;
 
 pub use g_values::{GValues, NodeStatus};
-pub use interface::{Candidate, SharedStore, Store, hash, keep_new};
+pub use interface::{Candidate, Claims, SharedStore, Store, TableLoad, hash, keep_new};
 pub use packed_key::PackedKey;
-pub use sorted::{NotedKey, SortedLayers};
+pub use sorted::{DiskSearch, NotedKey, SortedLayers};
 pub use transposition::{Transposition, TranspositionTable};
 pub use visited::{StoreKind, VisitedSet};

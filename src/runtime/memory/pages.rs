@@ -1,6 +1,6 @@
 //! Zeroed words straight from the system, on huge pages where it has them.
 
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::sync::atomic::AtomicU64;
 
 use memmap2::{MmapMut, MmapRaw};
@@ -26,6 +26,22 @@ impl Pages {
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
         Ok(Self { skipped: map.as_ptr().addr().wrapping_neg() % HUGE_PAGE, map, words })
+    }
+
+    /// Whether [`discard`](Self::discard) gives memory back.
+    pub(crate) const CAN_DISCARD: bool = cfg!(target_os = "linux");
+
+    /// Gives the memory of some words back to the system. They must start and end with a huge page, and afterwards
+    /// may hold anything.
+    pub(crate) fn discard(&self, words: Range<usize>) {
+        assert!(words.end <= self.words && (8 * (words.start | words.end)).is_multiple_of(HUGE_PAGE));
+        #[cfg(target_os = "linux")]
+        // SAFETY: the range lies in the mapping, which stays valid. Its words become 0, and being atomics, they may
+        // change behind a shared reference.
+        let _ = unsafe {
+            let (offset, bytes) = (self.skipped + 8 * words.start, 8 * words.len());
+            self.map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, offset, bytes)
+        };
     }
 }
 
@@ -83,6 +99,16 @@ mod tests {
             assert!(pages.iter().zip(1..).all(|(word, value)| word.swap(value, Relaxed) == 0));
             assert!(pages.iter().zip(1..).all(|(word, value)| word.load(Relaxed) == value));
         }
+    }
+
+    #[test]
+    fn only_the_words_that_are_discarded_change() {
+        const WORDS: usize = HUGE_PAGE / 8;
+        let pages = Pages::new(3 * WORDS).unwrap();
+        pages.iter().for_each(|word| word.store(7, Relaxed));
+        pages.discard(WORDS..2 * WORDS);
+        let sums = pages.chunks(WORDS).map(|page| page.iter().filter(|word| word.load(Relaxed) == 7).count());
+        assert_eq!(Vec::from_iter(sums), [WORDS, if Pages::CAN_DISCARD { 0 } else { WORDS }, WORDS]);
     }
 
     #[test]

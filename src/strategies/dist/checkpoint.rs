@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::part::{Partition, mix};
+use super::part::{Partition, mix, resized};
 use crate::engine::contract::Spec;
 use crate::engine::search::Counters;
 use crate::runtime::durable;
@@ -29,6 +29,9 @@ pub(super) struct Manifest {
     search: Parameters,
     /// A hash of how states are packed into keys.
     key_layout: u64,
+    /// The words of each stored key, which that hash tells. An earlier release gave some boards another tier.
+    #[serde(skip)]
+    key_words: usize,
     expanded: u64,
     generated: u64,
     pub(super) layers: Vec<SavedLayer>,
@@ -49,8 +52,8 @@ impl Manifest {
     }
 }
 
-fn add_key(checksum: u64, key: &[u64]) -> u64 {
-    checksum.wrapping_add(key.iter().copied().fold(0, mix))
+fn add_key(checksum: u64, key: impl Iterator<Item = u64>) -> u64 {
+    checksum.wrapping_add(key.fold(0, mix))
 }
 
 /// The folder in which one process saves its share of a search.
@@ -93,10 +96,12 @@ impl Checkpoint {
         };
         let own = self.leader.as_ref().map(stored).transpose().map_err(|error| port.fail(error))?;
         let manifest = port.of_leader(own)?;
-        if !manifest.layers.is_empty() && manifest.key_layout != part.key_layout() {
+        let fits =
+            |&words: &usize| manifest.layers.is_empty() || manifest.key_layout == part.key_layout(words);
+        let Some(key_words) = [part.start().len(), 1, 2, 9].into_iter().find(fits) else {
             return Err(self.unusable(port, "it was made by a redcar that packs states in another way"));
-        }
-        Ok(Manifest { key_layout: part.key_layout(), ..manifest })
+        };
+        Ok(Manifest { key_layout: part.key_layout(key_words), key_words, ..manifest })
     }
 
     /// Saves the newest layer, which has this many `states` over all workers. Every worker must call it.
@@ -112,9 +117,10 @@ impl Checkpoint {
         let keys = |file: &mut dyn Write| {
             let mut written = Ok(());
             let mut write = |key: &[u64]| {
-                checksum = add_key(checksum, key);
+                let mut key = resized(key.iter().copied(), manifest.key_words);
+                checksum = add_key(checksum, key.clone());
                 if written.is_ok() {
-                    written = key.iter().try_for_each(|word| file.write_all(&word.to_le_bytes()));
+                    written = key.try_for_each(|word| file.write_all(&word.to_le_bytes()));
                 }
             };
             part.scan(&mut write).map_err(io::Error::other).and(written)
@@ -139,7 +145,7 @@ impl Checkpoint {
         layer: &SavedLayer,
         depth: u32,
         port: &Port,
-        key_words: usize,
+        &Manifest { key_words, .. }: &Manifest,
     ) -> Result<LayerReader<'_>, Termination> {
         let (mut files, mut bytes): (Box<dyn Read>, u64) = (Box::new(io::empty()), 0);
         for number in (port.index()..layer.files).step_by(port.workers()) {
@@ -196,19 +202,19 @@ impl LayerReader<'_> {
         self.left
     }
 
-    /// Up to `most` more keys. A read error waits for [`verify`](Self::verify), so that the workers stay in step.
-    pub(super) fn read(&mut self, most: usize) -> Payload {
+    /// Up to `most` more keys, in so many words each. A read error waits for [`verify`](Self::verify), so that the workers stay in step.
+    pub(super) fn read(&mut self, most: usize, key_words: usize) -> Payload {
         let count = self.left.min(most as u64);
         self.left -= count;
         let mut bytes = vec![[0; 8]; count as usize * self.key_words];
         if let Err(error) = self.files.read_exact(bytes.as_flattened_mut()) {
             self.checksum = Err(error);
         }
-        let words: Payload = bytes.into_iter().map(u64::from_le_bytes).collect();
+        let keys = bytes.chunks(self.key_words).map(|key| key.iter().copied().map(u64::from_le_bytes));
         if let Ok(checksum) = &mut self.checksum {
-            *checksum = words.chunks(self.key_words).fold(*checksum, add_key);
+            *checksum = keys.clone().fold(*checksum, add_key);
         }
-        words
+        keys.flat_map(|key| resized(key, key_words)).collect()
     }
 
     /// Fails on every worker unless the count of `states` that they loaded, and the checksum, are the manifest's.

@@ -162,11 +162,11 @@ impl<'l, 'a> DistSearch<'l, 'a> {
     /// Saved states are sent to their owners afresh, so the workers need not be as many as wrote them.
     fn restore(&mut self, checkpoint: &Checkpoint, manifest: &Manifest) -> Result<(), Stop> {
         for (layer, depth) in manifest.layers.iter().zip(0..) {
-            let mut source = checkpoint.source(layer, depth, self.port, self.part.start().len())?;
+            let mut source = checkpoint.source(layer, depth, self.port, manifest)?;
             let most = self.port.gather(&source.states())?.into_iter().max().unwrap_or(0);
             let (round, control) = (self.round, self.control);
             self.add_layer(most, &mut |part, parcels| {
-                part.address(&source.read(round), parcels);
+                part.address(&source.read(round, part.start().len()), parcels);
                 control.check()
             })?;
             source.verify(self.sizes[depth as usize], self.port)?;

@@ -15,8 +15,8 @@ use crate::runtime::transport::Payload;
 pub(super) trait Partition {
     fn start(&self) -> &[u64];
 
-    /// A number that changes if the keys come to mean other arrangements.
-    fn key_layout(&self) -> u64;
+    /// A number that changes if the keys come to mean other arrangements, for keys that are stored in so many words.
+    fn key_layout(&self, words: usize) -> u64;
 
     /// Puts states with no trail in the parcels of their owners.
     fn address(&self, keys: &[u64], parcels: &mut [Payload]);
@@ -52,6 +52,14 @@ pub(super) trait Partition {
 pub(super) fn mix(mixed: u64, word: u64) -> u64 {
     let product = (mixed.rotate_left(23) ^ word).wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     product ^ product >> 29
+}
+
+/// A key in more words or fewer. Those that it does not use are 0.
+pub(super) fn resized(
+    key: impl Iterator<Item = u64> + Clone,
+    words: usize,
+) -> impl Iterator<Item = u64> + Clone {
+    key.chain(std::iter::repeat(0)).take(words)
 }
 
 type Node<const K: usize> = (Key<K>, Trail);
@@ -99,9 +107,14 @@ impl<const N: usize, const K: usize> Partition for PackedPartition<'_, N, K> {
         &self.problem.start.key
     }
 
-    fn key_layout(&self) -> u64 {
+    fn key_layout(&self, words: usize) -> u64 {
         let space = self.problem.space;
-        let parts = |piece| space.reach().range(piece).flat_map(move |at| space.key_part(piece, at));
+        let parts = |piece| {
+            space
+                .reach()
+                .range(piece)
+                .flat_map(move |at| resized(space.key_part(piece, at).into_iter(), words))
+        };
         (0..space.pieces()).flat_map(parts).fold(0, mix)
     }
 

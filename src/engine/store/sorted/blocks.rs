@@ -1,5 +1,6 @@
 //! Blocks of sorted keys, each of which can be read alone, in memory or on disk.
 
+use std::slice::Chunks;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::codec::{NotedKey, PADDING, decode_keys, decode_notes, encode_keys, encode_notes};
@@ -9,6 +10,7 @@ use crate::engine::space::Key;
 
 /// The most keys in a block. A merge holds one block of each run, and the index has an entry for each block.
 pub(super) const BLOCK_KEYS: usize = 2048;
+const WRITTEN_AT_ONCE: usize = 8 * BLOCK_KEYS;
 
 #[derive(Clone)]
 pub(super) enum BlockBytes {
@@ -20,6 +22,8 @@ pub(super) enum BlockBytes {
 pub(super) struct KeyBlock<const K: usize> {
     pub(super) first: Key<K>,
     pub(super) count: u32,
+    /// The words that its keys are stored with. Any past the key's own are 0.
+    pub(super) key_words: u8,
     pub(super) keys: BlockBytes,
     pub(super) notes: Option<BlockBytes>,
 }
@@ -52,28 +56,52 @@ impl<'a> Medium<'a> {
         lease.hold(*bytes)
     }
 
-    /// Makes a block of some rising keys. The `shelves` are for keys and for notes.
+    /// Makes blocks of some rising keys, with `most` in each. The `shelves` are for keys and for notes.
     pub(super) fn write<const K: usize>(
         &self,
         keys: &[NotedKey<K>],
+        most: usize,
         shelves: [Shelf; 2],
         buffer: &mut Vec<u8>,
-    ) -> Result<KeyBlock<K>, Stop> {
-        let put = |shelf, bytes: &[u8]| match &self.folder {
-            Some(folder) => folder.write(shelf, bytes).map(BlockBytes::Filed),
-            None => Ok(BlockBytes::Held(bytes.into())),
+    ) -> Result<Vec<KeyBlock<K>>, Stop> {
+        let mut blocks = Vec::with_capacity(keys.len().div_ceil(most));
+        for keys in keys.chunks(WRITTEN_AT_ONCE) {
+            let coded = self.put(keys.chunks(most), encode_keys, shelves[0], buffer)?;
+            let notes = self.put(keys.chunks(most), encode_notes, shelves[1], buffer)?;
+            let before = blocks.len();
+            blocks.extend(keys.chunks(most).zip(coded).zip(notes).map(|((own, keys), notes)| KeyBlock {
+                first: own[0].0,
+                count: own.len() as u32,
+                key_words: K as u8,
+                keys,
+                notes: Some(notes),
+            }));
+            self.account(|bytes| bytes + blocks[before..].iter().map(KeyBlock::footprint).sum::<usize>())?;
+        }
+        Ok(blocks)
+    }
+
+    /// Keeps what `encode` makes of each block, with one write for them all.
+    fn put<const K: usize>(
+        &self,
+        blocks: Chunks<'_, NotedKey<K>>,
+        encode: fn(&[NotedKey<K>], &mut Vec<u8>) -> usize,
+        shelf: Shelf,
+        buffer: &mut Vec<u8>,
+    ) -> Result<Vec<BlockBytes>, Stop> {
+        let parts = blocks.map(|keys| {
+            let length = encode(keys, buffer);
+            Arc::<[u8]>::from(&buffer[..length])
+        });
+        let parts = Vec::from_iter(parts);
+        let Some(folder) = &self.folder else { return Ok(parts.into_iter().map(BlockBytes::Held).collect()) };
+        let mut offset = folder.append(shelf, &parts.concat())?;
+        let file = |part: &Arc<[u8]>| {
+            let extent = Extent::of(shelf, offset, part);
+            offset += part.len() as u64;
+            BlockBytes::Filed(extent)
         };
-        let length = encode_keys(keys, buffer);
-        let mut block = KeyBlock {
-            first: keys[0].0,
-            count: keys.len() as u32,
-            keys: put(shelves[0], &buffer[..length])?,
-            notes: None,
-        };
-        let length = encode_notes(keys, buffer);
-        block.notes = Some(put(shelves[1], &buffer[..length])?);
-        self.account(|bytes| bytes + block.footprint())?;
-        Ok(block)
+        Ok(parts.iter().map(file).collect())
     }
 
     /// Replaces `keys` by those of a block.
@@ -84,7 +112,7 @@ impl<'a> Medium<'a> {
         buffer: &mut Vec<u8>,
     ) -> Result<(), Stop> {
         self.fetch(&block.keys, buffer)?;
-        decode_keys(buffer, block.first, block.count as usize, keys);
+        decode_keys(buffer, block.first, block.count as usize, block.key_words.into(), keys);
         if let Some(notes) = &block.notes {
             self.fetch(notes, buffer)?;
             decode_notes(buffer, keys);

@@ -62,20 +62,24 @@ pub(super) fn encode_keys<const K: usize>(keys: &[NotedKey<K>], bytes: &mut Vec<
     at
 }
 
-/// Replaces `keys` by the `count` that start with `key`. Their notes are 0.
+/// Replaces `keys` by the `count` that start with `key`, and were stored with so many words. Their notes are 0.
 pub(super) fn decode_keys<const K: usize>(
     bytes: &[u8],
     mut key: Key<K>,
     count: usize,
+    key_words: usize,
     keys: &mut Vec<NotedKey<K>>,
 ) {
     let mut at = 0;
     keys.clear();
+    keys.reserve_exact(count);
     keys.extend((0..count).map(|_| {
         key[0] += number_at(bytes, &mut at) << SPARE_KEY_BITS;
-        for word in &mut key[1..] {
+        for word in 1..key_words {
             let change = number_at(bytes, &mut at);
-            *word = word.wrapping_add(change >> 1 ^ (change & 1).wrapping_neg());
+            if let Some(word) = key.get_mut(word) {
+                *word = word.wrapping_add(change >> 1 ^ (change & 1).wrapping_neg());
+            }
         }
         (key, 0)
     }));
@@ -127,7 +131,7 @@ mod tests {
             keys.sort_unstable();
             let (mut bytes, mut back) = (Vec::new(), Vec::new());
             encode_keys(&keys, &mut bytes);
-            decode_keys(&bytes, keys[0].0, keys.len(), &mut back);
+            decode_keys(&bytes, keys[0].0, keys.len(), 2, &mut back);
             encode_notes(&keys, &mut bytes);
             decode_notes(&bytes, &mut back);
             assert_eq!(back, keys);

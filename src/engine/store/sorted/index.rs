@@ -22,13 +22,23 @@ pub(super) fn encode<const K: usize>(depth: usize, work: Counters, blocks: &[Key
     words.into_iter().flat_map(u64::to_le_bytes).collect()
 }
 
+/// The words of each key, from the bytes in the index of a layer that has one block.
+pub(super) fn key_words(length: u32) -> usize {
+    (length as usize / 8).saturating_sub(4 + 5).max(1)
+}
+
 /// `None` unless it is the index of that layer.
-pub(super) fn decode<const K: usize>(depth: usize, bytes: &[u8]) -> Option<(Counters, Vec<KeyBlock<K>>)> {
+pub(super) fn decode<const K: usize>(
+    depth: usize,
+    bytes: &[u8],
+    key_words: usize,
+) -> Option<(Counters, Vec<KeyBlock<K>>)> {
     let words: Vec<u64> = bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect();
     let (&[own_depth, expanded, generated, stored], blocks) = words.split_first_chunk()?;
     let block = |words: &[u64]| {
+        let (first, words) = words.split_at(key_words);
         let [keys, notes] = [0, 1].map(|which| {
-            let (offset, rest) = (words[K + 1 + 2 * which], words[K + 2 + 2 * which]);
+            let (offset, rest) = (words[1 + 2 * which], words[2 + 2 * which]);
             BlockBytes::Filed(Extent {
                 shelf: shelves(depth)[which],
                 offset,
@@ -37,12 +47,14 @@ pub(super) fn decode<const K: usize>(depth: usize, bytes: &[u8]) -> Option<(Coun
             })
         });
         KeyBlock {
-            first: std::array::from_fn(|word| words[word]),
-            count: words[K] as u32,
+            first: std::array::from_fn(|word| first.get(word).copied().unwrap_or(0)),
+            count: words[0] as u32,
+            key_words: key_words as u8,
             keys,
             notes: Some(notes),
         }
     };
-    (own_depth == depth as u64)
-        .then(|| (Counters { expanded, generated, stored }, blocks.chunks_exact(K + 5).map(block).collect()))
+    (own_depth == depth as u64).then(|| {
+        (Counters { expanded, generated, stored }, blocks.chunks_exact(key_words + 5).map(block).collect())
+    })
 }

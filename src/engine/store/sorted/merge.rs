@@ -9,8 +9,8 @@ use super::folder::Shelf;
 use crate::engine::search::{Control, Stop};
 use crate::engine::space::Key;
 
-/// About how many blocks are merged at a time.
-const STRETCH_BLOCKS: usize = 12;
+/// About how many keys are merged at a time.
+const STRETCH_KEYS: u32 = 10 * BLOCK_KEYS as u32;
 
 /// Reads some blocks in order, and lets go of each.
 struct BlockCursor<const K: usize> {
@@ -62,10 +62,16 @@ pub(super) struct MergeRange<const K: usize> {
 impl<const K: usize> MergeRange<K> {
     /// At most `count` ranges of about equal work.
     pub(super) fn split(runs: &[Vec<KeyBlock<K>>], older: &[Vec<KeyBlock<K>>], count: usize) -> Vec<Self> {
-        let mut firsts: Vec<Key<K>> = runs.iter().chain(older).flatten().map(|block| block.first).collect();
+        let mut firsts: Vec<_> =
+            runs.iter().chain(older).flatten().map(|block| (block.first, block.count)).collect();
         firsts.sort_unstable();
+        let mut passed = 0;
+        let inner = firsts.into_iter().filter_map(|(first, count)| {
+            let is_cut = passed >= STRETCH_KEYS;
+            passed = count + if is_cut { 0 } else { passed };
+            is_cut.then_some(first)
+        });
         // No key has its spare bits set, so the last cut is past them all.
-        let inner = firsts.into_iter().step_by(STRETCH_BLOCKS).skip(1);
         let cuts: Vec<Key<K>> = [[0; K]].into_iter().chain(inner).chain([[u64::MAX; K]]).collect();
         let stretches = (cuts.len() - 1).div_ceil(count);
         let range = |start: usize| {
@@ -86,7 +92,10 @@ impl<const K: usize> MergeRange<K> {
     ) -> Result<(), Stop> {
         let (mut runs, mut older) = (std::mem::take(&mut self.runs), std::mem::take(&mut self.older));
         let (mut new, mut old, mut unwritten, mut buffer) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        let mut lease = control.lease(0)?;
+        let largest =
+            |cursor: &BlockCursor<K>| cursor.blocks.as_slice().iter().map(|block| block.count as usize).max();
+        let in_cursors: usize = runs.iter().chain(&older).filter_map(largest).sum();
+        let mut lease = control.lease(in_cursors * size_of::<NotedKey<K>>())?;
         for cursor in runs.iter_mut().chain(&mut older) {
             cursor.take_below(&self.cuts[0], &mut old, medium, &mut buffer)?;
             old.clear();
@@ -95,7 +104,6 @@ impl<const K: usize> MergeRange<K> {
             control.check()?;
             new.clear();
             runs.iter_mut().try_for_each(|run| run.take_below(end, &mut new, medium, &mut buffer))?;
-            let in_cursors: usize = runs.iter().map(|run| run.keys.capacity()).sum();
             lease.raise_to((in_cursors + 4 * new.len()) * size_of::<NotedKey<K>>())?;
             // This sort finds the runs, and only merges them.
             new.sort_by_key(|&(key, _)| key);
@@ -110,9 +118,7 @@ impl<const K: usize> MergeRange<K> {
             unwritten.extend_from_slice(&new);
             let ready =
                 unwritten.len() - if index + 1 < self.cuts.len() { unwritten.len() % BLOCK_KEYS } else { 0 };
-            for keys in unwritten[..ready].chunks(BLOCK_KEYS) {
-                self.blocks.push(medium.write(keys, shelves, &mut buffer)?);
-            }
+            self.blocks.extend(medium.write(&unwritten[..ready], BLOCK_KEYS, shelves, &mut buffer)?);
             unwritten.drain(..ready);
         }
         Ok(())

@@ -6,6 +6,7 @@
 //! are kept only to trace the path back.
 
 mod blocks;
+mod claim;
 mod codec;
 mod folder;
 mod index;
@@ -15,16 +16,30 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 
+use serde_json::Value;
+
 pub use codec::NotedKey;
 
 use crate::engine::search::{Control, Counters, Stop};
 use crate::engine::space::Key;
 use blocks::{BLOCK_KEYS, KeyBlock, Medium};
-use folder::{Extent, ScratchFolder, Shelf};
+use folder::{LayerLine, ScratchFolder, Shelf};
 use merge::{MergeRange, drop_repeats};
 
 /// Several ranges for each thread even out their work.
 const RANGES_PER_THREAD: usize = 8;
+/// A range wastes about one block of each run, so it should span several.
+const BLOCKS_PER_RANGE: usize = 8;
+/// More threads make more runs, and each thread merges a block of every run. So their blocks shrink, down to this.
+const LEAST_BLOCK_KEYS: usize = 256;
+
+/// What tells a search on disk from every other.
+pub struct DiskSearch<const K: usize> {
+    /// All that its layers depend on.
+    pub description: Value,
+    /// The key of its start and how many moves that has, if version 1 gave it the same layers.
+    pub start: Option<(Key<K>, u64)>,
+}
 
 /// See the module's description.
 pub struct SortedLayers<'a, const K: usize> {
@@ -35,35 +50,66 @@ pub struct SortedLayers<'a, const K: usize> {
     runs: Mutex<Vec<Vec<KeyBlock<K>>>>,
     /// Successors that are in no run yet, for a caller on one thread.
     loose: Vec<NotedKey<K>>,
-    /// The indexes of the layers that an earlier run completed.
-    saved: Vec<Extent>,
+    run_block_keys: usize,
+    /// The layers that an earlier run completed.
+    saved: Vec<LayerLine>,
 }
 
 impl<'a, const K: usize> SortedLayers<'a, K> {
-    /// On disk if the search has a `name`, which tells it from every other search, and otherwise in memory.
-    pub fn new(name: Option<u128>, control: &Control<'a>) -> Result<Self, Stop> {
-        let (folder, saved) = name.map(|name| ScratchFolder::open(name, control)).transpose()?.unzip();
-        Ok(Self {
+    /// On disk for such a `search`, and otherwise in memory.
+    pub fn new(search: Option<&DiskSearch<K>>, control: &Control<'a>) -> Result<Self, Stop> {
+        let open = |search: &DiskSearch<K>| ScratchFolder::open(&search.description, control);
+        let (folder, saved) = search.map(open).transpose()?.unzip();
+        let mut layers = Self {
             medium: Medium::new(folder, control)?,
             layers: Vec::new(),
             next_block: AtomicUsize::new(0),
             runs: Mutex::default(),
             loose: Vec::new(),
+            run_block_keys: (2 * BLOCK_KEYS / control.threads()).clamp(LEAST_BLOCK_KEYS, BLOCK_KEYS),
             saved: saved.unwrap_or_default(),
-        })
+        };
+        search.map_or(Ok(()), |search| layers.confirm(search)).map(|()| layers)
+    }
+
+    /// The user's word that a folder of version 1 holds this search is taken if its first layers agree.
+    fn confirm(&mut self, search: &DiskSearch<K>) -> Result<(), Stop> {
+        let Some(folder) = self.medium.folder.as_ref().filter(|folder| !folder.claim.is_confirmed()) else {
+            return Ok(());
+        };
+        let first = self.saved_layer(0)?.and_then(|(_, blocks)| Some(blocks.first()?.first));
+        let second = self.saved_layer(1)?.map(|(work, _)| work.stored);
+        if !search
+            .start
+            .is_some_and(|(key, moves)| first == Some(key) && second.is_none_or(|size| size == moves))
+        {
+            return Err(Stop::Scratch(format!(
+                "{}: it is the folder of another search",
+                folder.claim.path.display()
+            )));
+        }
+        self.medium.folder.iter_mut().try_for_each(|folder| folder.claim.confirm())
+    }
+
+    fn saved_layer(&self, depth: usize) -> Result<Option<(Counters, Vec<KeyBlock<K>>)>, Stop> {
+        let (Some(folder), Some(line), mut bytes) = (&self.medium.folder, self.saved.get(depth), Vec::new())
+        else {
+            return Ok(None);
+        };
+        folder.read(&line.index, &mut bytes)?;
+        // Version 1 gave some boards another tier, and so longer or shorter keys.
+        let key_words = if line.has_notes() { K } else { index::key_words(self.saved[0].index.length) };
+        let (work, mut blocks) =
+            index::decode(depth, &bytes, key_words).ok_or_else(|| folder.damaged("layers"))?;
+        blocks.iter_mut().filter(|_| !line.has_notes()).for_each(|block| block.notes = None);
+        Ok(Some((work, blocks)))
     }
 
     /// Takes over the next layer from an earlier run, if that completed it, and gives the work that it took.
     pub fn restore_layer(&mut self) -> Result<Option<Counters>, Stop> {
-        let (depth, mut bytes) = (self.layers.len(), Vec::new());
-        let (Some(folder), Some(extent)) = (&self.medium.folder, self.saved.get(depth)) else {
-            return Ok(None);
-        };
-        folder.read(extent, &mut bytes)?;
-        let (work, blocks) = index::decode(depth, &bytes).ok_or_else(|| folder.damaged("layers"))?;
+        let Some((work, blocks)) = self.saved_layer(self.layers.len())? else { return Ok(None) };
         self.drop_notes();
-        self.push(blocks)?;
-        Ok(Some(work))
+        self.push(blocks).map(|()| Some(work))
     }
 
     /// How many layers an earlier run completed.
@@ -81,9 +127,7 @@ impl<'a, const K: usize> SortedLayers<'a, K> {
     pub fn add_run(&self, keys: &mut Vec<NotedKey<K>>) -> Result<(), Stop> {
         keys.sort_unstable_by_key(|&(key, _)| key);
         drop_repeats(keys);
-        let mut buffer = Vec::new();
-        let run = keys.chunks(BLOCK_KEYS).map(|keys| self.medium.write(keys, [Shelf::Runs; 2], &mut buffer));
-        let run = run.collect::<Result<Vec<_>, _>>()?;
+        let run = self.medium.write(keys, self.run_block_keys, [Shelf::Runs; 2], &mut Vec::new())?;
         self.runs.lock().unwrap_or_else(PoisonError::into_inner).extend((!run.is_empty()).then_some(run));
         keys.clear();
         Ok(())
@@ -107,10 +151,13 @@ impl<'a, const K: usize> SortedLayers<'a, K> {
         let (depth, runs) =
             (self.layers.len(), std::mem::take(self.runs.get_mut().unwrap_or_else(PoisonError::into_inner)));
         let shelves = index::shelves(depth);
-        self.medium.folder.iter().try_for_each(|folder| folder.truncate(shelves[1], 0))?;
+        self.medium.folder.iter_mut().try_for_each(|folder| folder.truncate(shelves[1], 0))?;
 
+        let (threads, blocks) = (control.threads(), runs.iter().map(Vec::len).sum::<usize>());
         let is_wide = runs.iter().flatten().map(|block| block.count as usize).sum::<usize>() > 8 * BLOCK_KEYS;
-        let count = if is_wide { RANGES_PER_THREAD * control.threads() } else { 1 };
+        let spanning =
+            (blocks / runs.len().max(1) / BLOCKS_PER_RANGE).clamp(threads, RANGES_PER_THREAD * threads);
+        let count = if is_wide { spanning / threads * threads } else { 1 };
         let ranges = MergeRange::split(&runs, &self.layers[depth.saturating_sub(2)..], count);
         drop(runs);
         let mut ranges: Vec<_> = ranges.into_iter().map(|range| (range, Ok(()))).collect();
