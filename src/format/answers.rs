@@ -112,7 +112,7 @@ impl<'a> AnswerReader<'a> {
     fn next_row(&mut self) -> Result<Option<AnswerRow>, TextError> {
         while let Some(text) = self.peek(0)? {
             let is_blank = text.chars().all(|mark| mark.is_whitespace() || ",;|\"".contains(mark));
-            let is_remark = is_comment(text) && self.header.is_none();
+            let is_remark = text.trim_end() == "```" || (is_comment(text) && self.header.is_none());
             let span = if is_blank { 1 } else { self.lines_in_row()? };
             let line = self.ahead[0].0;
             let text = self.ahead.drain(..span).map(|(_, text)| text).collect::<Vec<_>>().join("\n");
@@ -125,6 +125,10 @@ impl<'a> AnswerReader<'a> {
             let fault = cells.as_ref().err().cloned();
             let (named, extra) = cells.unwrap_or_default();
             let [id, board, answer] = named.map(|cell| cell.filter(|text| !text.trim().is_empty()));
+            // pandas writes a column of whole numbers with a gap as `17.0`.
+            let id = id.map(|id| {
+                id.strip_suffix(".0").filter(|it| it.parse::<u64>().is_ok()).map(str::to_owned).unwrap_or(id)
+            });
             return Ok(Some(AnswerRow { line, id, board, answer, extra, bytes: text.len(), fault }));
         }
         Ok(None)

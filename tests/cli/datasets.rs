@@ -92,7 +92,10 @@ fn each_answer_gets_a_verdict_and_a_bad_one_stops_no_other() {
         (&3.into(), &2.into(), &2.into())
     );
 
-    folder.write("a.csv", "id;answer\nin.txt:1;B+2 A+4\n");
+    folder
+        .run("score in.txt a.jsonl --output csv")
+        .prints("schema,id,line,verdict,cost,optimum,illegal_move,reason,puzzle,board,");
+    folder.write("a.csv", "```csv\nid;answer\n1.0;B+2 A+4\n```\n");
     assert_eq!(
         field(&records(&folder.run("score in.txt a.csv --skip-unanswered").out), "verdict"),
         ["optimal"]

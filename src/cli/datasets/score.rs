@@ -1,5 +1,6 @@
 //! `redcar score`
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::PathBuf;
@@ -77,6 +78,7 @@ pub struct ScoreArgs {
     input: InputArgs,
 }
 
+/// The fields are the CSV columns in order, so a new one goes last.
 #[derive(Serialize)]
 struct ScoreRecord<'r> {
     schema: u32,
@@ -84,12 +86,18 @@ struct ScoreRecord<'r> {
     id: Option<&'r str>,
     /// The answer's line in its file.
     line: Option<u64>,
-    #[serde(flatten)]
-    grade: &'r Grade,
+    verdict: Option<AnswerVerdict>,
+    cost: Option<u32>,
+    optimum: Option<u32>,
+    illegal_move: Option<usize>,
+    reason: Option<String>,
     /// The id of the puzzle that it was matched with.
     puzzle: Option<&'r str>,
     /// The board that it was played on.
     board: Option<String>,
+    moves: Option<Vec<String>>,
+    legal_moves: Option<usize>,
+    distance_left: Option<u32>,
     file: Option<&'r str>,
     reading: Option<&'r str>,
     extra: &'r Map<String, Value>,
@@ -125,14 +133,21 @@ pub fn run(args: &ScoreArgs) -> Result<Exit, Failure> {
         return Ok(exit);
     }
     // The rest is for the summaries and for the optima that the grader remembers.
-    let summary_bytes = settings.memory_limit / 2;
+    let bytes_left = settings.memory_limit / 2;
     settings.memory_limit -= settings.memory_limit / 4;
     let grader = Grader::new(
         Solver::with_strategy(args.strategy.strategy.build(), settings.clone()),
         args.metric.metric,
     );
     let answered_by_board = vec![false; puzzles.len()];
-    let tally = Tally { groups: Vec::new(), answered_by_board, summary_bytes, unmatched: 0, warnings: 0 };
+    let tally = Tally {
+        groups: Vec::new(),
+        group_numbers: HashMap::new(),
+        answered_by_board,
+        bytes_left,
+        unmatched: 0,
+        warnings: 0,
+    };
     let mut scoring = Scoring { args, puzzles, grader, options, settings, rows, tally };
 
     signals.defer();
@@ -161,9 +176,11 @@ struct Scoring<'a> {
 struct Tally {
     /// By the value of `--group-by`, in the order of their first answers.
     groups: Vec<(Value, ScoreSummary)>,
+    group_numbers: HashMap<Value, usize>,
     /// For each puzzle, whether a row gave its board and no id.
     answered_by_board: Vec<bool>,
-    summary_bytes: u64,
+    /// The memory that the summaries may still take.
+    bytes_left: u64,
     unmatched: u64,
     warnings: u64,
 }
@@ -271,11 +288,20 @@ impl Scoring<'_> {
             let (id, reading) =
                 (row.id.as_deref().or(puzzle), found.as_ref().and_then(|it| it.reading.as_deref()));
             let line = file.map(|_| row.line);
+            let Grade { verdict, cost, optimum, illegal_move, reason, moves, legal_moves, distance_left } =
+                grade;
             rows.write(&ScoreRecord {
                 schema: SCHEMA,
                 id,
                 line,
-                grade: &grade,
+                verdict,
+                cost,
+                optimum,
+                illegal_move,
+                reason,
+                moves,
+                legal_moves,
+                distance_left,
                 puzzle,
                 board,
                 file,
@@ -314,16 +340,17 @@ impl Tally {
             }
             None => PuzzleKey::Own(PuzzleHash::canonical(&found.puzzle)),
         });
-        let group = self.groups.iter().position(|group| group.0 == value).unwrap_or(self.groups.len());
+        let group = *self.group_numbers.entry(value.clone()).or_insert(self.groups.len());
         if group == MOST_GROUPS {
             return Err(Failure::usage(format_args!("--group-by is past the limit of {MOST_GROUPS} values")));
         } else if group == self.groups.len() {
             self.groups.push((value, ScoreSummary::default()));
         }
-        if self.groups.iter().map(|group| group.1.bytes()).sum::<u64>() > self.summary_bytes {
-            return Err(out_of_memory("the summary"));
-        }
-        self.groups[group].1.add(grade, key, file.is_some());
+        let summary = &mut self.groups[group].1;
+        self.bytes_left += summary.bytes();
+        summary.add(grade, key, file.is_some());
+        self.bytes_left =
+            self.bytes_left.checked_sub(summary.bytes()).ok_or_else(|| out_of_memory("the summary"))?;
         Ok(())
     }
 

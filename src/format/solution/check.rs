@@ -4,8 +4,8 @@ use thiserror::Error;
 
 use super::choice::{FinalAnswer, final_answer};
 use super::notation::{Distance, Heading, Notation, PieceName, WrittenMove};
-use super::prose::not_a_move;
 use super::table::move_of_object;
+use super::unread::not_a_move;
 use crate::format::error::InputError;
 use crate::format::text::{integer, quoted};
 use crate::puzzle::verify::{ReplayError, legal_moves, play, replay};

@@ -2,9 +2,11 @@
 //! which list would solve the puzzle.
 
 use super::cues::Cue;
+use super::list::{Form, MoveList, Step};
 use super::marks::{Reply, without_markup};
 use super::notation::{Distance, Notation, PieceName, WrittenMove};
-use super::prose::{Form, MoveList, Outline, Passage, Step, not_a_move};
+use super::prose::{Outline, Passage};
+use super::unread::not_a_move;
 use crate::format::error::InputError;
 use crate::format::text::counted;
 
@@ -32,7 +34,7 @@ pub fn final_answer(text: &str, first_line: u64, notation: &Notation<'_>) -> Res
         Outline::of(&part, first_line + before.matches('\n').count() as u64, notation)
     };
     let outline = outline_of(answer.start, answer.end)?;
-    let mut choice = Choice { is_pinned: is_marked && !outline.has_preface, ..Choice::default() };
+    let mut choice = Choice { is_marked, is_pinned: is_marked && !outline.has_preface, ..Choice::default() };
     for passage in outline.passages {
         match passage {
             Passage::List(list) => choice.hear_list(list, notation)?,
@@ -45,7 +47,9 @@ pub fn final_answer(text: &str, first_line: u64, notation: &Notation<'_>) -> Res
         return Ok(FinalAnswer::Unsolvable);
     }
     match choice {
-        Choice { doubt: Some(line), .. } => Err(InputError::new("it takes its answer back").on_line(line)),
+        Choice { doubt: Some(line), .. } => {
+            Err(InputError::new("it leaves its answer in doubt").on_line(line))
+        }
         Choice { claims_unsolvable: true, .. } => Ok(FinalAnswer::Unsolvable),
         Choice { list: Some(list), .. } => moves_of(list.steps).map(FinalAnswer::Moves),
         _ if outline.skipped_lines > 0 => {
@@ -65,6 +69,7 @@ pub fn final_answer(text: &str, first_line: u64, notation: &Notation<'_>) -> Res
 struct Choice {
     list: Option<MoveList>,
     claims_unsolvable: bool,
+    is_marked: bool,
     /// The answer came right after its mark, so only an outright correction replaces it.
     is_pinned: bool,
     /// The line that took the answer back.
@@ -73,6 +78,8 @@ struct Choice {
     lead: Option<Cue>,
     /// Whether the last list was passed over, and so what continues it must be.
     is_skipping: bool,
+    /// Whether the next list is one of several options.
+    is_offer: bool,
 }
 
 impl Choice {
@@ -85,10 +92,11 @@ impl Choice {
             Cue::Confirm => {}
             // `Every move is illegal` supports a claim that there is no solution.
             Cue::Doubt | Cue::Denial => {
-                if self.list.is_some() || (self.claims_unsolvable && cue == Cue::Doubt) {
+                if self.list.is_some() || (self.claims_unsolvable && cue == Cue::Doubt && !self.is_skipping) {
                     (self.doubt, self.lead) = (Some(line), Some(Cue::Restate));
                 }
             }
+            Cue::Offer => (self.lead, self.is_offer) = (Some(Cue::Restate), true),
             Cue::Restate | Cue::Aside | Cue::Disown => self.lead = Some(cue),
         }
     }
@@ -112,13 +120,19 @@ impl Choice {
             || (self.is_pinned && old.form == Form::Listed && old.steps.len() > 1);
         let overlap = Overlap::of(old, &new);
         let is_whole = is_finished && overlap.new > 1;
-        let is_known = overlap.shared == overlap.new;
+        let is_known = overlap.shared == new.steps.len().min(MOST_COMPARED);
         let is_echo = is_known && !is_whole && !new.continues;
         let is_apart =
             new.stands_apart || !new.items.is_empty() || new.form != old.form || old.looks_finished(notation);
+        let is_vague =
+            |list: &MoveList| list.first_moves(MOST_COMPARED).iter().all(|slide| !slide.is_certain);
         let is_like_old = match (old.form, new.form) {
+            // `B: 2 cells` describes the board.
+            _ if is_vague(old) && !is_vague(&new) && overlap.new + new.items.len() > 1 => true,
             // A list after prose is the answer that the prose led to.
-            (Form::Prose, Form::Listed) if overlap.new > 1 || new.stands_apart => true,
+            (Form::Prose, Form::Listed) if overlap.new > 1 || new.stands_apart => {
+                !self.is_marked || overlap.shared > 0 || overlap.old == 0
+            }
             (_, Form::Listed) if is_old_whole && !new.items.is_empty() => true,
             _ if is_old_whole => is_whole && 3 * overlap.shared >= 2 * overlap.old.max(overlap.new) - 1,
             // The old list was a plan, or a first attempt.
@@ -135,7 +149,12 @@ impl Choice {
                 is_old_whole && (was_skipping || !new.continues || (is_known && new.form == Form::Prose))
             }
             Some(Cue::Restate) => is_echo && new.form == Form::Prose,
-            _ => is_old_whole && new.form == Form::Prose && (is_echo || (restates && self.is_pinned)),
+            _ => {
+                let is_walkthrough =
+                    is_known && new.form < old.form && !new.continues && (was_skipping || !is_whole);
+                let is_comment = new.form == Form::Prose && (is_echo || (restates && self.is_pinned));
+                is_old_whole && (is_walkthrough || is_comment)
+            }
         };
         if is_talk {
             return Ok(());
@@ -157,7 +176,9 @@ impl Choice {
 
     fn replace(&mut self, list: MoveList) {
         let is_pinned = self.is_pinned && list.form > Form::Prose;
-        *self = Self { list: Some(list), is_pinned, ..Self::default() };
+        let is_undecided = self.is_offer && self.list.is_some();
+        let doubt = list.first_moves(1).first().map(|slide| slide.line).filter(|_| is_undecided);
+        *self = Self { list: Some(list), is_marked: self.is_marked, is_pinned, doubt, ..Self::default() };
     }
 }
 

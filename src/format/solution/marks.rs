@@ -15,6 +15,11 @@ const REASONING_BLOCKS: [(&str, &str); 5] = [
 ];
 const REASONING_TAGS: &str =
     "think thinking thought thoughts reasoning reason scratchpad analysis reflection seed:think";
+const ANSWER_BLOCKS: [(&str, &str); 3] = [
+    ("[answer]", "[/answer]"),
+    ("<|begin_of_box|>", "<|end_of_box|>"),
+    ("<|begin_of_solution|>", "<|end_of_solution|>"),
+];
 const ANSWER_TAGS: &str = "answer solution final final_answer final-answer finalanswer moves output result";
 /// Parts of the JSON keys whose values are reasoning.
 const REASONING_KEYS: [&str; 9] =
@@ -22,7 +27,7 @@ const REASONING_KEYS: [&str; 9] =
 /// With one of these, `solution:` introduces talk about an answer.
 const ABOUT_AN_ANSWER: &str = "verify verifying verification check checking double-check confirm test testing \
     why how explain explaining explanation about on alternative alternate another other no not wrong incorrect \
-    invalid failed example trace simulate simulating validate validating validation";
+    invalid failed example trace simulate simulating validate validating validation of number cost";
 /// After `the answer is`, these judge an answer and do not give one.
 const APPRAISALS: &str = "correct right valid legal optimal minimal verified confirmed complete indeed above \
     shortest unique given shown also already therefore";
@@ -47,7 +52,8 @@ impl Reply {
     pub fn of(text: &str, notation: &Notation<'_>) -> Option<Self> {
         let text = without_reasoning(text)?;
         let small = text.to_ascii_lowercase();
-        let enclosed = [last_tagged(&small), last_boxed(&small), last_json_answer(&small)];
+        let enclosed =
+            [last_tagged(&small), last_block(&small), last_boxed(&small), last_json_answer(&small)];
         let heading = last_heading(&text, &small, notation).max(last_hashes(&text, notation));
         let marks = enclosed.into_iter().flatten().chain(heading.map(|start| start..text.len()));
         let marks: Vec<Range<usize>> = marks.collect();
@@ -129,6 +135,15 @@ fn last_tagged(small: &str) -> Option<Range<usize>> {
     let start = opener.span.end;
     let closer = tags(&small[start..]).find(|tag| tag.closes && is_any(tag.name, ANSWER_TAGS));
     Some(start..closer.map_or(small.len(), |tag| start + tag.span.start))
+}
+
+fn last_block(small: &str) -> Option<Range<usize>> {
+    let blocks = ANSWER_BLOCKS
+        .iter()
+        .filter_map(|(opener, closer)| Some((small.rfind(opener)? + opener.len(), closer)));
+    blocks.max().map(|(start, closer)| {
+        start..small[start..].find(closer).map_or(small.len(), |length| start + length)
+    })
 }
 
 fn last_boxed(small: &str) -> Option<Range<usize>> {
@@ -245,7 +260,7 @@ fn last_heading(text: &str, small: &str, notation: &Notation<'_>) -> Option<usiz
 
 /// The text without LaTeX commands and tags, with one kind of arrow, and with each move of JSON on one line.
 pub fn without_markup(text: &str) -> String {
-    let (mut clean, mut rest) = (String::with_capacity(text.len()), text);
+    let (mut clean, mut rest, mut joined_lines) = (String::with_capacity(text.len()), text, 0);
     while let Some(first) = rest.chars().next() {
         let mut length = first.len_utf8();
         match first {
@@ -277,6 +292,12 @@ pub fn without_markup(text: &str) -> String {
                 clean += &without_markup(&object[1..]).replace('\n', " ");
                 clean.extend(object.matches('\n'));
             }
+            // The fields of a move in YAML.
+            '\n' if starts_with_field(&rest[1..]) => {
+                clean.push(',');
+                joined_lines += 1;
+            }
+            '\n' => clean.extend(std::iter::repeat_n('\n', 1 + std::mem::take(&mut joined_lines))),
             '⬅' | '⇐' | '◀' => clean.push('←'),
             '➡' | '⇒' | '▶' | '⟶' => clean.push('→'),
             '⬆' | '⇑' | '▲' => clean.push('↑'),
@@ -284,11 +305,21 @@ pub fn without_markup(text: &str) -> String {
             '‑' | '‐' | '－' => clean.push('-'),
             '＋' => clean.push('+'),
             '\u{fe0f}' => {}
+            // A terminal's colour code.
+            '\u{1b}' => {
+                length += rest[1..].bytes().take(16).position(|byte| byte == b'm').map_or(0, |at| at + 1)
+            }
             _ => clean.push(first),
         }
         rest = &rest[length..];
     }
     clean
+}
+
+fn starts_with_field(line: &str) -> bool {
+    let line = line.trim_start_matches(' ');
+    let (name, rest) = line.split_at(line.find(|letter: char| !letter.is_ascii_alphabetic()).unwrap_or(0));
+    rest.starts_with(':') && is_any(name, "direction dir distance")
 }
 
 /// The list that `text` starts with, if it is as short as `["B", "up", 2]`.

@@ -7,19 +7,23 @@
 //! |---|---|
 //! | `marks` | Drops the reasoning, and finds the part that is marked as the answer |
 //! | `tokens` | Cuts a line into moves and words. `notation` reads one move, and `table` one with named fields |
-//! | `prose` | Gathers the moves into lists, with the `cues` between them |
+//! | `run` | Tells stated moves from those that are only mentioned. `unread` finds what should have been a move |
+//! | `prose` | Gathers the stated moves into `list`s, with the `cues` between them |
 //! | `choice` | Decides which list is final |
 //! | `check` | Replays it |
 
 mod check;
 mod choice;
 mod cues;
+mod list;
 mod marks;
 mod notation;
 mod prose;
 mod read;
+mod run;
 mod table;
 mod tokens;
+mod unread;
 
 pub(crate) use check::Played;
 pub use check::{Accepted, Rejection, Solution, SolutionFault};

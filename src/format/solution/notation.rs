@@ -13,7 +13,10 @@ const MODALS: &str = "can must should will now then finally needs has to";
 const NOUNS: &str = "the car truck piece block vehicle at vertical horizontal";
 const UNITS: &str = "cell cells step steps space spaces square squares unit units position positions tile tiles \
     place places spot spots row rows column columns time times";
-const NUMBERS: [&str; 9] = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];
+const NUMBERS: [&str; 14] = [
+    "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
+    "thirteen", "fourteen",
+];
 /// Each side's words, its letter, and its arrows.
 const SIDES: [(Side, &str, &str, [char; 2]); 4] = [
     (Side::Left, "leftwards leftward left west", "l", ['←', '<']),
@@ -66,7 +69,7 @@ pub struct WrittenMove {
     pub distance: Distance,
     /// Whether it is a move even in a sentence, as `B+2` and `B up 2` are, and `a r` and `I 2` are not.
     pub is_certain: bool,
-    /// `Move B up 2`.
+    /// `Move B up 2`, `B moves up 2`.
     pub has_verb: bool,
     /// `B can move up 2`, which may only foretell or echo a move.
     pub is_tentative: bool,
@@ -146,7 +149,8 @@ impl<'a> Notation<'a> {
     /// The move at the start of `whole`, and what follows it.
     pub fn move_at<'t>(&self, whole: &'t str, line: u64) -> Option<(WrittenMove, &'t str)> {
         let text = &whole[..whole.floor_char_boundary(LONGEST_MOVE + self.labels[0].0.len())];
-        let after_verb = after_word(text, VERBS).map(|rest| after_marks(after_words(rest, NOUNS)));
+        let after_verb = after_word(text, VERBS)
+            .map(|rest| after_words(rest, NOUNS).trim_start_matches(['*', '`', '\'', '"']));
         let by_verb = after_verb.and_then(|rest| self.named(rest));
         let has_verb = by_verb.is_some();
         let (piece, is_known, motion) = by_verb.or_else(|| self.named(text))?;
@@ -161,7 +165,7 @@ impl<'a> Notation<'a> {
             text: shortened(&text[..length], 40).into_owned(),
             line,
             is_certain: is_known && heading.is_some() && (has_verb || motion.distance != Distance::Unstated),
-            has_verb,
+            has_verb: has_verb || motion.has_verb,
             is_tentative: motion.is_tentative,
             piece,
             heading: heading.unwrap_or(Heading::Forward),
@@ -241,7 +245,9 @@ impl<'a> Notation<'a> {
     fn after_description<'t>(&self, text: &'t str) -> &'t str {
         let describes = |inside: &str| {
             !self.is_label(inside.trim_matches('*'))
-                && !inside.split([' ', ',']).any(|word| is_side(word) || is_number(word))
+                && !inside
+                    .split([' ', ','])
+                    .any(|word| is_side(word) || (is_number(word) && !inside.contains("length")))
         };
         let parts =
             text.trim_start_matches([' ', '*']).strip_prefix('(').and_then(|rest| rest.split_once(')'));
@@ -333,14 +339,24 @@ impl<'t> Motion<'t> {
     /// `R2`, `←←`, `up`, `to the left by two cells`. A comma ends the move, unless its parts are listed, as in
     /// `B, up, 2`, or the number has a unit.
     fn heading_first(text: &'t str, is_listed: bool) -> Option<Self> {
-        let (side, arrows, rest) = side(text.strip_prefix('-').unwrap_or(text))?;
+        let (side, arrows, rest) = side(text.strip_prefix(['-', '_']).unwrap_or(text))?;
+        // `B-up-2`.
+        let rest = text
+            .get(..1)
+            .filter(|link| ["-", "_"].contains(link))
+            .and_then(|link| rest.strip_prefix(link))
+            .unwrap_or(rest);
         let heading = Some(Heading::Toward(side));
         if arrows != Distance::Unstated {
             return Some(Self::new(heading, arrows, rest));
         }
         let (far, rest) = far(rest).unwrap_or((Distance::Unstated, rest));
         let start = after_marks(rest);
-        let start = start.strip_prefix("- ").filter(|it| distance(it).is_some()).unwrap_or(start);
+        let start = start
+            .strip_prefix("- ")
+            .or(start.strip_prefix("—"))
+            .filter(|it| distance(it).is_some())
+            .unwrap_or(start);
         let start = after_marks(start.strip_prefix(['(', '[', '×', 'x', '+']).unwrap_or(start));
         let is_own = |&(_, after): &(u64, &str)| {
             let has_unit =
@@ -438,7 +454,8 @@ pub fn number(text: &str) -> Option<(u64, &str)> {
 }
 
 pub fn is_number(word: &str) -> bool {
-    word.starts_with(|digit: char| digit.is_ascii_digit()) || NUMBERS.iter().any(|name| is_any(word, name))
+    word.starts_with(|digit: char| digit.is_ascii_digit())
+        || NUMBERS.iter().any(|name| word.eq_ignore_ascii_case(name))
 }
 
 pub fn is_side(word: &str) -> bool {

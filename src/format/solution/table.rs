@@ -106,7 +106,7 @@ fn key_word(name: &str) -> &str {
     let telling: Vec<&str> = words().filter(|word| !is_any(word, PADDING)).collect();
     match telling[..] {
         [] => words().next().unwrap_or(name),
-        [word] => word.strip_suffix("Id").unwrap_or(word),
+        [word] => word.strip_suffix("Id").or(word.strip_prefix("num")).unwrap_or(word),
         [first, second] if is_any(first, DISTANCES) && is_any(second, DISTANCES) => first,
         _ => name,
     }
@@ -130,7 +130,9 @@ pub fn move_of_object(object: &str, line: u64, notation: &Notation<'_>) -> Optio
     if let Some((slide, _)) = whole {
         return Some(Some(slide));
     }
-    let table = MoveTable::of(&names, ',')?;
+    let Some(table) = MoveTable::of(&names, ',') else {
+        return names.iter().any(|name| is_any(name, "direction dir")).then_some(None);
+    };
     let is_move = !table.motion.is_empty() || notation.is_label(cells[table.piece]);
     is_move.then(|| table.move_in(&cells, object, line, notation))
 }

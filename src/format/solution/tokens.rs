@@ -23,6 +23,10 @@ impl<'t> Token<'t> {
         if let Self::Word(word) = self { Some(word) } else { None }
     }
 
+    pub fn is_word(&self, words: &str) -> bool {
+        self.word().is_some_and(|word| is_any(word, words))
+    }
+
     /// A word that says more than `then` or `move` do.
     pub fn is_talk(&self) -> bool {
         self.word().is_some_and(|word| !is_filler(word))
@@ -35,6 +39,10 @@ impl<'t> Token<'t> {
     pub fn is_mark(&self, marks: &str) -> bool {
         matches!(self, Self::Mark(mark) | Self::Stop(mark) if marks.contains(*mark))
     }
+}
+
+pub fn words<'t>(tokens: &[Token<'t>]) -> Vec<&'t str> {
+    tokens.iter().filter_map(Token::word).collect()
 }
 
 pub fn tokens<'t>(line: &'t Line, notation: &Notation<'_>) -> Vec<Token<'t>> {
