@@ -146,7 +146,12 @@ pub fn run(mut args: CorpusArgs, command: CorpusCommand) -> Result<Exit, Failure
     {
         return Err(Failure::usage("--resume needs a file, not standard output"));
     }
-    for output in args.outputs() {
+    if args.pin && command.team_spec().is_some() {
+        return Err(Failure::usage(
+            "--pin does not hold the workers of dist-bfs; start each process under taskset",
+        ));
+    }
+    for output in args.outputs().chain(command.checkpoint.clone()) {
         check_apart(&output, args.files_read().iter().chain(&command.goal))?;
     }
     if command.checkpoint.is_some() {

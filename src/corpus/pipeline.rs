@@ -103,7 +103,8 @@ pub fn solve_all(
     };
     let CorpusRun { writer, tally, due, observer, .. } = run;
     let saved = writer.and_then(OrderedWriter::finish).and(worked);
-    (tally, saved.map(|()| certify_all(config, due, observer)))
+    certify_all(config, due, observer);
+    (tally, saved)
 }
 
 /// Each worker keeps a few megabytes between searches, which must stay a small part of the memory limit.

@@ -28,7 +28,6 @@ pub struct Difference {
     pub there: String,
 }
 
-#[allow(dead_code)]
 impl RunSettings {
     /// One setting for each field of a struct, so that a field which is added later cannot be forgotten.
     pub fn of_fields(fields: &impl Serialize) -> Self {

@@ -22,6 +22,8 @@ mod injection;
 #[cfg(target_os = "linux")]
 mod limits;
 #[cfg(unix)]
+mod mixed;
+#[cfg(unix)]
 mod planners;
 mod report;
 mod resume;

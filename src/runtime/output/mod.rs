@@ -12,7 +12,6 @@
 mod compression;
 mod draft;
 mod file;
-#[allow(dead_code)]
 mod folder;
 mod stream;
 
@@ -21,7 +20,6 @@ use std::path::Path;
 pub use compression::{Compression, content_extension};
 pub use draft::remove_drafts;
 pub use file::OutputFile;
-#[allow(unused_imports)]
 pub use folder::OutputFolder;
 pub use stream::{Stream, is_stalled_during};
 
