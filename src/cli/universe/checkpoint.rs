@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::corpus::Shard;
+use crate::record::RunSettings;
 use crate::runtime::error::RunError;
 use crate::runtime::journal::{self, Existing, Journal, cannot_resume};
 use crate::runtime::output::check_is_free;
@@ -12,11 +14,18 @@ use crate::runtime::output::check_is_free;
 const SCHEMA: u64 = 1;
 
 /// What was asked for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct EnumerationRequest {
     pub size: usize,
     pub walls: usize,
     pub shard: (u64, u64),
+}
+
+impl EnumerationRequest {
+    pub fn settings(self) -> RunSettings {
+        let (part, of) = self.shard;
+        RunSettings::of_fields(&self).with("shard", Shard { part, of }).with("command", "enumerate")
+    }
 }
 
 /// How far a run has got, or what one chunk adds to that.
@@ -81,16 +90,15 @@ impl EnumerationFile {
     }
 
     fn stored(&self) -> Result<EnumerationProgress, RunError> {
-        let why = match journal::load(&self.manifest, SCHEMA)? {
+        let why = match journal::load::<ProgressManifest>(&self.manifest, SCHEMA)? {
             None => format!("{} does not exist", self.manifest.display()),
-            Some(ProgressManifest { request, .. }) if request != self.request => {
-                let EnumerationRequest { size, walls, shard: (part, of) } = request;
-                format!("it was made with --size {size} --walls {walls} --shard {part}/{of}")
-            }
-            Some(stored) if stored.progress.bytes > self.journal.length() => {
-                "it is shorter than its checkpoint says".into()
-            }
-            Some(stored) => return Ok(stored.progress),
+            Some(stored) => match self.request.settings().check_stored(&stored.request.settings()) {
+                Err(why) => why,
+                Ok(()) if stored.progress.bytes > self.journal.length() => {
+                    "it is shorter than its checkpoint says".into()
+                }
+                Ok(()) => return Ok(stored.progress),
+            },
         };
         Err(cannot_resume(self.journal.path(), format_args!("{why}; --force starts again")))
     }

@@ -16,7 +16,6 @@ use crate::cli::progress::{Meter, roughly};
 use crate::corpus::Shard;
 use crate::engine::search::Settings;
 use crate::engine::search::Stop;
-use crate::record::RunSettings;
 use crate::record::limits::Limits;
 use crate::record::words::{counted, duration, grouped};
 use crate::runtime::error::RunError;
@@ -64,18 +63,18 @@ pub struct EnumerateArgs {
     processes: ProcessArgs,
 }
 
+impl EnumerateArgs {
+    fn request(&self) -> EnumerationRequest {
+        EnumerationRequest { size: self.size, walls: self.walls, shard: (self.shard.part, self.shard.of) }
+    }
+}
+
 pub fn run(args: &EnumerateArgs) -> Result<Exit, Failure> {
-    #[cfg(feature = "cluster")]
-    let settings = RunSettings::default()
-        .with("command", "enumerate")
-        .with("size", args.size)
-        .with("walls", args.walls)
-        .with("shard", args.shard);
     let participant = Participant {
         limits: Limits::default(),
         threads: args.threads.threads,
         #[cfg(feature = "cluster")]
-        settings,
+        settings: args.request().settings(),
     };
     let signals = Signals::catch();
     args.processes
@@ -94,11 +93,10 @@ fn enumerate(
     let enumeration = Enumeration::new(args.size, args.walls);
     let chunks = enumeration.chunks().saturating_sub(part - 1).div_ceil(of);
 
-    let request = EnumerationRequest { size: args.size, walls: args.walls, shard: (part, of) };
     let is_follower = args.processes.is_follower();
     let path = args.out.as_deref().filter(|&path| path != Path::new("-") && !is_follower);
     path.map_or(Ok(()), |path| check_apart(path, args.processes.hosts_file().iter()))?;
-    let opened = path.map(|path| EnumerationFile::open(path, args.existing.existing(), request));
+    let opened = path.map(|path| EnumerationFile::open(path, args.existing.existing(), args.request()));
     let (mut file, stored) = opened.transpose()?.unzip();
     let (mut meter, mut progress, started) = (Meter::new(), stored.unwrap_or_default(), Instant::now());
     let (to_do, first, mut saved) = (progress.chunks..chunks, progress.chunks, started);

@@ -15,9 +15,3 @@ mod manifest;
 
 pub use log::{Existing, Journal, JournalReader};
 pub use manifest::{cannot_resume, load};
-
-pub use super::settings::RunSettings as Parameters;
-
-pub fn mismatch(super::settings::Difference { name, here, there }: super::settings::Difference) -> String {
-    format!("it was made with {name} {here}, and this run has {there}")
-}

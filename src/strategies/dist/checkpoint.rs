@@ -14,7 +14,8 @@ use crate::engine::contract::Spec;
 use crate::engine::search::Counters;
 use crate::runtime::durable;
 use crate::runtime::error::RunError;
-use crate::runtime::journal::{self, Existing, Journal, Parameters};
+use crate::runtime::journal::{self, Existing, Journal};
+use crate::runtime::settings::RunSettings;
 use crate::runtime::transport::{Payload, Port, Termination};
 use crate::strategies::bfs::LOOKAHEAD;
 
@@ -26,7 +27,7 @@ const LOCK: &str = "checkpoint.lock";
 pub(super) struct Manifest {
     schema: u64,
     /// The puzzle, goal, metric and lookahead.
-    search: Parameters,
+    search: RunSettings,
     /// A hash of how states are packed into keys.
     key_layout: u64,
     /// The words of each stored key, which that hash tells. An earlier release gave some boards another tier.
@@ -69,8 +70,8 @@ impl Checkpoint {
         Self { folder: folder.to_owned(), leader: None }
     }
 
-    /// For rank 0. The parameters of the `task` name its puzzle, goal and metric.
-    pub fn lead(folder: &Path, spec: &Spec, task: Parameters, existing: Existing) -> Result<Self, RunError> {
+    /// For rank 0. The settings of the `task` name its puzzle, goal and metric.
+    pub fn lead(folder: &Path, spec: &Spec, task: RunSettings, existing: Existing) -> Result<Self, RunError> {
         // A saved layer is known to be more than `lookahead` moves from a goal, and is not tested again. A run with a
         // longer lookahead would take more than that for granted.
         let search = task.with("lookahead", spec.number::<u32>(&LOOKAHEAD));
@@ -82,10 +83,8 @@ impl Checkpoint {
         }
         let fresh = || Manifest { schema: SCHEMA, search: search.clone(), ..Manifest::default() };
         let manifest = journal::load(&path, SCHEMA)?.unwrap_or_else(fresh);
-        match manifest.search.difference(&search) {
-            Some(difference) => Err(journal::cannot_resume(&path, journal::mismatch(difference))),
-            None => Ok(Self { folder: folder.to_owned(), leader: Some((journal, manifest)) }),
-        }
+        search.check_stored(&manifest.search).map_err(|why| journal::cannot_resume(&path, why))?;
+        Ok(Self { folder: folder.to_owned(), leader: Some((journal, manifest)) })
     }
 
     /// Gives every worker the manifest.
