@@ -17,8 +17,11 @@ pub fn read(bytes: &[u8], format: Option<Format>) {
                 match entry.puzzle {
                     Err(error) => format!("{error:#}"),
                     Ok(puzzle) => {
+                        let (board, drawn) = (format::board_text(&puzzle), puzzle.to_string());
                         let json = format::write(&puzzle, Format::Json).expect("json holds any puzzle");
                         assert_eq!(format::parse(&json), Ok(puzzle));
+                        let stored = format::parse_stored(&board).map(|back| back.to_string());
+                        assert_eq!(stored, Ok(drawn), "{board}");
                         continue;
                     }
                 }

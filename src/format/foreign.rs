@@ -5,52 +5,34 @@ use serde_json::{Map, Value};
 use super::drawn::grid;
 use super::drawn::line;
 use super::error::InputError;
-use super::listed::columns::Meaning;
 use super::listed::list::{CarList, Record};
+use super::listed::meaning::{Meaning, bare};
 use super::options::ReadOptions;
 use super::reading::Reading;
 use super::text::{Line, integer, quoted, size_in};
 use crate::puzzle::{Piece, Puzzle, Side};
 
 /// Where a board may stand, the likeliest first.
-const BOARD_KEYS: [&str; 14] = [
-    "board",
-    "grid",
-    "cars",
-    "vehicles",
-    "pieces",
-    "blocks",
-    "puzzle",
-    "layout",
-    "state",
-    "rows",
-    "level",
-    "boardconfig",
-    "map",
-    "metadata",
-];
-
+const BOARD_KEYS: [&str; 9] =
+    ["board", "grid", "cars", "vehicles", "pieces", "blocks", "puzzle", "layout", "state"];
+/// These say too little to tell a puzzle from something else in a list.
+const RARER_KEYS: [&str; 5] = ["rows", "level", "boardconfig", "map", "metadata"];
 const EXIT_KEYS: [&str; 5] = ["exit", "exitposition", "exitpos", "exitcell", "goal"];
 
 /// A key, what it says of its value, and the value.
 type KeyedCell = (String, Option<Meaning>, String);
 
-fn bare(key: &str) -> String {
-    key.replace(['_', '-', ' '], "").to_lowercase()
-}
-
 fn field<'v>(object: &'v Map<String, Value>, names: &[&str]) -> Option<&'v Value> {
-    names
-        .iter()
-        .find_map(|name| object.iter().find(|(key, value)| bare(key) == *name && !value.is_null()))
-        .map(|found| found.1)
+    let named = |name: &&str| object.iter().find(|(key, value)| bare(key) == *name && !value.is_null());
+    names.iter().find_map(named).map(|found| found.1)
 }
 
 fn text(value: &Value) -> String {
-    value.as_str().map_or_else(
-        || if value.is_null() { String::new() } else { value.to_string() },
-        |text| text.to_owned(),
-    )
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Null => String::new(),
+        _ => value.to_string(),
+    }
 }
 
 /// A car's cells, each with what its key says of it. A list of numbers gives a cell for each.
@@ -79,42 +61,26 @@ fn flattened(value: &Value, meaning: Option<Meaning>, key: &str, cells: &mut Vec
 /// Whether it is an object that places one car.
 pub fn is_car(value: &Value) -> bool {
     let Some(fields) = value.as_object() else { return false };
-    let has = |wanted: &[Meaning]| {
-        fields.iter().any(|(key, value)| {
-            Meaning::named(key).is_some_and(|meaning| {
-                wanted.contains(&meaning)
-                    && !value.is_object()
-                    && value.is_array() == (meaning == Meaning::Cells)
-            })
-        })
+    let gives_shape = |(key, value): (&String, &Value)| match Meaning::named(key) {
+        Some(Meaning::Cells) => value.is_array(),
+        Some(Meaning::Length | Meaning::Width) | None => key == "end",
+        Some(meaning) => meaning.gives_shape() && !value.is_array() && !value.is_object(),
     };
-    let has_shape =
-        has(&[Meaning::Orientation, Meaning::Horizontal, Meaning::Vertical, Meaning::EndRow, Meaning::Cells])
-            || fields.contains_key("end");
-    has_shape && field(fields, &BOARD_KEYS).is_none()
+    fields.iter().any(gives_shape) && field(fields, &BOARD_KEYS).is_none()
 }
 
 /// The puzzles of an object that only wraps a list of them, such as `{"levels": [...]}`.
 pub fn collection(value: &Value) -> Option<&Vec<Value>> {
+    let is_row = |row: &Value| row.is_array() || is_car(row) || row.as_str().is_some_and(|it| it.len() > 3);
     let is_board = |item: &Value| match item {
-        Value::Object(fields) => field(fields, &BOARD_KEYS[..9]).is_some(),
+        Value::Object(fields) => field(fields, &BOARD_KEYS).is_some(),
         Value::String(text) => text.chars().count() > 24,
-        Value::Array(rows) => {
-            rows.len() > 3
-                && rows
-                    .iter()
-                    .all(|row| row.is_array() || is_car(row) || row.as_str().is_some_and(|row| row.len() > 3))
-        }
+        Value::Array(rows) => rows.len() > 3 && rows.iter().all(is_row),
         _ => false,
     };
-    let lists = value
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter(|_| !is_board(value))
-        .map(|field| field.1)
-        .chain([value]);
-    lists.filter_map(Value::as_array).find(|items| !items.is_empty() && items.iter().all(is_board))
+    let fields = value.as_object().filter(|_| !is_board(value)).into_iter().flat_map(Map::values);
+    let mut lists = fields.chain([value]).filter_map(Value::as_array);
+    lists.find(|items| !items.is_empty() && items.iter().all(is_board))
 }
 
 pub fn read(value: &Value, options: &ReadOptions) -> Result<Reading, InputError> {
@@ -122,9 +88,6 @@ pub fn read(value: &Value, options: &ReadOptions) -> Result<Reading, InputError>
         Value::String(text) if text.trim().contains('\n') => drawn(text.lines().map(str::to_owned), options),
         Value::String(text) => line::read(&Line::new(0, text.to_owned(), false), options)
             .map_err(|error| InputError::new(error.cause())),
-        Value::Array(items) if items.iter().all(Value::is_object) => {
-            cars(items.iter().map(|car| (None, car)), &Map::new(), options)
-        }
         Value::Array(items) => rows_or_cars(items, &Map::new(), options),
         Value::Object(fields) => in_object(fields, options),
         _ => Err(InputError::new(format_args!("{} is not a board", quoted(&value.to_string())))),
@@ -136,22 +99,16 @@ fn in_object(fields: &Map<String, Value>, options: &ReadOptions) -> Result<Readi
         Value::Object(inner) => inner.values().any(|value| !value.is_number()),
         _ => value.is_array() || value.as_str().is_some_and(|text| text.len() > 8),
     };
+    let is_car_list = |cells: &Vec<Value>| cells.len() > 1 && !cells.iter().all(Value::is_string);
     let is_by_label = |fields: &Map<String, Value>| {
-        fields.values().all(|car| {
-            is_car(car)
-                || car
-                    .as_array()
-                    .is_some_and(|cells| cells.len() > 1 && cells.iter().any(|cell| !cell.is_string()))
-        })
+        fields.values().all(|car| is_car(car) || car.as_array().is_some_and(is_car_list))
     };
+    let arrays = Vec::from_iter(fields.values().filter_map(Value::as_array).filter(|rows| rows.len() > 2));
     fn by_label(fields: &Map<String, Value>) -> impl Iterator<Item = (Option<&str>, &Value)> {
         fields.iter().map(|(label, car)| (Some(label.as_str()), car))
     }
     let options = &stated(fields, options)?;
-    match BOARD_KEYS.iter().find_map(|key| field(fields, &[key]).filter(holds_board)) {
-        Some(Value::Array(items)) if items.iter().all(Value::is_object) => {
-            cars(items.iter().map(|car| (None, car)), fields, options)
-        }
+    match BOARD_KEYS.iter().chain(&RARER_KEYS).find_map(|key| field(fields, &[key]).filter(holds_board)) {
         Some(Value::Array(items)) => rows_or_cars(items, fields, options),
         Some(Value::Object(inner)) if field(inner, &BOARD_KEYS).is_none() && is_by_label(inner) => {
             cars(by_label(inner), fields, options)
@@ -161,15 +118,8 @@ fn in_object(fields: &Map<String, Value>, options: &ReadOptions) -> Result<Readi
         }
         Some(inner) => read(inner, options),
         None if !fields.is_empty() && is_by_label(fields) => cars(by_label(fields), &Map::new(), options),
-        None => {
-            match Vec::from_iter(fields.values().filter_map(Value::as_array).filter(|rows| rows.len() > 2))[..]
-            {
-                [rows] if !rows[0].is_object() && !rows[0].is_number() => rows_or_cars(rows, fields, options),
-                _ => Err(InputError::new(
-                    "this JSON has no board: no `board`, `grid` or `cars` holds rows or cars, and it has no `version`",
-                )),
-            }
-        }
+        None if arrays.len() == 1 && !arrays[0][0].is_number() => rows_or_cars(arrays[0], fields, options),
+        None => Err(InputError::new("this JSON has no `version`, and no `board`, `grid` or `cars`")),
     }
 }
 
@@ -205,17 +155,12 @@ fn stated(fields: &Map<String, Value>, options: &ReadOptions) -> Result<ReadOpti
                 .or(number(fields, &sizes).filter(|side| (3..=16).contains(side)).map(|side| (side, side))),
         }
     });
-    let exit = field(fields, &["exit", "exitside"])
-        .map(|exit| exit.get("side").unwrap_or(exit))
-        .and_then(Value::as_str);
-    let exit = exit
-        .map(|side| serde_json::from_value::<Side>(side.to_lowercase().into()).map_err(|_| side))
-        .transpose();
-    let exit = exit.or_else(|side| {
-        options.exit.map(Some).ok_or_else(|| {
-            InputError::new(format_args!("the exit is {}, which is no side; --exit names one", quoted(side)))
-        })
-    })?;
+    let exit = field(fields, &["exit", "exitside"]).map(|exit| exit.get("side").unwrap_or(exit));
+    let side = |side: &str| {
+        let unknown = format!("the exit is {}, which is no side; --exit names one", quoted(side));
+        serde_json::from_value::<Side>(side.to_lowercase().into()).map_err(|_| InputError::new(unknown))
+    };
+    let exit = exit.and_then(Value::as_str).filter(|_| options.exit.is_none()).map(side).transpose()?;
     let target = field(fields, &["target", "targetid", "targetcar", "redcar", "player"])
         .filter(|label| label.is_number() || label.as_str().is_some_and(|label| label.len() < 16));
     let mut options = options.clone();
@@ -235,36 +180,29 @@ fn rows_or_cars(
     beside: &Map<String, Value>,
     options: &ReadOptions,
 ) -> Result<Reading, InputError> {
+    let as_cars = || cars(items.iter().map(|car| (None, car)), beside, options);
+    if items.iter().all(Value::is_object) {
+        return as_cars();
+    }
     let has_dots = items.iter().any(|row| row.as_str().is_some_and(|row| row.contains('.')));
+    let cell = |cell: &Value| Some(text(cell)).filter(|it| !it.trim().is_empty()).unwrap_or(".".to_owned());
     let row = |item: &Value| match item {
-        Value::Array(cells) => cells
-            .iter()
-            .map(text)
-            .map(|cell| if cell.trim().is_empty() { ".".to_owned() } else { cell })
-            .collect::<Vec<_>>()
-            .join(" "),
+        Value::Array(cells) => Vec::from_iter(cells.iter().map(cell)).join(" "),
         _ if has_dots || text(item).chars().count() > items.len() + 2 => text(item),
         _ => text(item).replace(' ', "."),
     };
     let as_rows = drawn(items.iter().map(row), options);
-    if let (Ok(Reading { puzzle, .. }), Some((cell, _)), None) =
-        (&as_rows, field(beside, &EXIT_KEYS).and_then(place), options.exit)
-    {
+    let exit = field(beside, &EXIT_KEYS).and_then(place).filter(|_| options.exit.is_none());
+    if let (Ok(Reading { puzzle, .. }), Some(([one, other], _))) = (&as_rows, exit) {
         // Either number may be the row, from 0 or from 1.
-        let row = puzzle.pieces()[puzzle.target()].line() as i64;
-        let is_usual = (row..=row + 1).contains(&cell[0].min(cell[1]))
-            && cell[0].max(cell[1]) >= puzzle.width() as i64 - 2;
+        let (row, width) = (puzzle.pieces()[puzzle.target()].line() as i64, puzzle.width() as i64);
+        let is_usual = (row..=row + 1).contains(&one.min(other)) && one.max(other) >= width - 2;
         if puzzle.exit() == Side::Right && !is_usual {
-            return Err(InputError::new(
-                "the exit is not on the right of the target's row; --exit and --target name them",
-            ));
+            return Err(InputError::new("the exit is not on the right of the target; --exit names its side"));
         }
     }
     let is_square = items.iter().all(|row| row.as_array().is_none_or(|cells| cells.len() == items.len()));
-    as_rows.or_else(|error| {
-        cars(items.iter().map(|car| (None, car)), beside, options)
-            .map_err(|as_cars| if is_square { error } else { as_cars })
-    })
+    as_rows.or_else(|error| as_cars().map_err(|as_cars| if is_square { error } else { as_cars }))
 }
 
 fn cars<'v>(
@@ -280,19 +218,11 @@ fn cars<'v>(
     let cars: Vec<_> = cars.take(1000).collect();
     let is_like_first = |item: &Value| match (item, cars.first().map(|car| car.1)) {
         (Value::Array(cells), Some(Value::Array(first))) => cells.len() == first.len() && cells.len() > 2,
-        _ => {
-            is_car(item)
-                && item
-                    .as_object()
-                    .is_some_and(|keys| keys.keys().any(|key| Meaning::named(key) == Some(Meaning::Row)))
-        }
+        _ => is_car(item) && place(item).is_some(),
     };
-    let lists =
-        Vec::from_iter(beside.iter().filter(|(_, list)| is_like_first(&list[0])).map(|(key, _)| quoted(key)));
-    if let [one, other, ..] = &lists[..] {
-        return Err(InputError::new(format_args!(
-            "both {one} and {other} hold cars; put them into one list"
-        )));
+    let mut lists = beside.iter().filter(|(_, list)| is_like_first(&list[0])).map(|(key, _)| quoted(key));
+    if let (Some(one), Some(other)) = (lists.next(), lists.next()) {
+        return Err(InputError::new(format!("both {one} and {other} hold cars; put them into one list")));
     }
     let mut records = Vec::new();
     for (is_target, label, car) in apart.chain(cars.into_iter().map(|(label, car)| (false, label, car))) {
@@ -304,13 +234,9 @@ fn cars<'v>(
     }
     let (mut list, mut options) = (table(&records), options.clone());
     // The Hebrew University's form: `label: [length, [row, column], horizontal]`, on a board of 7 by 7.
-    if records
-        .first()
-        .is_some_and(|car| car.iter().map(|cell| cell.0.as_str()).eq(["", " 0", " 1 0", " 1 1", " 2"]))
-    {
-        list.named = [Meaning::Label, Meaning::Length, Meaning::Row, Meaning::Column, Meaning::Horizontal]
-            .map(Some)
-            .to_vec();
+    let keys = records.first().into_iter().flatten().map(|cell| cell.0.as_str());
+    if keys.eq(["", " 0", " 1 0", " 1 1", " 2"]) {
+        list.named = ["label", "length", "row", "col", "horizontal"].map(Meaning::named).to_vec();
         (list.size, list.exit) = (Some((7, 7)), Some([3, 7]));
         options.coordinates.from_zero.get_or_insert(true);
     }
@@ -320,30 +246,18 @@ fn cars<'v>(
 
 /// A column for each key that any car has, and after those the cells that have no name.
 fn table(records: &[Vec<KeyedCell>]) -> CarList {
-    let is_named = |meaning: Option<Meaning>| meaning.is_some_and(|meaning| meaning != Meaning::Cells);
     let mut keys: Vec<(&str, Option<Meaning>)> = Vec::new();
     for record in records {
         // Points that each have an x and a y are a list of cells.
         let repeats = |key: &str| record.iter().filter(|cell| cell.0 == key).count() > 1;
-        for (key, meaning, _) in
-            record.iter().filter(|cell| is_named(cell.1) && cell.1 != Some(Meaning::Skip)).take(64)
-        {
+        let is_named = |cell: &&KeyedCell| !matches!(cell.1, None | Some(Meaning::Cells | Meaning::Skip));
+        for (key, meaning, _) in record.iter().filter(is_named).take(64) {
             if !repeats(key) && !keys.iter().any(|known| known.0 == key) && keys.len() < 16 {
-                let has = |meaning| keys.iter().any(|known| known.1 == Some(meaning));
-                let meaning = meaning.map(|meaning| match meaning {
-                    Meaning::Width | Meaning::Height
-                        if record.iter().any(|cell| cell.1 == Some(Meaning::Length)) =>
-                    {
-                        Meaning::Skip
-                    }
-                    Meaning::Label if has(meaning) && !has(Meaning::Colour) => Meaning::Colour,
-                    _ if has(meaning) => Meaning::Skip,
-                    _ => meaning,
-                });
-                keys.push((key, meaning));
+                keys.push((key, *meaning));
             }
         }
     }
+    let mut named = Meaning::settle(&keys);
     let row = |(record, number): (&Vec<KeyedCell>, u64)| {
         let value = |&(key, meaning): &(&str, Option<Meaning>)| {
             let absent =
@@ -358,7 +272,7 @@ fn table(records: &[Vec<KeyedCell>]) -> CarList {
     };
     let records: Vec<Record> = records.iter().zip(1..).map(row).collect();
     let has_more = records.iter().any(|record| record.cells.len() > keys.len());
-    let named = keys.iter().map(|key| key.1).chain(has_more.then_some(None)).collect();
+    named.extend(has_more.then_some(None));
     CarList { records, named, ..CarList::default() }
 }
 
@@ -376,15 +290,9 @@ fn place_walls_and_exit(list: &mut CarList, beside: &Map<String, Value>) -> Resu
     let has_names = at(Meaning::Row).is_some();
     let as_cars =
         |[row, column]: [i64; 2]| if is_row_first || !has_names { [row, column] } else { [column, row] };
-    for wall in
-        field(beside, &["walls", "obstacles", "blocked"]).and_then(Value::as_array).into_iter().flatten()
-    {
-        let unplaced = || {
-            InputError::new(format_args!(
-                "the wall {} does not give its cell as the cars do",
-                quoted(&wall.to_string())
-            ))
-        };
+    let walls = field(beside, &["walls", "obstacles", "blocked"]).and_then(Value::as_array);
+    for wall in walls.into_iter().flatten() {
+        let unplaced = || InputError::new(format!("the wall {wall} does not give its cell as the cars do"));
         list.walls.push(as_cars(place(wall).filter(|place| place.1 == has_names).ok_or_else(unplaced)?.0));
     }
     match field(beside, &EXIT_KEYS).and_then(place) {

@@ -62,14 +62,9 @@ impl Serialize for Puzzle {
 impl<'de> Deserialize<'de> for Puzzle {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let value = Value::deserialize(deserializer)?;
-        let start = from_value(&value, &ReadOptions::default()).map_err(D::Error::custom)?;
-        match value.get("goal").filter(|goal| !goal.is_null()) {
-            Some(goal) => {
-                let goal = goal_in(goal, &start, &ReadOptions::default()).map_err(D::Error::custom)?;
-                start.with_goal(&goal).map_err(D::Error::custom)
-            }
-            None => Ok(start),
-        }
+        let options = &ReadOptions::default();
+        let start = from_value(&value, options);
+        start.and_then(|start| with_goal(start, &value["goal"], options)).map_err(D::Error::custom)
     }
 }
 
@@ -338,23 +333,26 @@ fn puzzle_in(value: &Value, options: &ReadOptions) -> Result<Reading, InputError
         None => foreign::read(value, options)?,
     };
     // In others' files, a `goal` may be a cell or a sentence.
-    let is_board = |goal: &&Value| {
+    let is_board = |goal: &Value| {
         let is_drawn = goal.as_str().is_some_and(|text| words(text).any(may_be_board));
         is_record || is_ours(value) || is_ours(goal) || json_text(goal).is_some() || is_drawn
     };
-    if let Some(goal) = value.get("goal").filter(|goal| !goal.is_null()).filter(is_board) {
-        let goal = goal_in(goal, &reading.puzzle, options)?;
-        reading.puzzle = reading.puzzle.with_goal(&goal).map_err(InputError::new)?;
+    if is_board(&value["goal"]) {
+        reading.puzzle = with_goal(reading.puzzle, &value["goal"], options)?;
     }
     Ok(reading)
 }
 
 /// A goal board has the puzzle's own target, wherever that has moved to.
-fn goal_in(goal: &Value, start: &Puzzle, options: &ReadOptions) -> Result<Puzzle, InputError> {
+fn with_goal(start: Puzzle, goal: &Value, options: &ReadOptions) -> Result<Puzzle, InputError> {
+    if goal.is_null() {
+        return Ok(start);
+    }
     let target = Some(start.pieces()[start.target()].label.clone());
     let read = |options: &ReadOptions| puzzle_in(json_text(goal).as_ref().unwrap_or(goal), options);
     let as_start = ReadOptions { target, exit: Some(start.exit()), ..options.clone() };
-    read(options).or_else(|error| read(&as_start).or(Err(error))).map(|reading| reading.puzzle)
+    let goal = read(options).or_else(|error| read(&as_start).or(Err(error)))?;
+    start.with_goal(&goal.puzzle).map_err(InputError::new)
 }
 
 /// The object in a string, as a record holds a board that no line can.

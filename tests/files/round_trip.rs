@@ -79,3 +79,45 @@ proptest! {
         prop_assert_eq!(serde_json::from_str::<Puzzle>(&serde_json::to_string(&puzzle)?)?, puzzle);
     }
 }
+
+fn random_board(random: &mut fastrand::Rng, labels: &str) -> Puzzle {
+    let side = random.usize(3..=9);
+    let (mut pieces, mut walls) = (Vec::new(), Vec::new());
+    let mut labels = labels.chars().map(String::from).peekable();
+    for _ in 0..random.usize(20..200) {
+        let Some(label) = labels.peek().cloned() else { break };
+        let corner = Cell { row: random.usize(..side), column: random.usize(..side) };
+        let axis = if pieces.is_empty() || random.bool() { Axis::Horizontal } else { Axis::Vertical };
+        let (mut more_pieces, mut more_walls) = (pieces.clone(), walls.clone());
+        match random.u8(..12) {
+            0 => more_walls.push(corner),
+            _ => more_pieces.push(Piece { label, axis, corner, length: random.usize(2..=3) }),
+        }
+        if Puzzle::new(side, side, more_pieces.clone(), more_walls.clone(), 0, Side::Right).is_ok() {
+            labels.next_if(|_| more_pieces.len() > pieces.len());
+            (pieces, walls) = (more_pieces, more_walls);
+        }
+    }
+    Puzzle::new(side, side, pieces, walls, 0, Side::Right).unwrap()
+}
+
+#[test]
+fn a_boards_text_reads_back_under_its_own_labels() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for labels in ["ABCDEFGHIJKLMNOPQRSTUVWYZ", "AWRPOZ", "XABCDE", "AXoxw", "ЖAB", "rABC", "01234", "CABDE"]
+    {
+        for _ in 0..150 {
+            let puzzle = random_board(&mut random, labels);
+            let text = format::board_text(&puzzle);
+            let typed = format::read_one(&text, &ReadOptions::default()).map(|parsed| parsed.puzzle);
+            for back in [typed, format::parse_stored(&text)] {
+                assert!(
+                    back.is_ok_and(
+                        |back| shape(&back) == shape(&puzzle) && back.to_string() == puzzle.to_string()
+                    ),
+                    "{text}"
+                );
+            }
+        }
+    }
+}

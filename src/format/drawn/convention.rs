@@ -192,11 +192,12 @@ impl<'a> MarkRoles<'a, '_> {
     /// Two likely targets are a question, and never a choice.
     fn find_target(&mut self) -> Result<usize, Flaw<'a>> {
         let Letters { a, x, .. } = *self.letters;
+        let is_stored_so = self.options.is_stored && self.o_is_empty;
         let is_foglemans = |&a: &usize| {
             let is_other = |text: &str| matches!(text.as_bytes(), [b'A'..=b'O' | b'o' | b'x']);
             self.may_be_foglemans()
                 && self.exit_line.is_none_or(|_| self.is_central(a))
-                && (self.options.is_stored || self.drawing.marks.iter().all(|mark| is_other(mark.text)))
+                && (is_stored_so || self.drawing.marks.iter().all(|mark| is_other(mark.text)))
         };
         if let Some(a) = self.candidate("A").filter(is_foglemans) {
             return Ok(a);
@@ -326,11 +327,14 @@ impl<'a> MarkRoles<'a, '_> {
             && !self.outstanding().contains(&target);
         let pieces =
             || self.drawing.marks.iter().filter(|mark| mark.role == Role::Piece && mark.axis().is_some());
+        let is_at_exit =
+            self.options.exit.is_none() && self.drawing.marks[target].corner.column + 2 == self.drawing.width;
         let oddity = match () {
             () if self.options.is_stored => return Ok(()),
             () if !self.has_empty_cell() && self.label("x").is_none() => "no cell is empty (see --empty)",
             () if is_lone && pieces().count() == 1 => "it is the only piece",
             () if is_lone && self.drawing.marks[target].count > 2 => "it is longer than a car",
+            () if is_lone && is_at_exit => "it starts at the exit",
             () => return Ok(()),
         };
         let label = self.text(target);
@@ -415,8 +419,8 @@ impl<'a> MarkRoles<'a, '_> {
             _ if !has_target_a || (self.candidate(text).is_some() && self.is_central(mark)) => {
                 Ok((false, true))
             }
-            _ if self.o_is_empty || is_stored => Ok((true, text == "x")),
-            _ if self.options.target.is_some() => Ok((false, false)),
+            _ if self.o_is_empty || (is_stored && text == "x") => Ok((true, text == "x")),
+            _ if self.options.target.is_some() || is_stored => Ok((false, false)),
             _ => question("a piece", "--wall none"),
         }
     }

@@ -3,7 +3,7 @@
 use crate::format::error::InputError;
 use crate::format::options::ReadOptions;
 use crate::format::reading::option;
-use crate::format::text::{Line, quoted};
+use crate::format::text::{Line, counted, quoted};
 use crate::puzzle::{Axis, Cell, MAX_CELLS, Piece, Puzzle, PuzzleError, Side};
 
 /// What a mark stands for.
@@ -118,6 +118,15 @@ impl<'a> Drawing<'a> {
         }
     }
 
+    /// Rows of the width that most of them have.
+    pub fn of_rows(rows: &[Vec<&'a str>], options: &ReadOptions) -> Result<Self, Flaw<'a>> {
+        let count_of = |width: usize| rows.iter().filter(|row| row.len() == width).count();
+        let width =
+            rows.iter().take(MAX_CELLS).rev().map(Vec::len).max_by_key(|&it| count_of(it)).unwrap_or(0);
+        check_widths(rows, width, "but the others have")?;
+        Self::new((width, rows.len()), rows.concat(), options)
+    }
+
     fn add(&mut self, cell: Cell) {
         let index = cell.row * self.width + cell.column;
         let text = self.cells[index];
@@ -212,6 +221,13 @@ impl<'a> Drawing<'a> {
             _ => Flaw::new(error),
         })
     }
+}
+
+/// `versus` leads up to the width in the message.
+pub fn check_widths<'a>(rows: &[Vec<&'a str>], width: usize, versus: &str) -> Result<(), Flaw<'a>> {
+    let Some((row, number)) = rows.iter().zip(1..).find(|it| it.0.len() != width) else { return Ok(()) };
+    let cause = format!("row {number} has {}, {versus} {width}", counted(row.len(), "cell"));
+    Err(Flaw::at(row.first().unwrap_or(&""), cause))
 }
 
 /// Holds a size against the limit and against `--size`.

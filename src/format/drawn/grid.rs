@@ -11,7 +11,7 @@ use crate::format::options::ReadOptions;
 use crate::format::reading::Reading;
 use crate::format::scan::{FoundItems, Parser, Scan};
 use crate::format::text::{
-    Line, counted, integers, is_comment, is_prose, looks_drawn, quoted, size_in, without_comment,
+    Line, integers, is_comment, is_prose, looks_drawn, quoted, size_in, without_comment,
 };
 use crate::puzzle::{MAX_CELLS, Puzzle, Side};
 
@@ -353,21 +353,12 @@ fn interpret<'a>(
     exit: Option<Opening>,
     options: &ReadOptions,
 ) -> Result<Reading, Flaw<'a>> {
-    let count_of = |width: usize| rows.iter().filter(|row| row.len() == width).count();
-    let width = rows.iter().rev().map(Vec::len).max_by_key(|&width| count_of(width)).unwrap_or(0);
-    if let Some(index) = rows.iter().position(|row| row.len() != width) {
-        let cause = format!(
-            "row {} has {}, but the others have {width}",
-            index + 1,
-            counted(rows[index].len(), "cell")
-        );
-        return Err(Flaw::at(rows[index].first().unwrap_or(&""), cause));
-    }
-    let read = |cells| convention::read(Drawing::new((width, rows.len()), cells, options)?, exit, options);
-    let cells = rows.concat();
-    read(cells.clone()).or_else(|flaw| {
-        let relabelled = (cells.len() <= MAX_CELLS).then(|| shapes::relabelled(&cells, width)).flatten();
-        let Some(reading) = relabelled.transpose()?.and_then(|cells| read(cells).ok()) else {
+    let drawing = Drawing::of_rows(&rows, options)?;
+    let size = (drawing.width, drawing.height);
+    let read = |cells| convention::read(Drawing::new(size, cells, options).ok()?, exit, options).ok();
+    convention::read(drawing, exit, options).or_else(|flaw| {
+        let relabelled = shapes::relabelled(&rows.concat(), size.0);
+        let Some(reading) = relabelled.transpose()?.and_then(read) else {
             return Err(flaw);
         };
         let remark =

@@ -179,18 +179,8 @@ fn check_other_words<'a>(others: &[&'a str], board: &str) -> Result<(), Flaw<'a>
 }
 
 fn read_rows<'a>(rows: &[&'a str], options: &ReadOptions) -> Result<Reading, Flaw<'a>> {
-    let mut cells = characters(rows[0]);
-    let width = cells.len();
-    for (row, number) in rows[1..].iter().zip(2..) {
-        let row_cells = characters(row);
-        if row_cells.len() != width {
-            let cause =
-                format!("row {number} has {}, but row 1 has {width}", counted(row_cells.len(), "cell"));
-            return Err(Flaw::at(row, cause));
-        }
-        cells.extend(row_cells);
-    }
-    convention::read(Drawing::new((width, rows.len()), cells, options)?, None, options)
+    let rows = Vec::from_iter(rows.iter().map(|row| characters(row)));
+    convention::read(Drawing::of_rows(&rows, options)?, None, options)
 }
 
 pub fn write(puzzle: &Puzzle) -> String {

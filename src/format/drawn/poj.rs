@@ -1,6 +1,6 @@
 //! POJ problem 1817: a piece count and six rows, repeated until `0`.
 
-use super::drawing::{Drawing, Flaw, Role, draw};
+use super::drawing::{Drawing, Flaw, Role, check_widths, draw};
 use super::row::{Row, characters};
 use crate::format::error::InputError;
 use crate::format::options::ReadOptions;
@@ -65,10 +65,7 @@ fn read<'a>(lines: &'a [Line], options: &ReadOptions) -> Result<Puzzle, Flaw<'a>
     let beside_count = words(without_comment(&lines[0].text)).skip(1).map(characters);
     let rows: Vec<Vec<&str>> =
         beside_count.chain(lines[1..].iter().map(|line| Row::new(&line.text).cells)).collect();
-    if let Some(index) = rows.iter().position(|row| row.len() != SIDE) {
-        let cause = format!("row {} has {}, not {SIDE}", index + 1, counted(rows[index].len(), "cell"));
-        return Err(Flaw::at(rows[index].first().copied().unwrap_or_default(), cause));
-    }
+    check_widths(&rows, SIDE, "not")?;
     if rows.len() != SIDE {
         let fault = if rows.len() < SIDE { "is cut off" } else { "is too long" };
         return Err(Flaw::new(format!(

@@ -1,8 +1,10 @@
 //! The puzzle that a list of cars gives under one layout, and the reasons to doubt that layout.
 
-use super::columns::{Columns, Counting, ListedCar, Meaning, Rows};
+use super::car::{Counting, ListedCar, Rows};
+use super::columns::Columns;
 use super::list::CarList;
 use super::listing::Listing;
+use super::meaning::Meaning;
 use super::preamble::Preamble;
 use super::target::{self, ExitLine, Target, TargetSign};
 use crate::format::error::InputError;
@@ -23,6 +25,8 @@ pub struct Layout<'a> {
     pub columns: &'a Columns,
     /// Whether the row and the column are the other way round than the header says.
     pub is_swapped: bool,
+    /// Whether it goes against the header or all custom, and no option asked for that.
+    pub is_unusual: bool,
     pub counting: Counting,
     /// `None` leaves the numbers above the list unexplained.
     pub preamble: Option<Preamble>,
@@ -68,7 +72,7 @@ impl<'a> Input<'a> {
 
     pub fn candidate(self, layout: Layout<'a>) -> Result<Candidate<'a>, InputError> {
         let (Self { list, options, .. }, Layout { columns, counting, .. }) = (self, layout);
-        let cars = list.records.iter().map(|record| columns.car(record, counting));
+        let cars = list.records.iter().map(|record| ListedCar::of(record, columns, counting));
         let mut cars: Vec<ListedCar<'_>> = cars.collect::<Result<_, _>>()?;
         let from_zero = |cell: [i64; 2]| cell.map(|number| number.clamp(-1000, 1000) - counting.origin);
         let placed = |[one, other]: [i64; 2]| {
@@ -110,13 +114,12 @@ impl<'a> Input<'a> {
             other_middle: drawn.is_none().then_some(lines / 2),
             is_stated: drawn.is_some(),
         };
+        let none = "there is no target: no car is called X, or is in line with the exit; --target names it";
         let target = match &options.target {
             Some(label) => Target { car: listing.target(label)?, sign: TargetSign::Stated, rival: None },
-            None => target::find(&cars, &exit, list.dialect.is_some()).ok_or_else(|| {
-                InputError::new(
-                    "there is no target: no car is called X, or is in line with the exit; --target names it",
-                )
-            })?,
+            None => {
+                target::find(&cars, &exit, list.dialect.is_some()).ok_or_else(|| InputError::new(none))?
+            }
         };
         let puzzle = listing.puzzle((width as usize, height as usize), target.car, side)?;
         Ok(Candidate { input: self, layout, puzzle, target, exit, size_source, reach })
@@ -140,6 +143,10 @@ impl<'a> Input<'a> {
             _ => ([side; 2], SizeSource::Cars),
         }
     }
+}
+
+pub fn first_true<const N: usize>(signs: [(bool, &str); N]) -> Option<String> {
+    signs.iter().find(|sign| sign.0).map(|sign| sign.1.to_owned())
 }
 
 fn sides((width, height): (usize, usize)) -> [i64; 2] {
@@ -168,6 +175,10 @@ impl Candidate<'_> {
         sides((self.puzzle.width(), self.puzzle.height()))
     }
 
+    fn is_named(&self) -> bool {
+        self.target.sign >= TargetSign::Named
+    }
+
     fn is_in_line(&self) -> bool {
         self.piece().line() as i64 == self.exit.line
     }
@@ -189,26 +200,8 @@ impl Candidate<'_> {
             || self.is_padded_table()
     }
 
-    /// Whether an option chose it, or it is what the header says.
-    pub fn is_literal(&self) -> bool {
-        let (given, Counting { origin, rows, .. }) = (self.input.options.coordinates, self.layout.counting);
-        let dialect = self.input.list.dialect;
-        // Where a code gives the orientation, both orders are always legal, and `x` is often the row.
-        (!self.layout.is_swapped || given.row_first.is_some() || !self.input.has_names)
-            && (rows != Rows::BottomCell || given.by_bottom.is_some())
-            && (dialect.is_none_or(|dialect| dialect.origin == origin) || given.from_zero.is_some())
-    }
-
-    /// Whether it reads `row,col` as `col,row` under the header that is known for that.
-    pub fn is_known_swap(&self) -> bool {
-        let Layout { is_swapped, counting, .. } = self.layout;
-        let fits =
-            self.input.list.dialect.is_some_and(|it| it.may_be_swapped && it.origin == counting.origin);
-        fits && is_swapped && counting.rows == Rows::Down
-    }
-
     fn is_dialect(&self) -> bool {
-        self.input.list.dialect.is_some() && (self.is_literal() || self.is_known_swap())
+        self.input.list.dialect.is_some() && !self.layout.is_unusual
     }
 
     /// Whether a car lies in the first column, and in the first row.
@@ -225,14 +218,14 @@ impl Candidate<'_> {
         [
             u8::from(self.is_in_line() || self.is_padded_table()),
             self.target.sign as u8,
-            u8::from(self.is_literal() || self.is_known_swap()),
-            u8::from(!self.layout.is_swapped || self.is_known_swap()),
+            u8::from(!self.layout.is_unusual),
+            u8::from(!self.layout.is_swapped || self.is_dialect()),
             u8::from(self.input.is_tidy(columns)),
             u8::from(self.is_central() && self.touches_edges().contains(&true)),
             u8::from(!columns.has([Meaning::Cells, Meaning::Cell][counting.origin as usize])),
             u8::from((counting.rows == Rows::Up) == is_upward),
             u8::from(preamble.is_some()),
-            // Above a spreadsheet's table, a number is as likely to be the size.
+            // Above such a table, a number is as likely to be the size as the count.
             u8::from(has_count || self.is_padded_table()),
             u8::from(self.puzzle.width() == self.puzzle.height() || self.reach == self.size()),
         ]
@@ -247,40 +240,24 @@ impl Candidate<'_> {
         let is_large = width.max(height) > USUAL_SIDE && !self.is_dialect();
         let has_length = has_names || list.named.contains(&Some(Meaning::Length));
         let odd_piece = puzzle.pieces().iter().find(|piece| !(2..=3).contains(&piece.length));
-        let is_unused = match self.size_source {
-            SizeSource::Statement => false,
-            SizeSource::NumberAbove => {
-                // A lone number may be the count of a list that was cut off.
-                let is_lone = list.numbers_above.concat().len() == 1;
-                is_lone
-                    && self.target.sign < TargetSign::Named
-                    && self.reach[0] < width
-                    && self.reach[1] < height
-            }
-            SizeSource::Cars => {
-                options.coordinates.from_zero.is_none() && self.touches_edges().contains(&false)
-            }
-        };
-        let is_size_guessed = self.size_source == SizeSource::Cars
-            || (self.size_source == SizeSource::NumberAbove && !has_names);
+        let is_numbered = self.size_source == SizeSource::NumberAbove && !has_names;
+        let is_fitted = self.size_source == SizeSource::Cars;
+        // A lone number may be the count of a list that was cut off.
+        let is_lone = is_numbered && list.numbers_above.concat().len() == 1 && !self.is_named();
+        let is_shifted = options.coordinates.from_zero.is_none() && self.touches_edges().contains(&false);
+        let is_unused =
+            (is_lone && self.reach[0] < width && self.reach[1] < height) || (is_fitted && is_shifted);
+        let has_stray_numbers = self.layout.preamble.is_none() && options.size.is_none();
         if let Some(piece) = odd_piece.filter(|_| !has_length) {
-            Some(format!("car {} has length {}", piece.label, piece.length))
-        } else if is_large && is_size_guessed && covered * 4 < cells {
-            Some(format!("a board of {width}x{height} is mostly empty"))
-        } else if is_large && is_unused {
-            Some(format!("a board of {width}x{height} has an unused edge"))
-        } else if covered == cells && !has_names {
-            Some("no cell is empty".to_owned())
-        } else if self.layout.preamble.is_none() && options.size.is_none() {
-            Some(format!(
-                "the numbers above the cars are not a size, an exit or their count of {}",
-                list.records.len()
-            ))
-        } else if !self.is_literal() && !self.is_known_swap() && !self.is_central() {
-            Some("the target is off the middle row".to_owned())
-        } else {
-            None
+            return Some(format!("car {} has length {}", piece.label, piece.length));
         }
+        first_true([
+            (is_large && (is_fitted || is_numbered) && covered * 4 < cells, "a large board is mostly empty"),
+            (is_large && is_unused, "a large board has an unused edge"),
+            (covered == cells && !has_names, "no cell is empty"),
+            (has_stray_numbers, "the numbers above the cars are not their count, a size or an exit"),
+            (self.layout.is_unusual && !self.is_central(), "the target is off the middle row"),
+        ])
     }
 
     /// Why an ordinary puzzle is still not sure enough to be solved.
@@ -304,8 +281,8 @@ impl Candidate<'_> {
         let is_evident =
             sign > TargetSign::AloneOnItsRow && (columns.has(Meaning::Orientation) || !list.named.is_empty());
         let least_cars = match () {
-            () if !self.is_literal() && !self.is_known_swap() => CARS_FOR_AN_UNUSUAL_LAYOUT,
-            () if has_names && sign >= TargetSign::Named => 1,
+            () if self.layout.is_unusual => CARS_FOR_AN_UNUSUAL_LAYOUT,
+            () if has_names && self.is_named() => 1,
             () if has_names || is_evident => 2,
             () => CARS_FOR_BARE_NUMBERS,
         };
@@ -314,26 +291,19 @@ impl Candidate<'_> {
             && (list.is_delimited || !list.named.is_empty())
             && options.columns.is_none()
             && pieces.iter().all(|piece| piece.length == 2);
-        let doubts = [
+        let misses_exit = self.exit.is_stated && !self.is_in_line() && options.target.is_none();
+        let is_off_centre = !(self.is_central() || (is_size_sure && self.is_named()));
+        let is_trapped = is_exit_guessed && is_blocked && !(has_names && self.is_named());
+        first_true([
             (has_lost_lengths, "no column gives the cars' lengths"),
-            (
-                self.exit.is_stated && !self.is_in_line() && options.target.is_none(),
-                "the target is not in line with the exit",
-            ),
-            (
-                !(self.is_central() || (is_size_sure && sign >= TargetSign::Named)),
-                "the target is off the middle row",
-            ),
+            (misses_exit, "the target is not in line with the exit"),
+            (is_off_centre, "the target is off the middle row"),
             (pieces.len() < least_cars, "there are too few cars to tell"),
             (!self.input.is_tidy(columns), "a car's row and column stand apart"),
-            (sign < TargetSign::Named && target.length > 2, "the target is an unmarked truck"),
+            (!self.is_named() && target.length > 2, "the target is an unmarked truck"),
             (is_exit_guessed && self.puzzle.is_solved(), "the target starts at the exit"),
-            (
-                is_exit_guessed && is_blocked && !(has_names && sign >= TargetSign::Named),
-                "the target can never pass a car on its row",
-            ),
-        ];
-        doubts.iter().find(|doubt| doubt.0).map(|doubt| doubt.1.to_owned())
+            (is_trapped, "the target can never pass a car on its row"),
+        ])
     }
 
     /// The options that give this puzzle: `all` of them, or those that say more than the file and the user did.
@@ -361,7 +331,7 @@ impl Candidate<'_> {
         let [width, height] = self.size();
         let parts = [
             (!has_names).then(|| format!("--columns {columns}")),
-            (all || is_origin_open || is_turned || !self.is_literal())
+            (all || is_origin_open || is_turned || self.layout.is_unusual || order.is_some())
                 .then(|| format!("--coordinates {}", Vec::from_iter(words.into_iter().flatten()).join(","))),
             (all || is_size_open || (self.size_source == SizeSource::NumberAbove && !has_names))
                 .then(|| format!("--size {width}x{height}")),

@@ -22,7 +22,7 @@ pub struct CsvParser {
     /// What the lines above the next list say of it.
     above: CarList,
     /// The layout of the latest list, which holds for what follows it unless that shows another.
-    shape: Option<ListShape>,
+    shape: ListShape,
     /// Where a bare list ends is a guess, so each waits until the next is known to be sound.
     held: Vec<BareList>,
 }
@@ -30,9 +30,9 @@ pub struct CsvParser {
 struct BareList {
     line: u64,
     reading: Result<Reading, InputError>,
-    rows: usize,
     has_count: bool,
-    follows_fault: bool,
+    /// Whether it stands next to a fault, and so may be only a part of a puzzle.
+    is_part: bool,
 }
 
 impl Parser for CsvParser {
@@ -46,12 +46,11 @@ impl Parser for CsvParser {
             self.table(header, first.number, scan);
             return Some(());
         }
-        self.shape = ListShape::of(&mut scan.lines).or(self.shape);
-        let shape = self.shape.unwrap_or(ListShape::Cars);
+        self.shape = ListShape::of(&mut scan.lines).unwrap_or(self.shape);
         if let Some(size) = stated_size(&first) {
             self.above.size = Some(size);
-        } else if shape.is_number_line(&first) || shape.is_row(&first) {
-            self.bare_list(shape, scan);
+        } else if self.shape.is_number_line(&first) || self.shape.is_row(&first) {
+            self.bare_list(scan);
             return Some(());
         } else if may_state_something(&first) {
             self.above.unexplained = Some(first);
@@ -65,13 +64,10 @@ impl Parser for CsvParser {
 impl CsvParser {
     /// Adds what the file's name and the lines above say.
     fn completed(&self, list: CarList, scan: &Scan<'_>) -> CarList {
+        let above = self.above.unexplained.clone().filter(|_| list.dialect.is_none());
         CarList {
             numbers_above: [&self.above.numbers_above[..], &list.numbers_above].concat(),
-            unexplained: list.unexplained.or(self
-                .above
-                .unexplained
-                .clone()
-                .filter(|_| list.dialect.is_none())),
+            unexplained: list.unexplained.or(above),
             size: self.above.size,
             size_in_name: size_in(&scan.file_name),
             ..list
@@ -95,37 +91,33 @@ impl CsvParser {
         notes.iter().for_each(|line| scan.found.skip(line));
     }
 
-    fn bare_list(&mut self, shape: ListShape, scan: &mut Scan<'_>) {
+    fn bare_list(&mut self, scan: &mut Scan<'_>) {
         let starts_table = |line: &Line| Header::of(line).is_some() || stated_size(line).is_some();
-        let lines = ListLines::take(&mut scan.lines, shape, starts_table);
+        let lines = ListLines::take(&mut scan.lines, self.shape, starts_table);
         if lines.rows.is_empty() && scan.lines.peek(0).is_some_and(starts_table) {
             self.above.numbers_above = lines.numbers_above.iter().filter_map(numbers).collect();
             return;
         }
         let read = |lines: &ListLines| {
-            let cuts = lines.cuts().into_iter().map(|cut| self.completed(cut, scan).read(&scan.options));
-            let count = lines.numbers_above.last().and_then(numbers);
-            Some(BareList {
-                line: lines.numbers_above.first().or(lines.rows.first())?.number,
-                reading: cuts.reduce(|first, next| first.or_else(|error| next.or(Err(error))))?,
-                rows: lines.rows.len(),
-                has_count: count == Some(vec![lines.rows.len() as i64]),
-                follows_fault: false,
-            })
+            let line = lines.numbers_above.first().or(lines.rows.first())?.number;
+            let list = self.completed(lines.list(), scan);
+            let has_count = list.numbers_above.last() == Some(&vec![list.records.len() as i64]);
+            Some(BareList { line, reading: list.read(&scan.options), has_count, is_part: false })
         };
         // Two lists are hardly ever legal as one, so a blank line ends a list only if the whole is not.
         let mut lists = Vec::from_iter(read(&lines));
-        if lists.iter().any(|whole| whole.reading.is_err())
-            && let parts @ [_, _, ..] = &lines.parts()[..]
-        {
-            let parts: Vec<BareList> = parts.iter().filter_map(read).collect();
+        if lists.iter().any(|whole| whole.reading.is_err()) {
+            let parts: Vec<BareList> = lines.parts().iter().filter_map(read).collect();
             if parts.iter().filter(|part| part.reading.is_ok()).count() > 1 {
                 lists = parts;
             }
         }
-        for list in lists {
-            let follows_fault = self.held.last().is_some_and(|last| last.reading.is_err());
-            self.held.push(BareList { follows_fault, ..list });
+        for mut list in lists {
+            if let Some(last) = self.held.last_mut() {
+                last.is_part |= list.reading.is_err();
+                list.is_part = last.reading.is_err();
+            }
+            self.held.push(list);
         }
         self.above = CarList::default();
         if self.held.len() > MOST_HELD {
@@ -134,32 +126,23 @@ impl CsvParser {
         lines.skipped.iter().for_each(|line| scan.found.skip(line));
     }
 
-    /// Reports all but the last `kept` lists. One next to a fault may be only a part, so it is refused too, unless it
-    /// has a count, in a file that is mostly sound lists.
+    /// Reports all but the last `kept` lists.
     fn release(&mut self, kept: usize, scan: &mut Scan<'_>) {
-        let is_faulty: Vec<bool> = self.held.iter().map(|list| list.reading.is_err()).collect();
-        let is_mostly_sound = 2 * is_faulty.iter().filter(|&&is| is).count() < is_faulty.len();
-        let is_part = |at: usize, list: &BareList| {
-            (list.follows_fault || is_faulty.get(at + 1) == Some(&true))
-                && !(list.has_count && is_mostly_sound)
-        };
-        let lists: Vec<BareList> = self.held.drain(..is_faulty.len() - kept).collect();
-        if lists.iter().enumerate().all(|(at, list)| is_faulty[at] || is_part(at, list))
-            && let Some(error) = lists.iter().find_map(|list| list.reading.as_ref().err())
+        let faults = self.held.iter().filter(|list| list.reading.is_err()).count();
+        // In a file that is mostly sound lists, a count shows that one is whole.
+        let trusts_counts = 2 * faults < self.held.len();
+        self.held.iter_mut().for_each(|list| list.is_part &= !(list.has_count && trusts_counts));
+        let lists: Vec<BareList> = self.held.drain(..self.held.len() - kept).collect();
+        let first_fault = lists.iter().find_map(|list| list.reading.as_ref().err());
+        if let Some(fault) =
+            first_fault.filter(|_| lists.iter().all(|list| list.is_part || list.reading.is_err()))
         {
-            let is_in_scraps =
-                lists.len() > 2 && lists.iter().map(|list| list.rows).sum::<usize>() < 3 * lists.len();
-            let scraps = "this seems to be a list of cars with numbers between them; --columns reads one with a car a line";
-            return scan.found.puzzle(
-                lists[0].line,
-                Err(if is_in_scraps { InputError::new(scraps) } else { error.clone() }),
-            );
+            return scan.found.puzzle(lists[0].line, Err(fault.clone()));
         }
-        for (at, list) in lists.into_iter().enumerate() {
-            let cause =
-                "these cars may be only a part of a puzzle, since the list next to them cannot be read";
-            let whole = if is_part(at, &list) { Err(InputError::new(cause)) } else { Ok(()) };
-            scan.found.reading(list.line, list.reading.and_then(|reading| whole.map(|()| reading)));
+        for BareList { line, reading, is_part, .. } in lists {
+            let cause = "these cars may be only a part of a puzzle, since a list beside them cannot be read";
+            scan.found
+                .reading(line, if is_part { reading.and(Err(InputError::new(cause))) } else { reading });
         }
     }
 }

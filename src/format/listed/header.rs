@@ -1,8 +1,9 @@
 //! The header of a table of cars, and the rows under it.
 
-use super::columns::{Columns, Meaning};
+use super::columns::Columns;
 use super::list::{CarList, Dialect, Record};
 use super::listing::axis_named;
+use super::meaning::Meaning::{self, Cell, Cells, Colour, Column, Label, Length, Orientation, Row, Skip};
 use super::records::{cells, is_hash_car, tokens, wall};
 use crate::format::text::{Line, SEPARATORS, fields, integer, is_comment, unguarded, without_comment, words};
 
@@ -22,21 +23,16 @@ impl Header {
         }
         SEPARATORS.into_iter().find_map(|separator| {
             let fields = fields(text, separator);
-            let singles = Meaning::of_names(&fields);
-            let names: Vec<Vec<Option<Meaning>>> = (fields.iter().zip(singles))
-                .map(|(field, single)| {
-                    Meaning::pair_named(field).map_or(vec![single], |pair| pair.map(Some).to_vec())
-                })
-                .collect();
-            let known = names.iter().flatten().flatten().filter(|&&name| name != Meaning::Skip).count();
-            let has_shape = names.iter().flatten().flatten().any(|name| name.gives_shape());
+            let singles =
+                Meaning::settle(&Vec::from_iter(fields.iter().map(|it| (&**it, Meaning::named(it)))));
+            let pair = |field: &str| Meaning::pair_named(field).map(|pair| pair.map(Some).to_vec());
+            let names = Vec::from_iter(fields.iter().zip(singles).map(|it| pair(it.0).unwrap_or(vec![it.1])));
+            let known = Vec::from_iter(names.concat().into_iter().flatten().filter(|&name| name != Skip));
             let filled = fields.iter().filter(|field| !field.is_empty()).count();
+            let is_mostly_known = known.len() >= 5 || (known.len() >= 3 && 2 * known.len() > filled);
             let says_row = ["row", "rij"].iter().any(|word| text.to_lowercase().contains(word));
-            (known >= 3 && has_shape && (known >= 5 || 2 * known > filled)).then_some(Self {
-                separator,
-                names,
-                says_row,
-            })
+            let header = Self { separator, names, says_row };
+            (is_mostly_known && known.iter().any(|name| name.gives_shape())).then_some(header)
         })
     }
 
@@ -57,12 +53,12 @@ impl Header {
     }
 
     pub fn list(mut self, rows: &[Line]) -> CarList {
-        let is_whole = Columns(self.names.iter().flatten().flatten().copied().collect()).is_placed();
+        let known = Columns(self.names.concat().into_iter().flatten().collect());
         let first = rows.first().map(|row| fields(&row.text, self.separator)).unwrap_or_default();
         for (at, names) in self.names.iter_mut().enumerate() {
             match names[..] {
-                [None] if is_whole => *names = vec![Some(Meaning::Skip)],
-                [Some(Meaning::Cell)] if first.get(at).is_some_and(|cell| tokens(cell).len() == 2) => {
+                [None] if known.is_whole() && !known.lacks_length() => *names = vec![Some(Skip)],
+                [Some(Cell)] if first.get(at).is_some_and(|it| tokens(it).len() == 2) => {
                     *names = vec![None; 2]
                 }
                 _ => {}
@@ -87,12 +83,19 @@ impl Header {
             return cells(text);
         }
         let split = |(at, field): (usize, &str)| match self.names.get(at).map(Vec::as_slice) {
-            Some([Some(Meaning::Label | Meaning::Colour | Meaning::Skip)]) => {
+            Some([Some(Label | Colour | Skip)]) => {
                 vec![unguarded(field).to_owned()]
             }
             Some([_]) if tokens(field).is_empty() => vec![String::new()],
-            Some([Some(name)]) if *name != Meaning::Cells => {
-                vec![without_comment(field).trim_matches(['"', ' ', '(', ')', '[', ']']).to_owned()]
+            Some([Some(name)]) if *name != Cells => {
+                vec![
+                    field
+                        .split(" #")
+                        .next()
+                        .unwrap_or(field)
+                        .trim_matches(['"', ' ', '(', ')', '[', ']'])
+                        .to_owned(),
+                ]
             }
             _ => tokens(field).into_iter().map(str::to_owned).collect(),
         };
@@ -100,21 +103,15 @@ impl Header {
     }
 
     fn dialect(&self, list: &CarList) -> Option<Dialect> {
-        use Meaning::{Colour, Column, Label, Length, Orientation, Row, Skip};
-        let order: Vec<Option<Meaning>> =
-            list.named.iter().copied().filter(|name| !matches!(name, Some(Skip | Colour))).collect();
+        let order = list.named.iter().copied().filter(|name| !matches!(name, Some(Skip | Colour)));
         let has = |text: &str| list.records.iter().any(|record| record.cells.iter().any(|cell| cell == text));
-        let course = Dialect { origin: 1, is_upward: false, may_be_swapped: false };
-        match order.into_iter().collect::<Option<Vec<_>>>()?[..] {
-            [Label, Orientation, Column, Row, Length] if self.says_row => Some(course),
-            [Label, Orientation, Row, Column, Length] if self.says_row => {
-                Some(Dialect { may_be_swapped: true, ..course })
-            }
-            [Label, Orientation, Column, Row, Length] if !has("0") => {
-                Some(Dialect { is_upward: true, ..course })
-            }
-            [Label, Column, Row, Orientation, Length] if has("#") => Some(Dialect { origin: 0, ..course }),
-            _ => None,
-        }
+        let (origin, is_upward, may_be_swapped) = match order.collect::<Option<Vec<_>>>()?[..] {
+            [Label, Orientation, Column, Row, Length] if self.says_row => (1, false, false),
+            [Label, Orientation, Row, Column, Length] if self.says_row => (1, false, true),
+            [Label, Orientation, Column, Row, Length] if !has("0") => (1, true, false),
+            [Label, Column, Row, Orientation, Length] if has("#") => (0, false, false),
+            _ => return None,
+        };
+        Some(Dialect { origin, is_upward, may_be_swapped })
     }
 }

@@ -3,11 +3,14 @@
 //! A layout must give an ordinary puzzle, and those that put the target on the middle row come first. One of them must
 //! then follow every convention that another follows, and more. Otherwise the list is refused.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::candidate::{Candidate, Input, Layout, USUAL_SIDE};
-use super::columns::{Columns, Counting, Meaning, Rows};
+use super::candidate::{Candidate, Input, Layout, USUAL_SIDE, first_true};
+use super::car::{Counting, ListedCar, Rows};
+use super::columns::Columns;
 use super::list::CarList;
+use super::meaning::Meaning::{self, Column, EndRow, Label, Length, Orientation, Row};
 use super::preamble::Preamble;
 use crate::format::error::InputError;
 use crate::format::options::ReadOptions;
@@ -27,61 +30,48 @@ impl CarList {
         let named: Vec<Option<Meaning>> = given.unwrap_or_else(|| self.named.clone());
         let stated = Columns::stated(&named, &self.records);
         let input = Input { list: self, options, has_names: stated.is_some() };
-        let literal =
-            stated.map_or_else(|| Columns::candidates(&self.records, &named, false), |only| vec![only]);
-        let is_order_named = input.has_names || named.contains(&Some(Meaning::Row));
-        let may_swap =
-            is_order_named && (options.columns.is_none() || options.coordinates.row_first.is_some());
-        let swapped: Vec<Columns> =
-            literal.iter().filter(|_| may_swap).filter_map(Columns::swapped).collect();
-
-        let all = literal
-            .iter()
-            .map(|columns| (columns, false))
-            .chain(swapped.iter().map(|columns| (columns, true)));
-        let layouts = all.flat_map(|(columns, is_swapped)| layouts(input, columns, is_swapped));
-        let mut candidates: Vec<Candidate<'_>> =
-            layouts.filter_map(|layout| input.candidate(layout).ok()).collect();
+        let columns = |is_damaged| match &stated {
+            Some(only) => vec![only.clone()],
+            None => Columns::candidates(&self.records, &named, is_damaged),
+        };
+        let literal = columns(false);
+        let may_swap = named.contains(&Some(Row))
+            && (options.columns.is_none() || options.coordinates.row_first.is_some());
+        let swapped = Vec::from_iter(literal.iter().filter(|_| may_swap).map(Columns::swapped));
+        let all = layouts(input, &literal, false).into_iter().chain(layouts(input, &swapped, true));
+        let mut candidates = Vec::from_iter(all.filter_map(|layout| input.candidate(layout).ok()));
         // A known header stands, unless upright cars are given by their bottom cells and so make the board too large.
-        let as_stated = candidates
-            .iter()
-            .find(|it| self.dialect.is_some() && it.is_literal())
-            .map(|it| it.puzzle.width());
-        if let Some(width) = as_stated {
-            let is_smaller =
-                |it: &Candidate<'_>| it.layout.counting.rows == Rows::BottomCell && it.puzzle.width() < width;
-            candidates.retain(|it| it.is_literal() || it.is_known_swap() || is_smaller(it));
+        if let Some(usual) = candidates.iter().find(|it| self.dialect.is_some() && !it.layout.is_unusual) {
+            let width = usual.puzzle.width();
+            let is_raised = |layout: Layout<'_>| layout.counting.rows == Rows::BottomCell;
+            candidates
+                .retain(|it| !it.layout.is_unusual || (is_raised(it.layout) && it.puzzle.width() < width));
         }
-        candidates.sort_by_cached_key(|it| {
-            std::cmp::Reverse((it.oddity().is_none(), it.is_central(), it.conventions()))
-        });
+        candidates
+            .sort_by_cached_key(|it| Reverse((it.oddity().is_none(), it.is_central(), it.conventions())));
 
-        let Some(best) = candidates.first() else { return Err(diagnosis(input, &named).1) };
+        let diagnose = || diagnosis(input, &columns(true));
+        let Some(best) = candidates.first() else { return Err(diagnose().1) };
         if let Some(doubt) = best.oddity().or_else(|| best.doubt()) {
             let advice = format!("to confirm that reading, give {}", best.options(true).join(" "));
-            let is_far_fetched = best.oddity().is_some() || !best.is_literal();
-            return Err(match is_far_fetched.then(|| diagnosis(input, &named)) {
+            let is_far_fetched = best.oddity().is_some() || best.layout.is_unusual;
+            return Err(match is_far_fetched.then(diagnose) {
                 Some((1, damage)) if self.records.len() > 3 => damage,
-                _ => InputError::new(format_args!(
-                    "in the likeliest reading of this list of cars, {doubt}; {advice}"
-                )),
+                _ => InputError::new(format!("in the likeliest reading of these cars, {doubt}; {advice}")),
             });
         }
         if let Some(rival) = candidates[1..].iter().find(|other| is_rival(best, other)) {
             let [one, other] = [best, rival].map(|it| it.options(true).join(" "));
-            return Err(InputError::new(format_args!(
-                "this list of cars gives two different puzzles; give {one} for the likelier, or {other}"
-            )));
+            let cause =
+                format!("these cars give two different puzzles; give {one} for the likelier, or {other}");
+            return Err(InputError::new(cause));
         }
-        let remark = if best.layout.preamble.is_none() {
-            Some("the numbers above the cars are left out".to_owned())
-        } else if let Some(line) = &self.unexplained {
-            Some(format!("line {} is left out", line.number))
-        } else if best.layout.columns.lacks_length() {
-            Some("no lengths are given, so O to R are trucks, as on ThinkFun's cards".to_owned())
-        } else {
-            (input.has_names && !best.is_literal()).then(|| "the cars do not fit their header".to_owned())
-        };
+        let Layout { columns, is_swapped, is_unusual, preamble, .. } = best.layout;
+        let remark = first_true([
+            (preamble.is_none() || self.unexplained.is_some(), "a line that is no car is left out"),
+            (columns.lacks_length(), "no lengths are given, so O to R are trucks, as on ThinkFun's cards"),
+            (input.has_names && (is_swapped || is_unusual), "the cars do not fit their header"),
+        ]);
         Ok(Reading { puzzle: best.puzzle.clone(), inferred: best.options(false), remark })
     }
 }
@@ -97,93 +87,83 @@ fn is_rival(best: &Candidate<'_>, other: &Candidate<'_>) -> bool {
 }
 
 /// Those that the options allow, the most usual first.
-fn layouts<'a>(input: Input<'a>, columns: &'a Columns, is_swapped: bool) -> Vec<Layout<'a>> {
-    let (Input { list, options, .. }, given) = (input, input.options.coordinates);
-    if given.row_first.zip(columns.is_row_first()).is_some_and(|(wanted, is)| wanted != is) {
-        return Vec::new();
-    }
-    let origins = match (given.from_zero, list.dialect) {
-        (Some(from_zero), _) => vec![i64::from(!from_zero)],
-        (_, Some(dialect)) => vec![dialect.origin, 1 - dialect.origin],
-        _ => vec![0, 1],
-    };
-    // A mirror image is always legal too, so it is tried only for the course's tables, which are known to count upward.
-    let may_be_upward =
-        list.dialect.map_or(list.is_delimited && columns.is_in_course_order(), |it| it.is_upward);
-    let rows = [Rows::Down, Rows::Up, Rows::BottomCell].into_iter().filter(|rows| {
-        match (rows, given.y_up, given.by_bottom) {
+fn layouts<'a>(input: Input<'a>, all: &'a [Columns], is_swapped: bool) -> Vec<Layout<'a>> {
+    let (Input { list, options, has_names }, given) = (input, input.options.coordinates);
+    let usual_origin = given.from_zero.map(|is| i64::from(!is)).or(list.dialect.map(|it| it.origin));
+    let origins = usual_origin.map_or([0, 1], |origin| [origin, 1 - origin]);
+    let origins = &origins[..if given.from_zero.is_some() { 1 } else { 2 }];
+    // Where a code gives the orientation, both orders are always legal, and `x` is often the row.
+    let is_order_open =
+        !has_names || given.row_first.is_some() || list.dialect.is_some_and(|it| it.may_be_swapped);
+    let mut preambles =
+        Vec::from_iter(Preamble::readings(&list.numbers_above, list.records.len()).into_iter().map(Some));
+    preambles.extend((!list.numbers_above.is_empty()).then_some(None));
+    let is_in_order =
+        |it: &&Columns| given.row_first.zip(it.is_row_first()).is_none_or(|(wanted, is)| wanted == is);
+    let mut layouts = Vec::new();
+    for columns in all.iter().filter(is_in_order) {
+        // A mirror image is always legal too, so it is tried only for the tables that are known to count upward.
+        let is_course = list.is_delimited && columns.0 == [Label, Orientation, Column, Row, Length];
+        let may_be_upward = list.dialect.map_or(is_course, |it| it.is_upward) && given.y_up.is_none();
+        let is_allowed = |rows: &Rows| match (rows, given.y_up, given.by_bottom) {
             (_, Some(true), _) => *rows == Rows::Up,
             (_, _, Some(by_bottom)) => *rows == if by_bottom { Rows::BottomCell } else { Rows::Down },
             (Rows::Down, ..) => true,
             _ if options.columns.is_some() => false,
-            (Rows::Up, y_up, _) => may_be_upward && y_up.is_none(),
-            (Rows::BottomCell, ..) => columns.has(Meaning::Row) && !columns.has(Meaning::EndRow),
-        }
-    });
-    let explained = Preamble::readings(&list.numbers_above, list.records.len()).into_iter().map(Some);
-    let mut layouts = Vec::new();
-    for preamble in explained.chain((!list.numbers_above.is_empty()).then_some(None)) {
-        let width =
-            input.stated_size().or(preamble.and_then(|it| it.size)).map_or(USUAL_SIDE, |size| size[0].max(1));
-        for (rows, &origin) in rows.clone().flat_map(|rows| origins.iter().map(move |origin| (rows, origin)))
-        {
-            layouts.push(Layout {
-                columns,
-                is_swapped,
-                counting: Counting { origin, rows, width },
-                preamble,
-            });
+            (Rows::Up, ..) => may_be_upward,
+            (Rows::BottomCell, ..) => {
+                columns.has(Row) && !columns.has(EndRow) && !columns.has(Meaning::Width)
+            }
+        };
+        for rows in [Rows::Down, Rows::Up, Rows::BottomCell].into_iter().filter(is_allowed) {
+            for (&preamble, &origin) in
+                preambles.iter().flat_map(|it| origins.iter().map(move |origin| (it, origin)))
+            {
+                let size = input.stated_size().or(preamble.and_then(|it| it.size));
+                let counting =
+                    Counting { origin, rows, width: size.map_or(USUAL_SIDE, |size| size[0].max(1)) };
+                let is_unusual = (is_swapped && !is_order_open)
+                    || (rows == Rows::BottomCell && given.by_bottom.is_none())
+                    || usual_origin.is_some_and(|usual| usual != origin);
+                layouts.push(Layout { columns, is_swapped, is_unusual, counting, preamble });
+            }
         }
     }
     layouts
 }
 
-/// The fault of the layout under which the fewest cars are wrong, and their number. One bad cell rules out the true
-/// meaning of its column, so here half of the cells will do.
-fn diagnosis(input: Input<'_>, named: &[Option<Meaning>]) -> (usize, InputError) {
-    let records = &input.list.records;
-    let widths = || records.iter().map(|record| record.cells.len());
-    let usual = widths().max_by_key(|&width| widths().filter(|&other| other == width).count()).unwrap_or(0);
-    let stated = Columns::stated(named, records);
-    let all = stated.map_or_else(|| Columns::candidates(records, named, true), |only| vec![only]);
-    let wrong_cars = |layout: &Layout<'_>| {
+/// The fault of the layout under which the fewest cars are wrong, and their number.
+fn diagnosis<'a>(input: Input<'a>, all: &'a [Columns]) -> (usize, InputError) {
+    let Input { list: CarList { records, .. }, has_names, .. } = input;
+    let with_wrong_cars = |layout: Layout<'a>| {
         let mut taken = HashSet::new();
-        let is_wrong = |record: &&_| {
-            let Ok(car) = layout.columns.car(record, layout.counting) else { return true };
-            let is_odd = !input.has_names && !(2..=3).contains(&car.length);
-            is_odd || car.corner.iter().any(|&place| place < 0) || !car.cells().all(|cell| taken.insert(cell))
+        let mut fits = |car: ListedCar<'_>| {
+            let is_ordinary = has_names || (2..=3).contains(&car.length);
+            is_ordinary && car.cells().all(|cell| cell[0].min(cell[1]) >= 0 && taken.insert(cell))
         };
-        records.iter().filter(is_wrong).count()
+        let cars = records.iter().map(|record| ListedCar::of(record, layout.columns, layout.counting));
+        (cars.map(|car| usize::from(!car.is_ok_and(&mut fits))).sum::<usize>(), layout)
     };
-    let plain = all.iter().flat_map(|columns| layouts(input, columns, false));
-    let best = plain.filter(|layout| {
-        layout.counting.rows != Rows::BottomCell || input.options.coordinates.by_bottom.is_some()
-    });
-    let best = best
-        .map(|layout| (wrong_cars(&layout), layout))
-        .min_by_key(|(wrong, layout)| (*wrong, !input.is_tidy(layout.columns)));
-
-    let seems = "this seems to be a list of cars, but";
-    let is_ragged =
-        !input.has_names && best.is_none_or(|(wrong, layout)| wrong > 1 || !layout.columns.lists_cells());
-    if let Some(odd) = records.iter().find(|record| is_ragged && record.cells.len() != usual) {
-        let fields = counted(odd.cells.len(), "field");
-        let cause =
-            format!("{seems} this one has {fields} and most have {usual}; --columns says what each means");
-        return (
-            records.len() - widths().filter(|&width| width == usual).count(),
-            InputError::new(cause).at(&odd.line),
-        );
+    let layouts =
+        layouts(input, all, false).into_iter().filter(|it| !it.is_unusual && input.is_tidy(it.columns));
+    let best = layouts
+        .map(with_wrong_cars)
+        .min_by_key(|it| it.0)
+        .filter(|it| has_names || 4 * it.0 <= records.len());
+    if let Some((wrong, layout)) = best
+        && let Err(error) = input.candidate(layout)
+    {
+        let read_as = format!("{}, if the list is read as with --columns {}", error.cause(), layout.columns);
+        return (wrong, if has_names { error } else { error.with_cause(read_as) });
     }
-    let is_likely = |(wrong, layout): &(usize, Layout<'_>)| {
-        input.has_names || (4 * wrong <= records.len() && input.is_tidy(layout.columns))
+    let refusal = |cause: &str| {
+        InputError::new(format!("this seems to be a list of cars, but {cause}; --columns names its columns"))
     };
-    let fault = |(wrong, layout)| Some((wrong, layout, input.candidate(layout).err()?));
-    let Some((wrong, layout, error)) = best.filter(is_likely).and_then(fault) else {
-        let needs = "no meaning of its columns gives a board; --columns says what each means";
-        return (0, InputError::new(format_args!("{seems} {needs}")));
-    };
-    let read_as =
-        format!("{}, if the list of cars is read as with --columns {}", error.cause(), layout.columns);
-    (wrong, if input.has_names { error } else { error.with_cause(read_as) })
+    let like = |width: usize| records.iter().filter(|record| record.cells.len() == width).count();
+    match records.iter().min_by_key(|record| like(record.cells.len())).map(|it| (it, it.cells.len())) {
+        Some((odd, width)) if like(width) < records.len() => {
+            (like(width), refusal(&format!("this one has {}", counted(width, "field"))).at(&odd.line))
+        }
+        _ => (0, refusal("no reading gives a board")),
+    }
 }

@@ -1,6 +1,6 @@
 //! A list of cars, cut into cells that have no meaning yet.
 
-use super::columns::Meaning;
+use super::meaning::Meaning;
 use crate::format::error::InputError;
 use crate::format::text::Line;
 

@@ -4,6 +4,7 @@
 //! `candidate` places its cars under one layout, and `inference` chooses among the layouts or refuses.
 
 mod candidate;
+mod car;
 pub(super) mod columns;
 pub(super) mod csv;
 pub(super) mod hdu;
@@ -12,6 +13,7 @@ mod inference;
 pub(super) mod jams;
 pub(super) mod list;
 mod listing;
+pub(super) mod meaning;
 mod preamble;
 pub(super) mod records;
 mod target;

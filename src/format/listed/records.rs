@@ -10,9 +10,8 @@ use crate::puzzle::MAX_PIECES;
 /// The lines that show how a list is laid out.
 const SAMPLE: usize = 12;
 const MOST_NUMBER_LINES: usize = 4;
-const MOST_FIELDS: usize = 9;
 /// Enough for the most cars with a field a line, and for telling that there are too many.
-const MOST_LINES: usize = (MAX_PIECES + 1) * MOST_FIELDS;
+const MOST_LINES: usize = (MAX_PIECES + 1) * 9;
 
 /// The words of a line, whatever parts them.
 pub fn tokens(text: &str) -> Vec<&str> {
@@ -38,19 +37,24 @@ pub fn cells(text: &str) -> Vec<String> {
     cells
 }
 
+fn is_axis(word: &str) -> bool {
+    axis_named(word).is_some()
+}
+
 fn is_number_or_axis(word: &str) -> bool {
-    integer(word).is_some() || axis_named(word).is_some()
+    integer(word).is_some() || is_axis(word)
 }
 
 /// A car or a wall that is called `#`, and so looks like a comment.
 pub fn is_hash_car(text: &str) -> bool {
     let Some(rest) = text.trim_start().strip_prefix('#') else { return false };
-    let fields = || without_comment(rest).split([',', ';', '\t', ' ', '"']).filter(|field| !field.is_empty());
-    let is_spaced_car =
-        fields().count() == 4 && fields().filter(|field| integer(field).is_some()).count() == 3;
-    (rest.trim_start_matches(' ').starts_with([',', ';']) && fields().count() >= 2)
-        || (fields().all(is_number_or_axis)
-            && (rest.starts_with('\t') && fields().count() >= 2 || rest.starts_with(' ') && is_spaced_car))
+    let fields = without_comment(rest).split([',', ';', '\t', ' ', '"']).filter(|field| !field.is_empty());
+    let (count, is_data) = (fields.clone().count(), fields.clone().all(is_number_or_axis));
+    match rest.trim_start_matches(' ').chars().next() {
+        Some(',' | ';') => count >= 2,
+        Some('\t') => count >= 2 && is_data,
+        _ => count == 4 && is_data && rest.starts_with(' ') && fields.clone().any(is_axis),
+    }
 }
 
 /// The two numbers of a row `#,x,y`.
@@ -61,12 +65,10 @@ pub fn wall(cells: &[String]) -> Option<[i64; 2]> {
 
 /// The four fields of a word such as `X12H` or `XH12`.
 fn code(word: &str) -> Option<Vec<String>> {
-    let ([letter, b'0'..=b'9', b'0'..=b'9', b'H' | b'V' | b'h' | b'v']
-    | [letter, b'H' | b'V' | b'h' | b'v', b'0'..=b'9', b'0'..=b'9']) = word.as_bytes()
-    else {
-        return None;
-    };
-    letter.is_ascii_alphabetic().then(|| word.chars().map(String::from).collect())
+    let [letter, rest @ ..] = word.as_bytes() else { return None };
+    let ([x, y, b'H' | b'V' | b'h' | b'v'] | [b'H' | b'V' | b'h' | b'v', x, y]) = rest else { return None };
+    let is_code = letter.is_ascii_alphabetic() && x.is_ascii_digit() && y.is_ascii_digit();
+    is_code.then(|| word.chars().map(String::from).collect())
 }
 
 /// The cars of a line that has nothing but codes.
@@ -81,14 +83,14 @@ pub fn is_labelled_car(line: &Line) -> bool {
     row.len() >= 5
         && row[1..5].iter().all(|cell| is_number_or_axis(cell))
         && count(|cell| integer(cell).is_some()) == 3
-        && count(|cell| axis_named(cell).is_some()) == 1
+        && count(|cell| is_axis(cell)) == 1
         && !row.contains(&".")
 }
 
 /// Whether it is a car that spells out its orientation, unlike a row of a grid.
 pub fn is_worded_car(line: &Line) -> bool {
     let row = tokens(&line.text);
-    let has_axis = row.iter().filter(|cell| axis_named(cell).is_some()).count() == 1;
+    let has_axis = row.iter().filter(|cell| is_axis(cell)).count() == 1;
     is_car(&row) && (has_axis || codes(line).is_some())
 }
 
@@ -98,20 +100,18 @@ pub fn may_state_something(line: &Line) -> bool {
     let row = tokens(&line.text);
     let has_topic = row.iter().any(|word| TOPICS.iter().any(|topic| word.to_lowercase().starts_with(topic)));
     let has_numbers = row.iter().filter(|word| integer(word).is_some()).count() >= 2;
-    row.len() <= 4 && (has_topic || (has_numbers && !row[0].eq_ignore_ascii_case("total")))
+    row.len() <= 4 && (has_topic || (has_numbers && !is_total(&row)))
 }
 
 pub fn numbers(line: &Line) -> Option<Vec<i64>> {
-    tokens(&line.text)
-        .into_iter()
-        .map(integer)
-        .collect::<Option<Vec<_>>>()
-        .filter(|numbers| !numbers.is_empty())
+    let numbers: Vec<i64> = tokens(&line.text).into_iter().map(integer).collect::<Option<_>>()?;
+    (!numbers.is_empty()).then_some(numbers)
 }
 
 /// What stands on one line.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum ListShape {
+    #[default]
     Cars,
     /// Two or three numbers make a car, so only a lone number stands above the list.
     Cells,
@@ -158,7 +158,11 @@ impl ListShape {
 }
 
 fn is_field_word(cell: &str) -> bool {
-    axis_named(cell).is_some() || ["car", "truck", "red"].iter().any(|word| word.eq_ignore_ascii_case(cell))
+    is_axis(cell) || ["car", "truck", "red"].iter().any(|word| word.eq_ignore_ascii_case(cell))
+}
+
+fn is_total(row: &[&str]) -> bool {
+    row[0].eq_ignore_ascii_case("total")
 }
 
 fn is_title(row: &[&str]) -> bool {
@@ -168,15 +172,15 @@ fn is_title(row: &[&str]) -> bool {
 /// Sound or damaged.
 fn is_car(row: &[&str]) -> bool {
     let numbers = row.iter().filter(|cell| integer(cell).is_some()).count();
-    let is_brief =
-        row.iter().filter(|cell| cell.len() > 2 && integer(cell).is_none() && !is_field_word(cell)).count()
-            < 2;
-    let has_axis = row.iter().any(|cell| axis_named(cell).is_some());
-    let is_long = row.len() >= 4 && numbers >= 2 && (is_brief || has_axis);
+    let is_word = |cell: &&&str| cell.len() > 2 && integer(cell).is_none() && !is_field_word(cell);
+    let is_brief = row.iter().filter(is_word).count() < 2;
+    let has_axis = row.iter().any(|cell| is_axis(cell));
+    let is_long = row.len() >= 4 && numbers >= 2 && (has_axis || (is_brief && !is_total(row)));
     is_long || (row.len() == 3 && has_axis && numbers > 0) || row.iter().any(|word| code(word).is_some())
 }
 
 /// The lines of one list, or of several that only blank lines and titles set apart.
+#[derive(Default)]
 pub struct ListLines {
     pub shape: ListShape,
     pub numbers_above: Vec<Line>,
@@ -190,7 +194,7 @@ pub struct ListLines {
 impl ListLines {
     /// The next line is a number line or a row.
     pub fn take(lines: &mut Lookahead<'_>, shape: ListShape, starts_table: impl Fn(&Line) -> bool) -> Self {
-        let mut list = Self::of_rows(shape, Vec::new());
+        let mut list = Self { shape, ..Self::default() };
         let mut is_break = false;
         while let Some(mut line) = lines.next() {
             is_break |= line.follows_blank || codes(&line).is_some_and(|codes| codes.len() > 1);
@@ -201,36 +205,27 @@ impl ListLines {
             let starts_list = |next: &Line| shape.is_row(next) || starts_table(next);
             let mut is_above_list =
                 || (0..=MOST_NUMBER_LINES).any(|skip| lines.peek(skip).is_some_and(starts_list));
-            let length = list.rows.len() + list.skipped.len();
+            let is_full = list.rows.len() + list.skipped.len() > MOST_LINES * if is_break { 1 } else { 2 };
+            let words = tokens(&line.text);
+            let is_text = is_comment(&line.text) || is_prose(&line.text) || words.is_empty();
             if is_number && list.rows.is_empty() && list.numbers_above.len() < MOST_NUMBER_LINES {
                 list.numbers_above.extend((!is_end).then_some(line));
             } else if is_number && !is_end && !list.rows.is_empty() && !is_above_list() {
                 list.unexplained = Some(line);
-            } else if is_number
-                || starts_table(&line)
-                || length > if is_break { MOST_LINES } else { 2 * MOST_LINES }
-            {
+            } else if is_number || starts_table(&line) || is_full {
                 lines.unread([line].into_iter());
                 break;
-            } else if shape.is_row(&line)
-                || !(is_comment(&line.text) || is_prose(&line.text) || tokens(&line.text).is_empty())
-            {
+            } else if shape.is_row(&line) || !is_text {
                 line.follows_blank = std::mem::take(&mut is_break);
                 list.rows.push(line);
-            } else if may_state_something(&line)
-                || tokens(&line.text).into_iter().any(|word| axis_named(word).is_some())
-            {
+            } else if may_state_something(&line) || words.iter().any(|word| is_axis(word)) {
                 list.unexplained = Some(line);
             } else if !is_comment(&line.text) {
                 is_break = true;
-                list.skipped.extend((!tokens(&line.text).is_empty()).then_some(line));
+                list.skipped.extend((!words.is_empty()).then_some(line));
             }
         }
         list
-    }
-
-    fn of_rows(shape: ListShape, rows: Vec<Line>) -> Self {
-        Self { shape, numbers_above: Vec::new(), rows, skipped: Vec::new(), unexplained: None }
     }
 
     /// The lists that it is, if each blank line or title starts one.
@@ -238,52 +233,41 @@ impl ListLines {
         let part = |(at, rows): (usize, &[Line])| Self {
             numbers_above: if at == 0 { self.numbers_above.clone() } else { Vec::new() },
             unexplained: self.unexplained.clone(),
-            ..Self::of_rows(self.shape, rows.to_vec())
+            rows: rows.to_vec(),
+            skipped: Vec::new(),
+            ..*self
         };
         self.rows.chunk_by(|_, next| !next.follows_blank).enumerate().map(part).collect()
     }
 
-    /// Each way to cut its rows into records, the likeliest first.
-    pub fn cuts(&self) -> Vec<CarList> {
-        let empty = |count: usize| CarList {
-            numbers_above: self.numbers_above[..count].iter().filter_map(numbers).collect(),
-            unexplained: self.unexplained.clone(),
-            ..CarList::default()
-        };
-        if self.shape != ListShape::Fields || self.rows.is_empty() {
-            return vec![a_car_a_line(&self.rows, empty(self.numbers_above.len()))];
-        }
-        // A record may start with its number, which was then taken for the count.
-        let mut cuts = Vec::new();
-        for count in (0..=self.numbers_above.len()).rev() {
-            let lines: Vec<&Line> = self.numbers_above[count..].iter().chain(&self.rows).collect();
-            let periods = (3..=MOST_FIELDS).filter(|&period| lines.len().is_multiple_of(period));
-            let by_period = periods.map(|period| lines.chunks(period).collect::<Vec<_>>());
-            let record = |lines: &[&Line]| Record {
+    pub fn list(&self) -> CarList {
+        let mut list = CarList { unexplained: self.unexplained.clone(), ..CarList::default() };
+        let mut above = &self.numbers_above[..];
+        if self.shape == ListShape::Fields {
+            // Each car has one word for its axis, or else a block to itself.
+            let cars = self.rows.iter().filter(|line| tokens(&line.text).into_iter().any(is_axis)).count();
+            let blocks = 1 + self.rows.iter().skip(1).filter(|line| line.follows_blank).count();
+            let cars = if cars > 0 { cars } else { blocks };
+            // A record may start with its number, which was then taken for a count.
+            let own = (0..=above.len()).find(|own| (own + self.rows.len()).is_multiple_of(cars)).unwrap_or(0);
+            let first;
+            (above, first) = above.split_at(above.len() - own);
+            let lines = [first, &self.rows].concat();
+            let record = |lines: &[Line]| Record {
                 line: lines[0].clone(),
                 cells: lines.iter().flat_map(|line| cells(&line.text)).collect(),
             };
-            for records in by_period.chain([lines.chunk_by(|_, next| !next.follows_blank).collect()]) {
-                cuts.push(CarList { records: records.into_iter().map(record).collect(), ..empty(count) });
+            list.records = lines.chunks(lines.len().div_ceil(cars).max(1)).map(record).collect();
+        } else {
+            list.is_delimited = self.rows.iter().all(|line| line.text.contains([',', ';', '\t']));
+            for line in &self.rows {
+                let (cells, record) = (cells(&line.text), |cells| Record { line: line.clone(), cells });
+                match wall(&cells) {
+                    Some(wall) => list.walls.push(wall),
+                    None => list.records.extend(codes(line).unwrap_or(vec![cells]).into_iter().map(record)),
+                }
             }
         }
-        let axes = |record: &Record| record.cells.iter().filter(|cell| axis_named(cell).is_some()).count();
-        cuts.sort_by_key(|cut| {
-            cut.records.iter().filter(|record| axes(record) != 1).count() * 2 > cut.records.len()
-        });
-        cuts
+        CarList { numbers_above: above.iter().filter_map(numbers).collect(), ..list }
     }
-}
-
-fn a_car_a_line(rows: &[Line], mut list: CarList) -> CarList {
-    list.is_delimited = rows.iter().all(|line| line.text.contains([',', ';', '\t']));
-    for line in rows {
-        let (cells, record) = (cells(&line.text), |cells| Record { line: line.clone(), cells });
-        match (wall(&cells), codes(line)) {
-            (Some(wall), _) => list.walls.push(wall),
-            (_, Some(codes)) => list.records.extend(codes.into_iter().take(MAX_PIECES + 1).map(record)),
-            _ => list.records.push(record(cells)),
-        }
-    }
-    list
 }

@@ -1,6 +1,6 @@
 //! Which car of a list is the target.
 
-use super::columns::ListedCar;
+use super::car::ListedCar;
 use crate::format::text::{integer, previous_letter};
 use crate::puzzle::Axis;
 
