@@ -71,8 +71,8 @@ fn a_report_of_groups_can_be_read_on_a_desktop_and_on_a_phone() {
         "firstScreen": true,
         "scrollsSideways": false,
         "showsLocalPaths": false,
-        "scopes": ["10 puzzles, 9 solved by all", "11 puzzles, 10 solved by all", "10 puzzles, 10 solved by all", "31 puzzles, 19 solved by all"],
-        "solvedByAll": ["1 to 9 of 9", "1 to 10 of 10", "1 to 10 of 10", "1 to 19 of 19"],
+        "scopes": ["10 puzzles, 9 solved by all", "11 puzzles, 10 solved by all", "10 puzzles, 10 solved by all", "31 puzzles, 29 solved by all"],
+        "solvedByAll": ["1 to 9 of 9", "1 to 10 of 10", "1 to 10 of 10", "1 to 25 of 29"],
         "failure": {"link": link, "text": "It crashed in 1 run. On set.txt:1: no file table.bin Its output", "isInView": true},
         "failureInViewer": ["no file table.bin Its output", link],
         "unproved": ["≤ 2", "italic"],
@@ -83,7 +83,7 @@ fn a_report_of_groups_can_be_read_on_a_desktop_and_on_a_phone() {
         "printedTablesFit": true,
         "afterNext": ["26 to 31 of 31", true, true],
         "markers": {"series": 6, "shapesInGrey": 6, "places": 6},
-        "coinciding": ["layered (2 threads) = layered"],
+        "coinciding": ["layered (2 threads) = layered", "virtual best = layered"],
         "saved": [["cactus-large.svg", "<svg"], ["cactus-large.pdf", "%PDF"], ["cactus-large.csv", "seri"]],
     });
     assert_eq!(browse(&folder, "groups", DESKTOP), expected);
