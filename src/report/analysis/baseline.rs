@@ -131,7 +131,7 @@ impl BaselineComparison {
     pub fn new(old: Runs, new: &Study) -> Result<Self, ReportError> {
         // A board is known by its hash and then by its id, which tells apart two copies of it.
         let key = |facts: &PuzzleFacts, with_id: bool| {
-            (facts.key(), (with_id || facts.hash.is_none()).then(|| facts.id.clone()))
+            (facts.key(), (with_id || facts.hash.is_none()).then(|| facts.text.id().to_owned()))
         };
         let known = old.puzzles.iter().enumerate();
         let known: HashMap<_, usize> = known

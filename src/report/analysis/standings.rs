@@ -1,5 +1,7 @@
 //! How the entrants did on one group of puzzles.
 
+use std::borrow::Cow;
+
 use super::contest::{self, Contest, advantage, is_answer, ranked_figure};
 use super::effort::{Effort, Scaling};
 use super::paired::Ratio;
@@ -95,7 +97,8 @@ impl Standings {
     }
 
     fn add_means(&mut self, runs: &Runs, rows: &[GridRow], by: RankBy) {
-        let common = runs.rows(&self.common);
+        let common: Cow<[GridRow]> =
+            if self.common.len() == rows.len() { rows.into() } else { runs.rows(&self.common).into() };
         for &entrant in &self.rated {
             let score = &mut self.scores[entrant];
             score.means = Means::new(&common, &|row| find(row, entrant), by);

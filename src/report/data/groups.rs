@@ -24,7 +24,7 @@ pub fn groups(runs: &Runs, by: Option<GroupBy>) -> Vec<PuzzleGroup> {
         let name = match by {
             Some(by) => {
                 let size = facts.size.map(|size| (size.width.into(), size.height.into()));
-                by.group_of(&facts.id, size, best_cost(runs.row(puzzle)))
+                by.group_of(facts.text.id(), size, best_cost(runs.row(puzzle)))
             }
             None => facts.group.map(|group| runs.group_names[group as usize].clone()),
         };

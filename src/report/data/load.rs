@@ -8,18 +8,19 @@ use serde_json::Value;
 
 use super::boards::StoredBoards;
 use super::paths::{short_folders, tails, without_folders};
+use super::puzzle_text::PuzzleText;
 use super::quantity::Quantity;
 use super::runs::{
-    BoardSize, Competitor, PackedMoves, PuzzleExtra, PuzzleFacts, PuzzleKey, RecordFile, RunExtra, RunLimits,
-    RunResult, Runs, ShardCopies, StoredRun,
+    BoardSize, Competitor, PuzzleExtra, PuzzleFacts, PuzzleKey, RecordFile, RunExtra, RunLimits, RunResult,
+    Runs, ShardCopies, StoredRun,
 };
 use super::text_file::{beside, lines};
 use super::{heuristics, order, versions};
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Metric, Puzzle};
 use crate::record::folder::{PROVENANCE, Provenance, RUNS};
 use crate::record::judge::{self, Claim};
 use crate::record::words::{counted, printable};
-use crate::record::{Record, RecordError, Status};
+use crate::record::{PuzzleHash, Record, RecordError, Status};
 use crate::report::error::ReportError;
 use crate::runtime::memory;
 
@@ -48,8 +49,8 @@ fn read_provenance(path: PathBuf) -> Result<Provenance, ReportError> {
 #[derive(Default)]
 pub struct RecordLoader {
     runs: Runs,
-    /// The first puzzle with each board, and every other by its id too.
-    first_asked: HashMap<PuzzleKey, u32>,
+    /// The first puzzle with each board in each metric. Every other is known by its id too.
+    first_asked: HashMap<Metric, HashMap<PuzzleHash, u32>>,
     by_id: HashMap<(String, PuzzleKey), u32>,
     /// For each puzzle: the index of the last file that had a run of it.
     last_named_in: Vec<u32>,
@@ -201,11 +202,11 @@ impl RecordLoader {
     /// Gives whether the record's moves solve its puzzle, or nothing if no board is stored.
     fn replay(&mut self, record: &mut Record, index: usize) -> Result<Option<Result<(), String>>, String> {
         let facts = &mut self.runs.puzzles[index];
-        if facts.board.is_none()
+        if facts.text.board().is_none()
             && record.board.is_some()
             && (record.goal.is_some() || record.goal_hash.is_none())
         {
-            facts.board = record.board.take().map(String::into_boxed_str);
+            facts.text = PuzzleText::new(facts.text.id(), record.board.as_deref().unwrap_or_default(), &[]);
             if record.goal.is_some() {
                 facts.extra.get_or_insert_default().goal = record.goal.take();
             }
@@ -213,7 +214,7 @@ impl RecordLoader {
         }
         self.in_hand.take_if(|(held, _)| *held != index);
         let Some(puzzle) = &self.in_hand.get_or_insert_with(|| (index, facts.puzzle())).1 else {
-            return if facts.board.is_some() {
+            return if facts.text.board().is_some() {
                 Err("its board or its goal is no puzzle".into())
             } else {
                 Ok(None)
@@ -222,9 +223,10 @@ impl RecordLoader {
         let (width, height) = (puzzle.width() as u16, puzzle.height() as u16);
         facts.size = Some(BoardSize { width, height, pieces: puzzle.pieces().len() as u8 });
         Ok(Some(judge::replay(record, puzzle).map(|moves| {
-            let best = facts.solution.as_ref().map(|best| facts.metric.cost(&best.unpack()));
-            if let Some(moves) = moves.filter(|_| best.is_none() || record.cost < best) {
-                facts.solution = Some(PackedMoves::new(&moves));
+            let is_best = !facts.has_solution || record.cost < Some(facts.metric.cost(&facts.text.moves()));
+            if let Some(moves) = moves.filter(|_| is_best) {
+                facts.text = PuzzleText::new(facts.text.id(), facts.text.board().unwrap_or_default(), &moves);
+                facts.has_solution = true;
             }
         })))
     }
@@ -234,21 +236,31 @@ impl RecordLoader {
             (record.puzzle_hash.map(|hash| hash.toward(record.goal_hash)), record.metric);
         let (puzzles, file) = (&mut self.runs.puzzles, self.runs.sources.len() as u32);
         let (id, next) = (std::mem::take(&mut record.id), puzzles.len() as u32);
-        let first = *self.first_asked.entry(key).or_insert(next);
-        let index = match puzzles.get(first as usize) {
-            Some(known) if *known.id != *id => *self.by_id.entry((id.clone(), key)).or_insert_with(|| {
+        let first = hash.map(|hash| *self.first_asked.entry(metric).or_default().entry(hash).or_insert(next));
+        let index = match first {
+            Some(first) if puzzles.get(first as usize).is_none_or(|known| known.text.id() == id) => first,
+            _ => *self.by_id.entry((id.clone(), key)).or_insert_with(|| {
                 // An earlier file may spell this puzzle's id differently. But two ids in one file, or in two
                 // shards, are two puzzles even if they have the same board.
-                let is_free = self.last_named_in[first as usize] < file;
-                if is_free && hash.is_some() && record.shard.is_none() { first } else { next }
+                let is_free =
+                    |&first: &u32| self.last_named_in[first as usize] < file && record.shard.is_none();
+                first.filter(is_free).unwrap_or(next)
             }),
-            _ => first,
         } as usize;
         if index == puzzles.len() {
             let extra =
                 record.name.take().map(|title| Box::new(PuzzleExtra { title: Some(title), goal: None }));
-            let (id, group, expected, board, size, solution) = (id.into(), None, None, None, None, None);
-            puzzles.push(PuzzleFacts { id, hash, metric, group, expected, board, size, solution, extra });
+            let (text, group, expected, size) = (PuzzleText::new(&id, "", &[]), None, None, None);
+            puzzles.push(PuzzleFacts {
+                text,
+                hash,
+                metric,
+                group,
+                expected,
+                size,
+                has_solution: false,
+                extra,
+            });
             self.last_named_in.push(file);
         }
         self.last_named_in[index] = file;
@@ -298,7 +310,7 @@ impl RecordLoader {
         name_sources(&mut runs.sources);
         versions::keep_apart(&mut runs);
         order::sort(&mut runs);
-        runs.short_folders = short_folders(runs.puzzles.iter().map(|facts| &*facts.id));
+        runs.short_folders = short_folders(runs.puzzles.iter().map(|facts| facts.text.id()));
         Ok(runs)
     }
 }

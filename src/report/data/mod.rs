@@ -7,6 +7,7 @@ pub mod heuristics;
 pub mod load;
 pub mod order;
 pub mod paths;
+mod puzzle_text;
 pub mod quantity;
 pub mod runs;
 mod text_file;

@@ -26,8 +26,9 @@ pub fn sort(runs: &mut Runs) {
         let (one, other) = (&runs.entrants[a], &runs.entrants[b]);
         places[a].cmp(&places[b]).then_with(|| by_name(one, other)).then(one.threads.cmp(&other.threads))
     });
-    let puzzle_places =
-        ranks(runs.puzzles.len(), |a, b| natord::compare(&runs.puzzles[a].id, &runs.puzzles[b].id));
+    let puzzle_places = ranks(runs.puzzles.len(), |a, b| {
+        natord::compare(runs.puzzles[a].text.id(), runs.puzzles[b].text.id())
+    });
 
     for run in &mut runs.all {
         (run.puzzle, run.entrant) = (puzzle_places[run.puzzle as usize], entrant_places[run.entrant()]);

@@ -7,9 +7,10 @@ use serde_json::{Map, Value};
 
 use super::heuristics::HeuristicQuality;
 use super::paths::folder_and_file;
+use super::puzzle_text::PuzzleText;
 use super::quantity::{Quantities, Quantity, QuantityNames};
 use crate::format::parse_stored;
-use crate::puzzle::{MAX_PIECES, Metric, Move, Puzzle};
+use crate::puzzle::{Metric, Puzzle};
 use crate::record::folder::Provenance;
 use crate::record::judge::Claim;
 use crate::record::words::{entrant_label, printable};
@@ -147,17 +148,15 @@ impl Competitor {
 pub type PuzzleKey = (Option<PuzzleHash>, Metric);
 
 pub struct PuzzleFacts {
-    pub id: Box<str>,
+    pub text: PuzzleText,
     pub hash: Option<PuzzleHash>,
     pub metric: Metric,
     /// An index into [`Runs::group_names`].
     pub group: Option<u32>,
     pub expected: Option<u32>,
-    /// As text, which takes a tenth of a [`Puzzle`]'s room.
-    pub board: Option<Box<str>>,
     pub size: Option<BoardSize>,
-    /// The cheapest solution that replays.
-    pub solution: Option<PackedMoves>,
+    /// Whether `text` has a solution: the cheapest that replays.
+    pub has_solution: bool,
     pub extra: Option<Box<PuzzleExtra>>,
 }
 
@@ -190,31 +189,11 @@ impl PuzzleFacts {
     }
 
     pub fn puzzle(&self) -> Option<Puzzle> {
-        let start = parse_stored(self.board.as_deref()?).ok()?;
+        let start = parse_stored(self.text.board()?).ok()?;
         match self.goal() {
             Some(goal) => start.with_goal(&parse_stored(goal).ok()?).ok(),
             None => Some(start),
         }
-    }
-}
-
-/// Two bytes a move.
-pub struct PackedMoves(Box<[i16]>);
-
-impl PackedMoves {
-    const PIECES: i16 = MAX_PIECES as i16;
-
-    /// The moves must be legal, so that none is longer than a board.
-    pub fn new(moves: &[Move]) -> Self {
-        Self(moves.iter().map(|slide| slide.cells as i16 * Self::PIECES + slide.piece as i16).collect())
-    }
-
-    pub fn unpack(&self) -> Vec<Move> {
-        let unpack = |code: &i16| Move {
-            piece: code.rem_euclid(Self::PIECES) as usize,
-            cells: code.div_euclid(Self::PIECES).into(),
-        };
-        self.0.iter().map(unpack).collect()
     }
 }
 
@@ -369,7 +348,7 @@ impl Runs {
 
     /// Its id, printable, and without the author's own folders.
     pub fn puzzle_name(&self, puzzle: usize) -> String {
-        let (folder, file) = folder_and_file(&self.puzzles[puzzle].id);
+        let (folder, file) = folder_and_file(self.puzzles[puzzle].text.id());
         let name = match self.short_folders.get(folder) {
             Some(short) if short.is_empty() => file.to_owned(),
             Some(short) => format!("{short}/{file}"),

@@ -8,7 +8,7 @@ use crate::record::words::{counted, grouped, printable};
 use crate::report::analysis::study::Study;
 use crate::report::data::grid::{GridRow, Measurement, best_cost, cells, find, is_solved_by_all};
 use crate::report::data::quantity::Quantity;
-use crate::report::data::runs::RunResult;
+use crate::report::data::runs::{RunResult, Runs};
 
 /// Failures may take more rows than this, though no more bytes.
 const MOST_ROWS: usize = 20_000;
@@ -26,24 +26,24 @@ pub struct PuzzleTable {
 impl PuzzleTable {
     /// `colours` has each entrant's.
     pub fn new(study: &Study, links: &Links, colours: &[String]) -> Self {
-        let rows = study.runs.rows(&study.overall().puzzles);
+        let (runs, puzzles) = (&study.runs, study.runs.puzzles.len());
         let (mut written, mut bytes, mut failures) = (Vec::new(), 0, 0);
-        for puzzle in most_telling(&rows) {
+        for puzzle in most_telling(runs) {
             let row = for_script(&row(study, puzzle, links));
             bytes += row.len();
             if bytes > MOST_BYTES {
                 break;
             }
-            failures += usize::from(has_failure(rows[puzzle]));
+            failures += usize::from(has_failure(runs.row(puzzle)));
             written.push((puzzle, row));
         }
         written.sort_unstable();
 
-        let all = counted(rows.len() as u64, "puzzle");
-        let caption = if written.len() == rows.len() {
+        let all = counted(puzzles as u64, "puzzle");
+        let caption = if written.len() == puzzles {
             format!("All {all}.")
         } else {
-            let failed = rows.iter().filter(|row| has_failure(row)).count();
+            let failed = (0..puzzles).filter(|&puzzle| has_failure(runs.row(puzzle))).count();
             let failures = match failures == failed {
                 true => "all that had a failure".into(),
                 false => format!(
@@ -78,8 +78,8 @@ fn has_failure(row: GridRow) -> bool {
 }
 
 /// Puzzles in the order in which they deserve a place.
-fn most_telling(rows: &[GridRow]) -> Vec<usize> {
-    let mut drawn: Vec<usize> = (0..rows.len()).collect();
+fn most_telling(runs: &Runs) -> Vec<usize> {
+    let mut drawn: Vec<usize> = (0..runs.puzzles.len()).collect();
     fastrand::Rng::with_seed(1).shuffle(&mut drawn);
     let measures: [fn(GridRow) -> Option<f64>; 3] = [
         |row| best_cost(row).map(f64::from),
@@ -89,16 +89,21 @@ fn most_telling(rows: &[GridRow]) -> Vec<usize> {
     let mut wanted = Vec::new();
     for measure in measures {
         // None of these is negative, so their bits sort as they do.
-        let mut ranked: Vec<(u64, usize)> =
-            drawn.iter().filter_map(|&it| Some((measure(rows[it])?.to_bits(), it))).collect();
+        let mut ranked: Vec<(u32, u32)> = drawn
+            .iter()
+            .filter_map(|&it| Some(((measure(runs.row(it))? as f32).to_bits(), it as u32)))
+            .collect();
         ranked.sort_unstable();
         let ends = ranked.iter().take(EXTREMES).chain(ranked.iter().rev().take(EXTREMES));
-        wanted.extend(ends.map(|&(_, puzzle)| puzzle));
+        wanted.extend(ends.map(|&(_, puzzle)| puzzle as usize));
     }
-    let mut failed: Vec<usize> = drawn.iter().copied().filter(|&puzzle| has_failure(rows[puzzle])).collect();
-    failed.sort_by_cached_key(|&puzzle| std::cmp::Reverse(cells(rows[puzzle]).map(|cell| cell.ending).max()));
+    let mut failed: Vec<usize> =
+        drawn.iter().copied().filter(|&puzzle| has_failure(runs.row(puzzle))).collect();
+    failed.sort_by_cached_key(|&puzzle| {
+        std::cmp::Reverse(cells(runs.row(puzzle)).map(|cell| cell.ending).max())
+    });
 
-    let mut is_taken = vec![false; rows.len()];
+    let mut is_taken = vec![false; drawn.len()];
     let mut is_new = |&puzzle: &usize| !std::mem::replace(&mut is_taken[puzzle], true);
     let mut chosen: Vec<usize> = wanted.into_iter().chain(failed).filter(&mut is_new).collect();
     let room = MOST_ROWS.saturating_sub(chosen.len());
@@ -111,10 +116,7 @@ fn row(study: &Study, puzzle: usize, links: &Links) -> Value {
         (&study.runs.puzzles[puzzle], study.runs.row(puzzle), study.runs.entrants.len());
     let board = facts.puzzle();
     let group = study.shown_groups().iter().find(|group| group.puzzles.binary_search(&puzzle).is_ok());
-    let moves = facts
-        .solution
-        .as_ref()
-        .map(|moves| moves.unpack().iter().map(|slide| json!([slide.piece, slide.cells])).collect::<Value>());
+    let moves = facts.text.moves().into_iter().map(|slide| json!([slide.piece, slide.cells]));
     let mut row = json!({
         "id": study.runs.puzzle_name(puzzle),
         "title": facts.title().map(printable),
@@ -126,7 +128,7 @@ fn row(study: &Study, puzzle: usize, links: &Links) -> Value {
         "runs": (0..entrants).map(|entrant| Some(result(find(runs, entrant)?, links))).collect::<Value>(),
         "board": board.as_ref().map(drawing),
         "goal": board.as_ref().and_then(Puzzle::goal),
-        "moves": moves,
+        "moves": facts.has_solution.then(|| moves.collect::<Value>()),
     });
     if let Value::Object(fields) = &mut row {
         fields.retain(|_, value| !matches!(value, Value::Null | Value::Bool(false)));

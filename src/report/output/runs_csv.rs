@@ -68,7 +68,7 @@ pub fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
     for (puzzle, facts) in runs.puzzles.iter().enumerate() {
         let group = Some(groups[puzzle] as usize).filter(|&it| it > 0).map(|it| &*study.standings[it].name);
         let of_puzzle = (
-            (inert(&facts.id), facts.title().map(inert), group.map(inert), facts.hash),
+            (inert(facts.text.id()), facts.title().map(inert), group.map(inert), facts.hash),
             (facts.size.map(|it| it.width), facts.size.map(|it| it.height), facts.size.map(|it| it.pieces)),
             (facts.goal().is_some(), facts.metric, best_cost(runs.row(puzzle))),
         );

@@ -76,10 +76,11 @@ impl ReportTable {
         use columns::{COST, EXPANDED, MEMORY, PROCESS_TIME, SPEED_UP, TIME};
         let mut table = Self::counts(study, study.overall());
         if study.shown_groups().is_empty() {
+            let speed_up = ScoreColumn { ratio: |_| None, ..SPEED_UP };
             return table.with_means(
                 study,
                 study.overall(),
-                &[TIME, PROCESS_TIME, EXPANDED, MEMORY, COST, SPEED_UP],
+                &[TIME, PROCESS_TIME, EXPANDED, MEMORY, COST, speed_up],
             );
         }
         let (column, figure) = match study.rank_by {
