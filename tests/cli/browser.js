@@ -124,7 +124,9 @@
     for (const format of ["SVG", "PDF", "CSV"]) press(`Save ${format}`, chart("cactus-large"));
 
     // The rules for paper, at the width of a sheet.
-    [...document.styleSheets[0].cssRules].find((rule) => rule.media?.mediaText === "print").media.mediaText = "all";
+    for (const { media } of [...document.styleSheets[0].cssRules].filter((rule) => rule.media)) {
+      media.mediaText = media.mediaText === "print" ? "all" : "not all";
+    }
     one("main").style.width = "680px";
     seen.printedTablesFit = all("main table").every((table) => table.offsetWidth <= table.parentNode.offsetWidth);
   }

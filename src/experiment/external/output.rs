@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::{Map, Value};
 
-use super::answer::{self, BadAnswer, PrintedAnswer, SelfReport};
+use super::answer::{BadAnswer, PrintedAnswer, SelfReport};
 use crate::engine::search::{Stop, Task};
 use crate::format::solution::{Accepted, Rejection, Solution, SolutionFault, read_solutions};
 use crate::format::text::quoted;
@@ -51,8 +51,10 @@ pub(super) fn read(output: &str, task: &Task<'_>) -> Result<(PrintedAnswer, Self
             }
             PrintedAnswer::Moves(moves)
         }
+        (None, None | Some(PrintedAnswer::Cost(0))) if task.puzzle().is_solved() => {
+            PrintedAnswer::Moves(Vec::new())
+        }
         (None, Some(claim)) => claim,
-        (None, None) if answer::replay(task, &[]).is_ok() => PrintedAnswer::Moves(Vec::new()),
         (None, None) => return Err((Fault::Unreadable, no_answer)),
     };
     Ok((answer, report))
