@@ -75,8 +75,8 @@ impl Plotter<'_> {
     pub fn phases(&self) -> Option<Plot> {
         let charts: Vec<Chart> =
             self.study.runs.strategies().filter_map(|it| self.phases_of(it)).take(MOST_SWEEPS).collect();
-        let caption = "The time of all threads together in each phase, as the arithmetic mean over the puzzles that the \
-                       strategy solved on every thread count. A phase that scales perfectly stays level.";
+        let caption = "The time of all threads together in each phase, as the arithmetic mean over the puzzles that were \
+                       solved and profiled on every thread count. A phase that scales perfectly stays level.";
         (!charts.is_empty()).then(|| Plot { title: "Time by phase".into(), caption: caption.into(), charts })
     }
 
