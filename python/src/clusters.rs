@@ -3,12 +3,12 @@
 use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
-use redcar::Settings;
-use redcar::dataset::Climber;
+use redcar::dataset::{Climber, Exclusion};
+use redcar::{Metric, Settings};
 
 use crate::board::Board;
 use crate::datasets::BoardKind;
-use crate::limits::{Limits, in_parallel, invalid, whole};
+use crate::limits::{Limits, in_parallel, invalid, stopped, whole};
 
 /// How long it may take to find one cluster.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -17,16 +17,18 @@ const PATIENCE: Duration = Duration::from_secs(30);
 #[pyclass(frozen, module = "_redcar.native")]
 pub struct ClusterMaker {
     climber: Climber,
+    metric: Metric,
+    excluded: Exclusion,
 }
 
 #[pymethods]
 impl ClusterMaker {
     #[new]
-    fn new(kind: BoardKind) -> PyResult<Self> {
-        Ok(Self { climber: kind.climber()? })
+    fn new(kind: BoardKind, metric: &str, exclude: Vec<Board>) -> PyResult<Self> {
+        Ok(Self { climber: kind.climber()?, metric: metric.parse().map_err(invalid)?, excluded: exclusion_of(&exclude) })
     }
 
-    /// For each seed, a board that needs at least `moves`.
+    /// For each seed, a board whose cost is at least `moves`, and whose cluster is not excluded.
     fn make(&self, py: Python<'_>, seeds: Vec<u64>, moves: i128) -> PyResult<Vec<Board>> {
         let (moves, mut limits) = (whole("max_moves", moves)?, Limits::default());
         limits.0.time_limit = Some(PATIENCE);
@@ -45,7 +47,7 @@ impl ClusterMaker {
         };
         boards.ok_or_else(|| {
             invalid(format_args!(
-                "no puzzle of length {moves} and at most {} states was found in {PATIENCE:?}; lower max_moves, or raise max_states",
+                "no puzzle of length {moves} and at most {} states was found in {PATIENCE:?}; lower max_moves, raise max_states, or exclude less",
                 self.climber.max_states
             ))
         })
@@ -58,8 +60,25 @@ impl ClusterMaker {
         let goes_on = || Some(started.elapsed()) < settings.time_limit && !settings.interrupt.is_raised();
         let climbs = (0..)
             .take_while(|_| goes_on())
-            .filter_map(|number| climber.climb(number, moves, redcar::Metric::Moves, settings));
+            .filter_map(|number| climber.climb(number, moves, self.metric, settings));
         let mut fitting = climbs.filter(|found| found.moves >= moves && found.states.is_some());
-        fitting.next().map(|found| found.puzzle.into())
+        fitting.find(|found| self.excluded.contains(&found.puzzle, settings) == Ok(false)).map(|found| found.puzzle.into())
     }
+}
+
+fn exclusion_of(boards: &[Board]) -> Exclusion {
+    let mut exclusion = Exclusion::default();
+    boards.iter().for_each(|board| exclusion.insert(&board.puzzle));
+    exclusion
+}
+
+/// The boards that can reach none of `exclude`.
+#[pyfunction]
+pub fn not_excluded(py: Python<'_>, boards: Vec<Board>, exclude: Vec<Board>) -> PyResult<Vec<Board>> {
+    let kept = Limits::default().run(py, |settings| {
+        let exclusion = exclusion_of(&exclude);
+        let keep = |board: Board| Ok((!exclusion.contains(&board.puzzle, &settings)?).then_some(board));
+        boards.into_iter().map(keep).filter_map(Result::transpose).collect::<Result<_, _>>()
+    })?;
+    kept.map_err(stopped)
 }

@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 use redcar::dataset::{Amount, Climber, Deduplicator, Generator, Grader, Quota};
 use redcar::{Event, Solver, format};
 
-use crate::board::{Board, moves_text, puzzles_of};
+use crate::board::{Board, board_of, moves_text, puzzles_of};
 use crate::limits::{Limits, in_parallel, invalid, stopped, whole};
 use crate::searches::Search;
 
@@ -35,6 +35,13 @@ pub fn score_many(
             serde_json::to_string(&grader.grade(puzzle, answers[index].as_deref())).expect("a grade is flat")
         })
     })
+}
+
+/// The puzzle as a question for a language model, as in the rows of `redcar generate`. `score` grades the reply.
+#[pyfunction]
+#[pyo3(signature = (board, metric = "moves"))]
+pub fn prompt(board: &Bound<'_, PyAny>, metric: &str) -> PyResult<String> {
+    Ok(redcar::dataset::prompt(&board_of(board)?.get().puzzle, metric.parse().map_err(invalid)?))
 }
 
 /// The kind of board to make, from a dictionary.
@@ -73,6 +80,9 @@ pub struct Order {
     count: i128,
     per_length: Option<i128>,
     per_cluster: i128,
+    metric: String,
+    minimal: bool,
+    hardest: bool,
 }
 
 /// The boards, and why they are too few if they are.
@@ -90,7 +100,9 @@ pub fn generate(
     let (least, per_cluster) =
         (whole("min_moves", order.min_moves)?, whole("per_cluster", order.per_cluster)?);
     let most = order.max_moves.map(|most| whole("max_moves", most)).transpose()?;
-    let quota = Quota::new(least, most, amount, per_cluster).map_err(invalid)?;
+    let mut quota = Quota::new(least, most, amount, per_cluster).map_err(invalid)?;
+    (quota.minimal, quota.hardest) = (order.minimal, order.hardest);
+    quota.metric = order.metric.parse().map_err(invalid)?;
     let mut generator = Generator::new(kind.climber()?, quota).map_err(invalid)?;
     puzzles_of(exclude)?.iter().for_each(|puzzle| generator.exclude(puzzle));
     limits.run(exclude.py(), |settings| {
@@ -114,14 +126,14 @@ pub fn generate(
 #[pyfunction]
 pub fn dedupe(
     boards: &Bound<'_, PyAny>,
-    by: &str,
+    by: Option<&str>,
     exclude: &Bound<'_, PyAny>,
     limits: &Limits,
 ) -> PyResult<Vec<bool>> {
     let (puzzles, excluded, sameness) =
-        (puzzles_of(boards)?, puzzles_of(exclude)?, by.parse().map_err(invalid)?);
+        (puzzles_of(boards)?, puzzles_of(exclude)?, by.map(str::parse).transpose().map_err(invalid)?);
     let twins = limits.run(boards.py(), |settings| {
-        let mut seen = Deduplicator::new(Some(sameness), settings);
+        let mut seen = Deduplicator::new(sameness, settings);
         excluded
             .iter()
             .try_for_each(|puzzle| seen.exclude(puzzle))

@@ -20,11 +20,11 @@ mod native {
     #[pymodule_export]
     use super::board::{Board, board_of, boards_of, parse, pixels, read};
     #[pymodule_export]
-    use super::clusters::ClusterMaker;
+    use super::clusters::{ClusterMaker, not_excluded};
     #[pymodule_export]
     use super::command::run_command;
     #[pymodule_export]
-    use super::datasets::{dedupe, generate, score_many};
+    use super::datasets::{dedupe, generate, prompt, score_many};
     #[pymodule_export]
     use super::episode::Episode;
     #[pymodule_export]

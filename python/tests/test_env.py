@@ -139,3 +139,37 @@ def test_an_episode_that_cannot_be_played_is_refused():
         redcar.RushHourEnv().reset(options={"board": redcar.Board(EASY).play("B+3 A+4")})
     with pytest.raises(ValueError, match="lengths up to 3"):
         redcar.RushHourEnv(5, max_moves=3, pool=1).reset(options={"min_moves": 5})
+
+
+def first_boards(env, count):
+    boards = []
+    for seed in range(count):
+        env.reset(seed=seed)
+        boards += env.boards if isinstance(env, redcar.RushHourVectorEnv) else [env.board]
+    return boards
+
+
+@pytest.mark.parametrize(("kind", "options"), [(redcar.RushHourEnv, {}), (redcar.RushHourVectorEnv, {"pool": 8})])
+def test_no_episode_starts_in_an_excluded_cluster(kind, options):
+    options = {"size": 5, "max_moves": 4, **options}
+    # With the same seeds these clusters would come again. They are named by a state that no episode started from.
+    seen = first_boards(kind(**options), 8)
+    test = [board.play(board.legal_moves()[0]) for board in seen]
+    env = pickle.loads(pickle.dumps(kind(**options, exclude=test)))
+    assert not redcar.dedupe(seen, exclude=test)
+    assert all(redcar.dedupe([board], exclude=test) for board in first_boards(env, 8))
+
+
+def test_exclusion_drops_given_puzzles_too():
+    near_easy = redcar.Board(EASY).play("B+1")
+    env = redcar.RushHourEnv(puzzles=[EASY, HARD], exclude=[near_easy])
+    assert set(first_boards(env, 10)) == {redcar.Board(HARD)}
+    with pytest.raises(ValueError, match="all of the puzzles are excluded"):
+        redcar.RushHourEnv(puzzles=[EASY], exclude=[near_easy])
+
+
+def test_lengths_count_cells_in_the_metric_steps():
+    envs = gymnasium.make_vec(NAME, num_envs=6, size=5, min_moves=7, max_moves=9, metric="steps", pool=3)
+    _, info = envs.reset(seed=0)
+    assert [record.cost for record in redcar.solve_many(envs.boards, metric="steps")] == info["distance"].tolist()
+    assert set(info["distance"]) <= {7, 8, 9}

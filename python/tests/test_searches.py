@@ -1,6 +1,7 @@
 """Solving, grading, generating and the oracle."""
 
 import doctest
+import json
 import os
 import pickle
 import signal
@@ -165,3 +166,27 @@ def test_a_certificate_replaces_no_file_of_the_users(tmp_path):
     with pytest.raises(FileExistsError):
         redcar.solve(EASY, certificates=tmp_path)
     assert path.read_text() == "my notes"
+
+
+def test_a_grade_is_the_commands(tmp_path):
+    replies = ["B+3 A+4", "<think>B+3 A+4", "There is no solution.", "B+1 A+4", "B+3", "<think>A+4</think> B+3, A+4", ""]
+    (tmp_path / "replies.jsonl").write_text("".join(json.dumps({"board": EASY, "answer": it}) + "\n" for it in replies))
+    grades = redcar.score_many([EASY] * len(replies), replies)
+    for grade, row in zip(grades, rows("score", EASY, tmp_path / "replies.jsonl"), strict=True):
+        assert vars(grade).items() <= row.items()
+    assert [grade.verdict for grade in grades[:3]] == ["optimal", "truncated", "wrong-claim"]
+    assert (grades[3].legal_moves, grades[3].distance_left) == (1, 2)
+
+
+def test_generated_puzzles_and_their_prompts_are_the_commands():
+    boards = redcar.generate(3, size=5, min_moves=9, metric="steps", minimal=True, seed=4)
+    options = ["--count=3", "--size=5", "--min-moves=9", "--metric=steps", "--minimal", "--seed=4"]
+    expected = [(redcar.Board(row["board"]), row["optimum"], row["prompt"]) for row in rows("generate", *options)]
+    assert [(board, board.optimum, redcar.prompt(board, "steps")) for board in boards] == expected
+
+
+def test_exclusion_goes_by_cluster_unless_asked_otherwise():
+    near = redcar.Board(EASY).play("B+1")
+    assert redcar.dedupe([EASY, near, HARD], exclude=[near]) == [HARD]
+    assert redcar.dedupe([EASY, near, HARD], by="board", exclude=[near]) == [EASY, HARD]
+    assert redcar.dedupe([EASY, near, EASY]) == [EASY, near]

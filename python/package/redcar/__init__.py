@@ -11,7 +11,7 @@ stops them. They take `threads` (by default all cores), `time_limit` in seconds,
 from importlib.metadata import version
 
 import gymnasium
-from _redcar.native import Board, Oracle
+from _redcar.native import Board, Oracle, prompt
 
 from ._boards import parse, read, render
 from ._certificates import Ruling, verify
@@ -41,6 +41,7 @@ __all__ = [
     "generate",
     "hint",
     "parse",
+    "prompt",
     "read",
     "render",
     "score",

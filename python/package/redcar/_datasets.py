@@ -59,6 +59,9 @@ def generate(
     min_moves: int = 10,
     max_moves: int | None = None,
     per_length: int | None = None,
+    hardest: bool = False,
+    metric: Metric = "moves",
+    minimal: bool = False,
     per_cluster: int = 1,
     exclude: Iterable[Board | str] = (),
     pieces: int | None = None,
@@ -74,8 +77,8 @@ def generate(
     Give `count` (by default 1), or `per_length` for that many of each length. None can be reached from a board of
     `exclude`. It raises `TooFewPuzzles` rather than return fewer than were asked for.
     """
-    if count is not None and per_length is not None:
-        raise ValueError("give count or per_length, not both")
+    if per_length is not None and (count is not None or hardest):
+        raise ValueError(f"give {'hardest' if hardest else 'count'} or per_length, not both")
     kind = {
         "size": width_and_height(size),
         "pieces": pieces,
@@ -90,6 +93,9 @@ def generate(
         "count": 1 if count is None else count,
         "per_length": per_length,
         "per_cluster": per_cluster,
+        "metric": metric,
+        "minimal": minimal,
+        "hardest": hardest,
     }
     boards, shortfall = native.generate(kind, order, exclude, Limits(threads, time_limit, None, None))
     if shortfall is not None:
@@ -101,14 +107,17 @@ def generate(
 
 def dedupe(
     boards: Iterable[AnyBoard],
-    by: Literal["board", "cluster"] = "board",
+    by: Literal["board", "cluster"] | None = None,
     *,
     exclude: Iterable[Board | str] = (),
     threads: int | None = None,
     time_limit: float | None = None,
     memory_limit: str | None = None,
 ) -> list[AnyBoard]:
-    """The first of each board or cluster that is not in `exclude`, whatever its labels, reflection or rotation."""
+    """The first of each board or cluster that is not in `exclude`, whatever its labels, reflection or rotation.
+
+    By default, repeats are found by board, and `exclude` goes by cluster. `by` makes both go one way.
+    """
     boards = list(boards)
     is_first = native.dedupe(boards, by, exclude, Limits(threads, time_limit, memory_limit, None))
     return [board for board, keep in zip(boards, is_first, strict=True) if keep]

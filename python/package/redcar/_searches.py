@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import Any, Literal
 
@@ -14,6 +14,7 @@ from ._certificates import save_certificate
 from ._states import HeuristicFunction
 
 Metric = Literal["moves", "steps"]
+Verdict = Literal["optimal", "suboptimal", "illegal", "incomplete", "unreadable", "missing", "truncated", "wrong-claim"]
 
 #: What records call the function that `solve` is given.
 _OWN_HEURISTIC = "python"
@@ -52,13 +53,16 @@ class Record(SimpleNamespace):
 
 @dataclass(frozen=True)
 class Grade:
-    """An answer's verdict, as from `redcar score`. It is `None` for a solution that a limit left undecided."""
+    """An answer's verdict, as from `redcar score`. It is `None` if it takes a search, and a limit stopped that."""
 
-    verdict: Literal["optimal", "suboptimal", "illegal", "incomplete", "unreadable", "missing"] | None
+    verdict: Verdict | None
     cost: int | None
     optimum: int | None
     illegal_move: int | None
     reason: str | None
+    moves: list[str] | None = field(default=None, hash=False)
+    legal_moves: int | None = None
+    distance_left: int | None = None
 
 
 class Analysis(Record):

@@ -6,7 +6,7 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from _redcar.native import Board, ClusterMaker, Pool, board_of, boards_of
+from _redcar.native import Board, ClusterMaker, Pool, board_of, boards_of, not_excluded
 
 from ._datasets import width_and_height
 from ._searches import Metric
@@ -32,12 +32,13 @@ class Starts:
         max_states: int,
         metric: Metric,
         puzzles: Iterable[Board | str] | None,
+        exclude: Iterable[Board | str],
         pool: int | None,
         pool_seed: int,
     ) -> None:
         if metric not in ("moves", "steps"):
             raise ValueError(f"the metric is `moves` or `steps`, not {metric!r}")
-        self._metric = metric
+        self._metric, self._exclude = metric, boards_of(exclude)
         self._lengths: Lengths | None = None
         self._pool: Pool | None = None
         if puzzles is None:
@@ -59,6 +60,9 @@ class Starts:
                 raise ValueError("there are no puzzles")
             self.shape, self._exit = planes_shape(boards[0]), boards[0].exit
             self._max_pieces = _most_pieces(boards[0].width * boards[0].height, max(b.piece_count for b in boards))
+            boards = not_excluded(boards, self._exclude) if self._exclude else boards
+            if not boards:
+                raise ValueError("all of the puzzles are excluded")
             self._pool = self._pool_of(boards)
 
     def observation_space(self) -> "gymnasium.spaces.Space[Any]":
@@ -89,7 +93,7 @@ class Starts:
 
     @cached_property
     def _maker(self) -> ClusterMaker:
-        return ClusterMaker({**self._kind, "pieces": None, "wide": False, "seed": 0})
+        return ClusterMaker({**self._kind, "pieces": None, "wide": False, "seed": 0}, self._metric, self._exclude)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_maker"}

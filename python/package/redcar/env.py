@@ -47,6 +47,7 @@ class RushHourEnv(gymnasium.Env[Observation, SupportsIndex]):
         max_states: int = 2000,
         metric: Metric = "moves",
         puzzles: Iterable[Board | str] | None = None,
+        exclude: Iterable[Board | str] = (),
         pool: int | None = None,
         pool_seed: int = 0,
         render_mode: str | None = None,
@@ -55,7 +56,8 @@ class RushHourEnv(gymnasium.Env[Observation, SupportsIndex]):
 
         Its cluster has at most about `max_states` boards. With `pool`, that many clusters are made now from
         `pool_seed`, and each episode starts from a state of one of them, which takes microseconds. With `puzzles`,
-        which must share one size and exit side, an episode is one of those instead.
+        which must share one size and exit side, an episode is one of those instead. No episode starts in the
+        cluster of a board of `exclude`.
         """
         self.render_mode = _checked(render_mode)
         self._starts = Starts(
@@ -66,6 +68,7 @@ class RushHourEnv(gymnasium.Env[Observation, SupportsIndex]):
             max_states=max_states,
             metric=metric,
             puzzles=puzzles,
+            exclude=exclude,
             pool=pool,
             pool_seed=pool_seed,
         )
@@ -134,6 +137,7 @@ class RushHourVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         max_states: int = 2000,
         metric: Metric = "moves",
         puzzles: Iterable[Board | str] | None = None,
+        exclude: Iterable[Board | str] = (),
         pool: int = 512,
         pool_seed: int = 0,
         max_episode_steps: int | None = 200,
@@ -155,6 +159,7 @@ class RushHourVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
             max_states=max_states,
             metric=metric,
             puzzles=puzzles,
+            exclude=exclude,
             pool=pool,
             pool_seed=pool_seed,
         )
