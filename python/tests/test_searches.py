@@ -169,7 +169,15 @@ def test_a_certificate_replaces_no_file_of_the_users(tmp_path):
 
 
 def test_a_grade_is_the_commands(tmp_path):
-    replies = ["B+3 A+4", "<think>B+3 A+4", "There is no solution.", "B+1 A+4", "B+3", "<think>A+4</think> B+3, A+4", ""]
+    replies = [
+        "B+3 A+4",
+        "<think>B+3 A+4",
+        "There is no solution.",
+        "B+1 A+4",
+        "B+3",
+        "<think>A+4</think> B+3, A+4",
+        "",
+    ]
     (tmp_path / "replies.jsonl").write_text("".join(json.dumps({"board": EASY, "answer": it}) + "\n" for it in replies))
     grades = redcar.score_many([EASY] * len(replies), replies)
     for grade, row in zip(grades, rows("score", EASY, tmp_path / "replies.jsonl"), strict=True):
