@@ -5,7 +5,7 @@ use redcar::dataset::BestMoves;
 use redcar::record::Record;
 use redcar::search::{Strategy, Task};
 use redcar::strategy::Spec;
-use redcar::universe::Analysis;
+use redcar::universe::{Analysis, NamedHeuristics};
 use redcar::{Metric, Settings, Solver, Verdict};
 
 use crate::board::Board;
@@ -34,13 +34,15 @@ pub struct Search {
     /// The Python heuristics that `strategy` may name.
     callbacks: Vec<Callback>,
     raised: Raised,
+    /// The heuristics that an analysis checks.
+    checked: NamedHeuristics,
 }
 
 #[pymethods]
 impl Search {
     #[new]
-    #[pyo3(signature = (strategy, metric, heuristics = Vec::new()))]
-    fn new(strategy: &str, metric: &str, heuristics: Vec<Bound<'_, PyAny>>) -> PyResult<Self> {
+    #[pyo3(signature = (strategy, metric, heuristics = Vec::new(), checked = Vec::new()))]
+    fn new(strategy: &str, metric: &str, heuristics: Vec<Bound<'_, PyAny>>, checked: Vec<String>) -> PyResult<Self> {
         let raised = Raised::default();
         let callbacks = heuristics.iter().map(|heuristic| Callback::new(heuristic, &raised));
         let mut callbacks = callbacks.collect::<PyResult<Vec<_>>>()?;
@@ -48,8 +50,10 @@ impl Search {
         // way back to the start, so a strategy that would ask for that is refused first.
         registry_with(&callbacks)?.parse(strategy).map_err(invalid)?;
         callbacks.iter_mut().for_each(|callback| callback.takes_goal = true);
-        let spec = registry_with(&callbacks)?.parse(strategy).map_err(invalid)?;
-        Ok(Self { spec, metric: metric.parse().map_err(invalid)?, callbacks, raised })
+        let registry = registry_with(&callbacks)?;
+        let spec = registry.parse(strategy).map_err(invalid)?;
+        let checked = NamedHeuristics::parse(&registry, &checked).map_err(invalid)?;
+        Ok(Self { spec, metric: metric.parse().map_err(invalid)?, callbacks, raised, checked })
     }
 
     /// Answers for each board, in parallel and in order.
@@ -102,7 +106,7 @@ impl Search {
         match question {
             Question::Solve | Question::Certify => self.spec.build(),
             Question::Hint => Box::new(BestMoves(self.spec.build())),
-            Question::Analyze => Box::new(Analysis::default()),
+            Question::Analyze => Box::new(Analysis::with_heuristics(self.checked.clone())),
             Question::Count => self.spec.build().counting().expect("it was checked"),
         }
     }

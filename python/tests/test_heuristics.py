@@ -8,7 +8,7 @@ import time
 import numpy as np
 import pytest
 import redcar
-from common import EASY, EASY_GOAL, ENDLESS, HARD, WALLED
+from common import EASY, EASY_GOAL, ENDLESS, HARD, WALLED, rows
 
 GUIDED = ["astar:batch=64", "astar:batch=1", "gbfs", "ara", "beam", "hda", "ida", "bfhs"]
 
@@ -31,7 +31,7 @@ def test_it_guides_every_heuristic_search_but_proves_nothing_unless_declared_adm
 
 
 def test_a_perfect_heuristic_leads_straight_to_the_goal():
-    record = redcar.solve(HARD, "astar:batch=1:prune=off", heuristic=perfect(HARD), admissible=True)
+    record = redcar.solve(HARD, "astar:batch=1", heuristic=perfect(HARD), admissible=True)
     assert (record.cost, record.optimal) == (44, True) and record.expanded <= 45
 
 
@@ -112,3 +112,18 @@ def test_ctrl_c_stops_it(strategy, function):
     threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         redcar.solve(ENDLESS, strategy, heuristic=function, time_limit=60)
+
+
+def test_an_analysis_checks_functions_beside_built_in_heuristics():
+    exact = perfect(HARD)
+
+    def doubled(states):
+        return 2 * np.array(exact(states))
+
+    analysis = redcar.analyze(HARD, heuristic=["blockers", zero, doubled])
+    figures = analysis.heuristics
+    assert figures["blockers"] == rows("analyze", HARD, "--heuristic", "blockers")[0]["heuristics"]["blockers"]
+    assert (figures["zero"]["mean_ratio"], figures["zero"]["overestimates"]) == (0, 0)
+    assert (figures["doubled"]["mean_ratio"], figures["doubled"]["overestimates"]) == (2, sum(analysis.by_distance[1:]))
+    with pytest.raises(ZeroDivisionError):
+        redcar.analyze(HARD, heuristic=lambda states: 1 / 0)

@@ -10,11 +10,13 @@ use crate::engine::search::{Interrupt, Settings};
 use crate::record::Record;
 use crate::runtime::memory;
 
+/// The most threads that may be asked for.
 pub const MAX_THREADS: usize = 1024;
 
 /// The program, its stacks and its queues, which a solver's own limit does not count.
 const PROCESS_ALLOWANCE: u64 = 12_000_000;
 
+/// A thread count from 1 to [`MAX_THREADS`].
 pub fn parse_threads(text: &str) -> Result<usize, String> {
     let threads = text.trim().parse().ok().filter(|threads| (1..=MAX_THREADS).contains(threads));
     threads.ok_or_else(|| format!("a thread count is a whole number from 1 to {MAX_THREADS}"))
@@ -26,10 +28,12 @@ pub fn parse_threads(text: &str) -> Result<usize, String> {
 pub struct TimeLimit(pub(crate) f64);
 
 impl TimeLimit {
+    /// The limit in seconds.
     pub fn seconds(self) -> f64 {
         self.0
     }
 
+    /// The limit as a duration.
     pub fn duration(self) -> Duration {
         Duration::from_secs_f64(self.0)
     }
@@ -53,11 +57,13 @@ impl FromStr for TimeLimit {
     }
 }
 
+/// A size with its unit, such as `500MB` or `2GiB`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct MemoryLimit(u64);
 
 impl MemoryLimit {
+    /// The limit in bytes.
     pub fn bytes(self) -> u64 {
         self.0
     }
@@ -107,9 +113,11 @@ impl From<MemoryLimit> for String {
 /// The limits that were asked for, on each puzzle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
+    /// For each search.
     pub time: Option<TimeLimit>,
     /// For the whole process.
     pub memory: Option<MemoryLimit>,
+    /// The expansions of each search.
     pub nodes: Option<NonZeroU64>,
 }
 

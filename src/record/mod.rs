@@ -15,7 +15,6 @@ pub(crate) mod folder;
 mod group;
 mod hash;
 pub(crate) mod judge;
-#[doc(hidden)]
 pub mod limits;
 mod move_list;
 mod reason;
@@ -244,8 +243,7 @@ impl Record {
         }
     }
 
-    /// The record of one search, with no id. It serves the Python package.
-    #[doc(hidden)]
+    /// The record of one search, with an empty `id`.
     pub fn of_search(spec: &Spec, metric: Metric, threads: usize, puzzle: &Puzzle, outcome: Outcome) -> Self {
         let mut record = Self::blank_for(spec, metric, threads);
         record.set_hashes(Some(puzzle));

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -23,7 +24,7 @@ from ._states import HeuristicFunction
 Input = str | os.PathLike[str] | Board
 
 #: Columns that are text even where they look like numbers.
-_TEXT_COLUMNS = {"id", "name", "group", "strategy", "board", "goal", "puzzle_hash", "goal_hash", "canonical", "reason"}
+_TEXT_COLUMNS = {"id", "name", "group", "strategy", "algorithm", "puzzle_hash", "reason", "heuristic", "heuristic-fingerprint"}
 _FAILED, _BAD_USAGE, _SLOWER = 1, 2, 4
 
 
@@ -159,7 +160,8 @@ def _read_rows(table: Path) -> list[dict[str, Any]]:
 def _value(column: str, cell: str) -> Any:
     """Numbers and booleans are written as in JSON, and an empty cell is `None`."""
     if not cell or column in _TEXT_COLUMNS:
-        return cell or None
+        # The file has an apostrophe before text that a spreadsheet would take for a formula.
+        return re.sub(r"^'(?=\s*[-=+@])", "", cell) or None
     try:
         return json.loads(cell)
     except ValueError:

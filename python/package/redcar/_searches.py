@@ -74,6 +74,7 @@ class Analysis(Record):
     hardest_board: str | None = None
     optimal_solutions: int | None = None
     minimal: bool | None = None
+    heuristics: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -183,6 +184,7 @@ def analyze(
     board: Board | str,
     metric: Metric = "moves",
     *,
+    heuristic: str | HeuristicFunction | Iterable[str | HeuristicFunction] = (),
     count: bool = False,
     strategy: str = "par-bfs",
     threads: int | None = None,
@@ -190,9 +192,22 @@ def analyze(
     memory_limit: str | None = None,
     node_limit: int | None = None,
 ) -> Analysis:
-    """Facts about the board's whole cluster. With `count`, `strategy` only counts its states, which takes less."""
+    """Facts about the board's whole cluster. With `count`, `strategy` only counts its states, which takes less.
+
+    Each `heuristic` is a built-in one's name or a function, and is compared with the true distance of every state. The
+    figures are in `heuristics`, under that name or the function's own.
+    """
+    given = heuristic.split(",") if isinstance(heuristic, str) else [heuristic] if callable(heuristic) else list(heuristic)
+    if count and given:
+        raise ValueError("give count or heuristic, not both")
+    # A function may be called what a built-in heuristic is, so the native code knows each by its place.
+    keys = [each.strip() if isinstance(each, str) else f"{_OWN_HEURISTIC}{place}" for place, each in enumerate(given)]
+    names = [each.strip() if isinstance(each, str) else getattr(each, "__name__", _OWN_HEURISTIC) for each in given]
+    if len(set(names)) < len(names):
+        raise ValueError(f"the heuristics need different names, unlike {', '.join(names)}")
+    own = [_heuristic(key, each, False) for key, each in zip(keys, given, strict=True) if not isinstance(each, str)]
     limits = Limits(threads, time_limit, memory_limit, node_limit)
-    [(fields, _)] = Search(strategy, metric).run("count" if count else "analyze", [board_of(board)], limits)
+    [(fields, _)] = Search(strategy, metric, own, keys).run("count" if count else "analyze", [board_of(board)], limits)
     record = Analysis(**json.loads(fields))
     if count:
         record.strategy = f"count {record.strategy}"
@@ -202,4 +217,6 @@ def analyze(
         fact = record.details.pop(name, None)
         # A count may pass 64 bits, so it comes as digits.
         setattr(record, name, int(fact) if name in ("states", "optimal_solutions") and fact is not None else fact)
+    if record.heuristics is not None:
+        record.heuristics = {name: record.heuristics[key] for name, key in zip(names, keys, strict=True)}
     return record
