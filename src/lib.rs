@@ -34,7 +34,6 @@ mod solver;
 
 pub mod record;
 
-#[doc(hidden)]
 pub mod universe;
 
 pub mod dataset;
@@ -58,7 +57,6 @@ pub use engine::{heuristic, search};
 #[doc(hidden)]
 pub use engine::{space, store};
 pub use puzzle::{Metric, Move, Puzzle};
-#[doc(hidden)]
 pub use runtime::in_order::{Event, map_in_order};
 #[doc(inline)]
 pub use search::{Outcome, Settings, Verdict};

@@ -25,7 +25,11 @@ pub struct ClusterMaker {
 impl ClusterMaker {
     #[new]
     fn new(kind: BoardKind, metric: &str, exclude: Vec<Board>) -> PyResult<Self> {
-        Ok(Self { climber: kind.climber()?, metric: metric.parse().map_err(invalid)?, excluded: exclusion_of(&exclude) })
+        Ok(Self {
+            climber: kind.climber()?,
+            metric: metric.parse().map_err(invalid)?,
+            excluded: exclusion_of(&exclude),
+        })
     }
 
     /// For each seed, a board whose cost is at least `moves`, and whose cluster is not excluded.
@@ -62,7 +66,9 @@ impl ClusterMaker {
             .take_while(|_| goes_on())
             .filter_map(|number| climber.climb(number, moves, self.metric, settings));
         let mut fitting = climbs.filter(|found| found.moves >= moves && found.states.is_some());
-        fitting.find(|found| self.excluded.contains(&found.puzzle, settings) == Ok(false)).map(|found| found.puzzle.into())
+        fitting
+            .find(|found| self.excluded.contains(&found.puzzle, settings) == Ok(false))
+            .map(|found| found.puzzle.into())
     }
 }
 

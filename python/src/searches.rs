@@ -42,7 +42,12 @@ pub struct Search {
 impl Search {
     #[new]
     #[pyo3(signature = (strategy, metric, heuristics = Vec::new(), checked = Vec::new()))]
-    fn new(strategy: &str, metric: &str, heuristics: Vec<Bound<'_, PyAny>>, checked: Vec<String>) -> PyResult<Self> {
+    fn new(
+        strategy: &str,
+        metric: &str,
+        heuristics: Vec<Bound<'_, PyAny>>,
+        checked: Vec<String>,
+    ) -> PyResult<Self> {
         let raised = Raised::default();
         let callbacks = heuristics.iter().map(|heuristic| Callback::new(heuristic, &raised));
         let mut callbacks = callbacks.collect::<PyResult<Vec<_>>>()?;

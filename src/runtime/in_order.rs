@@ -12,7 +12,7 @@ use super::transport::{JobScheduler, ProcessGroup, Transferable};
 /// How far each thread may run ahead of a slow job.
 const LEAD: u64 = 256;
 
-/// What the caller of [`in_order`] hears.
+/// What the caller of [`map_in_order`] hears.
 #[derive(Debug)]
 pub enum Event<T> {
     /// The next job's result.
@@ -34,7 +34,9 @@ pub fn in_order<T: Send, B>(
     Ok(window.ending)
 }
 
-/// As [`in_order`], for a stream of items. Once `halt` is raised, no more results are heard, since they may have been
+/// Does `work` for each item on `threads` threads, and gives `listen` the results in the order of the items.
+///
+/// Once `halt` is raised, no more results are heard, since they may have been
 /// cut short.
 pub fn map_in_order<T: Send, U: Send, E>(
     items: impl Iterator<Item = T>,

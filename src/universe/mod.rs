@@ -1,5 +1,4 @@
-//! Whole state spaces: analysis, oracles, enumeration and generation. This serves the `redcar` command and the
-//! Python package, and is not a stable interface.
+//! Whole state spaces: the analysis of one cluster, and the enumeration of all the puzzles of a size.
 
 mod analysis;
 pub(crate) mod cluster;

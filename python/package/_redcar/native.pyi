@@ -75,7 +75,9 @@ class Limits:
 
 @final
 class Search:
-    def __new__(cls, strategy: str, metric: str, heuristics: Sequence[Heuristic] = (), checked: Sequence[str] = ()) -> Search: ...
+    def __new__(
+        cls, strategy: str, metric: str, heuristics: Sequence[Heuristic] = (), checked: Sequence[str] = ()
+    ) -> Search: ...
     def run(self, question: str, boards: list[Board], limits: Limits) -> list[tuple[str, str | None]]: ...
 
 @final

@@ -24,7 +24,17 @@ from ._states import HeuristicFunction
 Input = str | os.PathLike[str] | Board
 
 #: Columns that are text even where they look like numbers.
-_TEXT_COLUMNS = {"id", "name", "group", "strategy", "algorithm", "puzzle_hash", "reason", "heuristic", "heuristic-fingerprint"}
+_TEXT_COLUMNS = {
+    "id",
+    "name",
+    "group",
+    "strategy",
+    "algorithm",
+    "puzzle_hash",
+    "reason",
+    "heuristic",
+    "heuristic-fingerprint",
+}
 _FAILED, _BAD_USAGE, _SLOWER = 1, 2, 4
 
 

@@ -197,7 +197,9 @@ def analyze(
     Each `heuristic` is a built-in one's name or a function, and is compared with the true distance of every state. The
     figures are in `heuristics`, under that name or the function's own.
     """
-    given = heuristic.split(",") if isinstance(heuristic, str) else [heuristic] if callable(heuristic) else list(heuristic)
+    given = (
+        heuristic.split(",") if isinstance(heuristic, str) else [heuristic] if callable(heuristic) else list(heuristic)
+    )
     if count and given:
         raise ValueError("give count or heuristic, not both")
     # A function may be called what a built-in heuristic is, so the native code knows each by its place.
