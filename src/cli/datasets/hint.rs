@@ -64,6 +64,7 @@ struct HintRecord {
     metric: Metric,
     /// After the moves.
     board: Option<String>,
+    reading: Option<String>,
 }
 
 pub fn run(args: &HintArgs) -> Result<Exit, Failure> {
@@ -102,6 +103,7 @@ fn hint(entry: &Entry, opening: &Solution, solver: &Solver, metric: Metric) -> H
         best_moves: Value::Null,
         metric,
         board: None,
+        reading: entry.reading.clone(),
     };
     let search = || {
         let puzzle = entry.puzzle.as_ref().map_err(ToString::to_string)?;
