@@ -75,11 +75,16 @@ def callback(board: redcar.Board, batch: int) -> None:
     print(f"heuristic, {board.width}x{board.height}, batch={batch}: {evaluations} evaluations a second")
 
 
-def oracle(board: redcar.Board) -> None:
+def arrays(board: redcar.Board) -> None:
     ready = redcar.Oracle(board)
     states = ready.arrays()[0]
     print(f"Oracle(board).arrays(): {rate(len(states), lambda: redcar.Oracle(board).arrays())} states a second")
     print(f"arrays() alone: {rate(len(states), ready.arrays)} states a second, of {len(states):,}")
+
+
+def oracle(board: redcar.Board) -> None:
+    ready = redcar.Oracle(board)
+    states = ready.arrays()[0]
     print(f"planes(): {rate(len(states), states.planes)} states a second")
     nearby = [board.play(move) for move in board.legal_moves()] * 5000
     print(f"distance: {rate(len(nearby), lambda: list(map(ready.distance, nearby)))} answers a second")
@@ -115,6 +120,8 @@ def main() -> None:
     solving(boards)
     for board, batch in [(largest, 512), (redcar.read("@9x9")[0], 512), (largest, 1)]:
         callback(board, batch)
+    arrays(largest)
+    arrays(redcar.read("@8x8")[5])
     oracle(largest)
     environments()
 
