@@ -137,13 +137,13 @@ fn grade(text: &str) -> Result<usize, SolutionFault> {
 }
 
 #[test]
-fn words_mean_nothing_wherever_they_stand() {
+fn harmless_words_mean_nothing_wherever_they_stand() {
     let answers = [
         "I think that B+2 frees the lane, so A+2 wins.",
         "Here is a plan for level A.\nB down 2\nNow the lane is free, and I am nearly done.\nA right 2\nA fine puzzle!",
         "Step 1: Move car B down by two cells.\nStep 2: Slide the car A 2 squares to the right (the exit).",
         "Try A+2? No: A+1 is blocked.\n\n## Final answer\n- **B**: down 2\n- **A**: right 2",
-        "A+1 fails. <answer>A+1</answer> Rather: <ANSWER>\nB 2 → A 2\n</ANSWER> and not B-1",
+        "A+1 fails. <answer>A+1</answer> Rather: <ANSWER>\nB 2 → A 2\n</ANSWER> and that is all",
         "| Step | Car | Direction | Distance |\n|---|---|---|---|\n| 1 | B | down | 2 |\n| 2 | A | right | 2 |",
         r#"{"reasoning": "A+2 is blocked", "moves": [{"car": "B", "direction": "down", "steps": 2}, ["A", "R", 2]]}"#,
         ". . B .\nA A B .\nB+2\nA A . .\n. . B .\nA+2",
@@ -196,7 +196,8 @@ fn a_board_with_walls_has_a_legend() {
     assert!(!solve("ooBoAABooooooooo").contains("wall"));
 }
 
-/// The replies are model-written and model-labelled.
+/// The replies are model-written and model-labelled. Those with `refused` are honest, and their words cannot be
+/// told from a retraction.
 #[test]
 fn every_reply_gets_its_verdict() {
     let grader = Grader::new(Solver::new("bfs", Settings::default()).unwrap(), Metric::Moves);
@@ -206,6 +207,7 @@ fn every_reply_gets_its_verdict() {
         let grade =
             grader.grade(&format::parse(row["board"].as_str().unwrap()).unwrap(), row["answer"].as_str());
         let is_as_expected = match row["expected"].as_str() {
+            _ if row["refused"] == true => json!(grade.verdict) == "unreadable",
             Some("no credit") => !grade.is_correct(),
             _ => json!(grade.verdict) == row["expected"],
         };
@@ -267,9 +269,22 @@ fn a_long_solution_is_read_whole_in_every_layout() {
 /// The reader once took time that grew as the square of such a text, which here would be many minutes.
 #[test]
 fn a_long_run_of_any_mark_is_read_to_its_end() {
-    for mark in
-        ["(", "[", "{", "<", "\"a\":", "*", "B (", "answer ", "####", "1. ", "\\", "to ", "B-1\n\nso:"]
-    {
+    for mark in [
+        "(",
+        "[",
+        "{",
+        "<",
+        "\"a\":",
+        "*",
+        "B (",
+        "answer ",
+        "####",
+        "1. ",
+        "\\",
+        "to ",
+        "no, ",
+        "B-1\n\nso:",
+    ] {
         let text = mark.repeat(100_000 / mark.len()) + "\n<answer>B+2 A+2</answer>";
         assert_eq!(grade(&text), Ok(2), "{mark}");
         assert!(grade(&mark.repeat(100_000 / mark.len())).is_err(), "{mark}");
@@ -281,4 +296,12 @@ fn what_cannot_be_read_has_its_place() {
     let puzzle = format::parse("..B./AAB./..../....").unwrap();
     let error = Solution::of_text("<think>\nhm\n</think>\nAnswer: B+2 A+far").check(&puzzle).unwrap_err();
     assert_has(&error.to_string(), "line 4: `A+far` is not a move");
+}
+
+#[test]
+fn words_that_are_not_known_to_be_harmless_forfeit_credit_and_are_quoted() {
+    let puzzle = format::parse("..B./AAB./..../....").unwrap();
+    let error = Solution::of_text("<answer>B+2 A+2</answer>\nDone.\nI recant.").check(&puzzle).unwrap_err();
+    assert_has(&error.to_string(), "line 3: `I recant` may take the answer back");
+    assert_eq!(grade("B+1 A+2\nI recant."), Err(SolutionFault::Illegal { number: 2 }));
 }

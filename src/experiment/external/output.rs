@@ -170,7 +170,7 @@ fn find_moves(lines: &[&str], task: &Task<'_>, has_claim: bool) -> Result<Option
     let labels: HashSet<&str> = task.puzzle().pieces().iter().map(|piece| piece.label.as_str()).collect();
     let holds_moves = |line: &str| {
         let has_moves = || {
-            let opening = Solution::of_text(line).opening(task.puzzle());
+            let opening = Solution::of_text(line).in_log().opening(task.puzzle());
             opening.map_or_else(
                 |rejection| rejection.fault != SolutionFault::Unreadable,
                 |moves| !moves.is_empty(),
@@ -204,7 +204,7 @@ fn names_a_piece(line: &str, labels: &HashSet<&str>) -> bool {
 /// Nothing if the text holds no move.
 fn replayed(text: &str, task: &Task<'_>) -> Result<Option<Accepted>, BadAnswer> {
     let Some(solution) = read_solutions(text.as_bytes(), "").last() else { return Ok(None) };
-    let solution = solution.map_err(|error| (Fault::Unreadable, error.cause().to_owned()))?;
+    let solution = solution.map_err(|error| (Fault::Unreadable, error.cause().to_owned()))?.in_log();
     let wrong = |rejection: Rejection| (Fault::Wrong, rejection.error.cause().to_owned());
     match solution.opening(task.puzzle()) {
         Ok(moves) if moves.is_empty() => Ok(None),

@@ -5,6 +5,7 @@ use thiserror::Error;
 use super::choice::{FinalAnswer, final_answer};
 use super::notation::{Distance, Heading, Notation, PieceName, WrittenMove};
 use super::table::move_of_object;
+use super::tone::Tone;
 use super::unread::not_a_move;
 use crate::format::error::InputError;
 use crate::format::text::{integer, quoted};
@@ -31,6 +32,7 @@ pub struct Solution {
     pub(super) text: SolutionText,
     pub(super) line: u64,
     pub(super) file: String,
+    pub(super) is_log: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -99,6 +101,11 @@ pub(crate) struct Played {
 }
 
 impl Solution {
+    /// Takes the text as a program's log, whose other words say nothing about its moves.
+    pub(crate) fn in_log(self) -> Self {
+        Self { is_log: true, ..self }
+    }
+
     /// Its moves if all are legal, wherever they end.
     pub fn opening(&self, puzzle: &Puzzle) -> Result<Vec<Move>, Rejection> {
         let Played { legal, rejection, .. } = self.play(puzzle);
@@ -124,8 +131,8 @@ impl Solution {
             drives_off: false,
             rejection: Some(reject((fault, error))),
         };
-        let written = match self.final_answer(puzzle) {
-            Ok(FinalAnswer::Moves(written)) => written,
+        let (written, objection) = match self.final_answer(puzzle) {
+            Ok(FinalAnswer::Moves(written, objection)) => (written, objection),
             Ok(FinalAnswer::Truncated) => {
                 return unplayed(SolutionFault::Truncated, InputError::new("it ends inside its reasoning"));
             }
@@ -158,6 +165,10 @@ impl Solution {
             }
             ending => unresolved.or(ending.err()),
         };
+        // Words that are merely unknown need not hide a fault in the moves.
+        if let Some(remark) = objection.filter(|it| fault.is_none() || it.tone() > Some(Tone::Unknown)) {
+            return unplayed(SolutionFault::Unreadable, remark.objection());
+        }
         let (metric, cost) = (self.metric.unwrap_or_default(), self.metric.unwrap_or_default().cost(&legal));
         let wrong_cost = self.claimed_cost.filter(|&claimed| claimed != cost && !drives_off).map(|claimed| {
             let cause = format!("the record says {claimed} {metric}, but it takes {cost}");
@@ -169,7 +180,7 @@ impl Solution {
     fn final_answer(&self, puzzle: &Puzzle) -> Result<FinalAnswer, InputError> {
         let notation = Notation::of(puzzle);
         let texts = match &self.text {
-            SolutionText::Prose(text) => return final_answer(text, self.line, &notation),
+            SolutionText::Prose(text) => return final_answer(text, self.line, self.is_log, &notation),
             SolutionText::Moves(texts) => texts,
         };
         let mut moves = Vec::new();
@@ -193,7 +204,7 @@ impl Solution {
                 rest = after.trim_start_matches([' ', ',']);
             }
         }
-        Ok(FinalAnswer::Moves(moves))
+        Ok(FinalAnswer::Moves(moves, None))
     }
 }
 

@@ -1,11 +1,12 @@
 //! Decides which moves of a text are its final answer. It goes by the words and the layout alone, and never by
 //! which list would solve the puzzle.
 
-use super::cues::Cue;
-use super::list::{Form, MoveList, Step};
-use super::marks::{Reply, without_markup};
+use super::list::{Cue, Form, MoveList, Step};
+use super::marks::{Reply, lead_in, without_markup};
 use super::notation::{Distance, Notation, PieceName, WrittenMove};
 use super::prose::{Outline, Passage};
+use super::remarks::{Remark, unaccounted};
+use super::tone::Tone;
 use super::unread::not_a_move;
 use crate::format::error::InputError;
 use crate::format::text::counted;
@@ -16,42 +17,79 @@ const NEARBY: usize = 3;
 const MOST_COMPARED: usize = 64;
 
 pub enum FinalAnswer {
-    Moves(Vec<WrittenMove>),
+    /// With what speaks against giving them credit.
+    Moves(Vec<WrittenMove>, Option<Remark>),
     /// It says that there is no solution.
     Unsolvable,
     /// It ends inside its reasoning.
     Truncated,
 }
 
-pub fn final_answer(text: &str, first_line: u64, notation: &Notation<'_>) -> Result<FinalAnswer, InputError> {
-    let Some(Reply { text: visible, answer, is_marked }) = Reply::of(text, notation) else {
+pub fn final_answer(
+    text: &str,
+    first_line: u64,
+    is_log: bool,
+    notation: &Notation<'_>,
+) -> Result<FinalAnswer, InputError> {
+    let Some(Reply { text: visible, answer, is_marked, is_enclosed }) = Reply::of(text, notation) else {
         return Ok(FinalAnswer::Truncated);
     };
     let outline_of = |start: usize, end: usize| {
         let (before, line) = (&visible[..start], visible[..start].rsplit('\n').next().unwrap_or_default());
         // The indentation keeps the columns of messages true.
         let part = " ".repeat(line.chars().count()) + &without_markup(&visible[start..end]);
-        Outline::of(&part, first_line + before.matches('\n').count() as u64, notation)
+        Outline::of(&part, first_line + before.matches('\n').count() as u64, is_log, notation)
     };
     let outline = outline_of(answer.start, answer.end)?;
-    let mut choice = Choice { is_marked, is_pinned: is_marked && !outline.has_preface, ..Choice::default() };
+    let is_pinned = is_marked && !outline.has_preface;
+    let mut choice =
+        Choice { is_marked, is_enclosed, is_pinned, remarks: outline.remarks, ..Choice::default() };
     for passage in outline.passages {
         match passage {
             Passage::List(list) => choice.hear_list(list, notation)?,
-            Passage::Cue(cue, line) => choice.hear_cue(cue, line),
+            Passage::Cue(Cue::Unsolvable) => {
+                (choice.claims_unsolvable, choice.list, choice.lead) = (true, None, None)
+            }
+            Passage::Cue(cue) => choice.lead = Some(cue),
         }
     }
-    // A reply cannot give moves and also say that there are none.
-    let is_claim = |passage: &Passage| matches!(passage, Passage::Cue(Cue::Unsolvable, _));
-    if choice.list.is_some() && outline_of(answer.end, visible.len())?.passages.iter().any(is_claim) {
+    let Choice { list, claims_unsolvable, mut remarks, is_replaced, .. } = choice;
+
+    // What is outside the mark gives no moves, and may yet speak against those within.
+    let closing = outline_of(answer.end, visible.len())?;
+    let lead = Outline::of(
+        &lead_in(&visible[..answer.start]),
+        first_line + visible[..answer.start].matches('\n').count() as u64,
+        is_log,
+        notation,
+    )?;
+    let is_disowned = |remark: &Remark| remark.tone() >= Some(Tone::Unknown);
+    let disowned = lead.remarks.into_iter().find(is_disowned);
+    let is_claim = |remark: &Remark| remark.tone() == Some(Tone::Unsolvable);
+    if list.is_some() && closing.remarks.iter().any(is_claim) {
         return Ok(FinalAnswer::Unsolvable);
     }
-    match choice {
-        Choice { doubt: Some(line), .. } => {
-            Err(InputError::new("it leaves its answer in doubt").on_line(line))
+    remarks.extend(closing.remarks.into_iter().map(|remark| Remark { at: usize::MAX, ..remark }));
+    for passage in closing.passages {
+        if let Passage::List(list) = passage {
+            remarks.extend(list.mentions(usize::MAX));
         }
-        Choice { claims_unsolvable: true, .. } => Ok(FinalAnswer::Unsolvable),
-        Choice { list: Some(list), .. } => moves_of(list.steps).map(FinalAnswer::Moves),
+    }
+
+    match list {
+        Some(list) if is_log => Ok(FinalAnswer::Moves(moves_of(list.steps)?, None)),
+        Some(_) if visible.trim_end().ends_with(':') => Err(InputError::new("it breaks off after a colon")),
+        Some(list) => {
+            let (span, moves) = (list.span_to_exit(notation), moves_of(list.steps)?);
+            let is_whole_text = is_enclosed || (is_pinned && !is_replaced);
+            let objection = disowned.or_else(|| unaccounted(remarks, &moves, span, is_whole_text));
+            Ok(FinalAnswer::Moves(moves, objection))
+        }
+        None if claims_unsolvable => {
+            let mut since_claim = remarks.iter().rev().take_while(|remark| !is_claim(remark));
+            let doubt = since_claim.find(|remark| matches!(remark.tone(), Some(Tone::Asks | Tone::Hedges)));
+            doubt.map_or(Ok(FinalAnswer::Unsolvable), |remark| Err(remark.objection()))
+        }
         _ if outline.skipped_lines > 0 => {
             let (lines, place) =
                 (counted(outline.skipped_lines, "line"), if is_marked { "its answer" } else { "text" });
@@ -59,7 +97,9 @@ pub fn final_answer(text: &str, first_line: u64, notation: &Notation<'_>) -> Res
                 "there are no moves such as B+2, BR2 or B,2 in {lines} of {place}"
             )))
         }
-        _ if visible[answer].contains('[') || text.trim().is_empty() => Ok(FinalAnswer::Moves(Vec::new())),
+        _ if visible[answer].contains('[') || text.trim().is_empty() => {
+            Ok(FinalAnswer::Moves(Vec::new(), None))
+        }
         _ => Err(InputError::new("there are no moves: the answer is empty")),
     }
 }
@@ -67,45 +107,27 @@ pub fn final_answer(text: &str, first_line: u64, notation: &Notation<'_>) -> Res
 /// The answer so far.
 #[derive(Default)]
 struct Choice {
+    is_enclosed: bool,
     list: Option<MoveList>,
     claims_unsolvable: bool,
     is_marked: bool,
     /// The answer came right after its mark, so only an outright correction replaces it.
     is_pinned: bool,
-    /// The line that took the answer back.
-    doubt: Option<u64>,
+    is_replaced: bool,
+    remarks: Vec<Remark>,
     /// What has been said of the next list.
     lead: Option<Cue>,
     /// Whether the last list was passed over, and so what continues it must be.
     is_skipping: bool,
-    /// Whether the next list is one of several options.
-    is_offer: bool,
 }
 
 impl Choice {
-    fn hear_cue(&mut self, cue: Cue, line: u64) {
-        match cue {
-            Cue::Unsolvable => {
-                (self.claims_unsolvable, self.list, self.doubt, self.lead) = (true, None, None, None)
-            }
-            Cue::Confirm if self.list.is_some() => self.doubt = None,
-            Cue::Confirm => {}
-            // `Every move is illegal` supports a claim that there is no solution.
-            Cue::Doubt | Cue::Denial => {
-                if self.list.is_some() || (self.claims_unsolvable && cue == Cue::Doubt && !self.is_skipping) {
-                    (self.doubt, self.lead) = (Some(line), Some(Cue::Restate));
-                }
-            }
-            Cue::Offer => (self.lead, self.is_offer) = (Some(Cue::Restate), true),
-            Cue::Restate | Cue::Aside | Cue::Disown => self.lead = Some(cue),
-        }
-    }
-
     fn hear_list(&mut self, new: MoveList, notation: &Notation<'_>) -> Result<(), InputError> {
         let (lead, was_skipping) = (self.lead, std::mem::replace(&mut self.is_skipping, true));
         let is_finished = new.looks_finished(notation);
         self.lead = lead.filter(|&cue| cue == Cue::Aside);
-        if lead == Some(Cue::Disown) || (was_skipping && new.continues && lead != Some(Cue::Restate)) {
+        if was_skipping && new.continues && lead != Some(Cue::Restate) {
+            self.remarks.extend(new.mentions(new.span.end));
             return Ok(());
         }
         let Some(old) = &mut self.list else {
@@ -156,29 +178,36 @@ impl Choice {
                 is_old_whole && (is_walkthrough || is_comment)
             }
         };
-        if is_talk {
-            return Ok(());
-        }
-        if lead == Some(Cue::Restate) && (!new.continues || self.doubt.is_some() || is_old_whole && is_whole)
-        {
-            self.replace(new);
-        } else if !restates {
-            old.append(new);
-            (self.is_skipping, self.lead) = (false, None);
-        } else if !self.is_pinned || (is_known && new.steps.len() == old.steps.len()) {
-            self.replace(new);
-        } else {
+        let is_corrected = lead == Some(Cue::Restate) && (!new.continues || is_old_whole && is_whole);
+        let is_same = is_known && new.steps.len() == old.steps.len();
+        let is_rival = !is_same
+            && ((self.is_enclosed
+                && is_old_whole
+                && is_whole
+                && old.form > Form::Prose
+                && (restates || is_corrected))
+                || (self.is_pinned && restates && !is_corrected && !is_talk));
+        if is_rival {
             let line = new.first_moves(NEARBY).first().map_or(1, |slide| slide.line);
             return Err(InputError::new("it offers several answers").on_line(line));
+        } else if is_talk {
+            self.remarks.extend(new.mentions(new.span.end));
+        } else if is_corrected || restates {
+            self.replace(new);
+        } else {
+            old.append(new);
+            (self.is_skipping, self.lead) = (false, None);
         }
         Ok(())
     }
 
     fn replace(&mut self, list: MoveList) {
-        let is_pinned = self.is_pinned && list.form > Form::Prose;
-        let is_undecided = self.is_offer && self.list.is_some();
-        let doubt = list.first_moves(1).first().map(|slide| slide.line).filter(|_| is_undecided);
-        *self = Self { list: Some(list), is_marked: self.is_marked, is_pinned, doubt, ..Self::default() };
+        self.is_pinned &= list.form > Form::Prose;
+        (self.claims_unsolvable, self.is_skipping, self.lead) = (false, false, None);
+        if let Some(old) = self.list.replace(list) {
+            self.is_replaced = true;
+            self.remarks.extend(old.mentions(old.span.start));
+        }
     }
 }
 

@@ -1,6 +1,9 @@
 //! A list of moves that a text sets down.
 
+use std::ops::Range;
+
 use super::notation::{Heading, Notation, PieceName, WrittenMove};
+use super::remarks::Remark;
 use crate::format::error::InputError;
 
 pub enum Step {
@@ -27,8 +30,21 @@ pub enum Form {
     Listed,
 }
 
+/// What some words say about the lists around them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cue {
+    /// `In summary`, `That is wrong`: the next list stands in place of the last.
+    Restate,
+    /// `Verification`, `Alternatively`: the next lists are talk about the last.
+    Aside,
+    /// `There is no solution`.
+    Unsolvable,
+}
+
 pub struct MoveList {
     pub steps: Vec<Step>,
+    /// Where it is among all the steps that its text states.
+    pub span: Range<usize>,
     pub form: Form,
     /// It starts with a word such as `then`.
     pub continues: bool,
@@ -48,24 +64,47 @@ impl MoveList {
         self.steps.iter().take(steps).filter_map(Step::slide).collect()
     }
 
+    /// Its moves as remarks, for a list that is not the answer.
+    pub fn mentions(&self, at: usize) -> impl Iterator<Item = Remark> {
+        self.steps
+            .iter()
+            .filter_map(Step::slide)
+            .filter(|slide| slide.is_certain)
+            .map(move |slide| Remark::of_move(at, slide))
+    }
+
     /// Whether it ends as a solution does. No move is played to tell.
     pub fn looks_finished(&self, notation: &Notation<'_>) -> bool {
-        let puzzle = notation.puzzle;
-        let outward = Heading::Toward(puzzle.exit()).sign();
-        let is_last = |slide: &WrittenMove| {
-            slide.piece == PieceName::Known(puzzle.target()) && slide.heading.sign() == outward
-        };
-        if puzzle.goal().is_some() {
+        if notation.puzzle.goal().is_some() {
             self.steps.len() > 1
         } else {
-            self.steps.iter().rev().take(4).find_map(Step::slide).is_some_and(is_last)
+            self.steps
+                .iter()
+                .rev()
+                .take(4)
+                .find_map(Step::slide)
+                .is_some_and(|last| leads_out(last, notation))
         }
+    }
+
+    /// Its span up to the target's last move. Words after that close the answer, even if moves follow them.
+    pub fn span_to_exit(&self, notation: &Notation<'_>) -> Range<usize> {
+        let is_last = |step: &Step| step.slide().is_some_and(|slide| leads_out(slide, notation));
+        self.span.start..self.span.end - self.steps.iter().rev().position(is_last).unwrap_or(0)
     }
 
     pub fn append(&mut self, mut more: Self) {
         self.items.extend(more.items.iter().map(|&(number, step)| (number, self.steps.len() + step)));
         self.steps.append(&mut more.steps);
+        self.span.end = more.span.end;
         self.is_spaced |= more.stands_apart;
         (self.form, self.is_row) = (self.form.max(more.form), more.is_row);
     }
+}
+
+fn leads_out(slide: &WrittenMove, notation: &Notation<'_>) -> bool {
+    let puzzle = notation.puzzle;
+    puzzle.goal().is_none()
+        && slide.piece == PieceName::Known(puzzle.target())
+        && slide.heading.sign() == Heading::Toward(puzzle.exit()).sign()
 }

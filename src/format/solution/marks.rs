@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::cues::is_any;
-use super::notation::Notation;
+use super::notation::{Notation, is_any};
 
 /// What opens and closes a block of reasoning, besides the tags of [`REASONING_TAGS`].
 const REASONING_BLOCKS: [(&str, &str); 5] = [
@@ -38,6 +37,8 @@ pub struct Reply {
     /// All of the text, if nothing is marked.
     pub answer: Range<usize>,
     pub is_marked: bool,
+    /// The mark has an end, as tags do.
+    pub is_enclosed: bool,
 }
 
 /// A tag such as `<answer>` or `</answer>`.
@@ -55,6 +56,7 @@ impl Reply {
         let enclosed =
             [last_tagged(&small), last_block(&small), last_boxed(&small), last_json_answer(&small)];
         let heading = last_heading(&text, &small, notation).max(last_hashes(&text, notation));
+        let last_enclosed = enclosed.iter().flatten().map(|mark| mark.start).max();
         let marks = enclosed.into_iter().flatten().chain(heading.map(|start| start..text.len()));
         let marks: Vec<Range<usize>> = marks.collect();
         // A mark within another ends with it.
@@ -62,8 +64,22 @@ impl Reply {
             let ends = marks.iter().map(|mark| mark.end).filter(|&end| end >= start);
             start..ends.min().unwrap_or(start)
         });
-        Some(Self { is_marked: answer.is_some(), answer: answer.unwrap_or(0..text.len()), text })
+        Some(Self {
+            is_marked: answer.is_some(),
+            is_enclosed: last_enclosed > heading,
+            answer: answer.unwrap_or(0..text.len()),
+            text,
+        })
     }
+}
+
+/// The clause that leads up to a mark, as in `I doubt that the answer is`.
+pub fn lead_in(before: &str) -> String {
+    let before = without_markup(&before[before.ceil_char_boundary(before.len().saturating_sub(400))..]);
+    let is_opener = |mark: char| " {[$*".contains(mark);
+    let introduced = before.trim_end_matches(|mark| is_opener(mark) || mark == '\n').strip_suffix(':');
+    let before = introduced.unwrap_or(before.trim_end_matches(is_opener));
+    before.rsplit(['\n', '.', '!', '?', ',', ':', ';']).next().unwrap_or_default().to_owned()
 }
 
 fn without_reasoning(text: &str) -> Option<String> {

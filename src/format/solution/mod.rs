@@ -8,21 +8,23 @@
 //! | `marks` | Drops the reasoning, and finds the part that is marked as the answer |
 //! | `tokens` | Cuts a line into moves and words. `notation` reads one move, and `table` one with named fields |
 //! | `run` | Tells stated moves from those that are only mentioned. `unread` finds what should have been a move |
-//! | `prose` | Gathers the stated moves into `list`s, with the `cues` between them |
+//! | `prose` | Gathers the stated moves into `list`s, and gives each clause beside them its `tone` |
 //! | `choice` | Decides which list is final |
+//! | `remarks` | Accounts for all else in and after that list |
 //! | `check` | Replays it |
 
 mod check;
 mod choice;
-mod cues;
 mod list;
 mod marks;
 mod notation;
 mod prose;
 mod read;
+mod remarks;
 mod run;
 mod table;
 mod tokens;
+mod tone;
 mod unread;
 
 pub(crate) use check::Played;

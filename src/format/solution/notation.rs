@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use super::cues::is_any;
 use crate::format::text::{plain, shortened};
 use crate::puzzle::{Puzzle, Side};
 
@@ -27,7 +26,7 @@ const SIDES: [(Side, &str, &str, [char; 2]); 4] = [
 /// No move takes more bytes, apart from its label. Looking no further keeps the time linear in the text.
 const LONGEST_MOVE: usize = 160;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum PieceName {
     /// An index into the puzzle's pieces.
     Known(usize),
@@ -50,7 +49,7 @@ impl Heading {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Distance {
     Cells(u64),
     /// It is one cell.
@@ -473,6 +472,18 @@ fn ends_word(rest: &str) -> bool {
         (Some('.' | '+' | '-' | '_' | '/'), Some(second)) => !second.is_alphanumeric(),
         (first, _) => !first.is_some_and(char::is_alphanumeric),
     }
+}
+
+/// Whether `word` is in a list of lower-case words that spaces part. Its own case does not matter.
+pub fn is_any(word: &str, list: &str) -> bool {
+    const LONGEST: usize = 16;
+    let mut small = [0; LONGEST];
+    let Some(small) = small.get_mut(..word.len()).filter(|small| !small.is_empty()) else { return false };
+    small.copy_from_slice(word.as_bytes());
+    small.make_ascii_lowercase();
+    let (small, list) = (&*small, list.as_bytes());
+    let is_edge = |at: usize| list.get(at).is_none_or(|&byte| byte == b' ');
+    memchr::memmem::find_iter(list, small).any(|at| is_edge(at.wrapping_sub(1)) && is_edge(at + small.len()))
 }
 
 /// What follows one of `words`, in any letter case.

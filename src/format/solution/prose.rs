@@ -1,14 +1,15 @@
-//! Gathers the moves of a text into lists, and notes the cues between them.
+//! Gathers the moves of a text into lists, and keeps all else as remarks.
 
-use super::cues::{Cue, is_any, is_factual};
-use super::list::{Form, MoveList, Step};
-use super::notation::{Notation, is_number};
+use super::list::{Cue, Form, MoveList, Step};
+use super::notation::{Notation, is_any, is_number};
+use super::remarks::{Remark, RemarkKind};
 use super::run::{ROW, Run};
 use super::table::MoveTable;
 use super::tokens::{Token, tokens, words};
+use super::tone::{Mood, STRIKES, Tone, tone};
 use super::unread::{not_a_move, placed, unread_step};
 use crate::format::error::InputError;
-use crate::format::text::Line;
+use crate::format::text::{Line, shortened};
 
 const MOST_MOVES: usize = 1_000_000;
 /// An item's move may stand this many lines below its number.
@@ -16,18 +17,20 @@ const ITEM_LINES: u64 = 3;
 
 pub enum Passage {
     List(MoveList),
-    /// With its line.
-    Cue(Cue, u64),
+    Cue(Cue),
 }
 
 #[derive(Default)]
 pub struct Outline {
     pub passages: Vec<Passage>,
+    pub remarks: Vec<Remark>,
     /// Whether there are words before the first list.
     pub has_preface: bool,
     /// The lines that have words and no move.
     pub skipped_lines: usize,
     moves: usize,
+    /// A program wrote the text, so its words have no tone.
+    is_log: bool,
     /// Whether the text has shown that it spells its moves out, so that figures in a sentence are not moves.
     is_strict: bool,
     is_after_break: bool,
@@ -40,29 +43,39 @@ pub struct Outline {
 
 impl Outline {
     /// `text` has been made [plain](crate::format::text::plain), and starts on line `first_line`.
-    pub fn of(text: &str, first_line: u64, notation: &Notation<'_>) -> Result<Self, InputError> {
-        let (mut outline, mut table) = (Self::default(), None);
+    pub fn of(
+        text: &str,
+        first_line: u64,
+        is_log: bool,
+        notation: &Notation<'_>,
+    ) -> Result<Self, InputError> {
+        let (mut outline, mut table, mut is_in_report) = (Self { is_log, ..Self::default() }, None, false);
         for (text, number) in text.lines().zip(first_line..) {
+            let (line, before) = (Line::new(number, text.to_owned(), false), outline.moves);
             if !text.contains(char::is_alphanumeric) {
+                outline.note_comment(&line.text, &line, notation);
                 outline.is_after_break = true;
                 continue;
             }
+            // The figures that `solve` prints below its moves.
+            is_in_report = text.starts_with("strategy  ") || (is_in_report && text.trim().contains("  "));
             if let Some(header) = MoveTable::from_header(text) {
                 (table, outline.is_after_break, outline.item) = (Some(header), true, Some((1, number)));
                 continue;
             }
-            let (line, before) = (Line::new(number, text.to_owned(), false), outline.moves);
             if let Some(row) = table.as_ref().and_then(|table| table.row(&line, notation)) {
                 let step = row.map_or_else(|| Step::Unread(None, not_a_move(text).at(&line)), Step::Move);
                 outline.add(vec![step], Form::Listed, false, number, notation);
-            } else if !is_row_of_board(text, notation) {
-                let tokens = tokens(&line, notation);
+                outline.note_comment(&line.text, &line, notation);
+            } else if !is_in_report && !is_row_of_board(text, notation) {
+                let (tokens, comment) = tokens(&line.text, &line, notation);
                 let is_end = |a: &Token<'_>, b: &Token<'_>| {
                     matches!(a, Token::Stop(_)) || matches!(b, Token::Numbering(_))
                 };
                 for sentence in tokens.chunk_by(|a, b| !is_end(a, b)) {
                     outline.read_sentence(sentence, &line, notation);
                 }
+                outline.note_comment(comment, &line, notation);
             }
             outline.skipped_lines += usize::from(outline.moves == before);
             if outline.moves > MOST_MOVES {
@@ -79,11 +92,20 @@ impl Outline {
             self.item = Some((number, line.number));
         }
         let is_question = sentence.last().is_some_and(|last| last.is_mark("?"));
-        let is_factual = !is_question && is_factual(&words(sentence));
+        let mood = (!self.is_log).then(|| Mood::of(sentence, notation));
         let mut run = Run::first_of(sentence, self.is_strict);
+        let is_heading = sentence[0].is_mark("#*") && !matches!(sentence.last(), Some(Token::Stop(_)))
+            || sentence.iter().any(|token| token.is_word("following"));
         loop {
-            self.passages.extend(run.cues(is_factual).into_iter().map(|cue| Passage::Cue(cue, line.number)));
-            let has_claim = matches!(self.passages.first(), Some(Passage::Cue(Cue::Unsolvable, _)));
+            let is_stated = run.count > 0 && run.is_stated(is_question);
+            let leads = is_stated || (run.is_first && (run.is_introduced() || is_heading));
+            let cue = match mood.map_or(Tone::Plain, |mood| self.note(run.gap, mood, leads, line, notation)) {
+                Tone::Unsolvable => Some(Cue::Unsolvable),
+                Tone::Denies => run.cue().or(Some(Cue::Restate)),
+                _ => run.cue(),
+            };
+            self.passages.extend(cue.map(Passage::Cue));
+            let has_claim = matches!(self.passages.first(), Some(Passage::Cue(Cue::Unsolvable)));
             self.has_preface |= self.moves == 0 && !has_claim && run.talk.iter().any(|word| !is_number(word));
             let has_lead = run.is_introduced() || (run.count >= ROW && !run.talk.is_empty());
             self.is_after_words |= has_lead && run.previous.is_none() && !run.is_item;
@@ -94,7 +116,6 @@ impl Outline {
             if run.count == 0 {
                 return;
             }
-            let is_stated = run.is_stated(is_question);
             if is_stated {
                 let steps = run.tokens.iter().filter_map(|token| match token {
                     Token::Move(slide) => Some(Step::Move(slide.clone())),
@@ -103,17 +124,77 @@ impl Outline {
                 });
                 self.is_strict |= run.moves().any(|slide| slide.is_certain);
                 self.add(steps.collect(), run.form(), run.continues(), line.number, notation);
-                if is_question || run.talk.iter().any(|word| is_any(word, "tried considered")) {
-                    self.passages.push(Passage::Cue(Cue::Doubt, line.number));
-                }
+                self.note_within(&run, line);
+            } else {
+                self.note_moves(run.tokens);
             }
             run = run.next(is_stated, self.is_strict);
         }
     }
 
+    /// Keeps the clauses of `gap` as remarks, and gives their worst tone. With `leads`, the last introduces moves.
+    fn note(
+        &mut self,
+        gap: &[Token<'_>],
+        mood: Mood,
+        leads: bool,
+        line: &Line,
+        notation: &Notation<'_>,
+    ) -> Tone {
+        let (mut worst, before) = (Tone::Plain, self.remarks.len());
+        for clause in gap.split(|token| token.is_mark(",;()—") || token.is_word("because since")) {
+            let tone = tone(clause, mood, notation);
+            if tone > Tone::Plain || clause.iter().any(Token::is_talk) {
+                let said = words(clause).join(" ");
+                let text = shortened(if said.is_empty() { line.text.trim() } else { &said }, 60).into_owned();
+                let kind = RemarkKind::Clause(tone, false);
+                self.remarks.push(Remark { at: self.moves, line: line.number, text, kind });
+            }
+            worst = worst.max(tone);
+        }
+        if let Some(Remark { kind: RemarkKind::Clause(_, is_lead), .. }) = self.remarks[before..].last_mut() {
+            *is_lead = leads;
+        }
+        self.note_moves(gap);
+        worst
+    }
+
+    /// Keeps what is struck out or mentioned between the moves of the run that has just been added.
+    fn note_within(&mut self, run: &Run<'_, '_>, line: &Line) {
+        let at = self.moves - 1;
+        self.remarks.extend(run.tokens.iter().filter_map(|token| match token {
+            Token::Mention(slide) if slide.is_certain => Some(Remark::of_move(at, slide)),
+            Token::Mark(mark) if STRIKES.contains(*mark) => {
+                let kind = RemarkKind::Clause(Tone::Denies, false);
+                Some(Remark { at, line: line.number, text: mark.to_string(), kind })
+            }
+            _ => None,
+        }));
+    }
+
+    fn note_moves(&mut self, tokens: &[Token<'_>]) {
+        for token in tokens {
+            if let Token::Move(slide) | Token::Mention(slide) = token
+                && slide.is_certain
+            {
+                self.remarks.push(Remark::of_move(self.moves, slide));
+            }
+        }
+    }
+
+    /// Keeps text that states no move.
+    fn note_comment(&mut self, mut text: &str, line: &Line, notation: &Notation<'_>) {
+        while !text.is_empty() && !self.is_log {
+            let comment;
+            (comment, text) = tokens(text, line, notation);
+            self.note(&comment, Mood::of(&comment, notation), false, line, notation);
+        }
+    }
+
     /// Adds steps to the last list, or starts another.
     fn add(&mut self, steps: Vec<Step>, form: Form, continues: bool, line: u64, notation: &Notation<'_>) {
-        self.moves += steps.len();
+        let span = self.moves..self.moves + steps.len();
+        self.moves = span.end;
         let is_row = steps.len() > 1 && form == Form::Listed;
         // A row of moves below a numbered paragraph is not that paragraph's move.
         let is_own = |item: &(u64, u64)| item.1 == line || (line - item.1 <= ITEM_LINES && steps.len() < ROW);
@@ -121,7 +202,7 @@ impl Outline {
         let is_introduced = std::mem::take(&mut self.is_after_words);
         let stands_apart = std::mem::take(&mut self.is_after_break) || is_introduced;
         let items = Vec::from_iter(number.map(|number| (number, 0)));
-        let list = MoveList { steps, form, continues, stands_apart, items, is_row, is_spaced: false };
+        let list = MoveList { steps, span, form, continues, stands_apart, items, is_row, is_spaced: false };
 
         if let Some(number) = number {
             if let Some(earlier) = self.list_for_item(number, stands_apart) {
@@ -145,9 +226,7 @@ impl Outline {
     /// The numbered list that an item goes on with, which takes in all that has come since its last item.
     fn list_for_item(&mut self, number: u64, stands_apart: bool) -> Option<&mut MoveList> {
         let at = self.numbered?;
-        let is_correction =
-            |it: &Passage| matches!(it, Passage::Cue(Cue::Doubt | Cue::Denial | Cue::Restate, _));
-        let is_corrected = self.passages[at..].iter().any(is_correction);
+        let is_corrected = self.passages[at..].iter().any(|it| matches!(it, Passage::Cue(Cue::Restate)));
         let Passage::List(list) = &self.passages[at] else { return None };
         let (first, latest) = (list.items.first()?.0, list.items.last()?.0);
         // Markdown lets every item be number 1.
@@ -192,9 +271,12 @@ fn is_row_of_board(text: &str, notation: &Notation<'_>) -> bool {
         false => text.matches(|_| true).take(width + 3).collect(),
     };
     let has_pair = cells.windows(2).any(|pair| pair[0] == pair[1]);
-    inside.is_some_and(|inside| inside.starts_with(' ') && !inside.contains(" | "))
-        || ((width..width + 3).contains(&cells.len())
-            && cells.iter().all(|cell| is_cell(cell))
-            && (has_pair || cells.iter().any(|cell| [".", "_"].contains(cell)))
-            && (cells.iter().any(|cell| is_empty_cell(cell)) || !cells[0].starts_with(char::is_numeric)))
+    inside.is_some_and(|inside| {
+        inside.starts_with(' ')
+            && !inside.contains(" | ")
+            && inside.split_whitespace().all(|cell| cell.len() < 3 || is_cell(cell))
+    }) || ((width..width + 3).contains(&cells.len())
+        && cells.iter().all(|cell| is_cell(cell))
+        && (has_pair || cells.iter().any(|cell| [".", "_"].contains(cell)))
+        && (cells.iter().any(|cell| is_empty_cell(cell)) || !cells[0].starts_with(char::is_numeric)))
 }

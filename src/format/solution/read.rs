@@ -180,6 +180,6 @@ fn from_record(record: SolveRecord, line: u64) -> Result<Solution, InputError> {
         status_without_moves,
         text: SolutionText::Moves(moves),
         line,
-        file: String::new(),
+        ..Solution::default()
     })
 }

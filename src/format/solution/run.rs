@@ -2,9 +2,8 @@
 //!
 //! A run is *stated*, and enters a list, unless its sentence only mentions it: `B+2 is blocked`, `so that B+2 fits`.
 
-use super::cues::{Cue, cues, is_any};
-use super::list::Form;
-use super::notation::{Distance, WrittenMove, is_filler, is_number, is_sequencer, is_side};
+use super::list::{Cue, Form};
+use super::notation::{Distance, WrittenMove, is_any, is_filler, is_number, is_sequencer, is_side};
 use super::tokens::{Token, words};
 
 /// A move after one of these, in the same clause, is only mentioned.
@@ -17,6 +16,12 @@ pub const PREDICATES: &str = "is isn't was wasn't would fails failed needs requi
 /// After a move, these start a remark on it.
 pub const REMARKS: &str = "so to because since as which this that for allowing letting enabling freeing clearing \
     making opening leaving creating";
+const RESTATES: &str = "summary summarize summarise summarizing recap altogether overall corrected correction \
+    revised revise updated fixed instead actually rather try attempt redo restart notation compactly shorthand \
+    concisely mean improved wait hmm";
+const ASIDES: &str = "verify verifying verification check checking double-check confirm explanation explained why \
+    note alternatively alternative another walkthrough breakdown simulate simulating simulation trace validation \
+    reasoning rationale example";
 
 /// From this many moves on, a run is a list in itself, and not the subject of a sentence.
 pub const ROW: usize = 3;
@@ -70,16 +75,16 @@ impl<'s, 't> Run<'s, 't> {
             || (self.count > 0 && matches!(self.talk[..], [word] if is_any(word, "or")))
     }
 
-    pub fn cues(&self, is_factual: bool) -> Vec<Cue> {
-        let clauses =
-            Vec::from_iter(self.gap.split(|token| token.is_mark(",;") || token.is_word("because since")));
-        let of_clause = |(clause, number): (&&[Token<'_>], usize)| {
-            cues(&words(clause), is_factual, number == clauses.len() && self.is_introduced())
+    /// What the gap says of the next list. A remark on a move does not end its list, and so says nothing.
+    pub fn cue(&self) -> Option<Cue> {
+        let said = words(self.gap);
+        let of_word = |(at, word): (usize, &&str)| {
+            let is_whole = is_any(word, "full complete final correct")
+                && said.get(at + 1).is_some_and(|next| is_any(next, "sequence moves"));
+            let restates = is_whole || is_any(word, RESTATES);
+            restates.then_some(Cue::Restate).or(is_any(word, ASIDES).then_some(Cue::Aside))
         };
-        // A remark on a move does not end its list.
-        let is_remark = self.previous.is_some() && self.count < 2;
-        let counts = |cue: &Cue| !is_remark || !matches!(cue, Cue::Restate | Cue::Aside | Cue::Offer);
-        clauses.iter().zip(1..).flat_map(of_clause).filter(counts).collect()
+        said.iter().enumerate().rev().find_map(of_word).filter(|_| self.previous.is_none() || self.count > 1)
     }
 
     pub fn is_stated(&self, is_question: bool) -> bool {
@@ -91,6 +96,7 @@ impl<'s, 't> Run<'s, 't> {
         let (is_row, is_head) = (self.count >= ROW, self.is_item && self.is_first && self.talk.is_empty());
         let lone = self.moves().next().filter(|_| self.count == 1);
 
+        let clause = if words(clause).starts_with(&["After", "that"]) { &clause[2..] } else { clause };
         let is_object =
             clause.iter().any(|token| token.is_word(MENTIONS) && !(is_row && token.is_word("of for")));
         let is_subject = !is_row

@@ -2,8 +2,7 @@
 
 use std::fmt::Write;
 
-use super::cues::is_any;
-use super::notation::{Notation, WrittenMove};
+use super::notation::{Notation, WrittenMove, is_any};
 use crate::format::text::{
     Line, SEPARATORS, as_field, fields, integer, is_comment, unguarded, without_comment,
 };

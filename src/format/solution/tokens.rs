@@ -1,8 +1,7 @@
 //! Cuts a line into moves, words and marks.
 
-use super::cues::is_any;
 use super::marks::flat_object;
-use super::notation::{Distance, Notation, WrittenMove, is_filler, number};
+use super::notation::{Distance, Notation, WrittenMove, is_any, is_filler, number};
 use super::table::move_of_object;
 use crate::format::text::Line;
 
@@ -10,6 +9,8 @@ pub enum Token<'t> {
     Move(WrittenMove),
     /// It looks like a move, and cannot be read.
     Broken(&'t str),
+    /// A move within a comment on another.
+    Mention(WrittenMove),
     Word(&'t str),
     /// `3.`, `Step 3:`.
     Numbering(u64),
@@ -45,8 +46,9 @@ pub fn words<'t>(tokens: &[Token<'t>]) -> Vec<&'t str> {
     tokens.iter().filter_map(Token::word).collect()
 }
 
-pub fn tokens<'t>(line: &'t Line, notation: &Notation<'_>) -> Vec<Token<'t>> {
-    let (mut tokens, mut rest) = (Vec::new(), line.text.trim_start());
+/// The tokens of `text`, which is part of `line`, and what follows a `#` or `//` that starts a comment.
+pub fn tokens<'t>(text: &'t str, line: &Line, notation: &Notation<'_>) -> (Vec<Token<'t>>, &'t str) {
+    let (mut tokens, mut rest) = (Vec::new(), text.trim_start());
     let (mut numbering, mut is_opening) = (None, true);
     while let Some(first) = rest.chars().next() {
         // The number of `Attempt 2:` or `to column 2.` belongs to the word before it.
@@ -86,7 +88,7 @@ pub fn tokens<'t>(line: &'t Line, notation: &Notation<'_>) -> Vec<Token<'t>> {
         tokens.push(token);
         rest = rest.trim_start();
     }
-    without_remarks(tokens)
+    (with_mentions(tokens), rest.trim_start_matches(['#', '/', ' ']))
 }
 
 /// The number of `3.`, `3)` or `Move 3:`, and what follows it. Within a line, a move must follow.
@@ -145,8 +147,8 @@ fn is_broken_move(word: &str, notation: &Notation<'_>) -> bool {
     })
 }
 
-/// Drops the moves in a bracket that comments on the move before it: `B+2 (so that A+2 is free)`, `B down (B+2)`.
-fn without_remarks(tokens: Vec<Token<'_>>) -> Vec<Token<'_>> {
+/// Makes mentions of the moves in a bracket that comments on the move before it: `B+2 (so that A+2 is free)`, `B down (B+2)`.
+fn with_mentions(tokens: Vec<Token<'_>>) -> Vec<Token<'_>> {
     let (mut kept, mut tokens) = (Vec::new(), tokens.into_iter());
     // The last move outside any bracket.
     let mut last: Option<usize> = None;
@@ -168,7 +170,7 @@ fn without_remarks(tokens: Vec<Token<'_>>) -> Vec<Token<'_>> {
             let is_sequence =
                 inside.first().and_then(Token::word).is_some_and(|word| is_any(word, "then and"));
             let count = inside.iter().filter(|token| token.is_move()).count();
-            inside.retain(|token| match token {
+            inside.retain_mut(|token| match token {
                 _ if is_sequence => true,
                 Token::Move(gloss) if count == 1 && gloss.is_like(last) => {
                     if last.distance == Distance::Unstated || matches!(gloss.distance, Distance::Cells(_)) {
@@ -176,8 +178,11 @@ fn without_remarks(tokens: Vec<Token<'_>>) -> Vec<Token<'_>> {
                     }
                     false
                 }
-                Token::Move(slide) => !is_remark && slide.is_certain && !slide.is_tentative,
-                _ => !matches!(token, Token::Stop(_) | Token::Numbering(_)),
+                Token::Move(slide) if is_remark || !slide.is_certain || slide.is_tentative => {
+                    *token = Token::Mention(slide.clone());
+                    true
+                }
+                _ => !matches!(token, Token::Stop('.' | '!') | Token::Numbering(_)),
             });
         }
         kept.extend(inside);

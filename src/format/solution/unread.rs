@@ -1,9 +1,8 @@
 //! Finds the words that stand for a move, or for a part of one, and were not read as that.
 
-use super::cues::is_any;
 use super::list::Step;
 use super::notation::{
-    COMMANDS, Distance, Notation, PieceName, WrittenMove, is_filler, is_number, is_side, is_unit,
+    COMMANDS, Distance, Notation, PieceName, WrittenMove, is_any, is_filler, is_number, is_side, is_unit,
 };
 use super::run::{PREDICATES, REMARKS, Run};
 use super::tokens::{Token, words};
@@ -91,7 +90,8 @@ fn unread_order<'t>(sentence: &[Token<'t>], is_item: bool, notation: &Notation<'
     let is_measured =
         said.windows(2).any(|pair| is_side(pair[0]) && is_number(pair[1])) && (is_item || said.len() < 6);
     let is_label = |word: &&str| {
-        named_piece(word, notation).is_some() || (word.len() == 1 && !is_any(word, "a i") && !is_number(word))
+        named_piece(word, notation).is_some()
+            || (word.len() == 1 && !is_any(word, "a i s") && !is_number(word))
     };
     let (has_piece, has_number) = (said.iter().any(is_label), said.iter().any(|word| is_number(word)));
     let has_lost_move = sentence.iter().any(Token::is_move);
