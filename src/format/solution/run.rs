@@ -9,10 +9,10 @@ use super::tokens::{Token, words};
 /// A move after one of these, in the same clause, is only mentioned.
 const MENTIONS: &str = "if unless after before because since until once when whether not cannot can't never don't \
     without suppose goal aim lets allow allows allowing enable enables enabling even could would might than of for \
-    blocks prevents requires";
+    blocks prevents requires means";
 /// So is a move before one of these.
 pub const PREDICATES: &str = "is isn't was wasn't would fails failed needs requires cannot can't doesn't does won't \
-    hits collides becomes";
+    hits collides becomes means";
 /// After a move, these start a remark on it.
 pub const REMARKS: &str = "so to because since as which this that for allowing letting enabling freeing clearing \
     making opening leaving creating";

@@ -32,7 +32,7 @@ pub enum Tone {
 const CONFIRMATIONS: &str = "yes works correct valid legal solves solved verified confirmed good fine optimal \
     checks reaches exits escapes free clear done";
 const PAUSES: &str = "wait hmm hmmm hm fix fixed revise revised update updated correction corrected actually improved \
-    new attempt try trying redo edit simplified proper again instead rather";
+    new attempt try trying redo edit simplified proper again instead rather sorry";
 /// At the head of a clause, these tell the reader to change the answer.
 const EDITS: &str =
     "remove drop swap reorder leave take repeat rewrite add append use play read treat consider put make";
@@ -126,14 +126,16 @@ impl Mood {
                 .last()
                 .is_some_and(|last| last.is_mark(":*") || (said.len() < 4 && !last.is_mark(".!")));
         let is_intent = has("i'll let's")
-            || (has("needs requires") && !names_piece && !has("only at just each"))
+            || (has("needs requires")
+                && has("work solving checking verifying validation verification proof"))
             || said
                 .windows(2)
                 .any(|pair| is_any(pair[0], "i let") && is_any(pair[1], "me will need must should"));
         let is_settled = said.iter().all(|word| is_any(word, "ok"))
             || is_offer
             || (!is_intent && (describes || is_heading || topic == Some(Topic::Affirming)));
-        let is_conditional = has("if whether unless otherwise would initially thought")
+        let is_conditional = has("if whether unless otherwise would initially")
+            || (has("thought") && !has("second"))
             || said.first().is_some_and(|first| is_any(first, "without"));
         Self {
             least: if is_question {
@@ -252,7 +254,8 @@ fn claims_unsolvable(word: &str, before: &[&str], after: &[&str]) -> bool {
     let follows = |list: &str| before.iter().any(|word| is_any(word, list));
     let is_negated = before.iter().any(|word| is_negation(word));
     let near = &after[..after.len().min(4)];
-    let aims_at_goal = || near.iter().any(|word| is_any(word, "solve solves win red exit escape out"));
+    let aims_at_goal =
+        || near.iter().any(|word| is_any(word, "solve solves win free frees red exit escape out"));
     let is_claim = match word.to_ascii_lowercase().as_str() {
         "unsolvable" | "insoluble" | "unsolveable" | "no_solution" | "nosolution" => !is_negated,
         "impossible" => {
@@ -276,7 +279,8 @@ fn topics(said: &[&str], notation: &Notation<'_>) -> Vec<Option<Topic>> {
     let is_cell = |cell: &str| "ox.".contains(cell) || notation.is_label(cell);
     let of_part = |part: &str| {
         let is_row = part.len() >= notation.puzzle.width() && part.matches(|_| true).all(is_cell);
-        let is_figure = is_number(part) || part.contains(|it: char| it.is_ascii_digit());
+        let is_figure =
+            (is_number(part) && !is_any(part, "one")) || part.contains(|it: char| it.is_ascii_digit());
         let is_letter = part.len() < 2;
         (is_row || is_figure || is_piece(part, notation))
             .then_some(Topic::Board)

@@ -46,7 +46,7 @@ pub fn placed(error: InputError, line: &Line, part: &str) -> InputError {
 fn stray_motion<'t>(gap: &[Token<'t>], last: Option<&WrittenMove>) -> Option<&'t str> {
     let said = words(gap);
     let is_extent = |(at, word): &(usize, &&str)| {
-        is_unit(word) || (*at < 3 && (is_number(word) || is_any(word, "until far bit half")))
+        is_unit(word) || (*at < 3 && (is_number(word) || is_any(word, "until far bit half some")))
     };
     let extent = said
         .iter()
@@ -112,7 +112,12 @@ fn lone_word<'t>(
     next: Option<&WrittenMove>,
     notation: &Notation<'_>,
 ) -> Option<&'t str> {
-    let &[word] = talk else { return None };
+    let word = match *talk {
+        [word] => word,
+        // `B down-ish`.
+        [word, way] if way.split_once('-').is_some_and(|parts| is_side(parts.0)) => word,
+        _ => return None,
+    };
     let is_other_piece = |piece| next.is_none_or(|next| next.piece != PieceName::Known(piece));
     let is_garbled = word.contains(char::is_numeric)
         && (word.starts_with(char::is_uppercase) || (follows_move && next.is_some()));
