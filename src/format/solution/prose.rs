@@ -1,7 +1,7 @@
 //! Gathers the moves of a text into lists, and keeps all else as remarks.
 
 use super::list::{Cue, Form, MoveList, Step};
-use super::notation::{Notation, is_any, is_number};
+use super::notation::{Notation, is_number};
 use super::remarks::{Remark, RemarkKind};
 use super::run::{ROW, Run};
 use super::table::MoveTable;
