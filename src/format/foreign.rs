@@ -6,9 +6,10 @@ use super::drawn::grid;
 use super::drawn::line;
 use super::error::InputError;
 use super::listed::list::{CarList, Record};
-use super::listed::meaning::{Meaning, bare};
+use super::listed::meaning::{Meaning, bare, flag};
 use super::options::ReadOptions;
 use super::reading::Reading;
+use super::statement::contradiction;
 use super::text::{Line, integer, quoted, size_in};
 use crate::puzzle::{Piece, Puzzle, Side};
 
@@ -89,7 +90,15 @@ pub fn read(value: &Value, options: &ReadOptions) -> Result<Reading, InputError>
         Value::String(text) => line::read(&Line::new(0, text.to_owned(), false), options)
             .map_err(|error| InputError::new(error.cause())),
         Value::Array(items) => rows_or_cars(items, &Map::new(), options),
-        Value::Object(fields) => in_object(fields, options),
+        Value::Object(fields) => {
+            let reading = in_object(fields, options)?;
+            let is_fact = |value: &Value| !value.is_object() || place(value).is_some();
+            let facts =
+                fields.iter().filter(|(key, value)| is_fact(value) && !BOARD_KEYS.contains(&&*bare(key)));
+            let mut facts = facts.map(|(key, value)| format!("{key}: {value}"));
+            let fault = facts.find_map(|fact| contradiction(&fact, &reading.puzzle, options));
+            fault.map_or(Ok(reading), |cause| Err(InputError::new(cause)))
+        }
         _ => Err(InputError::new(format_args!("{} is not a board", quoted(&value.to_string())))),
     }
 }
@@ -191,18 +200,9 @@ fn rows_or_cars(
         _ if has_dots || text(item).chars().count() > items.len() + 2 => text(item),
         _ => text(item).replace(' ', "."),
     };
-    let as_rows = drawn(items.iter().map(row), options);
-    let exit = field(beside, &EXIT_KEYS).and_then(place).filter(|_| options.exit.is_none());
-    if let (Ok(Reading { puzzle, .. }), Some(([one, other], _))) = (&as_rows, exit) {
-        // Either number may be the row, from 0 or from 1.
-        let (row, width) = (puzzle.pieces()[puzzle.target()].line() as i64, puzzle.width() as i64);
-        let is_usual = (row..=row + 1).contains(&one.min(other)) && one.max(other) >= width - 2;
-        if puzzle.exit() == Side::Right && !is_usual {
-            return Err(InputError::new("the exit is not on the right of the target; --exit names its side"));
-        }
-    }
     let is_square = items.iter().all(|row| row.as_array().is_none_or(|cells| cells.len() == items.len()));
-    as_rows.or_else(|error| as_cars().map_err(|as_cars| if is_square { error } else { as_cars }))
+    drawn(items.iter().map(row), options)
+        .or_else(|error| as_cars().map_err(|as_cars| if is_square { error } else { as_cars }))
 }
 
 fn cars<'v>(
@@ -250,7 +250,10 @@ fn table(records: &[Vec<KeyedCell>]) -> CarList {
     for record in records {
         // Points that each have an x and a y are a list of cells.
         let repeats = |key: &str| record.iter().filter(|cell| cell.0 == key).count() > 1;
-        let is_named = |cell: &&KeyedCell| !matches!(cell.1, None | Some(Meaning::Cells | Meaning::Skip));
+        let is_named = |cell: &&KeyedCell| match cell.1 {
+            Some(Meaning::Skip) => flag(&cell.2) == Some(true),
+            meaning => !matches!(meaning, None | Some(Meaning::Cells)),
+        };
         for (key, meaning, _) in record.iter().filter(is_named).take(64) {
             if !repeats(key) && !keys.iter().any(|known| known.0 == key) && keys.len() < 16 {
                 keys.push((key, *meaning));

@@ -22,6 +22,7 @@ mod reading;
 mod rows;
 mod scan;
 pub(crate) mod solution;
+mod statement;
 mod suite;
 pub(crate) mod text;
 mod writer;

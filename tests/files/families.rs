@@ -128,6 +128,53 @@ fn a_sign_of_a_wrong_guess_is_a_refusal_whose_options_then_read_the_file() {
 }
 
 #[test]
+fn what_another_convention_explains_as_well_is_a_refusal_whose_options_then_read_the_file() {
+    let cars = r#"{"dir":"h","len":2,"row":2,"col":0}, {"dir":"v","len":3,"row":0,"col":3}"#;
+    let grid = "...B..\n...B..\n.XXB..\n......\n..CC..\n......\n";
+    let refused = |text: &str, sign: &str| {
+        let found = found(text);
+        assert_eq!(found.puzzles, [], "{text}");
+        assert_has(&found.errors.concat(), sign);
+        found.errors.concat()
+    };
+    for (text, sign) in [
+        // By their bottom cells, by their far ends, and by line and offset.
+        ("X h 0 2 2\nA v 3 2 3\nB v 5 3 3\nC h 0 5 2", "fit in another way"),
+        ("X h 1 2 2\nA v 2 3 2\nB h 4 0 2\nC h 4 5 2\nD h 1 0 2", "fit in another way"),
+        ("X h 0 2 2\nA v 3 0 2\nB v 4 1 2\nC h 0 0 2", "fit in another way"),
+        ("1 h 0 1 2\n2 v 3 0 3\n3 h 1 2 2\n4 v 5 3 3\n5 h 0 5 3", "it may be 1"),
+        ("0 0 3 0\n0 3 3 0\n2 1 2 1\n3 5 3 0\n5 0 3 1\n4 1 3 1\n0 4 2 1", "nothing marks the target"),
+        ("id,row,col,length,dir,nailed\nX,2,0,2,H,0\nA,0,3,3,V,0\nB,4,2,2,H,1\nC,3,5,2,V,0", "unknown field"),
+        (&format!(r#"[{cars}, {{"dir":"h","len":2,"row":4,"col":2,"stuck":true}}]"#), "unknown field"),
+    ] {
+        only_puzzle(found_in("f", text, &pasted(&refused(text, sign))));
+    }
+    let json = |fact: &str| format!(r#"{{{fact}, "pieces": [{cars}]}}"#);
+    for (text, option) in [
+        (json(r#""ncol": 8"#), "--size 8x6"),
+        (json(r#""exit_row": 5"#), "--exit right"),
+        (json(r#""exitDirection": "left""#), "--exit left"),
+        (format!("exit: left\n{grid}"), "--exit left"),
+        (format!("{grid}exit 2 0\n"), "--exit left"),
+    ] {
+        refused(&text, &option[..6]);
+        only_puzzle(found_in("f", &text, &pasted(option)));
+    }
+    let under_lengths = "2\n0 2 1 2\n2\n0 0 1 0\n3\n3 0 3 1 3 2\n";
+    refused(under_lengths, "under its length");
+    let options = pasted("--columns col-row-pairs --coordinates from-0 --size 6x6 --target 0");
+    assert_eq!(found_in("f", under_lengths, &options).puzzles, []);
+    let numbered = "0 0 1 0\n-1 -1 1 0\n0 0 0 0\n2 2 0 0\n";
+    refused(numbered, "--empty 0 --target=-1");
+    only_puzzle(found_in("f", numbered, &pasted("--empty 0 --target -1")));
+    refused(&json(r#""stones": [[4, 3]]"#), "has walls");
+    refused(&json!({ "walls": [[3, 3]], "board": grid }).to_string(), "has walls");
+    for text in [json(r#""ncol": 6, "exit_row": 2, "stones": []"#), format!("exit: (2, 5)\n{grid}")] {
+        only_puzzle(found(text));
+    }
+}
+
+#[test]
 fn lengths_come_from_labels_only_as_on_the_cards_and_that_is_said() {
     let lost_column = "car,orientation,row,col\nX,H,3,1\nA,V,2,4\nB,H,6,2\n";
     assert_has(&found(lost_column).errors.concat(), "length");

@@ -111,7 +111,7 @@ fn a_refusal_names_the_true_cause() {
 
 #[test]
 fn a_part_of_a_list_is_never_solved() {
-    let cars = ["X,0,2,H,2", "A,3,1,V,2", "B,4,3,V,3", "C,0,0,H,2", "D,0,4,H,3", "E,5,0,V,2"];
+    let cars = ["X,0,2,H,2", "A,3,1,V,2", "B,4,0,V,3", "C,0,0,H,2", "D,0,4,H,3", "E,5,0,V,2"];
     let (top, bottom) = (cars[..4].join("\n"), cars[4..].join("\n"));
     let object = |car: &str| {
         let [id, x, y, axis, length] = car.split(',').collect::<Vec<_>>()[..] else { panic!("{car}") };

@@ -361,6 +361,14 @@ impl<'a> MarkRoles<'a, '_> {
                      and --exit another side"
                 ),
             ),
+            // Scattered zeros are the empty cells, so a -1 beside them is a piece.
+            None if self.drawing.find("-1").is_some()
+                && self.label("0").is_some_and(|it| !self.is_straight(it)) =>
+            {
+                Flaw::new(
+                    "both 0 and -1 may be the empty cell; if -1 is the target, give --empty 0 --target=-1",
+                )
+            }
             None => Flaw::new("there is no target: no piece is labelled A or X; --target names it"),
         }
     }

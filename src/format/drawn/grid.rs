@@ -10,6 +10,7 @@ use crate::format::lines::Lookahead;
 use crate::format::options::ReadOptions;
 use crate::format::reading::Reading;
 use crate::format::scan::{FoundItems, Parser, Scan};
+use crate::format::statement::contradiction;
 use crate::format::text::{
     Line, integers, is_comment, is_prose, looks_drawn, quoted, size_in, without_comment,
 };
@@ -22,6 +23,8 @@ const MOST_HEADERS: usize = 3;
 pub struct GridParser {
     /// The numbers above the next board, with their lines.
     headers: Vec<(u64, Header)>,
+    /// The latest lines of text above it.
+    notes: Vec<Line>,
 }
 
 enum Header {
@@ -43,7 +46,7 @@ impl Parser for GridParser {
             .or_else(|| shape_rows(&line, &mut scan.lines, &scan.options))
         {
             // A frame shows where its board ends, so the numbers above it, which may count it, are not needed.
-            self.headers.clear();
+            *self = Self::default();
             let last = lines[lines.len() - 1].number;
             while scan
                 .lines
@@ -62,7 +65,12 @@ impl Parser for GridParser {
                 return Some(());
             }
         }
-        match kind_of(&line, &mut scan.lines) {
+        let kind = kind_of(&line, &mut scan.lines);
+        if matches!(kind, Kind::Decoration | Kind::Text) && !is_comment(&line.text) {
+            self.notes.insert(0, line.clone());
+            self.notes.truncate(MOST_HEADERS);
+        }
+        match kind {
             Kind::Header(header) => {
                 if self.headers.len() == MOST_HEADERS {
                     scan.found.warn(self.headers.remove(0).0, "skipped a number that has no board");
@@ -189,9 +197,18 @@ impl GridParser {
         scan.lines.unread(rows.drain(end..));
         rows[..start].iter().for_each(|title| scan.found.skip(title));
         let headers = std::mem::take(&mut self.headers);
+        let mut notes = std::mem::take(&mut self.notes);
+        // Text that ends the file can only be about this board.
+        let is_last = scan.lines.peek(1).is_none();
+        notes.extend(scan.lines.peek(0).filter(|last| is_last && !is_comment(&last.text)).cloned());
         let line = rows[start].number;
         let reading = reading.and_then(|mut reading| {
             headers.iter().try_for_each(|header| check_header(header, &reading.puzzle, &mut scan.found))?;
+            for note in &notes {
+                if let Some(cause) = contradiction(&note.text, &reading.puzzle, &scan.options) {
+                    return Err(InputError::new(cause).at(note));
+                }
+            }
             let (width, height) = (reading.puzzle.width(), reading.puzzle.height());
             if headers.is_empty() && scan.options.size.is_none() && height < width {
                 reading.remark.get_or_insert("the board is not square, so rows may be missing".to_owned());
@@ -200,7 +217,7 @@ impl GridParser {
             // Two numbers under the last board may be the exit's cell.
             let is_pair = scan.lines.peek(0).is_some_and(|next| integers::<2>(&next.text).is_some());
             if is_pair
-                && scan.lines.peek(1).is_none()
+                && is_last
                 && let Some(pair) = scan.lines.next()
             {
                 if scan.options.exit.is_none() {

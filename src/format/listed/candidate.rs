@@ -1,4 +1,4 @@
-//! The puzzle that a list of cars gives under one layout, and the reasons to doubt that layout.
+//! The puzzle that a list of cars gives under one layout.
 
 use super::car::{Counting, ListedCar, Rows};
 use super::columns::Columns;
@@ -10,14 +10,9 @@ use super::target::{self, ExitLine, Target, TargetSign};
 use crate::format::error::InputError;
 use crate::format::options::ReadOptions;
 use crate::format::reading::option;
-use crate::format::text::quoted;
 use crate::puzzle::{Axis, Cell, Piece, Puzzle, Side};
 
 pub const USUAL_SIDE: i64 = 6;
-/// With fewer cars, a damaged list is often legal by chance under an unusual layout.
-const CARS_FOR_AN_UNUSUAL_LAYOUT: usize = 8;
-/// With fewer cars, bare numbers are often legal by chance under any layout.
-const CARS_FOR_BARE_NUMBERS: usize = 4;
 
 /// One meaning for every number of a list.
 #[derive(Clone, Copy)]
@@ -42,7 +37,7 @@ pub struct Input<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum SizeSource {
+pub enum SizeSource {
     Statement,
     NumberAbove,
     Cars,
@@ -50,14 +45,14 @@ enum SizeSource {
 
 /// A legal puzzle that the list may mean.
 pub struct Candidate<'a> {
-    input: Input<'a>,
+    pub input: Input<'a>,
     pub layout: Layout<'a>,
     pub puzzle: Puzzle,
-    target: Target,
-    exit: ExitLine,
-    size_source: SizeSource,
+    pub target: Target,
+    pub exit: ExitLine,
+    pub size_source: SizeSource,
     /// The columns and rows that the cars and walls need.
-    reach: [i64; 2],
+    pub reach: [i64; 2],
 }
 
 impl<'a> Input<'a> {
@@ -145,10 +140,6 @@ impl<'a> Input<'a> {
     }
 }
 
-pub fn first_true<const N: usize>(signs: [(bool, &str); N]) -> Option<String> {
-    signs.iter().find(|sign| sign.0).map(|sign| sign.1.to_owned())
-}
-
 fn sides((width, height): (usize, usize)) -> [i64; 2] {
     [width, height].map(|side| side.min(1000) as i64)
 }
@@ -167,24 +158,24 @@ fn exit_at([column, row]: [i64; 2], [width, height]: [i64; 2]) -> Option<(Side, 
 }
 
 impl Candidate<'_> {
-    fn piece(&self) -> &Piece {
+    pub fn piece(&self) -> &Piece {
         &self.puzzle.pieces()[self.target.car]
     }
 
-    fn size(&self) -> [i64; 2] {
+    pub fn size(&self) -> [i64; 2] {
         sides((self.puzzle.width(), self.puzzle.height()))
     }
 
-    fn is_named(&self) -> bool {
+    pub fn is_named(&self) -> bool {
         self.target.sign >= TargetSign::Named
     }
 
-    fn is_in_line(&self) -> bool {
+    pub fn is_in_line(&self) -> bool {
         self.piece().line() as i64 == self.exit.line
     }
 
     /// One table's size line may add an unused row and column to a board whose `X` is on the middle row.
-    fn is_padded_table(&self) -> bool {
+    pub fn is_padded_table(&self) -> bool {
         let side = self.reach[0].max(self.reach[1]).max(USUAL_SIDE);
         self.input.list.is_delimited
             && self.size_source == SizeSource::NumberAbove
@@ -200,12 +191,12 @@ impl Candidate<'_> {
             || self.is_padded_table()
     }
 
-    fn is_dialect(&self) -> bool {
+    pub fn is_dialect(&self) -> bool {
         self.input.list.dialect.is_some() && !self.layout.is_unusual
     }
 
     /// Whether a car lies in the first column, and in the first row.
-    fn touches_edges(&self) -> [bool; 2] {
+    pub fn touches_edges(&self) -> [bool; 2] {
         let corners = || self.puzzle.pieces().iter().map(|piece| piece.corner);
         [corners().any(|cell| cell.column == 0), corners().any(|cell| cell.row == 0)]
     }
@@ -231,87 +222,14 @@ impl Candidate<'_> {
         ]
     }
 
-    /// A sign that the layout is a wrong guess. What is stated is no guess.
-    pub fn oddity(&self) -> Option<String> {
-        let (Input { list, options, has_names }, puzzle) = (self.input, &self.puzzle);
-        let [width, height] = self.size();
-        let covered = puzzle.pieces().iter().map(|piece| piece.length).sum::<usize>() + puzzle.walls().len();
-        let cells = puzzle.width() * puzzle.height();
-        let is_large = width.max(height) > USUAL_SIDE && !self.is_dialect();
-        let has_length = has_names || list.named.contains(&Some(Meaning::Length));
-        let odd_piece = puzzle.pieces().iter().find(|piece| !(2..=3).contains(&piece.length));
-        let is_numbered = self.size_source == SizeSource::NumberAbove && !has_names;
-        let is_fitted = self.size_source == SizeSource::Cars;
-        // A lone number may be the count of a list that was cut off.
-        let is_lone = is_numbered && list.numbers_above.concat().len() == 1 && !self.is_named();
-        let is_shifted = options.coordinates.from_zero.is_none() && self.touches_edges().contains(&false);
-        let is_unused =
-            (is_lone && self.reach[0] < width && self.reach[1] < height) || (is_fitted && is_shifted);
-        let has_stray_numbers = self.layout.preamble.is_none() && options.size.is_none();
-        if let Some(piece) = odd_piece.filter(|_| !has_length) {
-            return Some(format!("car {} has length {}", piece.label, piece.length));
-        }
-        first_true([
-            (is_large && (is_fitted || is_numbered) && covered * 4 < cells, "a large board is mostly empty"),
-            (is_large && is_unused, "a large board has an unused edge"),
-            (covered == cells && !has_names, "no cell is empty"),
-            (has_stray_numbers, "the numbers above the cars are not their count, a size or an exit"),
-            (self.layout.is_unusual && !self.is_central(), "the target is off the middle row"),
-        ])
-    }
-
-    /// Why an ordinary puzzle is still not sure enough to be solved.
-    pub fn doubt(&self) -> Option<String> {
-        let (Input { list, options, has_names }, columns) = (self.input, self.layout.columns);
-        let (pieces, target, sign) = (self.puzzle.pieces(), self.piece(), self.target.sign);
-        if let Some(rival) = self.target.rival.filter(|_| !self.is_padded_table()) {
-            return Some(format!("the target is {}, but it may be {}", target.label, pieces[rival].label));
-        }
-        if let Some(line) = list.unexplained.as_ref().filter(|_| options.size.and(options.exit).is_none()) {
-            return Some(format!("{} in line {} is left over", quoted(&line.text), line.number));
-        }
-        let is_name_larger =
-            list.size_in_name.is_some_and(|(width, height)| width == height && width > self.puzzle.width());
-        let is_size_sure = self.size_source != SizeSource::Cars
-            || (!is_name_larger && (self.is_dialect() || self.reach == self.size()));
-        let is_exit_guessed = options.exit.is_none() && !self.exit.is_stated && !self.is_dialect();
-        let is_blocked = pieces.iter().any(|other| {
-            (other.axis, other.line()) == (target.axis, target.line()) && other.position() > target.position()
-        });
-        let is_evident =
-            sign > TargetSign::AloneOnItsRow && (columns.has(Meaning::Orientation) || !list.named.is_empty());
-        let least_cars = match () {
-            () if self.layout.is_unusual => CARS_FOR_AN_UNUSUAL_LAYOUT,
-            () if has_names && self.is_named() => 1,
-            () if has_names || is_evident => 2,
-            () => CARS_FOR_BARE_NUMBERS,
-        };
-        // A table is more likely to have lost a column than to be of ThinkFun's cards and have no truck.
-        let has_lost_lengths = columns.lacks_length()
-            && (list.is_delimited || !list.named.is_empty())
-            && options.columns.is_none()
-            && pieces.iter().all(|piece| piece.length == 2);
-        let misses_exit = self.exit.is_stated && !self.is_in_line() && options.target.is_none();
-        let is_off_centre = !(self.is_central() || (is_size_sure && self.is_named()));
-        let is_trapped = is_exit_guessed && is_blocked && !(has_names && self.is_named());
-        first_true([
-            (has_lost_lengths, "no column gives the cars' lengths"),
-            (misses_exit, "the target is not in line with the exit"),
-            (is_off_centre, "the target is off the middle row"),
-            (pieces.len() < least_cars, "there are too few cars to tell"),
-            (!self.input.is_tidy(columns), "a car's row and column stand apart"),
-            (!self.is_named() && target.length > 2, "the target is an unmarked truck"),
-            (is_exit_guessed && self.puzzle.is_solved(), "the target starts at the exit"),
-            (is_trapped, "the target can never pass a car on its row"),
-        ])
-    }
-
     /// The options that give this puzzle: `all` of them, or those that say more than the file and the user did.
     pub fn options(&self, all: bool) -> Vec<String> {
         let (Input { list, options, has_names }, Layout { columns, counting, .. }) =
             (self.input, self.layout);
         let is_upward = list.dialect.is_some_and(|dialect| dialect.is_upward);
-        let is_open_order = has_names && (self.layout.is_swapped || (all && options.columns.is_none()));
+        let is_open_order = has_names
+            && (self.layout.is_swapped || (all && options.columns.is_none()))
+            && !self.has_unknown_flag();
         let order = columns.is_row_first().filter(|_| is_open_order);
         let words = [
             Some(if counting.origin == 0 { "from-0" } else { "from-1" }),
@@ -330,7 +248,7 @@ impl Candidate<'_> {
             && !(self.is_dialect() && self.target.sign == TargetSign::Named);
         let [width, height] = self.size();
         let parts = [
-            (!has_names).then(|| format!("--columns {columns}")),
+            (!has_names || self.has_unknown_flag()).then(|| format!("--columns {columns}")),
             (all || is_origin_open || is_turned || self.layout.is_unusual || order.is_some())
                 .then(|| format!("--coordinates {}", Vec::from_iter(words.into_iter().flatten()).join(","))),
             (all || is_size_open || (self.size_source == SizeSource::NumberAbove && !has_names))

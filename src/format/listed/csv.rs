@@ -98,11 +98,18 @@ impl CsvParser {
             self.above.numbers_above = lines.numbers_above.iter().filter_map(numbers).collect();
             return;
         }
+        let has_neighbour = !self.held.is_empty() || scan.lines.peek(0).is_some();
         let read = |lines: &ListLines| {
             let line = lines.numbers_above.first().or(lines.rows.first())?.number;
             let list = self.completed(lines.list(), scan);
             let has_count = list.numbers_above.last() == Some(&vec![list.records.len() as i64]);
-            Some(BareList { line, reading: list.read(&scan.options), has_count, is_part: false })
+            let is_under_length = matches!(list.numbers_above.concat()[..], [.., 2 | 3]);
+            let cause = "each car seems to stand under its length; put each on one line, and give --columns";
+            let reading = match has_neighbour && is_under_length && list.records.len() == 1 {
+                true => Err(InputError::new(cause)),
+                false => list.read(&scan.options),
+            };
+            Some(BareList { line, reading, has_count, is_part: false })
         };
         // Two lists are hardly ever legal as one, so a blank line ends a list only if the whole is not.
         let mut lists = Vec::from_iter(read(&lines));

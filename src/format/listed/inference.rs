@@ -6,9 +6,10 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::candidate::{Candidate, Input, Layout, USUAL_SIDE, first_true};
+use super::candidate::{Candidate, Input, Layout, USUAL_SIDE};
 use super::car::{Counting, ListedCar, Rows};
 use super::columns::Columns;
+use super::doubt::first_true;
 use super::list::CarList;
 use super::meaning::Meaning::{self, Column, EndRow, Label, Length, Orientation, Row};
 use super::preamble::Preamble;
@@ -52,7 +53,12 @@ impl CarList {
 
         let diagnose = || diagnosis(input, &columns(true));
         let Some(best) = candidates.first() else { return Err(diagnose().1) };
-        if let Some(doubt) = best.oddity().or_else(|| best.doubt()) {
+        let rival = candidates[1..].iter().find(|other| is_rival(best, other));
+        let is_loose = rival.is_none() && best.fits_another_way();
+        let loose = || {
+            first_true([(is_loose, "each is given by its top-left cell, but they fit in another way too")])
+        };
+        if let Some(doubt) = best.oddity().or_else(|| best.doubt()).or_else(loose) {
             let advice = format!("to confirm that reading, give {}", best.options(true).join(" "));
             let is_far_fetched = best.oddity().is_some() || best.layout.is_unusual;
             return Err(match is_far_fetched.then(diagnose) {
@@ -60,7 +66,7 @@ impl CarList {
                 _ => InputError::new(format!("in the likeliest reading of these cars, {doubt}; {advice}")),
             });
         }
-        if let Some(rival) = candidates[1..].iter().find(|other| is_rival(best, other)) {
+        if let Some(rival) = rival {
             let [one, other] = [best, rival].map(|it| it.options(true).join(" "));
             let cause =
                 format!("these cars give two different puzzles; give {one} for the likelier, or {other}");

@@ -7,6 +7,7 @@ mod candidate;
 mod car;
 pub(super) mod columns;
 pub(super) mod csv;
+mod doubt;
 pub(super) mod hdu;
 pub(super) mod header;
 mod inference;

@@ -101,8 +101,11 @@ pub fn find(cars: &[ListedCar<'_>], exit: &ExitLine, is_dialect: bool) -> Option
         (Some(x), hinted, _) => found(x, TargetSign::Named, hinted.or(alone)),
         (_, Some(car), _) => by_hint(car, hinted.next()),
         (.., Some(car)) => {
-            let is_red = |other: &usize| by_letter.contains(other) && !exit.is_stated;
-            found(car, TargetSign::AloneOnItsRow, hints().find(is_red).or(nearly_in_line))
+            let may_be_red = |&other: &usize| {
+                by_letter.contains(&other) || (cars[other].axis == exit.axis && cars[other].length == 2)
+            };
+            let rival = nearly_in_line.or(hints().find(may_be_red).filter(|_| !exit.is_stated));
+            found(car, TargetSign::AloneOnItsRow, rival)
         }
         _ if in_line.len() > 1 && nearly_in_line.is_none() => {
             found(in_line[0], TargetSign::AloneOnItsRow, Some(in_line[1]))
