@@ -61,3 +61,12 @@ def test_the_reading_options_are_the_command_lines(tmp_path):
     (tmp_path / "grid.txt").write_bytes(grid.encode("cp1252"))
     [board] = redcar.read(tmp_path / "grid.txt", encoding="windows-1252", empty=["_"], wall="@", format="grid")
     assert board.walls == [(3, 3)] and board == redcar.parse(grid, empty="_", walls=["@"])
+
+
+def test_an_inferred_reading_is_told_and_follows_its_board():
+    with pytest.warns(UserWarning, match="--columns"):
+        board = redcar.parse("X 2 0 2 H\nB 0 2 3 V\nC 4 0 3 H\nD 0 5 3 V\nE 5 3 3 H\nF 0 0 2 H\n")
+    assert "--columns" in board.reading
+    assert {each.reading for each in [pickle.loads(pickle.dumps(board)), redcar.solve(board), redcar.hint(board)]} == {
+        board.reading
+    }

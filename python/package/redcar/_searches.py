@@ -88,6 +88,7 @@ class Hint:
     metric: Metric
     board: str
     name: str | None
+    reading: str | None
 
 
 def solve(
@@ -177,7 +178,7 @@ def hint(
     [(fields, _)] = Search(strategy, metric).run("hint", [board], Limits(threads, time_limit, memory_limit, node_limit))
     record = Record(**json.loads(fields))
     best_moves = record.details.get("best_moves")
-    return Hint(record.status, record.reason, record.cost, best_moves, metric, str(board), board.name)
+    return Hint(record.status, record.reason, record.cost, best_moves, metric, str(board), board.name, board.reading)
 
 
 def analyze(
