@@ -56,7 +56,9 @@ impl<'s, 'p, const N: usize, const K: usize> PackedLayers<'s, 'p, N, K> {
     ) -> Result<Self, Stop> {
         let (problem, options) = (&states.problem, LayerOptions { split_from, ..LayerOptions::PARALLEL });
         let Problem { space, control, .. } = problem;
-        let mut search = match states.siblings() {
+        // Sleep sets start afresh, and so would lose what the roots know of the way to them.
+        let are_fresh = roots.iter().all(|(_, trail)| trail.to_word() == 0);
+        let mut search = match states.siblings().filter(|_| are_fresh) {
             Some(rule) => ByRule::Siblings(LayerSearch::new(space, rule, options, control)?),
             None => ByRule::Trails(LayerSearch::new(space, states.trails(), options, control)?),
         };
