@@ -1,168 +1,216 @@
 #!/usr/bin/env python3
-"""Times whole runs of redcar beside the baseline, and writes results/ratios.md. Linux only.
+"""Times whole runs of redcar beside the baseline, and writes results/ratios.md. It needs Linux and GNU time.
 
 Run it while nothing else does. Each round runs every case once, so that all share the machine's noise.
 """
 
 import argparse
+import json
 import os
 import re
+import shlex
 import statistics
 import subprocess
 import tempfile
-import threading
 import time
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-BASELINE = "baseline"
 PORTABLE = "REDCAR_PORTABLE=1 "
+SMALL = [
+    "auto --threads 1",
+    "auto --threads 2",
+    f"{PORTABLE}auto --threads 1",
+    "bfs --threads 1",
+    f"{PORTABLE}bfs --threads 1",
+    "bfs:prune=trail --threads 1",
+    "bfs:prune=off --threads 1",
+    "bidir --threads 1",
+    "astar --threads 1",
+    "ida --threads 1",
+]
 LARGE = [
-    "par-bfs --threads 1",
+    "bfs",
     "par-bfs --threads 2",
+    f"{PORTABLE}par-bfs --threads 2",
+    "par-bfs:prune=trail --threads 2",
     "par-bfs:positions=relevant --threads 2",
     "par-bfs:store=dashmap --threads 2",
     "bidir --threads 2",
+    "bfhs --threads 2",
     "astar --threads 1",
-    "ida --threads 1 --memory-limit 256MB",
     "ida --threads 2 --memory-limit 256MB",
     "beam --threads 2",
     "maxsat --threads 2",
     "auto --threads 2",
 ]
-CASES = {
-    "rush_18k.txt": [
-        "auto --threads 1",
-        "auto --threads 2",
-        f"{PORTABLE}auto --threads 1",
-        "bfs --threads 1",
-        f"{PORTABLE}bfs --threads 1",
-        "bfs:positions=relevant --threads 1",
-        "bfs:prune=trail --threads 1",
-        "bfs:prune=off --threads 1",
-        "bidir --threads 1",
-        "astar --threads 1",
-        "ida --threads 1",
-    ],
-    "uva-9x9_5.txt": [*LARGE, f"{PORTABLE}par-bfs --threads 2"],
-    "uva-9x9_6.txt": LARGE,
-}
-SCALED = "auto --threads 2"
-COPIES = 10
+CORPORA = {"rush_18k.txt": SMALL, "uva-9x9_5.txt": LARGE, "uva-9x9_6.txt": LARGE}
+AGAINST_EARLIER = [
+    "solve uva-9x9_5.txt --strategy par-bfs --threads 2",
+    "solve uva-9x9_6.txt --strategy par-bfs --threads 2",
+    "solve uva-9x9_5.txt --strategy bfs",
+    "solve uva-9x9_6.txt --strategy bfs",
+    "solve ../uva/Rushhour12x12_7.csv --strategy par-bfs --threads 2 --node-limit 20000000",
+    "solve @large --strategy par-bfs --threads 2",
+    "analyze uva-9x9_4.txt --threads 2",
+    "solve uva-9x9_5.txt --strategy par-bfs:store=dashmap --threads 2",
+    "solve uva-9x9_5.txt --strategy par-bfs:store=compact --threads 2",
+    "solve uva-9x9_5.txt --strategy par-bfs:store=disk --threads 2",
+    "solve uva-9x9_5.txt --strategy bidir --threads 2",
+    "solve @board-to-board --strategy bidir --threads 2",
+    "solve uva-9x9_6.txt --strategy bfhs --threads 2",
+    "solve uva-9x9_6.txt --strategy astar --threads 1",
+    "solve rush_18k.txt --threads 1",
+    "solve rush_18k.txt --strategy bfs --threads 1",
+    "enumerate --size 5 --threads 1",
+]
+ON_MANY_THREADS = ["par-bfs", "par-bfs:store=dashmap", "par-bfs:store=compact", "par-bfs:store=disk", "bidir"]
+PROFILED = "solve uva-9x9_6.txt --strategy par-bfs --threads 2 --output jsonl"
 
 
 @dataclass
-class Samples:
-    """The measurements of one case, one for each round."""
+class Run:
+    """One whole process."""
 
-    seconds: list[float] = field(default_factory=list)
-    megabytes: list[float] = field(default_factory=list)
-    costs: list[int] = field(default_factory=list)
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+    printed: str
 
-
-def watch_peak(pid: int, ended: threading.Event, peak: list[int]) -> None:
-    """Follows VmHWM. A child's ru_maxrss is never below this script's own size."""
-    while not ended.wait(0.02):
-        found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
-        peak.extend([int(found[1])] if found else [])
+    def costs(self) -> list[int]:
+        return [int(cost) for cost in re.findall(r"(?:^|solved in )(\d+)(?:$| move)", self.printed, re.MULTILINE)]
 
 
-def measure(command: list[str], boards: Path, samples: Samples, *, portable: bool = False) -> None:
-    environment = os.environ | ({"REDCAR_PORTABLE": "1"} if portable else {})
-    with boards.open("rb") as source, tempfile.TemporaryFile("w+") as out:
+def measure(command: str, folder: Path) -> Run:
+    """GNU time reads the peak, because that of this script's own child is never below the script's size."""
+    with tempfile.NamedTemporaryFile("r") as usage, tempfile.TemporaryFile("w+") as out:
         started = time.perf_counter()
-        child = subprocess.Popen(command, stdin=source, stdout=out, stderr=subprocess.DEVNULL, env=environment)
-        ended, polled = threading.Event(), [0]
-        watcher = threading.Thread(target=watch_peak, args=(child.pid, ended, polled))
-        watcher.start()
-        os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOWAIT)
-        samples.seconds.append(time.perf_counter() - started)
-        ended.set()
-        watcher.join()
-        _, status, usage = os.wait4(child.pid, 0)
-        if status:
-            raise SystemExit(f"{' '.join(command)} failed")
-        own = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]
-        samples.megabytes.append((usage.ru_maxrss if usage.ru_maxrss > int(own) else max(polled)) * 1024 / 1e6)
+        timed = ["time", "-q", "-f", "%U %S %M", "-o", usage.name, "sh", "-c", f"exec env {command}"]
+        status = subprocess.run(timed, cwd=folder, stdout=out, stderr=subprocess.DEVNULL, check=False).returncode
+        seconds = time.perf_counter() - started
+        if status != (3 if "--node-limit" in command else 0):
+            raise SystemExit(f"{command} failed")
+        user, system, kilobytes = map(float, usage.read().split())
         out.seek(0)
-        costs = (re.search(r"(?:^|solved in )(\d+)(?:$| move)", line) for line in out)
-        samples.costs = [int(cost[1]) for cost in costs if cost]
+        return Run(seconds, user + system, kilobytes * 1024 / 1e6, out.read())
 
 
-def solve(redcar: str, case: str, boards: Path, samples: Samples) -> None:
-    command = [redcar, "solve", str(boards), "--strategy", *case.removeprefix(PORTABLE).split()]
-    measure(command, boards, samples, portable=case.startswith(PORTABLE))
+def median(runs: list[Run], figure: str) -> float:
+    return float(statistics.median(getattr(run, figure) for run in runs))
 
 
-def table(title: str, results: dict[str, Samples]) -> str:
-    base = results[BASELINE]
-    rows = ["| `--strategy` | Seconds | Times as fast | Range | Peak MB | Of the baseline's |", "|---" * 6 + "|"]
-    for case, own in results.items():
+def ratios(slow: list[Run], fast: list[Run], figure: str = "seconds") -> list[float]:
+    return [getattr(one, figure) / getattr(other, figure) for one, other in zip(slow, fast, strict=True)]
+
+
+def table(header: str, rows: Iterable[str]) -> str:
+    return "\n".join([f"| {header} |", "|---" + "|--:" * header.count("|") + "|", *(f"| {row} |" for row in rows)])
+
+
+def speed(slow: list[Run], fast: list[Run]) -> str:
+    each = ratios(slow, fast)
+    return f"{median(fast, 'seconds'):.2f} | {statistics.median(each):.2f} | {min(each):.2f} to {max(each):.2f}"
+
+
+Measure = Callable[[str], list[Run]]
+
+
+def beside_baseline(runs: Measure, redcar: str, baseline: str, corpus: str) -> str:
+    base = runs(f"{baseline} < {corpus}")
+    rows = [f"The baseline | {speed(base, base)} | {median(base, 'megabytes'):.0f}"]
+    for case in CORPORA[corpus]:
+        setting = PORTABLE if case.startswith(PORTABLE) else ""
+        own = runs(f"{setting}{redcar} solve {corpus} --strategy {case.removeprefix(PORTABLE)}")
+        costs = own[0].costs()
         # Beam search claims no optimum.
-        if own.costs != base.costs and not case.startswith("beam"):
-            raise SystemExit(f"{case} and the baseline disagree on {title}")
-        ratios = [theirs / ours for theirs, ours in zip(base.seconds, own.seconds, strict=True)]
-        memory = statistics.median(own.megabytes)
-        longer = f" ({sum(own.costs)} moves)" if own.costs != base.costs else ""
-        rows.append(
-            f"| {'The baseline' if case == BASELINE else f'`{case}`'}{longer} | {statistics.median(own.seconds):.2f} "
-            f"| {statistics.median(ratios):.2f} | {min(ratios):.2f} to {max(ratios):.2f} | {memory:.0f} "
-            f"| {memory / statistics.median(base.megabytes):.2f} |"
-        )
-    return f"## `{title}`\n\n" + "\n".join(rows) + "\n"
+        if costs != base[0].costs() and not case.startswith("beam"):
+            raise SystemExit(f"{case} and the baseline disagree on {corpus}")
+        longer = f" ({sum(costs)} moves)" if costs != base[0].costs() else ""
+        rows.append(f"`{case}`{longer} | {speed(base, own)} | {median(own, 'megabytes'):.0f}")
+    return f"## `{corpus}`\n\n" + table("`--strategy` | Seconds | Times as fast | Range | Peak MB", rows)
 
 
-def scaling(once: Samples, many: Samples) -> str:
-    ratio = statistics.median(long / short for long, short in zip(many.seconds, once.seconds, strict=True))
-    memory = [statistics.median(samples.megabytes) for samples in (many, once)]
+def beside_earlier(runs: Measure, redcar: str, earlier: str) -> str:
+    rows = []
+    for case in AGAINST_EARLIER:
+        old, new = runs(f"{earlier} {case}"), runs(f"{redcar} {case}")
+        cpu, memory = ratios(old, new, "cpu_seconds"), ratios(new, old, "megabytes")
+        rows.append(f"`{case}` | {speed(old, new)} | {statistics.median(cpu):.2f} | {statistics.median(memory):.2f}")
+    version = subprocess.run(f"{earlier} --version", shell=True, capture_output=True, text=True, check=True).stdout
+    header = "Command | Seconds | Times as fast | Range | By CPU time | Peak memory over the earlier one's"
+    return f"## Beside {version.strip()}\n\n" + table(header, rows)
+
+
+def on_many_threads(runs: Measure, redcar: str) -> str:
+    rows = []
+    for case in ON_MANY_THREADS:
+        two, many = (runs(f"{redcar} solve uva-9x9_5.txt --strategy {case} --threads {count}") for count in (2, 32))
+        cpu, memory = statistics.median(ratios(many, two, "cpu_seconds")), median(two, "megabytes")
+        each = (median(many, "megabytes") - memory) / 30
+        rows.append(f"`{case}` | {median(two, 'cpu_seconds'):.2f} | {memory:.0f} | {cpu:.2f} | {each:.1f}")
+    header = "`--strategy` | CPU seconds on 2 | Peak MB on 2 | CPU time on 32 over that on 2 | MB for each more thread"
+    return "## Two threads and 32\n\nThe board is `uva-9x9_5.txt`.\n\n" + table(header, rows)
+
+
+def serial_fraction(runs: Measure, redcar: str) -> str:
+    shares = defaultdict(list)
+    for record in (json.loads(run.printed) for run in runs(f"{redcar} {PROFILED}")):
+        phases = record["details"]["phase_seconds"]
+        serial = record["seconds"] - sum(phases.values()) / 2
+        for name, seconds in [*phases.items(), ("serial", serial)]:
+            shares[name].append(seconds / (sum(phases.values()) + serial))
+    rows = (f"{name} | {100 * statistics.median(each):.1f}%" for name, each in shares.items())
     return (
-        f"## A larger corpus\n\nWith `{SCALED}`, {COPIES} copies of `rush_18k.txt` take {ratio:.1f} times as long "
-        f"as one, in {memory[0]:.0f} MB against {memory[1]:.0f} MB.\n"
+        f"## The serial fraction\n\n    redcar {PROFILED}\n\n"
+        "The phases are the record's `details.phase_seconds`. The serial time is the part of its `seconds` that\n"
+        "lies outside them: the narrow layers, the cutting and joining of slices, the path, and freeing the memory.\n\n"
+        + table("Phase | Share of all thread time", rows)
     )
 
 
 def preface(rounds: int) -> str:
     cpu = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text()) or ["an unknown processor"]
     return (
-        "# Speed against the baseline\n\n"
-        f"Made by `scripts/ratios.py --rounds {rounds}` on {os.cpu_count()} cores of {cpu[0]}.\n"
+        "# Speed\n\n"
+        f"`scripts/ratios.py --rounds {rounds}` made this page on {os.cpu_count()} cores of {cpu[0]}.\n"
         "Each figure is for the whole process, in the default release build, and is the median of the rounds.\n"
         "A ratio is taken within one round. The baseline is one thread of breadth-first search from the\n"
         "`pathfinding` crate, on packed states. Every cost equals the baseline's, except where one is shown.\n\n"
-        "`rush_18k.txt` is 18,068 6x6 boards from Michael Fogleman's database. The 9x9 boards are those of the\n"
-        "University of Amsterdam's heuristics course.\n"
+        "`rush_18k.txt` is 18,068 6x6 boards from Michael Fogleman's database. The 9x9 boards and the 12x12 are those\n"
+        "of the University of Amsterdam's heuristics course."
     )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path, help=f"a folder whose lines/ holds {', '.join(CASES)}")
+    parser.add_argument("corpora", type=Path, help="the folder of public corpora, with lines/ and uva/ in it")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--baseline", help="another baseline program; the default builds benches/baseline")
-    parser.add_argument("--redcar", help="another release binary; the default builds this tree")
+    parser.add_argument("--baseline", type=Path, help="another baseline program; the default builds benches/baseline")
+    parser.add_argument("--redcar", type=Path, help="another release binary; the default builds this tree")
+    parser.add_argument("--earlier", type=Path, help="the binary of an earlier release, to compare with")
     args = parser.parse_args()
     targets = [*([] if args.redcar else ["--bin=redcar"]), *([] if args.baseline else ["--example=baseline"])]
     if targets:
         subprocess.run(["cargo", "build", "--release", *targets], cwd=ROOT, check=True)
-    redcar = args.redcar or str(ROOT / "target/release/redcar")
-    baseline = args.baseline or str(ROOT / "target/release/examples/baseline")
+    redcar = shlex.quote(str((args.redcar or ROOT / "target/release/redcar").resolve()))
+    baseline = shlex.quote(str((args.baseline or ROOT / "target/release/examples/baseline").resolve()))
 
-    results = {name: {case: Samples() for case in [BASELINE, *cases]} for name, cases in CASES.items()}
-    scaled = Samples()
-    with tempfile.TemporaryDirectory() as folder:
-        copies = Path(folder, "copies.txt")
-        copies.write_bytes((args.corpora / "lines/rush_18k.txt").read_bytes() * COPIES)
-        for _ in range(args.rounds):
-            solve(redcar, SCALED, copies, scaled)
-            for name, cases in CASES.items():
-                boards = args.corpora / "lines" / name
-                measure([baseline], boards, results[name][BASELINE])
-                for case in cases:
-                    solve(redcar, case, boards, results[name][case])
-    tables = [table(name, cases) for name, cases in results.items()]
-    parts = [preface(args.rounds), *tables, scaling(results["rush_18k.txt"][SCALED], scaled)]
-    (ROOT / "results/ratios.md").write_text("\n".join(parts))
+    # Each round makes the whole page, from one more run of every command.
+    measured: defaultdict[str, list[Run]] = defaultdict(list)
+    for rounds in range(1, args.rounds + 1):
+
+        def runs(command: str, wanted: int = rounds) -> list[Run]:
+            if len(measured[command]) < wanted:
+                measured[command].append(measure(command, args.corpora / "lines"))
+            return measured[command]
+
+        earlier = [beside_earlier(runs, redcar, shlex.quote(str(args.earlier.resolve())))] if args.earlier else []
+        corpora = [beside_baseline(runs, redcar, baseline, corpus) for corpus in CORPORA]
+        parts = [preface(rounds), *corpora, *earlier, on_many_threads(runs, redcar), serial_fraction(runs, redcar)]
+        (ROOT / "results/ratios.md").write_text("\n\n".join(parts) + "\n")
 
 
 if __name__ == "__main__":

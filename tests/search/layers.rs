@@ -96,6 +96,7 @@ fn a_wide_search_says_where_its_time_went_even_when_it_is_stopped() {
         let (details, counters) = (&outcome.details, outcome.counters.unwrap());
         let seconds = |phase: &str| details["phase_seconds"][phase].as_f64().unwrap();
         assert_eq!(outcome.verdict, Verdict::Stopped(Stop::Nodes));
+        assert!(details["states_per_second"].as_u64() > Some(0), "{details:?}");
         assert!(seconds("expand") > 0.0 && seconds("insert") > 0.0, "{details:?}");
         assert_eq!(
             (seconds("grow") > 0.0, seconds("wait") > 0.0),

@@ -27,6 +27,7 @@ pub(super) struct Layers<'s, 'a, const N: usize, const K: usize, R: PruningRule<
     pub(super) widths: Vec<u64>,
     pub(super) is_last: AtomicBool,
     pub(super) profile: Profile,
+    pub(super) started: Instant,
     /// The work up to the last completed layer.
     completed: Counters,
 }
@@ -48,6 +49,7 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> Layers<'s, 'a
             widths: Vec::with_capacity(64),
             is_last: AtomicBool::new(false),
             profile: Profile::default(),
+            started: Instant::now(),
             completed: Counters::default(),
         })
     }
@@ -233,7 +235,11 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> Layers<'s, 'a
         let (length, _lease) = run_length::<K>(self.width() as usize, threads, self.control)?;
         let spell: &Spell<'_, 'a, N, K, R> =
             &|worker, work| worker.make_runs(work, store, length).map(|()| Pause::LayerDone);
-        self.side_by_side(threads, visitor, spell).map(drop)
+        let (before, ending) = (self.profile, self.side_by_side(threads, visitor, spell));
+        if threads == 1 && self.width() < TIMED_FROM {
+            self.profile = before;
+        }
+        ending.map(drop)
     }
 
     pub(super) fn merge(&mut self, store: &mut SortedLayers<'_, K>) -> Result<(), Stop> {

@@ -24,6 +24,8 @@ pub(crate) struct Profile {
     pub(super) growths: u32,
     pub(super) slots: u64,
     pub(super) states: u64,
+    /// The wall time of the whole search, unless it took layers from an earlier run.
+    pub(super) elapsed: Option<Duration>,
 }
 
 impl Add for Profile {
@@ -39,6 +41,7 @@ impl Add for Profile {
             growths: self.growths + other.growths,
             slots: self.slots + other.slots,
             states: self.states + other.states,
+            elapsed: self.elapsed.max(other.elapsed),
         }
     }
 }
@@ -55,6 +58,10 @@ impl Profile {
         if self.wait.is_some() {
             outcome =
                 outcome.with_detail("barrier_idle_seconds", wait).with_detail("taken_over", self.taken_over);
+        }
+        if let Some(elapsed) = self.elapsed {
+            outcome =
+                outcome.with_detail("states_per_second", (self.states as f64 / elapsed.as_secs_f64()) as u64);
         }
         if self.slots > 0 {
             let load = self.states as f64 / self.slots as f64;

@@ -214,7 +214,10 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>, S: Store<K>>
     pub(crate) fn profile(&self) -> Profile {
         let load = if let LayerStore::Immediate(store) = &self.store { store.load() } else { None };
         let (load, states) = (load.unwrap_or_default(), self.counters().stored);
-        Profile { growths: load.growths, slots: load.slots, states, ..self.layers.profile }
+        let is_timed =
+            !self.layers.profile.expand.is_zero() && self.sorted().is_none_or(|store| store.restored() == 0);
+        let elapsed = is_timed.then(|| self.layers.started.elapsed());
+        Profile { elapsed, growths: load.growths, slots: load.slots, states, ..self.layers.profile }
     }
 
     /// The states reached so far.

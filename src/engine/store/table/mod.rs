@@ -4,21 +4,21 @@
 //! and give each back as it is done, so the old table never stands whole beside the new one.
 
 mod bucket;
+mod first;
 mod view;
 
 use std::ops::Deref;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::interface::{Candidate, Claims, Occupancy, Phase, SLICE_BITS, Stamp};
+use super::interface::{Candidate, Claims, Occupancy, Phase, SLICE_BITS, Stamp, keep_new};
 use crate::engine::search::{Control, Lease, Stop};
 use crate::engine::space::{Key, SPARE_KEY_BITS};
 use crate::runtime::cpu::{Simd, accelerated_on, accelerated_with};
 use crate::runtime::memory::{Pages, Recycled};
+use first::{FIRST_BITS, FirstTable};
 use view::{SHORT_LOW_BITS, TableView};
 
-/// A new table has two to this power slots, which a 6x6 seldom outgrows and the cache holds.
-const FIRST_BITS: u32 = 15;
 /// With one-word keys, so many slots are one huge page. Smaller tables lie in the [`Nursery`].
 const PAGE_BITS: u32 = 18;
 
@@ -83,25 +83,14 @@ impl<'a, const K: usize> VisitedTable<'a, K> {
         if *self.occupancy.held.get_mut() + candidates.len() > self.occupancy.capacity {
             return Ok(None);
         }
-        let view = self.view();
-        // With a shape that is known when compiling, the loop needs no check of bounds and fits the registers.
-        let added = if K == 1 && self.is_short && self.bits == FIRST_BITS {
-            accelerated_with(
-                &view,
+        let added = match self.first() {
+            Some(first) => accelerated_on(
+                &first,
                 #[inline(always)]
-                |view, simd| {
-                    let (words, floor) = (&view.words[..K << FIRST_BITS], view.floor);
-                    let first = TableView::<K> { words, bits: FIRST_BITS, is_short: true, floor };
-                    first.insert::<false, true>(simd, candidates, stamp, claims)
-                },
-            )
-        } else {
-            accelerated_with(
-                &view,
-                #[inline(always)]
-                |view, simd| view.insert::<false, false>(simd, candidates, stamp, claims),
-            )
-        }?;
+                |first| first.insert(candidates, stamp),
+            ),
+            None => insert_into(&self.view(), candidates, stamp, claims)?,
+        };
         *self.occupancy.held.get_mut() += added;
         Ok(Some(added))
     }
@@ -112,11 +101,14 @@ impl<'a, const K: usize> VisitedTable<'a, K> {
         stamp: Stamp,
         claims: &mut Claims<K>,
     ) -> Result<Option<usize>, Stop> {
+        if self.first().is_some() {
+            return Ok(None);
+        }
         self.occupancy.admit(candidates.len(), claims, |claims| {
             accelerated_with(
                 &self.view(),
                 #[inline(always)]
-                |view, simd| view.insert::<true, false>(simd, candidates, stamp, claims),
+                |view, simd| view.insert::<true>(simd, candidates, stamp, claims),
             )
         })
     }
@@ -132,6 +124,9 @@ impl<'a, const K: usize> VisitedTable<'a, K> {
     }
 
     pub(super) fn keep_known(&self, candidates: &mut [Candidate<K>]) -> usize {
+        if let Some(first) = self.first() {
+            return keep_new(candidates, |all, index| first.look_up(all[index].key[0]).is_some());
+        }
         accelerated_with(
             &self.view(),
             #[inline(always)]
@@ -139,7 +134,11 @@ impl<'a, const K: usize> VisitedTable<'a, K> {
         )
     }
 
+    #[inline]
     pub(super) fn phase(&self, key: &Key<K>) -> Option<Phase> {
+        if let Some(first) = self.first() {
+            return first.look_up(key[0]).map(Stamp::phase);
+        }
         let stamp = accelerated_with(
             &self.view(),
             #[inline(always)]
@@ -194,6 +193,12 @@ impl<'a, const K: usize> VisitedTable<'a, K> {
         let mut results = vec![Ok(()); movers];
         control.for_each(&mut results, |result| {
             while let Some(part) = Some(next_part.fetch_add(1, Relaxed)).filter(|&part| part < parts) {
+                if let Some(first) = self.first() {
+                    let mut claims = Claims::default();
+                    *result =
+                        first.drain(|stamp, states| insert_into(&new, states, stamp, &mut claims).map(drop));
+                    return;
+                }
                 // A small table moves at once, so it is never left half moved.
                 *result = if parts > 1 { control.check() } else { Ok(()) };
                 if result.is_err() {
@@ -217,6 +222,12 @@ impl<'a, const K: usize> VisitedTable<'a, K> {
     }
 
     #[inline(always)]
+    fn first(&self) -> Option<FirstTable<'_>> {
+        let is_first = K == 1 && self.is_short && self.bits == FIRST_BITS;
+        Some(FirstTable { slots: is_first.then(|| self.view().words.first_chunk())??, floor: self.floor })
+    }
+
+    #[inline(always)]
     fn view(&self) -> TableView<'_, K> {
         self.view_of(self.pages.as_ref(), self.bits, self.floor)
     }
@@ -226,6 +237,19 @@ impl<'a, const K: usize> VisitedTable<'a, K> {
         let in_nursery = || &self.nursery.pages.as_deref().unwrap_or_default()[K << bits..][..K << bits];
         TableView { words: pages.map_or_else(in_nursery, Deref::deref), bits, is_short: self.is_short, floor }
     }
+}
+
+fn insert_into<const K: usize>(
+    view: &TableView<'_, K>,
+    candidates: &mut [Candidate<K>],
+    stamp: Stamp,
+    claims: &mut Claims<K>,
+) -> Result<usize, Stop> {
+    accelerated_with(
+        view,
+        #[inline(always)]
+        |view, simd| view.insert::<false>(simd, candidates, stamp, claims),
+    )
 }
 
 /// The segments of a small table are short, and so fill less evenly.

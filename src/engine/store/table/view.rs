@@ -135,7 +135,7 @@ impl<'a, const K: usize> TableView<'a, K> {
 
     /// Moves the candidates that are new or taken over to the front, and gives their number.
     #[inline(always)]
-    pub(super) fn insert<const IS_SHARED: bool, const IS_CACHED: bool>(
+    pub(super) fn insert<const IS_SHARED: bool>(
         &self,
         simd: Simd,
         candidates: &mut [Candidate<K>],
@@ -148,13 +148,11 @@ impl<'a, const K: usize> TableView<'a, K> {
             self.prefetch(self.home(permuted));
             permuted
         };
-        if !IS_CACHED {
-            coming.iter_mut().zip(&*candidates).for_each(|(permuted, each)| *permuted = load(&each.key));
-        }
+        coming.iter_mut().zip(&*candidates).for_each(|(permuted, each)| *permuted = load(&each.key));
         for index in 0..candidates.len() {
             let candidate = candidates[index];
-            let permuted = if IS_CACHED { self.permuted(&candidate.key) } else { coming[index % AHEAD] };
-            if let Some(later) = candidates.get(index + AHEAD).filter(|_| !IS_CACHED) {
+            let permuted = coming[index % AHEAD];
+            if let Some(later) = candidates.get(index + AHEAD) {
                 coming[index % AHEAD] = load(&later.key);
             }
             candidates[kept] = candidate;
