@@ -76,21 +76,30 @@ pub(crate) fn prefetch<T>(place: *const T) {
     let _ = place;
 }
 
-/// Addresses to load a few at a time, between other work. A burst of loads would stall until memory had answered most.
+/// Addresses to load in bursts, between other work. All at once would stall until memory had answered most, and one at
+/// a time would leave too few on their way together.
 #[derive(Debug, Default)]
-pub struct Prefetches<'a>(std::slice::Iter<'a, usize>);
+pub struct Prefetches<'a> {
+    addresses: &'a [usize],
+    ticks: usize,
+}
 
 impl<'a> Prefetches<'a> {
+    const BURST: usize = 48;
+
     pub(crate) fn new(addresses: &'a [usize]) -> Self {
-        Self(addresses.iter())
+        Self { addresses, ticks: 0 }
     }
 
-    /// Starts to load the next, if any is left.
+    /// Starts about one load for each call, while any is left.
     #[inline(always)]
-    pub(crate) fn start_one(&mut self) {
-        if let Some(&address) = self.0.next() {
-            prefetch(std::ptr::without_provenance::<u8>(address));
+    pub(crate) fn tick(&mut self) {
+        if self.ticks == 0 {
+            let (burst, rest) = self.addresses.split_at(Self::BURST.min(self.addresses.len()));
+            burst.iter().for_each(|&address| prefetch(std::ptr::without_provenance::<u8>(address)));
+            (self.addresses, self.ticks) = (rest, if rest.is_empty() { usize::MAX } else { Self::BURST });
         }
+        self.ticks -= 1;
     }
 }
 

@@ -81,7 +81,7 @@ impl<const N: usize, const K: usize, L: Copy> Batch<N, K, L> {
         let mut untried = 0_u64;
         for (candidate, &source) in self.candidates[..count].iter_mut().zip(&sources[..count]) {
             if N > 1 {
-                prefetches.start_one();
+                prefetches.tick();
             }
             let (parent, word) = (usize::from(source) / N % BATCH, usize::from(source) % N);
             untried = select_unpredictable(untried == 0, moves[parent].0[word], untried);

@@ -110,7 +110,7 @@ impl<const N: usize, const K: usize> PruningRule<N, K> for Siblings<N> {
         let (all, none) = (!Bits::default(), Bits::default());
         let may_sleep = [all, all, none, !space.retreats()];
         for family in 0..(families + usize::from(is_cut)).min(BATCH) {
-            prefetches.start_one();
+            prefetches.tick();
             let node = &nodes[usize::from(youngest[family])];
             let key = space.key_after(&PruningRule::<N, K>::key(self, node), space.undo(node.slide));
             let board = self.decoder.state(&key).board;
@@ -120,7 +120,7 @@ impl<const N: usize, const K: usize> PruningRule<N, K> for Siblings<N> {
 
         let mut younger = all;
         for index in (0..nodes.len().min(BATCH)).rev() {
-            prefetches.start_one();
+            prefetches.tick();
             let node = nodes[index];
             let is_youngest = node.kind() != HAS_YOUNGER;
             families -= usize::from(is_youngest);

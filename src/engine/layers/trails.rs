@@ -65,7 +65,7 @@ impl<const N: usize, const K: usize> PruningRule<N, K> for Trails<N> {
         prefetches: &mut Prefetches<'_>,
     ) {
         for (((key, trail), parent), moves) in nodes.iter().zip(&mut opened.parents).zip(&mut opened.moves) {
-            prefetches.start_one();
+            prefetches.tick();
             parent.0 = self.decoder.state(key);
             (*moves, parent.1) = trail.filter(space, &parent.0.board, self.length);
         }
