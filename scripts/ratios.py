@@ -54,7 +54,7 @@ AGAINST_EARLIER = [
     "solve uva-9x9_5.txt --strategy bfs",
     "solve uva-9x9_6.txt --strategy bfs",
     "solve ../uva/Rushhour12x12_7.csv --strategy par-bfs --threads 2 --node-limit 20000000",
-    "solve @large --strategy par-bfs --threads 2",
+    "solve EACH --strategy par-bfs --threads 2",
     "analyze uva-9x9_4.txt --threads 2",
     "solve uva-9x9_5.txt --strategy par-bfs:store=dashmap --threads 2",
     "solve uva-9x9_5.txt --strategy par-bfs:store=compact --threads 2",
@@ -133,15 +133,17 @@ def beside_baseline(runs: Measure, redcar: str, baseline: str, corpus: str) -> s
     return f"## `{corpus}`\n\n" + table("`--strategy` | Seconds | Times as fast | Range | Peak MB", rows)
 
 
-def beside_earlier(runs: Measure, redcar: str, earlier: str) -> str:
-    rows = []
+def beside_earlier(runs: Measure, redcar: str, earlier: str, scratch: Path) -> str:
+    rows, large = [], scratch / "large.txt"
+    large.write_text("\n".join(re.findall(r"\w{64}", (ROOT / "src/format/suites/large.txt").read_text())))
     for case in AGAINST_EARLIER:
-        old, new = runs(f"{earlier} {case}"), runs(f"{redcar} {case}")
+        each = f"xargs -a {shlex.quote(str(large))} -I EACH " if "EACH" in case else ""
+        old, new = runs(f"{each}{earlier} {case}"), runs(f"{each}{redcar} {case}")
         cpu, memory = ratios(old, new, "cpu_seconds"), ratios(new, old, "megabytes")
         rows.append(f"`{case}` | {speed(old, new)} | {statistics.median(cpu):.2f} | {statistics.median(memory):.2f}")
     version = subprocess.run(f"{earlier} --version", shell=True, capture_output=True, text=True, check=True).stdout
     header = "Command | Seconds | Times as fast | Range | By CPU time | Peak memory over the earlier one's"
-    return f"## Beside {version.strip()}\n\n" + table(header, rows)
+    return f"## Beside {version.strip()}\n\n`EACH` is each board of `@large` in turn.\n\n" + table(header, rows)
 
 
 def on_many_threads(runs: Measure, redcar: str) -> str:
@@ -200,6 +202,8 @@ def main() -> None:
 
     # Each round makes the whole page, from one more run of every command.
     measured: defaultdict[str, list[Run]] = defaultdict(list)
+    scratch = tempfile.TemporaryDirectory()
+    earlier = args.earlier and shlex.quote(str(args.earlier.resolve()))
     for rounds in range(1, args.rounds + 1):
 
         def runs(command: str, wanted: int = rounds) -> list[Run]:
@@ -207,9 +211,9 @@ def main() -> None:
                 measured[command].append(measure(command, args.corpora / "lines"))
             return measured[command]
 
-        earlier = [beside_earlier(runs, redcar, shlex.quote(str(args.earlier.resolve())))] if args.earlier else []
+        releases = [beside_earlier(runs, redcar, earlier, Path(scratch.name))] if earlier else []
         corpora = [beside_baseline(runs, redcar, baseline, corpus) for corpus in CORPORA]
-        parts = [preface(rounds), *corpora, *earlier, on_many_threads(runs, redcar), serial_fraction(runs, redcar)]
+        parts = [preface(rounds), *corpora, *releases, on_many_threads(runs, redcar), serial_fraction(runs, redcar)]
         (ROOT / "results/ratios.md").write_text("\n\n".join(parts) + "\n")
 
 

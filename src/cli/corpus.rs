@@ -48,7 +48,7 @@ pub struct CorpusArgs {
     pin: bool,
     #[command(flatten)]
     limits: LimitArgs,
-    /// Where par-bfs:store=disk keeps its layers [default: the system's temporary folder]
+    /// Where par-bfs:store=disk keeps its layers [default: redcar in your cache folder]
     #[arg(long, value_name = "DIR")]
     scratch: Option<PathBuf>,
     /// Stop a puzzle whose layers on disk would take more than this, such as 20GB
