@@ -68,7 +68,7 @@ impl FirstTable<'_> {
         mut take: impl FnMut(Stamp, &mut [Candidate<K>]) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         const AT_ONCE: usize = 256;
-        let mut by_phase = vec![[Candidate { key: [0; K], parent: 0, slide: Slide::default() }; AT_ONCE]; 4];
+        let mut by_phase = [[Candidate { key: [0; K], parent: 0, slide: Slide::default() }; AT_ONCE]; 4];
         for slots in self.slots.chunks(AT_ONCE) {
             let mut counts = [0; 4];
             for word in slots.iter().map(|slot| slot.load(Relaxed)) {
