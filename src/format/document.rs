@@ -189,7 +189,7 @@ impl Iterator for Document<'_> {
 fn parser(format: Format) -> Box<dyn Parser> {
     match format {
         Format::Hdu => Box::<hdu::HduParser>::default(),
-        Format::Line => Box::<line::LineParser>::default(),
+        Format::Line => Box::new(line::LineParser::new(|header| Some(Box::new(BoardTable::of(header)?)))),
         Format::Grid => Box::<grid::GridParser>::default(),
         Format::Csv => Box::<csv::CsvParser>::default(),
         Format::Jams => Box::new(jams::JamsParser),

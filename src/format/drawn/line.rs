@@ -8,18 +8,26 @@ use super::row::characters;
 use crate::format::error::InputError;
 use crate::format::options::ReadOptions;
 use crate::format::reading::Reading;
-use crate::format::rows::BoardTable;
 use crate::format::scan::{Parser, Scan};
 use crate::format::text::{self, Line, counted, integer, is_prose, looks_drawn, may_be_board, quoted, words};
 use crate::puzzle::Puzzle;
 
-#[derive(Default)]
+/// The reader of the rows under a line, if that is a header that names a column of boards.
+pub type TableUnder = fn(&Line) -> Option<Box<dyn Parser>>;
+
 pub struct LineParser {
     previous_width: usize,
     /// What the helpers have made of the next lines.
     ahead: std::vec::IntoIter<Result<Reading, InputError>>,
-    /// Reads the rest, once a header has named a column of boards.
-    table: Option<BoardTable>,
+    table_under: TableUnder,
+    /// Reads the rest, once there has been such a header.
+    table: Option<Box<dyn Parser>>,
+}
+
+impl LineParser {
+    pub fn new(table_under: TableUnder) -> Self {
+        Self { previous_width: 0, ahead: Vec::new().into_iter(), table_under, table: None }
+    }
 }
 
 impl Parser for LineParser {
@@ -53,7 +61,7 @@ impl Parser for LineParser {
                 (entry.claimed_moves, entry.source_line) = (first_number, Some(line.text));
             }
             Err(_) if text::is_comment(&line.text) || words(&line.text).next().is_none() => {}
-            Err(_) if BoardTable::of(&line).is_some() => self.table = BoardTable::of(&line),
+            Err(_) if (self.table_under)(&line).is_some() => self.table = (self.table_under)(&line),
             Err(_) if is_prose(&line.text) => scan.found.skip(&line),
             Err(_) if scan.found.is_empty() && !words(&line.text).any(may_be_damaged) => {
                 scan.found.skip(&line)
