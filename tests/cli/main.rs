@@ -21,6 +21,8 @@ mod help;
 mod injection;
 #[cfg(target_os = "linux")]
 mod limits;
+#[cfg(target_os = "linux")]
+mod manual;
 #[cfg(unix)]
 mod mixed;
 #[cfg(unix)]

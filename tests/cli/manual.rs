@@ -13,7 +13,9 @@ const OF_OTHER_PROGRAMS: &str = "release locked path open test lib ignored nocap
 
 fn pages() -> Vec<(PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let files = ["docs", "docs/strategies", "results"].into_iter().flat_map(|folder| fs::read_dir(root.join(folder)).unwrap());
+    let files = ["docs", "docs/strategies", "results"]
+        .into_iter()
+        .flat_map(|folder| fs::read_dir(root.join(folder)).unwrap());
     let files = files.map(|file| file.unwrap().path()).chain([root.join("README.md")]);
     let pages = files.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     pages.map(|path| (path.clone(), fs::read_to_string(path).unwrap().replace("\\\n", ""))).collect()
@@ -28,11 +30,14 @@ fn options_in(text: &str) -> impl Iterator<Item = &str> {
 fn grammar() -> BTreeMap<String, BTreeSet<String>> {
     let folder = Folder::with(&[]);
     let help = folder.run("--help").exits(0).out;
-    let listed = help.lines().skip_while(|&line| line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let commands = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).filter(|name| !name.is_empty());
+    let listed =
+        help.lines().skip_while(|&line| line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let commands =
+        listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).filter(|name| !name.is_empty());
     let options_of = |command: &str| {
         let help = folder.run(&format!("help {command}")).out;
-        let headings = help.lines().filter(|line| line.starts_with("  ") && line.trim_start().starts_with('-'));
+        let headings =
+            help.lines().filter(|line| line.starts_with("  ") && line.trim_start().starts_with('-'));
         headings.filter_map(|line| options_in(line).next()).map(str::to_owned).collect()
     };
     commands.map(|command| (command.to_owned(), options_of(command))).collect()
@@ -44,12 +49,17 @@ fn every_option_that_a_page_names_exists() {
     for (path, text) in pages() {
         for option in options_in(&text) {
             let is_known = grammar.values().any(|options| options.contains(option));
-            assert!(is_known || OF_OTHER_PROGRAMS.split(' ').any(|name| name == option), "{path:?}: --{option}");
+            assert!(
+                is_known || OF_OTHER_PROGRAMS.split(' ').any(|name| name == option),
+                "{path:?}: --{option}"
+            );
         }
         // After the name of a command, an option must be that command's. A quote starts another program's.
         for code in text.split(['`', '\n']).flat_map(|code| code.split("redcar ")) {
             let own = code.split(['\'', '"', '|', '&', ';']).next().unwrap_or_default();
-            let Some(options) = own.split(' ').next().and_then(|command| grammar.get(command)) else { continue };
+            let Some(options) = own.split(' ').next().and_then(|command| grammar.get(command)) else {
+                continue;
+            };
             for option in options_in(own) {
                 assert!(options.contains(option), "{path:?}: {own}: --{option}");
                 checked += 1;
@@ -66,17 +76,23 @@ fn every_command_of_the_manual_runs() {
     for (path, text) in pages().into_iter().filter(|(path, _)| !path.parent().unwrap().ends_with("results")) {
         let folder = Folder::with(&[("board.txt", EASY), ("levels.txt", &levels), ("levels/a.txt", &levels)]);
         let mut has_long = false;
-        for line in text.lines().filter_map(|line| line.strip_prefix("    ").unwrap_or(line).strip_prefix("redcar ")) {
+        for line in
+            text.lines().filter_map(|line| line.strip_prefix("    ").unwrap_or(line).strip_prefix("redcar "))
+        {
             if line.starts_with("--python") {
                 continue;
             }
-            let script = format!("redcar() {{ timeout --kill-after 2 1 \"$0\" \"$@\"; }}; exec </dev/null; redcar {line}");
+            let script = format!(
+                "redcar() {{ timeout --kill-after 2 1 \"$0\" \"$@\"; }}; exec </dev/null; redcar {line}"
+            );
             let ran = Ran::of(&mut folder.shell(&script));
             has_long |= matches!(ran.code, Some(124 | 137));
             finished += usize::from(ran.code == Some(0));
             // It may need a file or a program of the reader's own, or what a long command would have written.
-            let lacks_input = ["No such file", "cannot open", "not found"].iter().any(|cause| ran.err.contains(cause));
-            let is_misspelt = ["Usage:", "For more information", "It takes:", "There are:", "It has:", "would ignore"];
+            let lacks_input =
+                ["No such file", "cannot open", "not found"].iter().any(|cause| ran.err.contains(cause));
+            let is_misspelt =
+                ["Usage:", "For more information", "It takes:", "There are:", "It has:", "would ignore"];
             assert!(!is_misspelt.iter().any(|cause| ran.err.contains(cause)), "{path:?}: {line}: {ran:#?}");
             assert!(matches!(ran.code, Some(0 | 3)) || lacks_input || has_long, "{path:?}: {line}: {ran:#?}");
         }
