@@ -9,7 +9,7 @@ use crate::common::{EASY, Folder, HARDER, Ran};
 /// Options that the pages name, and that are not the command's: those of cargo, pip, Slurm, planners, example solvers,
 /// the scripts and the wheel.
 const OF_OTHER_PROGRAMS: &str = "release locked path open test lib ignored nocapture features no-deps wheel-dir array exclusive \
-    plan-file search board weight python-heuristic python-admissible python-path";
+    rounds sanitizer skip-unit-deletions plan-file search board weight python-heuristic python-admissible python-path";
 
 fn pages() -> Vec<(PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -88,9 +88,10 @@ fn every_command_of_the_manual_runs() {
             let ran = Ran::of(&mut folder.shell(&script));
             has_long |= matches!(ran.code, Some(124 | 137));
             finished += usize::from(ran.code == Some(0));
-            // It may need a file or a program of the reader's own, or what a long command would have written.
+            // It may need a file or a program of the reader's own, or what a long command would have written. It
+            // may also be a page's second example with the same output.
             let lacks_input =
-                ["No such file", "cannot open", "not found"].iter().any(|cause| ran.err.contains(cause));
+                ["exists; --force", "No such file", "cannot open", "not found"].iter().any(|cause| ran.err.contains(cause));
             let is_misspelt =
                 ["Usage:", "For more information", "It takes:", "There are:", "It has:", "would ignore"];
             assert!(!is_misspelt.iter().any(|cause| ran.err.contains(cause)), "{path:?}: {line}: {ran:#?}");

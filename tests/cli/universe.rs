@@ -105,7 +105,7 @@ fn enumerate_survives_being_killed() {
     wait_until("it has written a puzzle", || !folder.read("out.txt").is_empty());
     drop(running);
     folder.run("enumerate --size 5 --out out.txt").exits(2).says("--resume");
-    folder.run("enumerate --size 4 --out out.txt --resume").exits(2).says("--size 5");
+    folder.run("enumerate --size 4 --out out.txt --resume").exits(2).says("made with size 5");
     folder.run("enumerate --size 5 --out out.txt --resume").exits(0).says("1,730 puzzles");
     assert_eq!(folder.read("out.txt"), whole);
 }
@@ -172,7 +172,7 @@ fn analyze_compares_heuristics_with_the_true_distances() {
     assert_eq!(found[1]["heuristics"], json!({ "blockers": null, "closure": null }));
     folder.run("report a.jsonl --out report").exits(0);
     folder.run("analyze in.txt --heuristic pdb --out a.jsonl --resume").exits(2).says("heuristics");
-    folder.run(&format!("analyze {DEEP} --heuristic closure")).exits(0).prints("Here the move ");
+    folder.run(&format!("analyze {DEEP} --heuristic closure")).exits(0).prints("\nclosure: mean h/h* 0.");
     folder.run("analyze in.txt --heuristic zero").exits(0).prints("; zero: mean h/h* 0.000, 0 overestimates");
     folder.run("analyze in.txt --heuristic closur").exits(2).says("did you mean closure?");
 }
