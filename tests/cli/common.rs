@@ -138,8 +138,11 @@ impl Running {
     pub fn start(command: &mut Command) -> Self {
         // A child inherits a signal that is ignored, as under `nohup`, but not one that has a handler.
         #[cfg(unix)]
-        signal_hook::flag::register_conditional_default(signal_hook::consts::SIGHUP, std::sync::Arc::new(true.into()))
-            .unwrap();
+        signal_hook::flag::register_conditional_default(
+            signal_hook::consts::SIGHUP,
+            std::sync::Arc::new(true.into()),
+        )
+        .unwrap();
         Self(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
     }
 

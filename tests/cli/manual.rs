@@ -90,8 +90,9 @@ fn every_command_of_the_manual_runs() {
             finished += usize::from(ran.code == Some(0));
             // It may need a file or a program of the reader's own, or what a long command would have written. It
             // may also be a page's second example with the same output.
-            let lacks_input =
-                ["exists; --force", "No such file", "cannot open", "not found"].iter().any(|cause| ran.err.contains(cause));
+            let lacks_input = ["exists; --force", "No such file", "cannot open", "not found"]
+                .iter()
+                .any(|cause| ran.err.contains(cause));
             let is_misspelt =
                 ["Usage:", "For more information", "It takes:", "There are:", "It has:", "would ignore"];
             assert!(!is_misspelt.iter().any(|cause| ran.err.contains(cause)), "{path:?}: {line}: {ran:#?}");

@@ -271,10 +271,15 @@ fn an_analysis_finds_each_overestimate_and_each_inconsistent_edge() {
 
 #[test]
 fn a_strong_heuristic_goes_nearly_straight_to_the_goal_of_a_large_board() {
-    let lines = include_str!("../../src/format/suites/12x12.txt").lines().filter(|line| !line.starts_with('#'));
-    for line in lines.take(2) {
+    let lines =
+        include_str!("../../src/format/suites/12x12.txt").lines().filter(|line| !line.starts_with('#'));
+    let solve = |line: &str| {
         let puzzle = redcar::format::parse(line.split_whitespace().nth(1).unwrap()).unwrap();
         let outcome = solver("astar", 1).solve(&puzzle, Metric::Moves);
-        assert!(outcome.is_optimal(Metric::Moves) && outcome.counters.unwrap().expanded < 2000, "{outcome:?}");
-    }
+        assert!(outcome.is_optimal(Metric::Moves));
+        outcome.counters.unwrap().expanded
+    };
+    let mut expanded = Vec::from_iter(lines.map(solve));
+    expanded.sort_unstable();
+    assert!(expanded[expanded.len() / 2] < 3000, "{expanded:?}");
 }

@@ -132,7 +132,8 @@ impl<'s, 'p, const N: usize, const K: usize> PackedBestFirst<'s, 'p, N, K> {
                 // Pruning keeps the order of commuting moves that starts with the lowest. A stack gives its last node
                 // first, so that one goes last. Otherwise a strong heuristic dives into one dead end after another.
                 if self.evaluator.is_costly() && !space.is_small() {
-                    let families = self.successors.candidates_mut().chunk_by_mut(|one, next| one.parent == next.parent);
+                    let families =
+                        self.successors.candidates_mut().chunk_by_mut(|one, next| one.parent == next.parent);
                     families.for_each(<[_]>::reverse);
                 }
                 self.expansions.by_f.add(bucket.f(), expanded);
