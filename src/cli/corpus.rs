@@ -146,6 +146,7 @@ pub fn run(mut args: CorpusArgs, command: CorpusCommand) -> Result<Exit, Failure
     {
         return Err(Failure::usage("--resume needs a file, not standard output"));
     }
+    #[cfg(feature = "cluster")]
     if args.pin && command.team_spec().is_some() {
         return Err(Failure::usage(
             "--pin does not hold the workers of dist-bfs; start each process under taskset",

@@ -15,8 +15,10 @@ pub fn accelerated<T>(work: impl FnOnce() -> T) -> T {
     )
 }
 
-/// As [`accelerated`]. The compiler knows that an argument stays as it is, unlike what a closure captures, so it
-/// can keep parts of `fixed` in registers.
+/// Runs `work` compiled for AVX2, if the processor has it. Only code that is `#[inline(always)]` into `work` gains.
+///
+/// The compiler knows that an argument stays as it is, unlike what a closure captures, so it can keep parts of `fixed`
+/// in registers.
 #[inline(always)]
 pub fn accelerated_on<F, T>(fixed: &F, work: impl FnOnce(&F) -> T) -> T {
     accelerated_with(
