@@ -248,6 +248,10 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>, S: Store<K>>
 
     /// As [`way_back`](Self::way_back), from a state at any depth.
     pub fn way_back_from(&self, state: State<N, K>, depth: u32) -> Result<Vec<Move>, Stop> {
+        if let LayerStore::Immediate(store) = &self.store {
+            let above = |key: &Key<K>, depth: u32| store.is_at(key, depth - 1).then_some(depth - 1);
+            return Ok(self.layers.space.descend(state, depth, above));
+        }
         let fault = OnceCell::new();
         // A failed read ends the descent, by claiming to have arrived.
         let above = |key: &Key<K>, depth: u32| match self.is_at(key, depth - 1) {

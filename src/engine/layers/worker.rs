@@ -74,8 +74,7 @@ pub(super) enum Pause {
 pub(super) type Export<'e, const N: usize, const K: usize, L> =
     dyn FnMut(&mut Batch<N, K, L>) -> Result<(), Stop> + 'e;
 
-/// Aligned so that neighbouring workers' counters share no cache line.
-#[repr(align(128))]
+#[repr(C)]
 pub(super) struct LayerWorker<'a, const N: usize, const K: usize, R: PruningRule<N, K>> {
     batch: Recycled<Batch<N, K, R::Inherited>>,
     /// The batch after that. While it is made, the `addresses` that the store needs for the first one load.
@@ -99,6 +98,8 @@ pub(super) struct LayerWorker<'a, const N: usize, const K: usize, R: PruningRule
     /// The length of its last spell of work, and how much of that the store took.
     pub(super) busy: Duration,
     pub(super) inserting: Duration,
+    /// It keeps neighbouring workers off each other's cache lines. To align them would take a slow allocation.
+    _gap: [u8; 128],
 }
 
 impl<'a, const N: usize, const K: usize, R: PruningRule<N, K>> LayerWorker<'a, N, K, R> {
@@ -119,6 +120,7 @@ impl<'a, const N: usize, const K: usize, R: PruningRule<N, K>> LayerWorker<'a, N
             pause: Ok(Pause::LayerDone),
             busy: Duration::ZERO,
             inserting: Duration::ZERO,
+            _gap: [0; 128],
         })
     }
 

@@ -16,12 +16,14 @@ struct Touching<const N: usize> {
 }
 
 impl<const N: usize, const K: usize> Space<N, K> {
+    /// It reuses the memory of `placements`.
     pub(super) fn new(
         puzzle: &Puzzle,
         metric: Metric,
         reach: Reach,
         ranking: Ranking,
         numbering: &Numbering,
+        mut placements: Vec<Placement<N, K>>,
     ) -> Self {
         let (movers, mut cells) =
             (numbering.movers(), vec![Touching::default(); puzzle.width() * puzzle.height()]);
@@ -29,7 +31,9 @@ impl<const N: usize, const K: usize> Space<N, K> {
         let (board, none) = (Bitboards::default(), Bits::default());
         let nothing =
             Placement { board, behind: none, own: none, key: [0; K], slots: [0; 2], piece: 0, position: 0 };
-        let placements = movers.iter().map(|mover| usize::from(mover.number + mover.steps)).max();
+        let count = movers.iter().map(|mover| usize::from(mover.number + mover.steps)).max();
+        // A mover writes all of its own, and what lies between those is never read.
+        placements.resize(count.unwrap_or(1), nothing);
         let mut space = Self {
             metric,
             sliding: if metric == Metric::Moves { u64::MAX } else { 0 },
@@ -39,7 +43,7 @@ impl<const N: usize, const K: usize> Space<N, K> {
             empty: empty_board(puzzle, &reach, &cells),
             reach,
             ranking,
-            placements: vec![nothing; placements.unwrap_or(1)],
+            placements,
             origins: [0; MAX_PIECES],
             unfolding: unfolding(movers),
             barred: none,

@@ -5,6 +5,7 @@ use super::numbering::Numbering;
 use super::ranking::Ranking;
 use super::{Reach, Space};
 use crate::puzzle::{Metric, Puzzle};
+use crate::runtime::memory::Recycled;
 
 /// The number of width tiers.
 pub const TIERS: usize = 4;
@@ -38,20 +39,25 @@ pub fn with_space_over<J: SpaceJob>(
     let (ranking, mut numbering) = (Ranking::of(&reach), Numbering::in_lanes(puzzle, &reach));
     let (words, key_words) = (numbering.words(), ranking.words());
     if least_tier == 0 && words == 1 && key_words == 1 && numbering.longest_slide() <= 8 {
-        // Nearly every 6x6.
-        run(job, &mut Space::<1, 1>::new(puzzle, metric, reach, ranking, &numbering))
+        // Nearly every 6x6. To allocate its aligned table anew would show in the time of a corpus.
+        let mut kept = Recycled::<Vec<_>>::take();
+        let mut space =
+            Space::<1, 1>::new(puzzle, metric, reach, ranking, &numbering, std::mem::take(&mut kept));
+        let output = run(job, &mut space);
+        *kept = space.placements;
+        output
     } else if least_tier <= 1 && words <= 4 && key_words == 1 {
         // Up to about 9x9.
-        let mut space = Space::<4, 1>::new(puzzle, metric, reach, ranking, &numbering);
+        let mut space = Space::<4, 1>::new(puzzle, metric, reach, ranking, &numbering, Vec::new());
         space.is_small = least_tier == 0 && puzzle.width() * puzzle.height() <= 36;
         run(job, &mut space)
     } else if least_tier <= 2 && words <= 8 && key_words <= 2 {
         // Up to about 12x12.
-        run(job, &mut Space::<8, 2>::new(puzzle, metric, reach, ranking, &numbering))
+        run(job, &mut Space::<8, 2>::new(puzzle, metric, reach, ranking, &numbering, Vec::new()))
     } else {
         numbering.fit_widest(least_tier >= TIERS);
         // At worst each of 64 pieces takes 8 bits, and the spare bits need a ninth word.
-        run(job, &mut Space::<MOST_WORDS, 9>::new(puzzle, metric, reach, ranking, &numbering))
+        run(job, &mut Space::<MOST_WORDS, 9>::new(puzzle, metric, reach, ranking, &numbering, Vec::new()))
     }
 }
 

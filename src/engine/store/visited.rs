@@ -55,6 +55,7 @@ impl<'a, const K: usize> VisitedSet<'a, K> {
         }
     }
 
+    #[inline(always)]
     fn phase(&self, key: &Key<K>) -> Option<Phase> {
         match &self.set {
             Set::Table(table) => table.phase(key),
@@ -99,6 +100,7 @@ impl<const K: usize> Store<K> for VisitedSet<'_, K> {
         }
     }
 
+    #[inline(always)]
     fn is_at(&self, key: &Key<K>, depth: u32) -> bool {
         self.phase(key) == Some(Phase::of(depth))
     }

@@ -11,6 +11,7 @@ use super::view::SHORT_LOW_BITS;
 use crate::engine::search::Stop;
 use crate::engine::space::{SPARE_KEY_BITS, Slide};
 use crate::engine::store::interface::{Candidate, Stamp, keep_new};
+use crate::runtime::cpu::prefetch;
 
 /// It has two to this power slots.
 pub(super) const FIRST_BITS: u32 = 15;
@@ -28,13 +29,13 @@ impl FirstTable<'_> {
     /// The slot that holds `key`, or else the empty one where it belongs, with its word and whether it is empty.
     #[inline(always)]
     fn find(&self, key: u64) -> (&AtomicU64, u64, bool) {
-        let mut index = (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - FIRST_BITS)) as usize;
+        let mut index = home(key);
         loop {
             let slot = &self.slots[index % SLOTS];
             let word = slot.load(Relaxed);
             let is_empty = word & LOW <= self.floor;
             // Empty or equal is one test, because which of the two it is cannot be predicted.
-            if select_unpredictable(is_empty, 0, word ^ key << SHIFT) <= LOW {
+            if select_unpredictable(is_empty, key << SHIFT, word) ^ key << SHIFT <= LOW {
                 return (slot, word, is_empty);
             }
             index += 1;
@@ -44,6 +45,8 @@ impl FirstTable<'_> {
     #[inline(always)]
     pub(super) fn insert<const K: usize>(self, candidates: &mut [Candidate<K>], stamp: Stamp) -> usize {
         let low = self.floor | u64::from(stamp.0);
+        // The table is in the second-level cache at best, and a wrong guess at a branch would expose that wait.
+        candidates.iter().for_each(|each| prefetch(&self.slots[home(each.key[0])]));
         keep_new(
             candidates,
             #[inline(always)]
@@ -80,4 +83,9 @@ impl FirstTable<'_> {
         }
         Ok(())
     }
+}
+
+#[inline(always)]
+fn home(key: u64) -> usize {
+    (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - FIRST_BITS)) as usize
 }

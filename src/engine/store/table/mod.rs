@@ -134,11 +134,16 @@ impl<'a, const K: usize> VisitedTable<'a, K> {
         )
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn phase(&self, key: &Key<K>) -> Option<Phase> {
-        if let Some(first) = self.first() {
-            return first.look_up(key[0]).map(Stamp::phase);
+        match self.first() {
+            Some(first) => first.look_up(key[0]).map(Stamp::phase),
+            None => self.phase_in_buckets(key),
         }
+    }
+
+    #[inline(never)]
+    fn phase_in_buckets(&self, key: &Key<K>) -> Option<Phase> {
         let stamp = accelerated_with(
             &self.view(),
             #[inline(always)]
@@ -224,7 +229,8 @@ impl<'a, const K: usize> VisitedTable<'a, K> {
     #[inline(always)]
     fn first(&self) -> Option<FirstTable<'_>> {
         let is_first = K == 1 && self.is_short && self.bits == FIRST_BITS;
-        Some(FirstTable { slots: is_first.then(|| self.view().words.first_chunk())??, floor: self.floor })
+        let words = self.nursery.pages.as_ref().filter(|_| is_first)?.get(1 << FIRST_BITS..)?;
+        Some(FirstTable { slots: words.first_chunk()?, floor: self.floor })
     }
 
     #[inline(always)]
