@@ -1,6 +1,6 @@
 //! A parallel map whose results come in order, in bounded memory.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 use std::task::Poll;
 
 use super::jobs::{JobSource, run_jobs};
@@ -21,12 +21,12 @@ pub enum Event<T> {
     Waiting,
 }
 
-/// Does `work` for each number, until `listen` breaks. Then it raises `halt`, which `work` should watch.
-pub fn in_order<T: Send, B>(
-    jobs: Range<u64>,
+/// Does `work` for each job, until `listen` breaks. Then it raises `halt`, which `work` should watch.
+pub fn in_order<J: Send, T: Send, B>(
+    jobs: impl Iterator<Item = J>,
     threads: usize,
     halt: &Interrupt,
-    work: impl Fn(u64) -> T + Sync,
+    work: impl Fn(J) -> T + Sync,
     listen: impl FnMut(Event<T>) -> ControlFlow<B>,
 ) -> std::io::Result<ControlFlow<B>> {
     let mut window = JobWindow::new(jobs, threads, halt, listen);
@@ -70,14 +70,14 @@ pub fn map_in_order<T: Send, U: Send, E>(
 /// As [`in_order`], on the threads of every rank. The `jobs` and `listen` count on rank 0 alone. It also returns
 /// if the group's run ends.
 #[cfg(feature = "cluster")]
-pub fn in_order_on_ranks<T: Transferable, B>(
-    jobs: Range<u64>,
+pub fn in_order_on_ranks<J: Transferable, T: Transferable, B>(
+    jobs: impl Iterator<Item = J>,
     group: ProcessGroup,
-    work: impl Fn(u64) -> T + Sync,
+    work: impl Fn(J) -> T + Sync,
     listen: impl FnMut(Event<T>) -> ControlFlow<B>,
 ) -> ControlFlow<B> {
     let mut window = JobWindow::new(jobs, group.threads().iter().sum(), &group.halt(), listen);
-    let (is_leader, worker) = (group.is_leader(), |_| |(place, job): (u64, u64)| (place, work(job)));
+    let (is_leader, worker) = (group.is_leader(), |_| |(place, job): (u64, J)| (place, work(job)));
     match JobScheduler::open(group) {
         Ok(scheduler) if is_leader => scheduler.lead(worker, &mut window),
         Ok(scheduler) => scheduler.follow(worker),

@@ -8,6 +8,7 @@ mod heuristics;
 pub(crate) mod minimal;
 
 pub use analysis::Analysis;
+pub(crate) use enumerate::EarlierRun;
 pub use enumerate::{Enumeration, MOST_WALLS, SIZES};
 pub use graph::StateGraph;
 pub use heuristics::NamedHeuristics;

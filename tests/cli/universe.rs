@@ -111,6 +111,38 @@ fn enumerate_survives_being_killed() {
 }
 
 #[test]
+fn a_stored_shard_with_walls_resumes_with_nothing_lost_or_doubled() {
+    let (lines, progress) = (
+        include_str!("samples/enumerate-walls-1.txt"),
+        include_str!("samples/enumerate-walls-1.txt.progress"),
+    );
+    let sorted = |text: &str| {
+        let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
+        lines.sort();
+        lines
+    };
+    // This is the whole shard, as the version that stored the part finished it.
+    let whole = include_str!("samples/enumerate-walls-1-whole.txt");
+    assert!(!lines.is_empty() && lines.len() < whole.len());
+    for route in ["--threads 2", "--processes 2"] {
+        let folder = Folder::with(&[("out.txt", lines), ("out.txt.progress", progress)]);
+        let command = format!("enumerate --size 5 --walls 2 --shard 3/50 --out out.txt --resume {route}");
+        for _ in 0..2 {
+            folder.run(&command).exits(0);
+            assert_eq!(sorted(&folder.read("out.txt")), sorted(whole));
+        }
+    }
+}
+
+#[test]
+fn enumerate_gives_the_known_count_with_walls() {
+    Folder::with(&[])
+        .run("enumerate --size 5 --walls 2")
+        .exits(0)
+        .says("7,320 puzzles, the hardest 21 moves, 1,195,048 states");
+}
+
+#[test]
 fn a_stored_enumeration_resumes_and_a_newer_one_is_refused() {
     let (lines, progress) =
         (include_str!("samples/enumerate-1.txt"), include_str!("samples/enumerate-1.txt.progress"));

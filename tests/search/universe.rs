@@ -113,7 +113,7 @@ fn goal_boards(board: &Puzzle, cell: usize, walls: usize, visit: &mut impl FnMut
     if cell == size * size {
         let is_full = |axis: Axis, line| {
             let own = |cell| {
-                board.walls().contains(&cell)
+                (axis == Axis::Horizontal && board.walls().contains(&cell))
                     || board.piece_at(cell).is_some_and(|index| board.pieces()[index].axis == axis)
             };
             (0..size).all(|along| own(axis.cell(line, along)))
@@ -145,7 +145,7 @@ fn goal_boards(board: &Puzzle, cell: usize, walls: usize, visit: &mut impl FnMut
 
 #[test]
 fn enumeration_finds_what_the_definition_does_with_and_without_walls() {
-    for (size, walls) in [(3, 2), (4, 0), (4, 2)] {
+    for (size, walls) in [(3, 2), (3, 6), (4, 0), (4, 2), (4, 4)] {
         let target = piece(0, Axis::Horizontal, (size - 1) / 2, size - 2, 2);
         let empty = Puzzle::new(size, size, vec![target], Vec::new(), 0, Side::Right).unwrap();
         let mut expected = BTreeSet::new();

@@ -9,9 +9,10 @@ use crate::record::RunSettings;
 use crate::runtime::error::RunError;
 use crate::runtime::journal::{self, Existing, Journal, cannot_resume};
 use crate::runtime::output::check_is_free;
+use crate::universe::EarlierRun;
 
 /// The version of the checkpoint, and of the numbering of chunks that it relies on.
-const SCHEMA: u64 = 1;
+const SCHEMA: u64 = 2;
 
 /// What was asked for.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -54,10 +55,25 @@ struct ProgressManifest {
     request: EnumerationRequest,
     #[serde(flatten)]
     progress: EnumerationProgress,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    earlier: Option<EarlierRun>,
+}
+
+impl ProgressManifest {
+    /// Schema 1 numbered the chunks in another way, if there were walls.
+    fn migrated(mut self) -> Self {
+        if self.schema == 1 && self.request.walls > 0 {
+            let chunks = std::mem::take(&mut self.progress.chunks);
+            self.earlier = Some(EarlierRun { shard: self.request.shard, chunks });
+        }
+        self
+    }
 }
 
 pub struct EnumerationFile {
     pub journal: Journal,
+    /// The run under schema 1 that this one carries on.
+    pub earlier: Option<EarlierRun>,
     manifest: PathBuf,
     request: EnumerationRequest,
 }
@@ -75,21 +91,26 @@ impl EnumerationFile {
             check_is_free(&manifest, existing == Existing::Overwrite)?;
         }
         let journal = Journal::open(path, &[], existing)?;
-        let mut file = Self { journal, manifest, request };
-        let progress =
-            if file.journal.length() > 0 { file.stored()? } else { EnumerationProgress::default() };
+        let mut file = Self { journal, earlier: None, manifest, request };
+        let stored = match file.journal.length() {
+            0 => file.stored().ok().filter(|_| existing == Existing::Resume),
+            _ => Some(file.stored()?),
+        };
+        let (progress, earlier) = stored.map(|stored| (stored.progress, stored.earlier)).unwrap_or_default();
+        file.earlier = earlier;
         file.save(progress)?;
         file.journal.truncate(progress.bytes)?;
         Ok((file, progress))
     }
 
     pub fn save(&self, progress: EnumerationProgress) -> Result<(), RunError> {
-        let manifest = ProgressManifest { schema: SCHEMA, request: self.request, progress };
+        let manifest =
+            ProgressManifest { schema: SCHEMA, request: self.request, progress, earlier: self.earlier };
         let text = serde_json::to_string(&manifest).expect("a manifest's keys are strings") + "\n";
         self.journal.commit(&self.manifest, text.as_bytes())
     }
 
-    fn stored(&self) -> Result<EnumerationProgress, RunError> {
+    fn stored(&self) -> Result<ProgressManifest, RunError> {
         let why = match journal::load::<ProgressManifest>(&self.manifest, SCHEMA)? {
             None => format!("{} does not exist", self.manifest.display()),
             Some(stored) => match self.request.settings().check_stored(&stored.request.settings()) {
@@ -97,7 +118,7 @@ impl EnumerationFile {
                 Ok(()) if stored.progress.bytes > self.journal.length() => {
                     "it is shorter than its checkpoint says".into()
                 }
-                Ok(()) => return Ok(stored.progress),
+                Ok(()) => return Ok(stored.migrated()),
             },
         };
         Err(cannot_resume(self.journal.path(), format_args!("{why}; --force starts again")))

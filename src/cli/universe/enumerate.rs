@@ -28,7 +28,7 @@ const EXAMPLES: &str = "\
 Examples:
   redcar enumerate --size 5
   redcar enumerate --size 6 --out 6x6.txt --resume
-  redcar enumerate --size 6 --walls 2 --shard 17/500 --out part17.txt
+  redcar enumerate --size 6 --walls 2 --shard 3/8 --out part3.txt
   redcar enumerate --size 6 --out 6x6.txt --resume --hosts hosts.txt --rank 0";
 
 const CHECKPOINT_PERIOD: Duration = Duration::from_secs(2);
@@ -87,11 +87,9 @@ fn enumerate(
     mut settings: Settings,
     group: Option<ProcessGroup>,
 ) -> Result<Exit, Failure> {
-    let Shard { part, of } = args.shard;
     settings.threads = settings.usable_threads();
     settings.memory_limit /= settings.threads as u64;
     let enumeration = Enumeration::new(args.size, args.walls);
-    let chunks = enumeration.chunks().saturating_sub(part - 1).div_ceil(of);
 
     let is_follower = args.processes.is_follower();
     let path = args.out.as_deref().filter(|&path| path != Path::new("-") && !is_follower);
@@ -99,6 +97,10 @@ fn enumerate(
     let opened = path.map(|path| EnumerationFile::open(path, args.existing.existing(), args.request()));
     let (mut file, stored) = opened.transpose()?.unzip();
     let (mut meter, mut progress, started) = (Meter::new(), stored.unwrap_or_default(), Instant::now());
+    // The shard of an earlier run has some wall sets of every chunk.
+    let earlier = file.as_ref().and_then(|file| file.earlier);
+    let Shard { part, of } = if earlier.is_some() { Shard { part: 1, of: 1 } } else { args.shard };
+    let chunks = enumeration.chunks().saturating_sub(part - 1).div_ceil(of);
     let (to_do, first, mut saved) = (progress.chunks..chunks, progress.chunks, started);
     let threads = match &group {
         #[cfg(feature = "cluster")]
@@ -143,7 +145,8 @@ fn enumerate(
         });
         Ok(())
     };
-    let work = |index: u64| written_out(enumeration.chunk(part - 1 + index * of, &settings));
+    let to_do = to_do.map(|index| (part - 1 + index * of, earlier));
+    let work = |(chunk, earlier)| written_out(enumeration.rest_of_chunk(chunk, earlier, &settings));
     let listen = |event| hear(event).map_or_else(ControlFlow::Break, ControlFlow::Continue);
     let ending = match group {
         #[cfg(feature = "cluster")]

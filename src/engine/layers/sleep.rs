@@ -5,7 +5,7 @@
 //! thread that is so by itself. On many, an earlier slice of a layer takes a state over from a later one.
 
 use super::rule::{Opened, PruningRule};
-use crate::engine::space::{Bits, Dependence, Key, Slide, Space, State};
+use crate::engine::space::{Bitboards, Bits, Dependence, Key, Slide, Space, State};
 use crate::runtime::cpu::Prefetches;
 
 /// Sleep sets in nodes that carry whole boards, which is fastest while layers fit the cache.
@@ -18,6 +18,22 @@ pub struct SleepNode<const N: usize, const K: usize> {
     state: State<N, K>,
     legal: Bits<N>,
     awake: Bits<N>,
+}
+
+impl Sleep {
+    /// The moves that are not asleep on the `board` that a slide leads to, from one with these legal and awake moves.
+    #[inline(always)]
+    pub(crate) fn awake_after<const N: usize, const K: usize>(
+        space: &Space<N, K>,
+        (legal, awake): (Bits<N>, Bits<N>),
+        slide: Slide,
+        board: &Bitboards<N>,
+    ) -> Bits<N> {
+        // Whatever was asleep, or was tried before this move.
+        let asleep = legal ^ (awake & !Bits::below(space.slot(slide)));
+        let Dependence { dependent, redundant } = space.interference(board, slide);
+        !((asleep & !dependent) | redundant)
+    }
 }
 
 impl<const N: usize, const K: usize> PruningRule<N, K> for Sleep {
@@ -69,19 +85,13 @@ impl<const N: usize, const K: usize> PruningRule<N, K> for Sleep {
         &self,
         space: &Space<N, K>,
         parent: &State<N, K>,
-        &(legal, awake): &Self::Inherited,
+        &inherited: &Self::Inherited,
         slide: Slide,
         key: Key<K>,
     ) -> Self::Node {
         let board = space.board_after(&parent.board, slide);
-        // Whatever was asleep, or was tried before this move.
-        let asleep = legal ^ (awake & !Bits::below(space.slot(slide)));
-        let Dependence { dependent, redundant } = space.interference(&board, slide);
-        SleepNode {
-            state: State { key, board },
-            legal: Bits::default(),
-            awake: !((asleep & !dependent) | redundant),
-        }
+        let awake = Self::awake_after(space, inherited, slide, &board);
+        SleepNode { state: State { key, board }, legal: Bits::default(), awake }
     }
 
     #[inline(always)]

@@ -19,8 +19,9 @@ impl<const N: usize, const K: usize> Space<N, K> {
         forward | back
     }
 
+    /// The [moves](Self::moves) forward, and those backward.
     #[inline(always)]
-    fn moves_each_way(&self, board: &Bitboards<N>) -> (Bits<N>, Bits<N>) {
+    pub(crate) fn moves_each_way(&self, board: &Bitboards<N>) -> (Bits<N>, Bits<N>) {
         let (free, free_back, sliding) = (!board.blocked, !board.blocked_back, Bits::splat(self.sliding));
         let (steps, steps_back) = (board.heads.stepped() & free, board.heads.stepped_back(1) & free_back);
         let forward = steps | steps.spread(free) & sliding;
@@ -81,6 +82,11 @@ impl<const N: usize, const K: usize> Space<N, K> {
     pub fn slot(&self, slide: Slide) -> usize {
         let folded = || self.ends(slide).1.slots[usize::from(slide.to < slide.from)];
         usize::from(if self.is_folded() { folded() } else { slide.to })
+    }
+
+    /// The slots of a piece's moves, on a board with no folded line.
+    pub(crate) fn slots_of_piece(&self, piece: usize) -> Bits<N> {
+        self.placement(piece, self.reach.start[piece]).own
     }
 
     /// The slots of the moves that take the placement which `slide` takes.

@@ -4,6 +4,7 @@
 //! cluster, and its distances are exact. Pruned moves may hide a meeting, so a cluster can hold several groups. A
 //! goal where the target cannot move leads only to other goals, so it is left out.
 
+use super::goals::goals;
 use super::sources::{Seed, SourceTable, seed_of, with_seed};
 use crate::engine::layers::{LayerSearch, PruningRule, Sleep};
 use crate::engine::search::{Control, Stop};
@@ -36,7 +37,9 @@ pub(super) fn search<const N: usize, const K: usize>(
     control: &Control<'_>,
 ) -> Result<Vec<Farthest<N, K>>, Stop> {
     table.reset(seeds.len());
-    let goals = goals(space, seeds, table, control)?;
+    let roots = seeds.iter().zip(0..).map(|(positions, seed)| with_seed(space.state_at(positions), seed));
+    let goals =
+        goals(space, roots, LayerSearch::with_store(space, &Sleep, &mut *table, control)?, MOST_STATES)?;
     table.restart_from_goals(goals.len() * STATES_PER_GOAL);
 
     let rule = Sleep;
@@ -63,32 +66,6 @@ pub(super) fn search<const N: usize, const K: usize>(
 }
 
 type SourceSearch<'s, const N: usize, const K: usize> = LayerSearch<'s, 's, N, K, Sleep, &'s mut SourceTable>;
-
-/// Every goal that the seeds reach while the cell behind the target stays free.
-fn goals<const N: usize, const K: usize>(
-    space: &Space<N, K>,
-    seeds: &[Positions],
-    table: &mut SourceTable,
-    control: &Control<'_>,
-) -> Result<Vec<State<N, K>>, Stop> {
-    // The target is the first piece.
-    let fence = space.fence(0, seeds[0][0], seeds[0][0] - 1);
-    let toggle_fence = |state: State<N, K>| State { board: state.board.toggled(&fence), ..state };
-    let (rule, mut goals) = (Sleep, Vec::new());
-    let root = |(positions, seed): (&Positions, _)| {
-        rule.root(space, &toggle_fence(with_seed(space.state_at(positions), seed)))
-    };
-    let mut search = LayerSearch::with_store(space, &rule, table, control)?;
-    search.add(&Vec::from_iter(seeds.iter().zip(0..).map(root)))?;
-    search.finish_layer()?;
-    while search.width() > 0 {
-        search
-            .frontier()
-            .for_each(|nodes| goals.extend(nodes.iter().map(|node| toggle_fence(rule.state_of(node)))));
-        advance(&mut search)?;
-    }
-    Ok(goals)
-}
 
 fn advance<const N: usize, const K: usize>(search: &mut SourceSearch<'_, N, K>) -> Result<(), Stop> {
     search.advance(&())?;

@@ -5,28 +5,24 @@
 //! has 27 billion states, and 55 million seeds.
 
 use std::cmp::Ordering;
-use std::collections::BTreeSet;
 
 use super::lines::{Arrangement, Sequence, sequences};
-use super::mirror::{Images, mirrored_cell};
+use super::mirror::Images;
 use crate::engine::search::Stop;
 use crate::engine::space::Positions;
-use crate::puzzle::{Axis, Cell, MAX_PIECES, Piece, Puzzle, Side};
+use crate::puzzle::{Axis, MAX_PIECES, Piece, Puzzle, Side};
 use crate::universe::label;
 
 /// One mask of cells for each row, or for each column.
 type Masks = [u8; 7];
 
 /// Is handed some pieces, and all of their seeds.
-type TakePieceSet<'v> = dyn FnMut(&Puzzle, &mut Vec<Positions>, Images) -> Result<(), Stop> + 'v;
+type TakePieceSet<'v> = dyn FnMut(&Puzzle, &mut Vec<Positions>) -> Result<(), Stop> + 'v;
 
 pub(super) struct Seeds {
     size: usize,
     target_row: usize,
     sequences: Vec<Sequence>,
-    /// The cells where a wall may stand.
-    sites: Vec<Cell>,
-    most_walls: usize,
 }
 
 /// The horizontal pieces in one arrangement, as each column sees them.
@@ -41,26 +37,21 @@ struct Rows {
 /// Rows, with the corners of the vertical pieces in the first few columns.
 type Partial = (u32, Masks);
 
-struct Chunk<'c> {
-    walls: Vec<Cell>,
+struct Filling<'c> {
     rows: Vec<Rows>,
     /// The sequence of each row, then of each column chosen so far.
     lines: Vec<&'c Sequence>,
-    images: Images,
     only: Option<u64>,
 }
 
 impl Seeds {
-    pub(super) fn new(size: usize, most_walls: usize) -> Self {
-        let target_row = (size - 1) / 2;
-        let cells = (0..size * size).map(|index| Cell { row: index / size, column: index % size });
-        let sites = cells.filter(|cell| cell.row != target_row || cell.column + 3 < size).collect();
-        Self { size, target_row, sequences: sequences(size), sites, most_walls }
+    pub(super) fn new(size: usize) -> Self {
+        Self { size, target_row: (size - 1) / 2, sequences: sequences(size) }
     }
 
-    pub(super) fn chunks(&self) -> u64 {
-        let wall_sets: u64 = (0..=self.most_walls).map(|count| choose(self.sites.len(), count)).sum();
-        wall_sets * self.row_choices()
+    /// The number of ways to choose a sequence of pieces for each row but the target's.
+    pub(super) fn row_choices(&self) -> u64 {
+        (self.sequences.len() as u64).pow(self.size as u32 - 1)
     }
 
     /// The number of ways to choose a sequence of pieces for each column.
@@ -68,113 +59,94 @@ impl Seeds {
         (self.sequences.len() as u64).pow(self.size as u32)
     }
 
-    /// Visits all of a chunk, or `only` one of its [column choices](Self::column_choices).
-    pub(super) fn for_each_piece_set(
-        &self,
-        chunk: u64,
-        only: Option<u64>,
-        visit: &mut TakePieceSet<'_>,
-    ) -> Result<(), Stop> {
-        let (walls, mut choice) = (self.walls(chunk / self.row_choices()), chunk % self.row_choices());
+    /// The number of the sequence in each row, for one of the [row choices](Self::row_choices).
+    fn rows(&self, mut choice: u64) -> Vec<usize> {
         let next_row = |row: usize| {
             let options = if row == self.target_row { 1 } else { self.sequences.len() as u64 };
             let sequence = choice % options;
             choice /= options;
             sequence as usize
         };
-        let choices: Vec<usize> = (0..self.size).map(next_row).collect();
-        let Some(images) = self.images(&walls, &choices) else { return Ok(()) };
-
-        let mut fixed = Rows::default();
-        walls.iter().for_each(|wall| fixed.taken[wall.column] |= 1 << wall.row);
-        fixed.taken[self.size - 3..self.size].iter_mut().for_each(|taken| *taken |= 1 << self.target_row);
-
-        let mut chunk = Chunk { walls, rows: vec![fixed], lines: Vec::new(), images, only };
-        for (row, sequence) in choices.iter().map(|&choice| &self.sequences[choice]).enumerate() {
-            chunk.rows = self.with_row(&chunk, row, sequence);
-            chunk.lines.push(sequence);
-        }
-        let partials: Vec<Partial> =
-            (0..chunk.rows.len() as u32).map(|index| (index, Masks::default())).collect();
-        self.fill_columns(&mut chunk, &partials, visit)
+        (0..self.size).map(next_row).collect()
     }
 
-    /// `None` if the chunk's mirror image answers for it.
-    fn images(&self, walls: &[Cell], rows: &[usize]) -> Option<Images> {
-        if self.size.is_multiple_of(2) {
-            return Some(Images::Own);
-        }
-        let own: BTreeSet<Cell> = walls.iter().copied().collect();
-        let mirrored = walls.iter().map(|&wall| mirrored_cell(wall, self.size)).collect();
-        match own.cmp(&mirrored).then(rows.iter().cmp(rows.iter().rev())) {
+    /// The row choice that is this one upside down, on a board of odd size.
+    pub(super) fn mirrored_choice(&self, choice: u64) -> u64 {
+        let others = self.rows(choice).into_iter().enumerate().filter(|&(row, _)| row != self.target_row);
+        others.fold(0, |number, (_, sequence)| number * self.sequences.len() as u64 + sequence as u64)
+    }
+
+    /// The cells that the pieces of a row choice cover in each row, the target aside.
+    pub(super) fn covered_in_rows(&self, choice: u64) -> Vec<usize> {
+        self.rows(choice).into_iter().map(|row| self.sequences[row].lengths.iter().sum()).collect()
+    }
+
+    /// `None` if the mirror image of the row choice answers for it.
+    pub(super) fn images(&self, choice: u64) -> Option<Images> {
+        let rows = self.rows(choice);
+        match rows.iter().cmp(rows.iter().rev()) {
+            _ if self.size.is_multiple_of(2) => Some(Images::Own),
             Ordering::Less => Some(Images::Both),
             Ordering::Equal => Some(Images::Own),
             Ordering::Greater => None,
         }
     }
 
-    fn row_choices(&self) -> u64 {
-        (self.sequences.len() as u64).pow(self.size as u32 - 1)
-    }
+    /// Visits all the sets of pieces with one row choice, or `only` that of one [column choice](Self::column_choices).
+    pub(super) fn for_each_piece_set(
+        &self,
+        row_choice: u64,
+        only: Option<u64>,
+        visit: &mut TakePieceSet<'_>,
+    ) -> Result<(), Stop> {
+        let mut fixed = Rows::default();
+        fixed.taken[self.size - 3..self.size].iter_mut().for_each(|taken| *taken |= 1 << self.target_row);
 
-    /// Sets of walls are numbered by size, and then in the combinatorial number system.
-    fn walls(&self, mut number: u64) -> Vec<Cell> {
-        let mut count = 0;
-        while number >= choose(self.sites.len(), count) {
-            number -= choose(self.sites.len(), count);
-            count += 1;
+        let mut filling = Filling { rows: vec![fixed], lines: Vec::new(), only };
+        for (row, choice) in self.rows(row_choice).into_iter().enumerate() {
+            filling.rows = self.with_row(&filling, row, &self.sequences[choice]);
+            filling.lines.push(&self.sequences[choice]);
         }
-        let next = |left: usize| {
-            let site = (0..self.sites.len()).rfind(|&site| choose(site, left) <= number).unwrap_or(0);
-            number -= choose(site, left);
-            self.sites[site]
-        };
-        (1..=count).rev().map(next).collect()
+        let partials: Vec<Partial> =
+            (0..filling.rows.len() as u32).map(|index| (index, Masks::default())).collect();
+        self.fill_columns(&mut filling, &partials, visit)
     }
 
-    fn with_row(&self, chunk: &Chunk<'_>, row: usize, sequence: &Sequence) -> Vec<Rows> {
-        let walls = chunk
-            .walls
-            .iter()
-            .filter(|wall| wall.row == row)
-            .fold(0_u8, |walls, wall| walls | 1 << wall.column);
-        let fits = |line: &&Arrangement| {
-            line.covered & walls == 0 && (line.covered | walls).count_ones() < self.size as u32
-        };
+    fn with_row(&self, filling: &Filling<'_>, row: usize, sequence: &Sequence) -> Vec<Rows> {
         let add = |mut rows: Rows, line: &Arrangement| {
             rows.corners[row] = line.corners;
             for column in 0..self.size {
                 rows.taken[column] |= (line.covered >> column & 1) << row;
-                rows.needed[column] |= ((line.gaps_before() & !walls) >> column & 1) << row;
+                rows.needed[column] |= (line.gaps_before() >> column & 1) << row;
             }
             rows
         };
-        chunk
+        filling
             .rows
             .iter()
-            .flat_map(|&rows| sequence.arrangements.iter().filter(fits).map(move |line| add(rows, line)))
+            .flat_map(|&rows| sequence.arrangements.iter().map(move |line| add(rows, line)))
             .collect()
     }
 
     fn fill_columns<'c>(
         &'c self,
-        chunk: &mut Chunk<'c>,
+        filling: &mut Filling<'c>,
         partials: &[Partial],
         visit: &mut TakePieceSet<'_>,
     ) -> Result<(), Stop> {
-        let column = chunk.lines.len() - self.size;
+        let column = filling.lines.len() - self.size;
         if column == self.size {
             let mut seeds: Vec<Positions> =
-                partials.iter().map(|partial| self.positions(chunk, partial)).collect();
-            return visit(&self.puzzle(chunk, &seeds[0]), &mut seeds, chunk.images);
+                partials.iter().map(|partial| self.positions(filling, partial)).collect();
+            return visit(&self.puzzle(filling, &seeds[0]), &mut seeds);
         }
         let mut longer = Vec::new();
         let options = self.sequences.len() as u64;
-        let only = chunk.only.map(|choice| (choice / options.pow(column as u32) % options) as usize);
+        let only = filling.only.map(|choice| (choice / options.pow(column as u32) % options) as usize);
         for sequence in only.map_or(&self.sequences[..], |only| &self.sequences[only..=only]) {
             longer.clear();
             for &(index, mut corners) in partials {
-                let rows = &chunk.rows[index as usize];
+                let rows = &filling.rows[index as usize];
                 let (taken, needed) = (rows.taken[column], rows.needed[column]);
                 for line in &sequence.arrangements {
                     if (line.covered & taken) | (needed & !line.covered) | (line.gaps_before() & !taken) == 0
@@ -185,19 +157,19 @@ impl Seeds {
                 }
             }
             if !longer.is_empty() {
-                chunk.lines.push(sequence);
-                self.fill_columns(chunk, &longer, visit)?;
-                chunk.lines.pop();
+                filling.lines.push(sequence);
+                self.fill_columns(filling, &longer, visit)?;
+                filling.lines.pop();
             }
         }
         Ok(())
     }
 
     /// The target, then the pieces row by row, then column by column.
-    fn positions(&self, chunk: &Chunk<'_>, (index, column_corners): &Partial) -> Positions {
+    fn positions(&self, filling: &Filling<'_>, (index, column_corners): &Partial) -> Positions {
         let (mut positions, mut count) = ([0; MAX_PIECES], 1);
         positions[0] = self.size as u8 - 2;
-        for mut corners in chunk.rows[*index as usize].corners.into_iter().chain(*column_corners) {
+        for mut corners in filling.rows[*index as usize].corners.into_iter().chain(*column_corners) {
             while corners != 0 {
                 (positions[count], count) = (corners.trailing_zeros() as u8, count + 1);
                 corners &= corners - 1;
@@ -206,8 +178,8 @@ impl Seeds {
         positions
     }
 
-    fn puzzle(&self, chunk: &Chunk<'_>, positions: &Positions) -> Puzzle {
-        let others = chunk.lines.iter().enumerate().flat_map(|(line, sequence)| {
+    fn puzzle(&self, filling: &Filling<'_>, positions: &Positions) -> Puzzle {
+        let others = filling.lines.iter().enumerate().flat_map(|(line, sequence)| {
             let axis = if line < self.size { Axis::Horizontal } else { Axis::Vertical };
             sequence.lengths.iter().map(move |&length| (axis, line % self.size, length))
         });
@@ -219,11 +191,7 @@ impl Seeds {
             length,
         };
         let pieces = shapes.enumerate().map(piece).collect();
-        Puzzle::new(self.size, self.size, pieces, chunk.walls.clone(), 0, Side::Right)
+        Puzzle::new(self.size, self.size, pieces, Vec::new(), 0, Side::Right)
             .expect("a seed is a legal board")
     }
-}
-
-fn choose(from: usize, count: usize) -> u64 {
-    (0..count as u64).fold(1, |ways, taken| ways * (from as u64).saturating_sub(taken) / (taken + 1))
 }

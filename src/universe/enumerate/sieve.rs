@@ -8,9 +8,10 @@ use std::cmp::Reverse;
 use super::backward::{self, Farthest};
 use super::mirror::Images;
 use super::sources::{KEY_BITS, MOST_SEEDS, SourceTable};
+use super::ties::tie_break;
 use crate::engine::search::{Control, Stop, Strategy, Task};
 use crate::engine::space::{Key, Positions, Reach, Space, SpaceJob, with_space_over};
-use crate::puzzle::{Axis, Metric, Move, Puzzle};
+use crate::puzzle::{Metric, Move, Puzzle};
 use crate::runtime::memory::Recycled;
 use crate::universe::minimal::is_minimal;
 
@@ -73,16 +74,16 @@ impl SpaceJob for Sieve<'_, '_> {
             solution.push(Move { piece: pieces.target(), cells: 1 });
             is_minimal(&Task::new(&board, Metric::Moves), &solution, solver, control)
         };
-        let (mut passed, mut ties) = (Vec::new(), Vec::new());
+        let mut passed = Vec::new();
         for peaks in peaks.chunk_by(|first, second| group(first) == group(second)) {
-            let farthest = peaks.iter().take_while(|peak| peak.depth == peaks[0].depth);
-            ties.clear();
-            ties.extend(farthest.map(|peak| masks(pieces, &space.positions(&peak.state.board))));
-            let own = (0..ties.len()).min_by_key(|&tie| ties[tie]).unwrap_or(0);
-            let mirrored = (0..ties.len())
-                .filter(|_| images == Images::Both)
-                .min_by_key(|&tie| (ties[tie].0.swap_bytes(), ties[tie].1.swap_bytes()))
-                .unwrap_or(own);
+            let ties = peaks.iter().take_while(|peak| peak.depth == peaks[0].depth).count();
+            let winner = |is_mirrored| {
+                let order =
+                    |&tie: &usize| tie_break(pieces, &space.positions(&peaks[tie].state.board), is_mirrored);
+                (0..ties).min_by_key(order).unwrap_or(0)
+            };
+            let own = winner(false);
+            let mirrored = if images == Images::Both { winner(true) } else { own };
             if passes(&peaks[own])? || (mirrored != own && passes(&peaks[mirrored])?) {
                 passed.push(seeds[usize::from(peaks[own].seed)]);
             }
@@ -90,21 +91,4 @@ impl SpaceJob for Sieve<'_, '_> {
         *seeds = passed;
         Ok(())
     }
-}
-
-/// The cells of the horizontal pieces and of the vertical ones, with a byte for each row.
-fn masks(pieces: &Puzzle, positions: &Positions) -> (u64, u64) {
-    let (mut horizontal, mut vertical) = (0, 0);
-    for (piece, &position) in pieces.pieces().iter().zip(positions) {
-        let third = u64::from(piece.length == 3);
-        match piece.axis {
-            Axis::Horizontal => {
-                horizontal |= (0b11 | third << 2) << (piece.corner.row * 8 + usize::from(position))
-            }
-            Axis::Vertical => {
-                vertical |= (0x101 | third << 16) << (usize::from(position) * 8 + piece.corner.column)
-            }
-        }
-    }
-    (horizontal, vertical)
 }
