@@ -15,8 +15,8 @@ use super::wall_sets::Aligned;
 use super::walled_space::WalledSpace;
 use crate::engine::layers::Sleep;
 use crate::engine::search::{Control, Lease, Stop};
-use crate::engine::space::{Bits, Slide, State};
-use crate::runtime::cpu::accelerated;
+use crate::engine::space::{Bits, Slide, Space, State};
+use crate::runtime::cpu::{accelerated, prefetch};
 use crate::runtime::memory::Recycled;
 
 /// A collision costs a mispredicted branch, so the table has at least this many slots for each state.
@@ -61,6 +61,8 @@ struct Buffers<const N: usize, const K: usize, const L: usize> {
     opened: Vec<Opened<N, L>>,
     /// The moves to make, each as its place in `opened` and its slot.
     moves: Vec<(u8, u8)>,
+    /// The same moves, with the keys that they lead to.
+    successors: Vec<(u64, Slide)>,
 }
 
 /// A visit whose moves are being made.
@@ -100,11 +102,12 @@ impl<'a, const N: usize, const K: usize, const L: usize> MaskedSearch<'a, N, K, 
     ) -> Result<Self, Stop> {
         let mut search =
             Self { buffers: Recycled::take(), lease: control.lease(0)?, visits: 1 + goals.len() };
-        let Buffers { slots, layers, opened, moves, .. } = &mut *search.buffers;
+        let Buffers { slots, layers, opened, moves, successors, .. } = &mut *search.buffers;
         slots.clear();
         layers.splice(.., [1, search.visits as u32]);
         opened.resize(BATCH, Opened::default());
         moves.resize(BATCH * MOST_MOVES, (0, 0));
+        successors.resize(BATCH * MOST_MOVES, (0, Slide::default()));
         search.grow(goals[0], search.visits, goals.len() * STATES_PER_GOAL)?;
         accelerated(
             #[inline(always)]
@@ -120,7 +123,13 @@ impl<'a, const N: usize, const K: usize, const L: usize> MaskedSearch<'a, N, K, 
                     for start in (first as usize..next as usize).step_by(BATCH) {
                         let batch = start..(start + BATCH).min(next as usize);
                         let moves = search.open(walled, batch.clone(), depth == 0);
-                        let Buffers { masks, states, slots, opened, .. } = &*search.buffers;
+                        let Buffers { masks, slots, .. } = &*search.buffers;
+                        let visits = search.visits + moves + 1;
+                        if visits > masks.len() || (visits - goals.len()) * SLOTS_PER_STATE > slots.len() {
+                            search.grow(goals[0], visits, visits - goals.len())?;
+                        }
+                        search.list_successors(walled.space, start, moves);
+                        let Buffers { states, opened, .. } = &*search.buffers;
                         for (state, opened) in states[batch].iter().zip(opened).filter(|_| depth > 0) {
                             inspect(Visit {
                                 state,
@@ -128,10 +137,6 @@ impl<'a, const N: usize, const K: usize, const L: usize> MaskedSearch<'a, N, K, 
                                 wall_sets: opened.wall_sets.0,
                                 ways_back: opened.ways_back,
                             });
-                        }
-                        let visits = search.visits + moves + 1;
-                        if visits > masks.len() || (visits - goals.len()) * SLOTS_PER_STATE > slots.len() {
-                            search.grow(goals[0], visits, visits - goals.len())?;
                         }
                         search.make_moves(walled, start, moves, next);
                     }
@@ -183,18 +188,34 @@ impl<'a, const N: usize, const K: usize, const L: usize> MaskedSearch<'a, N, K, 
         count
     }
 
+    /// Works out `count` of the listed moves, and starts to load their slots.
+    #[inline(always)]
+    fn list_successors(&mut self, space: &Space<N, K>, first: usize, count: usize) {
+        let Buffers { states, slots, moves, successors, .. } = &mut *self.buffers;
+        let (states, slots) = (&states[first..], &slots[..]);
+        for (&(place, slot), successor) in moves[..count].iter().zip(successors) {
+            let parent = &states[usize::from(place)];
+            let slide = space.slide(&parent.board, slot.into());
+            *successor = (space.key_after(&parent.key, slide)[0], slide);
+            prefetch(&slots[home(slots, successor.0)]);
+        }
+    }
+
     /// Makes `count` of the listed moves, from the batch that starts at visit `first`.
     #[inline(always)]
     fn make_moves(&mut self, walled: &WalledSpace<'_, N, K, L>, first: usize, count: usize, next_layer: u32) {
-        let Buffers { masks, arrivals, states, slots, opened, moves, .. } = &mut *self.buffers;
+        let Buffers { masks, arrivals, states, slots, opened, moves, successors, .. } = &mut *self.buffers;
         let (masks, arrivals, slots) = (&mut masks[..], &mut arrivals[..], &mut slots[..]);
         let (states, opened, space, mut visits) =
             (&states[..], &opened[..], walled.space, self.visits as u32);
-        for &(place, slot) in &moves[..count] {
+        for &(key, _) in &successors[..count] {
+            let mask = &masks[slots[home(slots, key)].visit as usize].0.0;
+            prefetch(&mask[0]);
+            prefetch(&mask[L - 1]);
+        }
+        for (&(place, _), &(key, slide)) in moves[..count].iter().zip(&*successors) {
             let (parent, opened) = (first + usize::from(place), &opened[usize::from(place)]);
-            let slide = space.slide(&states[parent].board, slot.into());
-            let State { key, board } = space.after(&states[parent], slide);
-            let entry = &mut slots[find(slots, key[0])];
+            let entry = &mut slots[find(slots, key)];
             let (latest, passed) = (entry.visit, opened.wall_sets.0 & *walled.allowing(slide));
             let (known, is_queued) = (masks[latest as usize].0, latest >= next_layer);
 
@@ -205,11 +226,12 @@ impl<'a, const N: usize, const K: usize, const L: usize> MaskedSearch<'a, N, K, 
             arrivals[visits as usize] =
                 Arrival { parent: parent as u32, earlier: latest, slide, ..Arrival::default() };
             masks[visit].0 = known | passed;
-            *entry = Slot { key: key[0], visit: select_unpredictable(is_new, visits, latest) };
+            *entry = Slot { key, visit: select_unpredictable(is_new, visits, latest) };
             visits += u32::from(is_new);
 
             // A shortest path may end in this move, or in an earlier one of another piece that commutes with it.
             let Arrival { awake, ways_back, .. } = &mut arrivals[visit];
+            let board = space.board_after(&states[parent].board, slide);
             let inherited = opened.ways_back & !space.interference(&board, slide).redundant;
             *ways_back = *ways_back | inherited | space.slots_of_destination(space.undo(slide));
             *awake = *awake | Sleep::awake_after(space, (opened.legal, opened.awake), slide, &board);
@@ -265,16 +287,20 @@ impl<const N: usize, const K: usize, const L: usize> Drop for MaskedSearch<'_, N
     }
 }
 
+#[inline(always)]
+fn home(slots: &[Slot], key: u64) -> usize {
+    (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as usize & (slots.len() - 1)
+}
+
 /// The slot that holds `key`, or else the empty one where it belongs.
 #[inline(always)]
 fn find(slots: &[Slot], key: u64) -> usize {
-    let mut index = (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as usize;
+    let mut index = home(slots, key);
     loop {
-        index &= slots.len() - 1;
         // Empty or equal is one test, because which it is cannot be predicted.
         if select_unpredictable(slots[index].visit == 0, key, slots[index].key) == key {
             return index;
         }
-        index += 1;
+        index = (index + 1) & (slots.len() - 1);
     }
 }

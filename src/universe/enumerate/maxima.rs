@@ -4,6 +4,7 @@
 //! as far and ahead in the [tie-break](super::ties). Its distance needs each of its walls, and each of its pieces. The
 //! cheapest of these tests come first.
 
+use super::bystanders::Shapes;
 use super::goals::goals;
 use super::masked::{MaskedSearch, Visit};
 use super::mirror::{Images, mirrored};
@@ -65,17 +66,22 @@ impl<const L: usize> SpaceJob for LocalMaxima<'_, '_, L> {
             },
         )?;
 
-        let mut boards = Vec::new();
+        let (mut boards, shapes) = (Vec::new(), Shapes::of(pieces));
         for candidate in candidates {
+            let (positions, walls) =
+                (space.positions(&candidate.state.board), wall_sets.walls(candidate.wall_set));
             if !accelerated(
                 #[inline(always)]
-                || candidate.tops_its_plateau(pieces, &walled, &search),
+                || {
+                    !shapes.has_bystander(&positions, walls)
+                        && candidate.tops_its_plateau(pieces, &walled, &search)
+                },
             ) {
                 continue;
             }
-            let moved = pieces.pieces().iter().zip(space.positions(&candidate.state.board));
+            let moved = pieces.pieces().iter().zip(positions);
             let moved = moved.map(|(piece, position)| piece.at(position.into())).collect();
-            let walls = cells_of(wall_sets.walls(candidate.wall_set)).collect();
+            let walls = cells_of(walls).collect();
             let board = Puzzle::new(pieces.width(), pieces.height(), moved, walls, 0, Side::Right)
                 .expect("every state is a legal board");
             let solution = candidate.solution(&walled, &search);

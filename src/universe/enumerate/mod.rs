@@ -8,6 +8,7 @@
 //! if there are no walls, and otherwise the [`masked`] search. The clusters that remain are explored one by one.
 
 mod backward;
+mod bystanders;
 mod goals;
 mod lines;
 mod masked;

@@ -6,6 +6,7 @@
 use std::cmp::Reverse;
 
 use super::backward::{self, Farthest};
+use super::bystanders::Shapes;
 use super::mirror::Images;
 use super::sources::{KEY_BITS, MOST_SEEDS, SourceTable};
 use super::ties::tie_break;
@@ -64,8 +65,12 @@ impl SpaceJob for Sieve<'_, '_> {
 
         let group = |peak: &Farthest<N, K>| table.group(peak.seed);
         peaks.sort_by_key(|peak| (group(peak), Reverse(peak.depth)));
+        let shapes = Shapes::of(pieces);
         let passes = |peak: &Farthest<N, K>| {
             let positions = space.positions(&peak.state.board);
+            if shapes.has_bystander(&positions, 0) {
+                return Ok(false);
+            }
             let board = pieces.rearranged(positions.map(usize::from)).expect("every state is a legal board");
             // The table holds no goals, so the way down ends one move short.
             let above = |key: &Key<K>, left| table.has_depth(key[0], left).then_some(left - 1);

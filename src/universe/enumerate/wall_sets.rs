@@ -109,9 +109,12 @@ impl<const L: usize> WallSets<L> {
         let mut minimal = Bits::default();
         while let Some(set) = sets.pop_first() {
             minimal.flip(set);
-            let lacking =
-                |Cell { row, column }| self.clear_of(stretch_index(Axis::Horizontal, row, column, column));
-            sets = sets & cells_of(self.sets[set]).fold(Bits::default(), |sets, wall| sets | *lacking(wall));
+            let mut lacking_a_wall = Bits::default();
+            for cell in Bits([self.sets[set]]) {
+                lacking_a_wall = lacking_a_wall
+                    | *self.clear_of(stretch_index(Axis::Horizontal, cell / 8, cell % 8, cell % 8));
+            }
+            sets = sets & lacking_a_wall;
         }
         minimal
     }

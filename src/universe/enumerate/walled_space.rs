@@ -39,7 +39,10 @@ impl<'s, const N: usize, const K: usize, const L: usize> WalledSpace<'s, N, K, L
     #[inline(always)]
     pub(super) fn beside(&self, state: &State<N, K>) -> Bits<L> {
         let positions = self.space.positions(&state.board);
-        let pieces = positions[..self.space.pieces()].iter().enumerate();
-        pieces.fold(!Bits::default(), |sets, (piece, &at)| sets & *self.clear_of(piece, at, at))
+        let mut sets = !Bits::default();
+        for (piece, &position) in positions[..self.space.pieces()].iter().enumerate() {
+            sets = sets & *self.clear_of(piece, position, position);
+        }
+        sets
     }
 }
