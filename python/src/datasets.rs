@@ -91,6 +91,7 @@ pub fn generate(
     kind: BoardKind,
     order: Order,
     exclude: &Bound<'_, PyAny>,
+    start: &Bound<'_, PyAny>,
     limits: &Limits,
 ) -> PyResult<(Vec<Board>, Option<String>)> {
     let amount = match order.per_length {
@@ -105,6 +106,9 @@ pub fn generate(
     quota.metric = order.metric.parse().map_err(invalid)?;
     let mut generator = Generator::new(kind.climber()?, quota).map_err(invalid)?;
     puzzles_of(exclude)?.iter().for_each(|puzzle| generator.exclude(puzzle));
+    for (puzzle, index) in puzzles_of(start)?.iter().zip(0..) {
+        generator.start_from(puzzle).map_err(|why| invalid(format!("start[{index}]: {why}")))?;
+    }
     limits.run(exclude.py(), |settings| {
         let mut boards = Vec::new();
         let stop = generator.run(&settings, |event| {

@@ -92,9 +92,11 @@ pub fn run(args: &ReportArgs) -> Result<Exit, Failure> {
         _ => None,
     };
     let out = args.out.as_ref().or(home.as_ref());
-    let out = out.ok_or_else(|| {
-        Failure::usage("--out must say where the report goes, unless RUNS is one experiment")
-    })?;
+    let out =
+        out.ok_or_else(|| match args.runs.iter().find_map(|runs| Some((runs, runs.metadata().err()?))) {
+            Some((runs, error)) => Failure::failed(format_args!("{}: {error}", runs.display())),
+            None => Failure::usage("--out must say where the report goes, unless RUNS is one experiment"),
+        })?;
     let is_rebuild = home.as_ref().is_some_and(|home| home.canonicalize().ok() == out.canonicalize().ok());
     if !args.force {
         Report::check_folder(out)?;

@@ -26,6 +26,7 @@ pub(crate) mod spool;
 pub use clusters::{Exclusion, Sameness};
 pub use dedupe::Deduplicator;
 pub use example::{Example, prompt};
+pub(crate) use generate::Headway;
 pub use generate::{Climber, Generator};
 pub use hint::BestMoves;
 pub use oracle::Oracle;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::common::{EASY, Folder, HARDER, WALLED, field, records};
+use crate::common::{EASY, Folder, HARDER, Ran, WALLED, field, records};
 
 /// `EASY` after B+1.
 const NEXT: &str = concat!("oooooo", "oooooo", "AAoooo", "oooBoo", "oooBoo", "oooooo");
@@ -308,6 +308,27 @@ fn the_hardest_puzzles_come_first() {
         .out;
     let costs = Vec::from_iter(lines.lines().map(|line| &line[..2]));
     assert!(costs.len() == 3 && costs.iter().rev().is_sorted(), "{lines}");
+}
+
+#[test]
+fn the_search_for_the_hardest_starts_from_given_boards_and_prints_at_ctrl_c() {
+    const HARDEST: &str = "GBBoLoGHIoLMGHIAAMCCCKoMooJKDDEEJFFo";
+    let folder = Folder::with(&[]);
+    let command = format!("generate --hardest --start {HARDEST}");
+    folder.run(&format!("{command} --time-limit 0.1")).exits(0).prints("51 ");
+    folder.run(&format!("{command} --time-limit 0.1 --size 7")).exits(2).says("its size is 6x6");
+    folder.run(&format!("{command} --time-limit 0.1 --walls 1")).exits(2).says("number of walls is 0");
+    folder.run(&format!("generate --start {HARDEST}")).exits(2).says("--hardest");
+    folder
+        .run("generate --hardest --start ooooooooooooAAoxoooooooooooooooooooo --walls 1")
+        .exits(2)
+        .says("no solution");
+
+    let endless = format!("{command} --time-limit 600 --out rows.jsonl --progress lines 2> log");
+    let script =
+        format!("\"$0\" {endless} & until grep -qs 'needs 51 moves' log; do sleep 0.1; done; kill $!; wait");
+    Ran::of(&mut folder.shell(&script));
+    assert_eq!(field(&records(&folder.read("rows.jsonl")), "optimum"), ["51"]);
 }
 
 #[test]

@@ -122,7 +122,11 @@ def score_many(
     boards: Iterable[Board | str], answers: Sequence[object], search: Search, limits: Limits
 ) -> list[str]: ...
 def generate(
-    kind: Mapping[str, object], order: Mapping[str, object], exclude: Iterable[Board | str], limits: Limits
+    kind: Mapping[str, object],
+    order: Mapping[str, object],
+    exclude: Iterable[Board | str],
+    start: Iterable[Board | str],
+    limits: Limits,
 ) -> tuple[list[Board], str | None]: ...
 def dedupe(
     boards: Iterable[Board | str], by: str | None, exclude: Iterable[Board | str], limits: Limits

@@ -60,6 +60,7 @@ def generate(
     max_moves: int | None = None,
     per_length: int | None = None,
     hardest: bool = False,
+    start: Iterable[Board | str] = (),
     metric: Metric = "moves",
     minimal: bool = False,
     per_cluster: int = 1,
@@ -97,7 +98,7 @@ def generate(
         "minimal": minimal,
         "hardest": hardest,
     }
-    boards, shortfall = native.generate(kind, order, exclude, Limits(threads, time_limit, None, None))
+    boards, shortfall = native.generate(kind, order, exclude, start, Limits(threads, time_limit, None, None))
     if shortfall is not None:
         error = TooFewPuzzles(shortfall)
         error.boards = boards

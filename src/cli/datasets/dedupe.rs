@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::cli::exit::{Exit, Failure};
 use crate::cli::files::input::InputArgs;
-use crate::cli::files::reading::{each_excluded, entry_of, out_of_memory, temporary_file};
+use crate::cli::files::reading::{each_puzzle, entry_of, out_of_memory, temporary_file};
 use crate::cli::interrupt::Signals;
 use crate::cli::options::{LimitArgs, ThreadArgs};
 use crate::cli::paths::check_apart;
@@ -68,7 +68,7 @@ pub fn run(args: &DedupeArgs) -> Result<Exit, Failure> {
     let (mut ids, mut lines) = (Spool::default(), Spool::default());
     let mut note_id = |id: &str| if args.list_dropped { ids.push(id).map(|()| ids.bytes()) } else { Ok(0) };
     let mut first_input = 0;
-    each_excluded(&args.exclude, &options, &mut |id, puzzle| {
+    each_puzzle("--exclude", &args.exclude, &options, &mut |id, puzzle| {
         first_input += 1;
         note_id(&id).map_err(temporary_file)?;
         seen.exclude(puzzle).map_err(|_| out_of_memory("--exclude"))

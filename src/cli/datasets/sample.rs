@@ -3,7 +3,7 @@
 use super::set::{SetArgs, SetWriter, write_examples};
 use crate::cli::exit::{Exit, Failure, tell};
 use crate::cli::files::input::InputArgs;
-use crate::cli::files::reading::{each_excluded, entry_of, out_of_memory};
+use crate::cli::files::reading::{each_puzzle, entry_of, out_of_memory};
 use crate::cli::interrupt::Signals;
 use crate::cli::options::{LimitArgs, ThreadArgs};
 use crate::cli::progress::Meter;
@@ -47,7 +47,7 @@ pub fn run(args: &SampleArgs) -> Result<Exit, Failure> {
     let mut sampler = Sampler::new(set.quota(1)?, set.seed, settings.clone());
     (sampler.pieces, sampler.walls) = (set.pieces, set.walls);
     let (writer, mut meter, mut exit, mut read) = (set.writer(&args.inputs)?, Meter::new(), Exit::Done, 0);
-    each_excluded(&set.exclude, &options, &mut |_, puzzle| {
+    each_puzzle("--exclude", &set.exclude, &options, &mut |_, puzzle| {
         sampler.exclude(puzzle).map_err(|_| out_of_memory("--exclude"))
     })?;
 

@@ -145,21 +145,21 @@ pub fn out_of_memory(what: &str) -> Failure {
     Failure::stopped(format_args!("{what} does not fit in the memory limit; raise it, or split the input"))
 }
 
-/// Gives `exclude` each puzzle of `--exclude` with its id. An input that is empty or cannot be read ends the command,
-/// since its puzzles could leak.
-pub fn each_excluded(
+/// Each puzzle of the inputs of an `option`. What cannot be read is an error: with `--exclude` it would leak into a set.
+pub fn each_puzzle(
+    option: &str,
     inputs: &[String],
     options: &ReadOptions,
-    exclude: &mut dyn FnMut(String, &Puzzle) -> Result<(), Failure>,
+    take: &mut dyn FnMut(String, &Puzzle) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
     for input in inputs {
         let (mut items, mut files_read) =
             (format::read(std::slice::from_ref(input), options), HashSet::new());
         while let Some(entry) = next_entry(&mut items)? {
             files_read.insert(PathBuf::from(entry.id.rsplit_once(':').map_or("", |parts| parts.0)));
-            exclude(
+            take(
                 entry.id,
-                &entry.puzzle.map_err(|error| Failure::usage(format_args!("--exclude: {error:#}")))?,
+                &entry.puzzle.map_err(|error| Failure::usage(format_args!("{option}: {error:#}")))?,
             )?;
         }
         // In a folder, the reader passes over a file that it cannot read.
@@ -167,7 +167,7 @@ pub fn each_excluded(
         let unread = files.into_iter().find(|file| !files_read.contains(file));
         if let Some(unread) = unread.or(files_read.is_empty().then(|| input.into())) {
             let name = printable(&unread.to_string_lossy()).into_owned();
-            return Err(Failure::usage(format_args!("--exclude: no puzzle could be read from {name}")));
+            return Err(Failure::usage(format_args!("{option}: no puzzle could be read from {name}")));
         }
     }
     Ok(())

@@ -9,12 +9,11 @@ use fastrand::Rng;
 use foldhash::HashMap;
 
 use super::draft::Draft;
+use super::summit::Summit;
 use crate::engine::contract::Spec;
 use crate::engine::heuristic::{Closure, Heuristic};
 use crate::engine::search::{Control, Settings, Task};
-use crate::engine::space::{Reach, Space, SpaceJob, with_space};
 use crate::puzzle::{Axis, Cell, MAX_PIECES, Metric, Piece, Puzzle, PuzzleError, Side};
-use crate::universe::cluster::Cluster;
 use crate::universe::{Found, label, within};
 
 /// A climb is abandoned after this many boards in a row that are no harder, for each cell of the board.
@@ -72,17 +71,21 @@ impl Climber {
 
     /// Climb number `number`: its hardest puzzle, which ends it as soon as it costs `goal`.
     pub fn climb(&self, number: u64, goal: u32, metric: Metric, settings: &Settings) -> Option<Found> {
-        let mut rng =
-            Rng::with_seed(Rng::with_seed(self.seed).u64(..) ^ number.wrapping_mul(0xD6E8_FEB8_6659_FD93));
+        let mut rng = self.rng(number);
         let deep = if self.wide { None } else { self.climb_deep(&mut rng, goal, metric, settings) };
         // This is what bounds each proof, in a way that does not depend on the machine.
         let for_proofs = Settings { memory_limit: self.proof_bytes(), ..settings.clone() };
         deep.or_else(|| within(&for_proofs, |control| self.climb_wide(&mut rng, goal, metric, control)))
     }
 
+    /// The random numbers of one numbered piece of work.
+    pub(super) fn rng(&self, number: u64) -> Rng {
+        Rng::with_seed(Rng::with_seed(self.seed).u64(..) ^ number.wrapping_mul(0xD6E8_FEB8_6659_FD93))
+    }
+
     /// `settings` with ample memory for a cluster of `max_states`, and the same on any machine.
     pub(super) fn bounded(&self, settings: &Settings) -> Settings {
-        Settings { memory_limit: self.proof_bytes().saturating_mul(16), ..settings.clone() }
+        Settings { memory_limit: self.proof_bytes().saturating_mul(64), ..settings.clone() }
     }
 
     fn proof_bytes(&self) -> u64 {
@@ -91,9 +94,9 @@ impl Climber {
 
     fn climb_deep(&self, rng: &mut Rng, goal: u32, metric: Metric, settings: &Settings) -> Option<Found> {
         within(&self.bounded(settings), |control| {
-            let hardest = |puzzle: &Puzzle, least_moves| {
-                let job = Hardest { puzzle, least_moves, most_states: self.max_states, control };
-                Reach::of(puzzle).allows_exit(puzzle).then(|| with_space(puzzle, metric, 0, job)).flatten()
+            let most_states = &|_| self.max_states;
+            let hardest = |puzzle: &Puzzle, least_cost| {
+                Summit { puzzle, least_cost, most_states, explored: None, control }.find(metric)
             };
             let mut draws = (0..FIRST_DRAWS).take_while(|_| control.check().is_ok());
             let mut best = draws.find_map(|_| {
@@ -162,7 +165,7 @@ impl Climber {
         PATIENCE * self.size.0 * self.size.1
     }
 
-    fn target(&self, column: usize) -> Piece {
+    pub(super) fn target(&self, column: usize) -> Piece {
         let corner = Cell { row: self.size.1.saturating_sub(1) / 2, column };
         Piece { label: label(0), axis: Axis::Horizontal, corner, length: 2 }
     }
@@ -209,33 +212,5 @@ impl Climber {
         }
         (0..added).try_for_each(|_| draft.add_piece(rng))?;
         self.assemble(draft.pieces, draft.walls).ok()
-    }
-}
-
-/// The hardest state of a board's cluster, if the cluster is small enough and has a goal.
-struct Hardest<'h, 'a> {
-    puzzle: &'h Puzzle,
-    /// It gives up if the board itself needs fewer.
-    least_moves: u32,
-    most_states: u64,
-    control: &'h Control<'a>,
-}
-
-impl SpaceJob for Hardest<'_, '_> {
-    type Output = Option<Found>;
-
-    fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Option<Found> {
-        let cluster = Cluster::sequential(self.puzzle, space, self.control);
-        let reachable = cluster.reachable_while(&mut |search, cost| {
-            search.counters().stored <= self.most_states && cost.is_none_or(|cost| cost >= self.least_moves)
-        });
-        let reachable = reachable.ok()??;
-        let states = Some(reachable.counters().stored);
-        let distances = cluster.distances(reachable).ok()??;
-        Some(Found {
-            puzzle: cluster.board(&distances.hardest),
-            moves: distances.search.layers().len() as u32 - 1,
-            states,
-        })
     }
 }

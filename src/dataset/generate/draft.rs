@@ -32,6 +32,31 @@ impl Draft {
         Some(())
     }
 
+    /// Adds a piece at any place that has room, of this length if there is such a place. This suits a crowded board.
+    pub(super) fn fit_piece(&mut self, rng: &mut Rng, length: usize) -> Option<()> {
+        let ((width, height), mut places) = (self.size, Vec::new());
+        for length in [length, 5 - length] {
+            for index in (0..width * height).filter(|&index| !self.taken[index]) {
+                let corner = Cell { row: index / width, column: index % width };
+                let is_free = |step: usize| (1..length).all(|along| !self.taken[index + along * step]);
+                if corner.row != self.pieces[0].corner.row && corner.column + length <= width && is_free(1) {
+                    places.push((Axis::Horizontal, corner, length));
+                }
+                if corner.row + length <= height && is_free(width) {
+                    places.push((Axis::Vertical, corner, length));
+                }
+            }
+            if !places.is_empty() {
+                break;
+            }
+        }
+        let (axis, corner, length) = rng.choice(places)?;
+        let piece = Piece { label: String::new(), axis, corner, length };
+        piece.cells().for_each(|cell| self.taken[cell.row * width + cell.column] = true);
+        self.pieces.push(piece);
+        Some(())
+    }
+
     pub(super) fn add_wall(&mut self, rng: &mut Rng) -> Option<()> {
         let wall = self.claim(rng, |_| (Axis::Horizontal, 1))?;
         self.walls.push(wall.corner);

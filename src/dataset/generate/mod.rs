@@ -3,15 +3,19 @@
 //! Numbered climbs run on all threads, and each finds one cluster. They are heard in order, and every choice is made
 //! then, so the set does not depend on the threads.
 
+mod archive;
 mod climb;
 mod draft;
+mod hardest;
+mod mutation;
+mod summit;
 
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::clusters::ClusterCounts;
 use super::{Exclusion, Oracle, Quota};
@@ -23,12 +27,22 @@ use crate::solver::Solver;
 use crate::universe::Found;
 use crate::universe::minimal::stripped;
 pub use climb::Climber;
+use hardest::HardestSearch;
 
 /// After this many climbs in a row that add nothing, there is taken to be nothing more to find.
 const MOST_FRUITLESS_CLIMBS: u32 = 1000;
 
-/// What hears of each puzzle, and of how many there are so far.
-type Listener<'l, E> = &'l mut dyn FnMut(Option<Found>, u64) -> Result<(), E>;
+/// How far a run has got.
+#[derive(Clone, Copy)]
+pub(crate) enum Headway {
+    /// The puzzles so far.
+    Made(u64),
+    /// The highest cost so far, and the share of the time that has passed.
+    Hardest(Option<u32>, f64),
+}
+
+/// What hears of each puzzle.
+type Listener<'l, E> = &'l mut dyn FnMut(Option<Found>, Headway) -> Result<(), E>;
 
 /// A set of puzzles in the making.
 pub struct Generator {
@@ -41,6 +55,8 @@ pub struct Generator {
     /// The climbs heard so far, and the highest cost that any of them reached.
     climbs: u64,
     hardest: Option<u32>,
+    /// If the hardest puzzles are wanted, until the run.
+    search: Option<HardestSearch>,
 }
 
 impl Generator {
@@ -50,7 +66,9 @@ impl Generator {
         // Only here, since it changes what a seed gives, and the built-in suites are made from seeds.
         climber.is_impatient = quota.is_per_length();
         let (excluded, clusters, boards) = Default::default();
+        let search = quota.hardest.then(|| HardestSearch::new(climber.clone(), quota.metric, quota.total()));
         Ok(Self {
+            search,
             rng: Rng::with_seed(climber.seed),
             climber,
             quota,
@@ -65,6 +83,17 @@ impl Generator {
     /// Leaves out this board, and every board that it can reach.
     pub fn exclude(&mut self, puzzle: &Puzzle) {
         self.excluded.insert(puzzle);
+    }
+
+    /// Has the search for the hardest puzzles start from this board too. An error says why it cannot.
+    pub fn start_from(&mut self, puzzle: &Puzzle) -> Result<(), String> {
+        let search =
+            self.search.as_ref().ok_or("only a search for the hardest puzzles starts from a board")?;
+        search.start_from(puzzle, &Settings::default())
+    }
+
+    fn headway(&self) -> Headway {
+        Headway::Made(self.boards.len() as u64)
     }
 
     /// Tells `listen` of each puzzle. If the set stays short, it gives the cause; the time limit is for the whole run.
@@ -97,16 +126,16 @@ impl Generator {
             }
             false => listen(found, count),
         };
-        let ending = match self.quota.hardest {
-            true => self.climb_until(deadline, settings, hold),
-            false => self.climb_to_each_length(settings, &|| stop().is_some(), hold),
+        let ending = match self.search.take() {
+            Some(search) => self.search_until(search, deadline, settings, hold),
+            None => self.climb_to_each_length(settings, &|| stop().is_some(), hold),
         };
         match ending {
             Ok(heard) => heard?,
             Err(error) => return Ok(Some(Stop::GaveUp(format!("no thread could be started: {error}")))),
         }
         self.rng.shuffle(&mut held);
-        held.into_iter().try_for_each(|found| listen(Some(found), self.boards.len() as u64))?;
+        held.into_iter().try_for_each(|found| listen(Some(found), self.headway()))?;
         let exhausted = || Stop::GaveUp(format!("{MOST_FRUITLESS_CLIMBS} climbs in a row found nothing new"));
         Ok((!self.quota.is_met()).then(|| stop().unwrap_or_else(exhausted)))
     }
@@ -162,9 +191,9 @@ impl Generator {
                 // Whoever asks only for very hard puzzles expects most climbs to fall short.
                 let counts = moves >= Some(goal) || self.quota.is_per_length();
                 fruitless = if taken.is_empty() { fruitless + u32::from(counts) } else { 0 };
-                taken.into_iter().try_for_each(|found| listen(Some(found), self.boards.len() as u64))?;
+                taken.into_iter().try_for_each(|found| listen(Some(found), self.headway()))?;
             }
-            listen(None, self.boards.len() as u64)?;
+            listen(None, self.headway())?;
             Ok(self.quota.wants(goal) && fruitless < MOST_FRUITLESS_CLIMBS && !must_stop())
         };
         let hear = |event| match goes_on(event) {
@@ -176,47 +205,46 @@ impl Generator {
         Ok(ending.break_value().unwrap_or(Ok(())))
     }
 
-    /// Climbs as high as it can until the deadline, which cuts the last climbs short, and then takes the best.
-    fn climb_until<E>(
+    /// Looks for the hardest puzzles until the deadline, which cuts the last rounds short, and then takes the best.
+    fn search_until<E>(
         &mut self,
+        search: HardestSearch,
         deadline: Instant,
         settings: &Settings,
         listen: Listener<'_, E>,
     ) -> std::io::Result<Result<(), E>> {
-        let (halt, mut summits) = (settings.interrupt.child(), HashMap::default());
-        let (lengths, metric) = (self.quota.lengths_allowed(), self.quota.metric);
-        let climb = |number| {
+        let (halt, started) = (settings.interrupt.child(), Instant::now());
+        let round = |number| {
             let time_limit =
                 deadline.checked_duration_since(Instant::now()).filter(|left| *left > Duration::ZERO)?;
             let settings =
                 Settings { interrupt: halt.clone(), time_limit: Some(time_limit), ..settings.clone() };
-            Some(self.climber.climb(number, *lengths.end(), metric, &settings))
+            Some(search.round(number, &settings))
         };
         let hear = |event| {
             match event {
                 Event::Done(None) => return ControlFlow::Break(Ok(())),
-                Event::Done(Some(Some::<Found>(found))) => {
-                    let order = summits.len();
-                    summits.entry(Unlabelled::canonical(&found.puzzle)).or_insert((order, found));
-                }
-                _ => {}
+                Event::Done(Some(cost)) => self.hardest = self.hardest.max(cost),
+                Event::Waiting => {}
             }
-            listen(None, 0).map_or_else(|error| ControlFlow::Break(Err(error)), ControlFlow::Continue)
+            let passed = started.elapsed().div_duration_f64(deadline - started).min(1.0);
+            let heard = listen(None, Headway::Hardest(self.hardest, passed));
+            heard.map_or_else(|error| ControlFlow::Break(Err(error)), ControlFlow::Continue)
         };
         if let ControlFlow::Break(failure @ Err(_)) =
-            in_order(0..u64::MAX, settings.usable_threads(), &halt, climb, hear)?
+            in_order(0..u64::MAX, settings.usable_threads(), &halt, round, hear)?
         {
             return Ok(failure);
         }
-        let mut summits: Vec<(usize, Found)> = summits.into_values().collect();
-        summits.sort_by_key(|(order, found)| (Reverse(found.moves), *order));
-        self.hardest = summits.first().map(|(_, found)| found.moves);
         // What an interrupted run has found is still worth its last few searches.
         let settings = Settings { interrupt: Default::default(), time_limit: None, ..settings.clone() };
-        let mut taken: Vec<Found> =
-            summits.into_iter().flat_map(|(_, found)| self.take_from_cluster(found, &settings)).collect();
+        let mut taken: Vec<Found> = search
+            .into_boards()
+            .into_iter()
+            .flat_map(|found| self.take_from_cluster(found, &settings))
+            .collect();
         taken.sort_by_key(|found| Reverse(found.moves));
-        Ok(taken.into_iter().try_for_each(|found| listen(Some(found), self.boards.len() as u64)))
+        Ok(taken.into_iter().try_for_each(|found| listen(Some(found), self.headway())))
     }
 
     /// The puzzles that a climb's cluster adds to the set, which are none if it has been seen.

@@ -15,6 +15,10 @@ pub trait SpaceJob {
     /// What the work gives.
     type Output;
 
+    /// Whether to compile it for masks of two words as well, which hold a crowded 7x7 or 8x8. That pays only where
+    /// nodes carry their boards.
+    const TAKES_TWO_WORDS: bool = false;
+
     /// Changes the space before the work begins.
     fn prepare<const N: usize, const K: usize>(&self, _: &mut Space<N, K>) {}
 
@@ -46,6 +50,8 @@ pub fn with_space_over<J: SpaceJob>(
         let output = run(job, &mut space);
         *kept = space.placements;
         output
+    } else if const { J::TAKES_TWO_WORDS } && least_tier == 0 && words == 2 && key_words == 1 {
+        run(job, &mut Space::<2, 1>::new(puzzle, metric, reach, ranking, &numbering, Vec::new()))
     } else if least_tier <= 1 && words <= 4 && key_words == 1 {
         // Up to about 9x9.
         let mut space = Space::<4, 1>::new(puzzle, metric, reach, ranking, &numbering, Vec::new());

@@ -1,0 +1,129 @@
+//! The search for the hardest boards: MAP-Elites (Mouret and Clune, "Illuminating search spaces by mapping elites", 2015).
+//!
+//! An [archive](Archive) keeps many different hard boards. A round changes one of them in several ways, and jumps to the
+//! hardest state of each new cluster. A very hard cluster is long and thin, so one that widens fast is given up early.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use fastrand::Rng;
+
+use super::Climber;
+use super::archive::Archive;
+use super::mutation::{crowded, mutated, wandered};
+use super::summit::{Explored, Summit};
+use crate::engine::search::Settings;
+use crate::puzzle::{Metric, Puzzle, Side};
+use crate::universe::{Found, within};
+
+/// The boards that one round tries.
+const TRIES: usize = 20;
+/// The first rounds try random boards, and later so does one round in `FRESH_PERIOD`.
+const FRESH_ROUNDS: u64 = 16;
+const FRESH_PERIOD: u64 = 256;
+/// With each turn, an elite may first wander this many more random moves.
+const WALK_PER_TURN: u32 = 8;
+const LONGEST_WALK: u32 = 500;
+/// A board may have [`Climber::max_states`] states within this many moves.
+const REFERENCE_DEPTH: u64 = 45;
+
+pub(super) struct HardestSearch {
+    kind: Climber,
+    metric: Metric,
+    archive: Mutex<Archive>,
+    explored: Explored,
+}
+
+impl HardestSearch {
+    /// It will hold at least the `count` hardest boards that it finds.
+    pub(super) fn new(kind: Climber, metric: Metric, count: u64) -> Self {
+        // Some will be turned away, as repeats or by an exclusion.
+        let archive = Archive::new((count as usize).saturating_mul(4).saturating_add(64));
+        Self { kind, metric, archive: Mutex::new(archive), explored: Explored::new() }
+    }
+
+    /// Adds a board of the user's, or says why it cannot be one.
+    pub(super) fn start_from(&self, puzzle: &Puzzle, settings: &Settings) -> Result<(), String> {
+        let Climber { size: (width, height), walls, pieces, .. } = self.kind;
+        let differs = |what: &str, has: &dyn std::fmt::Display, wanted: &dyn std::fmt::Display| {
+            Err(format!("its {what} is {has}, and that of the boards to be made is {wanted}"))
+        };
+        match (puzzle.width(), puzzle.height(), puzzle.walls().len(), puzzle.pieces().len()) {
+            _ if puzzle.goal().is_some() => return Err("it has a goal board".to_owned()),
+            _ if puzzle.exit() != Side::Right => return Err("its exit is not on the right".to_owned()),
+            (columns, rows, ..) if (columns, rows) != (width, height) => {
+                return differs("size", &format!("{columns}x{rows}"), &format!("{width}x{height}"));
+            }
+            (.., has, _) if has != walls => return differs("number of walls", &has, &walls),
+            (.., has) if pieces.is_some_and(|pieces| has != pieces) => {
+                return differs("number of pieces", &has, &pieces.unwrap_or(0));
+            }
+            _ => {}
+        }
+        let mut pieces = puzzle.pieces().to_vec();
+        pieces.swap(0, puzzle.target());
+        let puzzle =
+            &self.kind.assemble(pieces, puzzle.walls().to_vec()).map_err(|error| error.to_string())?;
+        let most = self.most_states(200);
+        let found = within(&self.kind.bounded(settings), |control| {
+            Summit { puzzle, least_cost: 0, most_states: &|_| most, explored: None, control }
+                .find(self.metric)
+        });
+        let found = found.ok_or_else(|| format!("it has no solution, or more than about {most} states"))?;
+        self.archive().add(found);
+        Ok(())
+    }
+
+    /// Does one round on the calling thread, and gives the highest cost so far.
+    pub(super) fn round(&self, number: u64, settings: &Settings) -> Option<u32> {
+        let is_fresh = number < FRESH_ROUNDS || number.is_multiple_of(FRESH_PERIOD);
+        let parent = if is_fresh { None } else { self.archive().next_parent() };
+        let mut rng = self.kind.rng(number);
+        let parent = parent.map(|(elite, turns)| {
+            // The changes that fit its hardest state are soon used up.
+            let moves = rng.u32(..=turns.saturating_mul(WALK_PER_TURN).min(LONGEST_WALK));
+            Found { puzzle: wandered(&elite.puzzle, moves, &mut rng), ..elite }
+        });
+        let found = match parent {
+            // No crowded board of this kind has a small cluster, so only a wide climb can go on.
+            None if self.kind.wide || !is_fresh => {
+                Vec::from_iter(self.kind.climb(number, u32::MAX, self.metric, settings))
+            }
+            parent => self.offspring(parent.as_ref(), &mut rng, settings),
+        };
+        let mut archive = self.archive();
+        found.into_iter().for_each(|found| archive.add(found));
+        archive.highest_cost()
+    }
+
+    /// The hardest states of the new clusters that changes to `parent` lead to, or that random boards do.
+    fn offspring(&self, parent: Option<&Found>, rng: &mut Rng, settings: &Settings) -> Vec<Found> {
+        let least_cost = parent.map_or(0, |parent| parent.moves / 2);
+        let most_states = &|depth: u32| self.most_states(depth);
+        within(&self.kind.bounded(settings), |control| {
+            let attempt = |_| {
+                let puzzle = &match parent {
+                    Some(parent) => mutated(&self.kind, &parent.puzzle, rng),
+                    None => crowded(&self.kind, rng),
+                }?;
+                Summit { puzzle, least_cost, most_states, explored: Some(&self.explored), control }
+                    .find(self.metric)
+            };
+            (0..TRIES).filter_map(attempt).filter(|found| found.moves > 0).collect()
+        })
+    }
+
+    /// Near the hardest state of a hard cluster, the states within a distance grow about as its square.
+    fn most_states(&self, depth: u32) -> u64 {
+        let share = (6 + u64::from(depth).pow(2)) as f64 / REFERENCE_DEPTH.pow(2) as f64;
+        (self.kind.max_states as f64 * share).ceil() as u64
+    }
+
+    /// Hardest first.
+    pub(super) fn into_boards(self) -> Vec<Found> {
+        self.archive.into_inner().unwrap_or_else(PoisonError::into_inner).into_boards()
+    }
+
+    fn archive(&self) -> MutexGuard<'_, Archive> {
+        self.archive.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
