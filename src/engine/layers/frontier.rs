@@ -14,7 +14,7 @@ use crate::runtime::memory::Recycled;
 /// Each slice of a layer ends its successors in a block that is partly empty, so blocks are small.
 const BLOCK_BYTES: usize = 32 << 10;
 /// What a small search needs, and so what a thread keeps for its next one.
-const KEPT_BLOCKS: usize = 32;
+const KEPT_BLOCKS: usize = 8;
 /// A longer slice has more of its states taken over.
 const LONGEST_SLICE: usize = 1 << 14;
 
