@@ -1,6 +1,6 @@
 //! The built-in suites, which an input names as `@quick`.
 
-/// `scripts/suites.sh` makes the files.
+/// `scripts/suites.sh` makes the files, except the last: see `results/hardest.md`.
 const SUITES: &[Suite] = &[
     Suite { name: "quick", text: include_str!("suites/quick.txt") },
     Suite { name: "small", text: include_str!("suites/small.txt") },
@@ -11,6 +11,7 @@ const SUITES: &[Suite] = &[
     Suite { name: "8x8", text: include_str!("suites/8x8.txt") },
     Suite { name: "9x9", text: include_str!("suites/9x9.txt") },
     Suite { name: "12x12", text: include_str!("suites/12x12.txt") },
+    Suite { name: "hardest", text: include_str!("suites/hardest.txt") },
 ];
 
 /// A built-in set of puzzles.

@@ -5,6 +5,14 @@ use serde_json::json;
 use crate::common::{BENT, EASY, Folder, HARDER, Ran, WALLED, corpus, endless, field, records};
 
 #[test]
+fn the_hardest_boards_cost_what_their_suite_says() {
+    let lines = include_str!("../../src/format/suites/hardest.txt").lines().skip(1);
+    let claimed = Vec::from_iter(lines.filter_map(|line| line.split(' ').next()));
+    let solved = records(&Folder::with(&[]).run("solve @hardest --strategy bfs --output jsonl").exits(0).out);
+    assert!(!claimed.is_empty() && field(&solved, "cost") == claimed);
+}
+
+#[test]
 fn one_puzzle_shows_its_board_moves_and_counts() {
     let ran = Folder::with(&[]).run(&format!("solve {HARDER}")).exits(0);
     let ran =

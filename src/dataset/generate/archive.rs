@@ -15,6 +15,24 @@ const FATIGUE: f64 = 0.2;
 /// This bounds the memory. The elites that are dropped are those whose turn is farthest off.
 const MOST_ELITES: usize = 20_000;
 
+/// The first turns are for random boards, and later so is one turn in `FRESH_PERIOD`.
+const FRESH_TURNS: u64 = 16;
+const FRESH_PERIOD: u64 = 256;
+/// Variants of one hard board come to fill the archive. So it starts again when its highest cost has stood for this many
+/// turns, and for `STALE_FACTOR` times as many as it took to reach.
+const STALE_TURNS: u64 = 20_000;
+const STALE_FACTOR: u64 = 4;
+
+/// What a round is to try.
+pub(super) enum Turn {
+    /// Random boards.
+    Fresh,
+    /// Changes to an elite that has had so many turns before.
+    Change(Found, u32),
+    /// No random board has become an elite.
+    Empty,
+}
+
 struct Elite {
     found: Found,
     turns: u32,
@@ -27,18 +45,22 @@ impl Elite {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Archive {
     elites: HashMap<u64, Elite>,
     /// Each elite's priority and niche.
     queue: BTreeSet<(u64, u64)>,
-    /// The hardest boards of all, whatever their niches, hardest first.
+    /// The turns since the last start, the highest cost of an elite, and the turn that reached it.
+    turns: u64,
+    record: (u32, u64),
+    /// The hardest boards of all, whatever their niches and starts, hardest first.
     hardest: Vec<Found>,
     most_kept: usize,
 }
 
 impl Archive {
     pub(super) fn new(most_kept: usize) -> Self {
-        Self { elites: HashMap::default(), queue: BTreeSet::new(), hardest: Vec::new(), most_kept }
+        Self { most_kept, ..Self::default() }
     }
 
     pub(super) fn add(&mut self, found: Found) {
@@ -56,6 +78,9 @@ impl Archive {
         {
             return;
         }
+        if found.moves > self.record.0 {
+            self.record = (found.moves, self.turns);
+        }
         let elite = Elite { found, turns: 0 };
         let priority = elite.priority();
         if let Some(beaten) = self.elites.insert(niche, elite) {
@@ -69,13 +94,19 @@ impl Archive {
         }
     }
 
-    /// The elite whose turn it is to be changed, and the turns that it has had.
-    pub(super) fn next_parent(&mut self) -> Option<(Found, u32)> {
-        let (_, niche) = self.queue.pop_last()?;
-        let elite = self.elites.get_mut(&niche)?;
+    pub(super) fn next_turn(&mut self) -> Turn {
+        if self.turns - self.record.1 > STALE_TURNS.max(STALE_FACTOR * self.record.1) {
+            *self = Self { hardest: std::mem::take(&mut self.hardest), ..Self::new(self.most_kept) };
+        }
+        self.turns += 1;
+        if self.turns <= FRESH_TURNS || self.turns.is_multiple_of(FRESH_PERIOD) {
+            return Turn::Fresh;
+        }
+        let Some((_, niche)) = self.queue.pop_last() else { return Turn::Empty };
+        let elite = self.elites.get_mut(&niche).expect("the queue holds the elites");
         elite.turns += 1;
         self.queue.insert((elite.priority(), niche));
-        Some((elite.found.clone(), elite.turns - 1))
+        Turn::Change(elite.found.clone(), elite.turns - 1)
     }
 
     pub(super) fn highest_cost(&self) -> Option<u32> {
@@ -95,4 +126,26 @@ fn niche(puzzle: &Puzzle) -> u64 {
     vertical
         .map(|piece| FixedState::default().hash_one((piece.line(), piece.length)))
         .fold(0, u64::wrapping_add)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::format::parse;
+
+    #[test]
+    fn a_stale_archive_starts_again_and_keeps_its_hardest_boards() {
+        let found = |board, moves| Found { puzzle: parse(board).unwrap(), moves, states: Some(1) };
+        let mut archive = Archive::new(1);
+        archive.add(found("ooBoooooBoooAABooooooooooooooooooooo", 9));
+        archive.add(found("oooBoooooBooAAoBoooooooooooooooooooo", 6));
+        let mut turns = [0; 10];
+        for _ in 0..=STALE_TURNS + 1 {
+            if let Turn::Change(elite, _) = archive.next_turn() {
+                turns[elite.moves as usize] += 1;
+            }
+        }
+        assert!(turns[9] > 5 * turns[6] && turns[6] > 0, "{turns:?}");
+        assert_eq!(Vec::from_iter(archive.into_boards().iter().map(|found| found.moves)), [9]);
+    }
 }

@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use fastrand::Rng;
 
 use super::Climber;
-use super::archive::Archive;
+use super::archive::{Archive, Turn};
 use super::mutation::{crowded, mutated, wandered};
 use super::summit::{Explored, Summit};
 use crate::engine::search::Settings;
@@ -17,9 +17,6 @@ use crate::universe::{Found, within};
 
 /// The boards that one round tries.
 const TRIES: usize = 20;
-/// The first rounds try random boards, and later so does one round in `FRESH_PERIOD`.
-const FRESH_ROUNDS: u64 = 16;
-const FRESH_PERIOD: u64 = 256;
 /// With each turn, an elite may first wander this many more random moves.
 const WALK_PER_TURN: u32 = 8;
 const LONGEST_WALK: u32 = 500;
@@ -75,20 +72,22 @@ impl HardestSearch {
 
     /// Does one round on the calling thread, and gives the highest cost so far.
     pub(super) fn round(&self, number: u64, settings: &Settings) -> Option<u32> {
-        let is_fresh = number < FRESH_ROUNDS || number.is_multiple_of(FRESH_PERIOD);
-        let parent = if is_fresh { None } else { self.archive().next_parent() };
-        let mut rng = self.kind.rng(number);
-        let parent = parent.map(|(elite, turns)| {
-            // The changes that fit its hardest state are soon used up.
-            let moves = rng.u32(..=turns.saturating_mul(WALK_PER_TURN).min(LONGEST_WALK));
-            Found { puzzle: wandered(&elite.puzzle, moves, &mut rng), ..elite }
-        });
-        let found = match parent {
-            // No crowded board of this kind has a small cluster, so only a wide climb can go on.
-            None if self.kind.wide || !is_fresh => {
+        let (turn, rng) = (self.archive().next_turn(), &mut self.kind.rng(number));
+        let found = match turn {
+            Turn::Fresh if !self.kind.wide => self.offspring(None, rng, settings),
+            // Only a climb can make a board whose cluster is too large to explore.
+            Turn::Fresh | Turn::Empty => {
                 Vec::from_iter(self.kind.climb(number, u32::MAX, self.metric, settings))
             }
-            parent => self.offspring(parent.as_ref(), &mut rng, settings),
+            Turn::Change(elite, turns) => {
+                // The changes that fit its hardest state are soon used up.
+                let moves = rng.u32(..=turns.saturating_mul(WALK_PER_TURN).min(LONGEST_WALK));
+                self.offspring(
+                    Some(&Found { puzzle: wandered(&elite.puzzle, moves, rng), ..elite }),
+                    rng,
+                    settings,
+                )
+            }
         };
         let mut archive = self.archive();
         found.into_iter().for_each(|found| archive.add(found));

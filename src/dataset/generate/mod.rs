@@ -285,8 +285,10 @@ impl Generator {
 
     /// The puzzle without what it does not need, if that is still of the kind that was asked for.
     fn minimal_form(&self, found: Found, settings: &Settings) -> Option<Found> {
+        // On a tight board a heuristic costs more than it saves.
+        let strategy = if found.states.is_some() { "bfs:positions=relevant" } else { "astar" };
         let (metric, solver) =
-            (self.quota.metric, Solver::new("astar", Settings { threads: 1, ..settings.clone() }).ok()?);
+            (self.quota.metric, Solver::new(strategy, Settings { threads: 1, ..settings.clone() }).ok()?);
         let puzzle =
             stripped(&found.puzzle, metric, found.moves, &|puzzle| solver.solve(puzzle, metric)).ok()?;
         let is_of_kind = puzzle.walls().len() == self.climber.walls
