@@ -69,19 +69,28 @@ fn every_option_that_a_page_names_exists() {
     assert!(checked > 100, "only {checked} options were found");
 }
 
+/// What follows `redcar` on each line of shell, which is indented or in a fence that names no other language.
+fn commands_in(text: &str) -> impl Iterator<Item = &str> {
+    let mut fence = None;
+    text.lines().filter_map(move |line| {
+        if let Some(language) = line.strip_prefix("```") {
+            fence = fence.xor(Some(language));
+        }
+        let code = if matches!(fence, Some("" | "sh")) { line } else { line.strip_prefix("    ")? };
+        code.strip_prefix("redcar ")
+    })
+}
+
 /// A page's commands run in turn in one folder. One that is still at work after a second has been accepted, and is long.
 #[test]
 fn every_command_of_the_manual_runs() {
     let (levels, mut finished) = (format!("{EASY}\n{HARDER}\n"), 0);
+    let mut failures = Vec::new();
     for (path, text) in pages().into_iter().filter(|(path, _)| !path.parent().unwrap().ends_with("results")) {
         let folder = Folder::with(&[("board.txt", EASY), ("levels.txt", &levels), ("levels/a.txt", &levels)]);
         let mut has_long = false;
-        for line in
-            text.lines().filter_map(|line| line.strip_prefix("    ").unwrap_or(line).strip_prefix("redcar "))
-        {
-            if line.starts_with("--python") {
-                continue;
-            }
+        // The options that start with `--python` need the wheel's command.
+        for line in commands_in(&text).filter(|line| !line.starts_with("--python")) {
             let script = format!(
                 "redcar() {{ timeout --kill-after 2 1 \"$0\" \"$@\"; }}; exec </dev/null; redcar {line}"
             );
@@ -95,9 +104,12 @@ fn every_command_of_the_manual_runs() {
                 .any(|cause| ran.err.contains(cause));
             let is_misspelt =
                 ["Usage:", "For more information", "It takes:", "There are:", "It has:", "would ignore"];
-            assert!(!is_misspelt.iter().any(|cause| ran.err.contains(cause)), "{path:?}: {line}: {ran:#?}");
-            assert!(matches!(ran.code, Some(0 | 3)) || lacks_input || has_long, "{path:?}: {line}: {ran:#?}");
+            let is_excused = matches!(ran.code, Some(0 | 3)) || lacks_input || has_long;
+            if is_misspelt.iter().any(|cause| ran.err.contains(cause)) || !is_excused {
+                failures.push(format!("{path:?}: {line}: {:?}: {}", ran.code, ran.err));
+            }
         }
     }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
     assert!(finished >= 20, "only {finished} commands ran to their end");
 }

@@ -20,11 +20,17 @@ pub(crate) struct Pages {
 
 impl Pages {
     pub(crate) fn new(words: usize) -> Result<Self, OutOfMemory> {
+        let pages = Self::plain(words)?;
+        #[cfg(target_os = "linux")]
+        let _ = pages.map.advise(memmap2::Advice::HugePage);
+        Ok(pages)
+    }
+
+    /// Without asking for huge pages, so that little more than what is touched takes memory.
+    pub(crate) fn plain(words: usize) -> Result<Self, OutOfMemory> {
         // A huge page must be aligned. The spare one is never touched, so it costs no memory.
         let bytes = words.checked_mul(8).and_then(|bytes| bytes.checked_add(HUGE_PAGE)).ok_or(OutOfMemory)?;
         let map = MmapRaw::from(MmapMut::map_anon(bytes).map_err(|_| OutOfMemory)?);
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
         Ok(Self { skipped: map.as_ptr().addr().wrapping_neg() % HUGE_PAGE, map, words })
     }
 

@@ -21,6 +21,9 @@ use view::{SHORT_LOW_BITS, TableView};
 
 /// With one-word keys, so many slots are one huge page. Smaller tables lie in the [`Nursery`].
 const PAGE_BITS: u32 = 18;
+/// With less memory left than this, the few megabytes of each thread's nursery matter, which no lease covers. So it
+/// takes no huge pages, and is given back once it has grown.
+const AMPLE_MEMORY: usize = 256 << 20;
 
 /// The memory of small tables, which passes to the thread's next search. One of n slots starts at slot n.
 #[derive(Debug, Default)]
@@ -32,9 +35,10 @@ struct Nursery<const K: usize> {
 
 impl<const K: usize> Nursery<K> {
     /// Empties the table of this size, and gives its floor.
-    fn clear(&mut self, bits: u32, is_short: bool) -> Result<u64, Stop> {
+    fn clear(&mut self, bits: u32, is_short: bool, is_frugal: bool) -> Result<u64, Stop> {
         const SPENT: u64 = 1 << SHORT_LOW_BITS;
-        let pages = self.pages.take().map_or_else(|| Pages::new(K << PAGE_BITS), Ok)?;
+        let map = if is_frugal { Pages::plain } else { Pages::new };
+        let pages = self.pages.take().map_or_else(|| map(K << PAGE_BITS), Ok)?;
         let next = &mut self.floors[(bits - FIRST_BITS) as usize];
         if *next == SPENT || (*next > 0 && !is_short) {
             pages[K << bits..][..K << bits].iter().for_each(|word| word.store(0, Relaxed));
@@ -52,17 +56,29 @@ pub(super) struct VisitedTable<'a, const K: usize> {
     pages: Option<Pages>,
     bits: u32,
     is_short: bool,
+    /// See [`AMPLE_MEMORY`].
+    is_frugal: bool,
     floor: u64,
     occupancy: Occupancy,
     lease: Lease<'a>,
+}
+
+impl<const K: usize> Drop for VisitedTable<'_, K> {
+    fn drop(&mut self) {
+        if self.is_frugal && self.bits > FIRST_BITS {
+            *self.nursery = Nursery::default();
+        }
+    }
 }
 
 impl<'a, const K: usize> VisitedTable<'a, K> {
     pub(super) fn new(first_word_bits: u32, control: &Control<'a>) -> Result<Self, Stop> {
         let (lease, mut nursery) = (control.lease(Self::bytes(FIRST_BITS))?, Recycled::<Nursery<K>>::take());
         let is_short = K == 1 && first_word_bits + SHORT_LOW_BITS <= 64 + SPARE_KEY_BITS;
-        let (floor, occupancy) = (nursery.clear(FIRST_BITS, is_short)?, Occupancy::new(capacity(FIRST_BITS)));
-        Ok(Self { nursery, pages: None, bits: FIRST_BITS, is_short, floor, occupancy, lease })
+        let is_frugal = control.memory_left() < AMPLE_MEMORY;
+        let (floor, occupancy) =
+            (nursery.clear(FIRST_BITS, is_short, is_frugal)?, Occupancy::new(capacity(FIRST_BITS)));
+        Ok(Self { nursery, pages: None, bits: FIRST_BITS, is_short, is_frugal, floor, occupancy, lease })
     }
 
     pub(super) fn slots(&self) -> usize {
@@ -186,7 +202,7 @@ impl<'a, const K: usize> VisitedTable<'a, K> {
             return Ok(false);
         }
         let (pages, floor) = match bits {
-            ..PAGE_BITS => (None, self.nursery.clear(bits, self.is_short)?),
+            ..PAGE_BITS => (None, self.nursery.clear(bits, self.is_short, self.is_frugal)?),
             _ => (Pages::new(K << bits).ok(), 0),
         };
         if bits >= PAGE_BITS && pages.is_none() {
@@ -218,6 +234,9 @@ impl<'a, const K: usize> VisitedTable<'a, K> {
             }
         });
         (self.pages, self.bits, self.floor, self.occupancy.capacity) = (pages, bits, floor, capacity(bits));
+        if self.is_frugal && self.pages.is_some() {
+            *self.nursery = Nursery::default();
+        }
         self.lease.resize(Self::bytes(bits))?;
         results.into_iter().try_for_each(|result| result).map(|()| true)
     }
