@@ -66,6 +66,7 @@ AGAINST_EARLIER = [
     "solve rush_18k.txt --threads 1",
     "solve rush_18k.txt --strategy bfs --threads 1",
     "enumerate --size 5 --threads 1",
+    "enumerate --size 5 --walls 2 --threads 2",
 ]
 ON_MANY_THREADS = ["par-bfs", "par-bfs:store=dashmap", "par-bfs:store=compact", "par-bfs:store=disk", "bidir"]
 PROFILED = "solve uva-9x9_6.txt --strategy par-bfs --threads 2 --output jsonl"
