@@ -22,6 +22,9 @@ const WALK_PER_TURN: u32 = 8;
 const LONGEST_WALK: u32 = 500;
 /// A board may have [`Climber::max_states`] states within this many moves.
 const REFERENCE_DEPTH: u64 = 45;
+/// On up to so many cells, even wide clusters are cheap, and hard ones are so few that none should be missed.
+const SMALL_BOARD: usize = 36;
+const SMALL_BOARD_FACTOR: f64 = 20.0;
 
 pub(super) struct HardestSearch {
     kind: Climber,
@@ -114,7 +117,9 @@ impl HardestSearch {
     /// Near the hardest state of a hard cluster, the states within a distance grow about as its square.
     fn most_states(&self, depth: u32) -> u64 {
         let share = (6 + u64::from(depth).pow(2)) as f64 / REFERENCE_DEPTH.pow(2) as f64;
-        (self.kind.max_states as f64 * share).ceil() as u64
+        let factor =
+            if self.kind.size.0 * self.kind.size.1 <= SMALL_BOARD { SMALL_BOARD_FACTOR } else { 1.0 };
+        (self.kind.max_states as f64 * factor * share).ceil() as u64
     }
 
     /// Hardest first.
