@@ -1,4 +1,4 @@
-//! What `solve` and `analyze` share: a record for each puzzle of the inputs.
+//! What `solve`, `analyze` and `hint` share: a record for each puzzle of the inputs.
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -19,15 +19,13 @@ use crate::corpus::{
     ResultSink, Shard, solve_all, worker_count,
 };
 use crate::engine::contract::Spec;
-use crate::engine::search::Settings;
-use crate::engine::search::Strategy;
+use crate::engine::search::{Settings, Strategy};
 use crate::format::{self, ReadOptions};
-use crate::puzzle::Metric;
-use crate::puzzle::Puzzle;
-use crate::record::RunSettings;
+use crate::puzzle::{Metric, Puzzle};
 use crate::record::limits::MemoryLimit;
+use crate::record::rows::RowFormat;
 use crate::record::words::{duration, grouped};
-use crate::record::{PuzzleHash, Record};
+use crate::record::{PuzzleHash, Record, RunSettings};
 use crate::runtime::journal::Existing;
 use crate::runtime::output::content_extension;
 use crate::solver::Solver;
@@ -55,7 +53,7 @@ pub struct CorpusArgs {
     #[arg(long, value_name = "SIZE", allow_hyphen_values = true)]
     disk_limit: Option<MemoryLimit>,
     /// How to write results [default: text, or what the extension of --out says]
-    #[arg(long, value_name = "KIND")]
+    #[arg(long, value_name = "KIND", ignore_case = true)]
     output: Option<OutputKind>,
     /// Write results to this file instead of standard output. A name that ends in .gz or .zst compresses them
     #[arg(long, value_name = "PATH")]
@@ -113,6 +111,23 @@ impl CorpusArgs {
             _ => OutputKind::Text,
         })
     }
+
+    fn encoding(&self, method: &Method) -> Encoding {
+        if let Method::Hint { .. } = method {
+            return Encoding::Hints(match self.output {
+                None => self.out.as_deref().and_then(RowFormat::of_name).unwrap_or(RowFormat::Jsonl),
+                Some(OutputKind::Jsonl) => RowFormat::Jsonl,
+                Some(OutputKind::Csv) => RowFormat::Csv,
+                Some(OutputKind::Text | OutputKind::CarMove) => RowFormat::Text,
+            });
+        }
+        match self.output() {
+            OutputKind::Text if self.out.is_some() => Encoding::StoredText,
+            OutputKind::Text | OutputKind::CarMove => Encoding::Text,
+            OutputKind::Jsonl => Encoding::JsonLines,
+            OutputKind::Csv => Encoding::CSV,
+        }
+    }
 }
 
 /// Shows one puzzle's result to a person.
@@ -125,13 +140,18 @@ pub struct CorpusCommand {
     pub goal: Option<String>,
     pub checkpoint: Option<PathBuf>,
     pub certificates: Option<PathBuf>,
-    pub present: Present,
+    /// Without it, a single puzzle gets a line as any other does.
+    pub present: Option<Present>,
 }
 
-#[cfg(feature = "cluster")]
 impl CorpusCommand {
+    pub fn new(method: Method, present: Option<Present>) -> Self {
+        Self { method, goal: None, checkpoint: None, certificates: None, present }
+    }
+
     /// The strategy, if it spreads each search over the processes.
-    fn team_spec(&self) -> Option<&Spec> {
+    #[cfg(feature = "cluster")]
+    fn distributed_spec(&self) -> Option<&Spec> {
         match &self.method {
             Method::Search(spec) if DistributedBfs::runs(spec) => Some(spec),
             _ => None,
@@ -147,7 +167,7 @@ pub fn run(mut args: CorpusArgs, command: CorpusCommand) -> Result<Exit, Failure
         return Err(Failure::usage("--resume needs a file, not standard output"));
     }
     #[cfg(feature = "cluster")]
-    if args.pin && command.team_spec().is_some() {
+    if args.pin && command.distributed_spec().is_some() {
         return Err(Failure::usage(
             "--pin does not hold the workers of dist-bfs; start each process under taskset",
         ));
@@ -196,7 +216,7 @@ fn rank_settings(args: &CorpusArgs, command: &CorpusCommand) -> RunSettings {
     };
     let (_, settings) = blank_record(args, command, None);
     settings
-        .with("command", if matches!(command.method, Method::Search(_)) { "solve" } else { "analyze" })
+        .with("command", command.method.command())
         .with("reading options", serde_json::to_string(&options).unwrap_or_default())
         .with_any("input", content(&args.inputs))
         .with_any("goal", content(command.goal.as_slice()))
@@ -217,17 +237,12 @@ fn plain_config(
     let force = args.existing() == Existing::Overwrite;
     CorpusConfig {
         solver: Solver::with_strategy(strategy, solver_settings),
+        encoding: args.encoding(&command.method),
         method: command.method,
         blank,
         settings,
         goal,
         certificates: command.certificates.map(|path| CertificateFolder { path, force }),
-        encoding: match args.output() {
-            OutputKind::Text if args.out.is_some() => Encoding::StoredText,
-            OutputKind::Text | OutputKind::CarMove => Encoding::Text,
-            OutputKind::Jsonl => Encoding::JsonLines,
-            OutputKind::Csv => Encoding::CSV,
-        },
         render: None,
         watched: false,
     }
@@ -236,9 +251,9 @@ fn plain_config(
 /// Works for rank 0 until the run is over. There is nothing to save, so signals are not deferred.
 #[cfg(feature = "cluster")]
 fn follow(args: &CorpusArgs, command: CorpusCommand, settings: Settings, group: ProcessGroup) {
-    if let Some(spec) = command.team_spec() {
-        let team = DistributedBfs::new(spec, group, command.checkpoint.as_deref().map(Checkpoint::follow));
-        return team.follow(settings.memory_limit, &settings.interrupt);
+    if let Some(spec) = command.distributed_spec() {
+        let search = DistributedBfs::new(spec, group, command.checkpoint.as_deref().map(Checkpoint::follow));
+        return search.follow(settings.memory_limit, &settings.interrupt);
     }
     let strategy = command.method.build();
     crate::corpus::follow(plain_config(args, command, None, strategy, settings), group);
@@ -272,7 +287,7 @@ fn spread(
     feed: &Feed,
     goal: Option<&Puzzle>,
 ) -> Result<(Box<dyn Strategy>, Distribution), Failure> {
-    if let Some(spec) = command.team_spec() {
+    if let Some(spec) = command.distributed_spec() {
         let open = |folder| open_checkpoint(args, (folder, spec), feed, goal);
         let checkpoint = command.checkpoint.as_deref().map_or(Ok(None), open)?;
         return Ok((Box::new(DistributedBfs::new(spec, group, checkpoint)), Distribution::InTurn));
@@ -342,9 +357,16 @@ fn lead(
     Ok(if halt.is_raised() { signals.cut_short(can_resume) } else { exit })
 }
 
-fn own_rendering(args: &CorpusArgs, is_single: bool, present: Present) -> Result<Option<Render>, Failure> {
+fn own_rendering(
+    args: &CorpusArgs,
+    is_single: bool,
+    present: Option<Present>,
+) -> Result<Option<Render>, Failure> {
     match args.output() {
-        OutputKind::Text if is_single && args.out.is_none() => Ok(Some(Box::new(present))),
+        OutputKind::Text if is_single && args.out.is_none() => {
+            Ok(present.map(|present| Box::new(present) as _))
+        }
+        OutputKind::CarMove if present.is_none() => Err(Failure::usage("--output car-move is for solve")),
         OutputKind::CarMove if !is_single => {
             Err(Failure::usage("--output car-move holds one puzzle's solution"))
         }

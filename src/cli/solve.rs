@@ -80,7 +80,7 @@ pub fn run(
             goal,
             checkpoint,
             certificates,
-            present: board::present,
+            present: Some(board::present),
         },
     )
 }

@@ -3,8 +3,11 @@
 use super::certificates::CertificateFolder;
 use super::encoding::Encoding;
 use super::facts::{self, Facts};
+use crate::dataset::BestMoves;
 use crate::engine::contract::Spec;
 use crate::engine::search::Strategy;
+use crate::format::solution::Solution;
+use crate::puzzle::verify::board_after;
 use crate::puzzle::{Metric, Puzzle};
 use crate::record::{Record, RunSettings};
 use crate::solver::Solver;
@@ -19,21 +22,35 @@ pub enum Method {
     Analysis(NamedHeuristics),
     /// The number of states, by a strategy that [can count](Strategy::counting).
     Count(Spec),
+    /// Every move that starts an optimal solution, `after` some moves have been played.
+    Hint {
+        strategy: Spec,
+        after: Option<String>,
+    },
 }
 
 impl Method {
+    pub fn command(&self) -> &'static str {
+        match self {
+            Self::Search(_) => "solve",
+            Self::Analysis(_) | Self::Count(_) => "analyze",
+            Self::Hint { .. } => "hint",
+        }
+    }
+
     pub fn build(&self) -> Box<dyn Strategy> {
         match self {
             Self::Search(spec) => spec.build(),
             Self::Count(spec) => spec.build().counting().expect("the strategy can count"),
             Self::Analysis(heuristics) => Box::new(Analysis::with_heuristics(heuristics.clone())),
+            Self::Hint { strategy, .. } => Box::new(BestMoves(strategy.build())),
         }
     }
 
     /// A record with no puzzle and no result.
     pub fn blank_record(&self, metric: Metric) -> Record {
         match self {
-            Self::Search(spec) => Record::blank_for(spec, metric, 1),
+            Self::Search(spec) | Self::Hint { strategy: spec, .. } => Record::blank_for(spec, metric, 1),
             Self::Analysis(heuristics) => {
                 // They are part of the run's settings, as a strategy's options are.
                 let names =
@@ -54,6 +71,7 @@ impl Method {
             Self::Analysis(heuristics) if heuristics.names().next().is_some() => facts::WITH_HEURISTICS,
             Self::Analysis(_) => facts::OF_ANALYSIS,
             Self::Count(_) => facts::OF_COUNT,
+            Self::Hint { .. } => &[BestMoves::DETAIL],
         }
     }
 
@@ -81,4 +99,17 @@ pub struct CorpusConfig {
     pub render: Option<Render>,
     /// Whether anyone looks at the running searches.
     pub watched: bool,
+}
+
+impl CorpusConfig {
+    /// The puzzle that is searched for a board of the input, if the options make it another. An error says why it
+    /// cannot be made.
+    pub(super) fn changed(&self, board: &Puzzle) -> Result<Option<Puzzle>, String> {
+        if let Method::Hint { after: Some(after), .. } = &self.method {
+            let moves = Solution::of_text(after).opening(board);
+            let moves = moves.map_err(|fault| format!("--after: {}", fault.error.cause()))?;
+            return board_after(board, &moves).map(Some).map_err(|fault| fault.to_string());
+        }
+        self.goal.as_ref().map(|goal| board.with_goal(goal).map_err(|error| error.to_string())).transpose()
+    }
 }

@@ -7,9 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::certificates::NO_CERTIFICATE;
 use super::facts::Facts;
+use super::hint::HintRow;
 use super::tally::Tally;
 use crate::puzzle::Metric;
 use crate::record::columns::{ADDED_COLUMNS, COLUMNS, RecordColumn};
+use crate::record::rows::{RowFormat, write_csv_line};
 use crate::record::settings::SETTINGS;
 use crate::record::words::{counted, inert, printable};
 use crate::record::{PuzzleHash, Reason, Record, RunSettings, SCHEMA, Status};
@@ -24,16 +26,32 @@ pub enum Encoding {
     JsonLines,
     /// With this many of [`ADDED_COLUMNS`]: a resumed file keeps the columns that it has.
     Csv(usize),
+    /// The shorter rows of `hint`.
+    Hints(RowFormat),
 }
 
 /// What a stored line says about its puzzle.
 pub(super) struct Recalled {
     /// As the encoding wrote it.
     pub(super) id: String,
-    pub(super) puzzle_hash: Option<PuzzleHash>,
-    pub(super) goal_hash: Option<PuzzleHash>,
+    pub(super) puzzle: StoredPuzzle,
     pub(super) moves: String,
     pub(super) tally: Tally,
+}
+
+/// How a stored line tells its puzzle from any other.
+#[derive(Debug, PartialEq)]
+pub(super) enum StoredPuzzle {
+    /// Of the input's board, and of the goal board.
+    Hashes { start: Option<PuzzleHash>, goal: Option<PuzzleHash> },
+    /// The puzzle that was searched, as the encoding wrote it.
+    Board(String),
+}
+
+impl StoredPuzzle {
+    fn of_hashes(start: &str, goal: &str) -> Self {
+        Self::Hashes { start: start.parse().ok(), goal: goal.parse().ok() }
+    }
 }
 
 const TEXT_HEADER: &str = "# redcar solve, schema ";
@@ -82,11 +100,6 @@ pub fn describe_result(record: &Record) -> String {
     }
 }
 
-fn write_row<T: AsRef<[u8]>>(cells: impl IntoIterator<Item = T>, out: &mut Vec<u8>) {
-    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(out);
-    writer.write_record(cells).expect("memory can be written");
-}
-
 impl Encoding {
     pub const CSV: Self = Self::Csv(ADDED_COLUMNS.len());
 
@@ -111,7 +124,8 @@ impl Encoding {
                 let given: String = given.map(|(name, value)| format!("\t{name} {value}")).collect();
                 header.extend(format!("{TEXT_HEADER}{SCHEMA}{given}\n").bytes());
             }
-            Self::Csv(added) => write_row(column_names(facts, added), &mut header),
+            Self::Csv(added) => write_csv_line(column_names(facts, added), &mut header),
+            Self::Hints(format) => header = format.header(&HintRow::new(blank, &Facts::default(), format)),
         }
         header
     }
@@ -141,16 +155,18 @@ impl Encoding {
                     .map(|(_, cell)| cell(record))
                     .chain(facts.cells())
                     .chain(ADDED_COLUMNS[..added].iter().map(|(_, cell)| cell(record)));
-                write_row(cells.map(|cell| inert(&cell).into_owned()), out);
+                write_csv_line(cells.map(|cell| inert(&cell).into_owned()), out);
             }
+            Self::Hints(format) => out.extend(format.line(&HintRow::new(record, facts, format))),
         }
     }
 
-    pub(super) fn written_id(self, id: &str) -> Cow<'_, str> {
+    /// A text of the user's, as a line holds it.
+    pub(super) fn written(self, text: &str) -> Cow<'_, str> {
         match self {
-            Self::Text | Self::StoredText => printable(id),
-            Self::JsonLines => id.into(),
-            Self::Csv(_) => inert(id),
+            Self::Text | Self::StoredText => printable(text),
+            Self::JsonLines | Self::Hints(RowFormat::Jsonl) => text.into(),
+            Self::Csv(_) | Self::Hints(_) => inert(text),
         }
     }
 
@@ -158,10 +174,14 @@ impl Encoding {
     pub(super) fn of_header(
         self,
         line: &[u8],
+        own_header: &[u8],
         facts: &'static [&'static str],
         asked: &RunSettings,
     ) -> Result<Self, String> {
         let other_kind = "it does not start as this kind of output does; was it made with another --output?";
+        if let Self::Hints(_) = self {
+            return if line == own_header { Ok(self) } else { Err(other_kind.to_owned()) };
+        }
         let line = String::from_utf8_lossy(line);
         if let Self::Csv(most) = self {
             let fits = |&added: &usize| line.trim_end().split(',').eq(column_names(facts, added));
@@ -200,30 +220,23 @@ impl Encoding {
                     !result.contains(UNPROVED),
                     Some(stop),
                 );
-                let (puzzle, goal) = hash.split_once('/').unwrap_or((hash, ""));
-                Ok(Recalled {
-                    id: id.to_owned(),
-                    puzzle_hash: puzzle.parse().ok(),
-                    goal_hash: goal.parse().ok(),
-                    moves: moves.to_owned(),
-                    tally,
-                })
+                let (start, goal) = hash.split_once('/').unwrap_or((hash, ""));
+                let puzzle = StoredPuzzle::of_hashes(start, goal);
+                Ok(Recalled { id: id.to_owned(), puzzle, moves: moves.to_owned(), tally })
             }
             Self::JsonLines => {
                 let record = Record::from_json(line).map_err(|error| error.to_string())?;
                 check_record(&|name| record.cell(name), Tally::of(&record), asked)?;
                 Ok(Recalled {
                     tally: Tally::of(&record),
-                    puzzle_hash: record.puzzle_hash,
-                    goal_hash: record.goal_hash,
+                    puzzle: StoredPuzzle::Hashes { start: record.puzzle_hash, goal: record.goal_hash },
                     moves: record.cell("moves"),
                     id: record.id,
                 })
             }
             Self::Csv(added) => {
-                let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(line.as_bytes());
-                let row = reader.records().next().and_then(Result::ok).ok_or(not_a_record)?;
-                check_schema(row.get(0).unwrap_or_default())?;
+                let row = RowFormat::Csv.cells(line).ok_or(not_a_record)?;
+                check_schema(row.first().ok_or(not_a_record)?)?;
                 let names = || column_names(facts, added);
                 if row.len() != names().count() {
                     return Err(not_a_record.into());
@@ -236,10 +249,19 @@ impl Encoding {
                 Ok(Recalled {
                     id: cell("id").to_owned(),
                     moves: cell("moves").to_owned(),
-                    puzzle_hash: cell("puzzle_hash").parse().ok(),
-                    goal_hash: cell("goal_hash").parse().ok(),
+                    puzzle: StoredPuzzle::of_hashes(cell("puzzle_hash"), cell("goal_hash")),
                     tally,
                 })
+            }
+            Self::Hints(format) => {
+                let cells = format.cells(line).and_then(|cells| <[String; 9]>::try_from(cells).ok());
+                let [schema, id, status, reason, .., metric, board, _] =
+                    cells.ok_or("it is not a row of hint")?;
+                check_schema(&schema)?;
+                asked.check_stored(&asked.clone().with("metric", metric))?;
+                let stop = Reason::from_stored(&reason);
+                let tally = Tally::one(status_in(&status).ok_or(not_a_record)?, true, Some(stop));
+                Ok(Recalled { id, puzzle: StoredPuzzle::Board(board), moves: String::new(), tally })
             }
         }
     }
@@ -307,8 +329,9 @@ mod tests {
                 encoding.write(record, &Facts::default(), &mut line);
                 assert_eq!(memchr::memchr(b'\n', &line), Some(line.len() - 1));
                 let recalled = encoding.recall(&line, &[], &record.settings()).unwrap();
-                assert_eq!(recalled.id, encoding.written_id(&record.id));
-                assert_eq!((recalled.puzzle_hash, recalled.tally), (record.puzzle_hash, Tally::of(record)));
+                assert_eq!(recalled.id, encoding.written(&record.id));
+                let hashes = StoredPuzzle::Hashes { start: record.puzzle_hash, goal: record.goal_hash };
+                assert_eq!((recalled.puzzle, recalled.tally), (hashes, Tally::of(record)));
             }
         }
     }

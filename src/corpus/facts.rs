@@ -1,9 +1,10 @@
-//! What `analyze` finds beyond an answer. It is written beside the fields of the record.
+//! What `analyze` and `hint` find beyond an answer. It is written beside the fields of the record.
 
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::record::Record;
+use crate::record::rows::cell;
 use crate::record::words::{counted, grouped_digits};
 
 const STATES: &str = "states";
@@ -59,12 +60,7 @@ impl Facts {
     }
 
     pub(super) fn cells(&self) -> impl Iterator<Item = String> {
-        self.0.iter().map(|(_, value)| match value {
-            Value::Null => String::new(),
-            Value::String(text) => text.clone(),
-            Value::Array(items) => items.iter().map(Value::to_string).collect::<Vec<_>>().join(" "),
-            value => value.to_string(),
-        })
+        self.0.iter().map(|(_, value)| cell(value))
     }
 
     /// What follows the result on a line of text.

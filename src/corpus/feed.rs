@@ -26,8 +26,8 @@ pub enum Note {
     Warning(String),
     /// An input, a scratch file or a certificate could not be read or written. The run goes on.
     Unreadable(String),
-    /// Why a puzzle cannot reach the goal board. It also gets a record.
-    UnlikeGoal(String),
+    /// Why the goal board or the opening moves do not fit a puzzle. It also gets a record.
+    Refused(String),
     /// A strategy crashed, or gave a wrong solution.
     Bug(String),
     /// How far an interrupted search got. It is not stored, so that resuming runs it again.
@@ -58,7 +58,7 @@ impl fmt::Display for Note {
                 );
             }
             Self::Warning(text) => ("warning", text),
-            Self::Unreadable(text) | Self::UnlikeGoal(text) | Self::NoCertificate(text) => ("error", text),
+            Self::Unreadable(text) | Self::Refused(text) | Self::NoCertificate(text) => ("error", text),
             Self::Bug(text) => ("error: this is a BUG in redcar, please report it", text),
             Self::Unfinished(text) => ("not saved", text),
         };

@@ -14,6 +14,7 @@ mod config;
 mod encoding;
 mod facts;
 mod feed;
+mod hint;
 mod observer;
 mod pipeline;
 #[cfg(feature = "cluster")]

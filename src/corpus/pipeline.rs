@@ -144,16 +144,15 @@ impl CorpusRun<'_> {
             return None;
         }
         let (origin, board) = Origin::of(number, entry);
-        let refusal = match (board, &self.config.goal) {
-            (Ok(puzzle), None) => return Some(PuzzleJob { origin, puzzle: WirePuzzle(puzzle) }),
-            (Ok(board), Some(goal)) => match board.with_goal(goal) {
-                Ok(puzzle) => return Some(PuzzleJob { origin, puzzle: WirePuzzle(puzzle) }),
-                Err(error) => {
-                    self.observer.note(Note::UnlikeGoal(format!("{}: {error}", origin.id)));
-                    self.refuser.refuse(&origin, Some(&board), error.to_string())
-                }
-            },
-            (Err(error), _) => self.refuser.refuse(&origin, None, error.to_string()),
+        let refusal = match board.map(|board| (self.config.changed(&board), board)) {
+            Ok((Ok(changed), board)) => {
+                return Some(PuzzleJob { origin, puzzle: WirePuzzle(changed.unwrap_or(board)) });
+            }
+            Ok((Err(why), board)) => {
+                self.observer.note(Note::Refused(format!("{}: {why}", origin.id)));
+                self.refuser.refuse(&origin, Some(&board), why)
+            }
+            Err(error) => self.refuser.refuse(&origin, None, error.to_string()),
         };
         self.accept(refusal);
         None

@@ -1,15 +1,15 @@
-//! Holds stored results against the input, before anything is added to them.
+//! Checks stored results against the input, before anything is added to them.
 
 use super::backlog::{Backlog, BacklogIndex};
 use super::certificates::DueCertificate;
 use super::config::CorpusConfig;
-use super::encoding::Recalled;
+use super::encoding::{Recalled, StoredPuzzle};
 use super::feed::{Feed, Note};
 use super::observer::Observer;
 use super::sink::ResultSink;
 use super::tally::Tally;
 use super::worker::{NOT_PROVED, PuzzleResult};
-use crate::format::Entry;
+use crate::format::{Entry, board_text};
 use crate::record::PuzzleHash;
 use crate::record::words::printable;
 use crate::runtime::error::RunError;
@@ -48,7 +48,7 @@ impl EarlierRun {
         let mut at_header = !header.is_empty();
         journal.replay(if at_header { header } else { b"{\"schema\":" }, |line| {
             if std::mem::take(&mut at_header) {
-                config.encoding = config.encoding.of_header(line, facts, &config.settings)?;
+                config.encoding = config.encoding.of_header(line, header, facts, &config.settings)?;
                 return Ok(());
             }
             let recalled = config.encoding.recall(line, facts, &config.settings)?;
@@ -98,20 +98,34 @@ impl EarlierRun {
 
 /// Checks that a stored line is about this entry, and finds out whether it still lacks its certificate.
 fn result_of(config: &CorpusConfig, stored: Recalled, entry: &Entry) -> Result<PuzzleResult, String> {
-    let (id, hashes) = (printable(&entry.id), entry.puzzle.as_ref().ok().map(PuzzleHash::of_boards));
-    if stored.id != config.encoding.written_id(&entry.id) {
+    let id = printable(&entry.id);
+    if stored.id != config.encoding.written(&entry.id) {
         let stored = printable(&stored.id);
         return Err(format!("it was made from other input: it has {stored}, where the input has {id}"));
-    } else if stored.puzzle_hash != hashes.map(|hashes| hashes.0) {
-        return Err(format!("it was made from other input: {id} is now a different puzzle"));
-    } else if config.goal.is_none() && stored.goal_hash != hashes.and_then(|hashes| hashes.1) {
-        return Err(format!("it was made with another goal for {id}"));
+    }
+    let board = entry.puzzle.as_ref().ok();
+    let searched =
+        || board.and_then(|board| Some(config.changed(board).ok()?.unwrap_or_else(|| board.clone())));
+    let other_puzzle = || Err(format!("it was made from other input: {id} is now a different puzzle"));
+    match stored.puzzle {
+        StoredPuzzle::Hashes { start, goal } => {
+            let hashes = board.map(PuzzleHash::of_boards);
+            if start != hashes.map(|hashes| hashes.0) {
+                return other_puzzle();
+            } else if config.goal.is_none() && goal != hashes.and_then(|hashes| hashes.1) {
+                return Err(format!("it was made with another goal for {id}"));
+            }
+        }
+        StoredPuzzle::Board(text) => {
+            if text != config.encoding.written(&searched().as_ref().map(board_text).unwrap_or_default()) {
+                return other_puzzle();
+            }
+        }
     }
     let mut result = PuzzleResult { tally: stored.tally, ..PuzzleResult::default() };
-    let (Some(folder), Ok(board)) = (&config.certificates, &entry.puzzle) else { return Ok(result) };
-    let puzzle = config.goal.as_ref().map_or_else(|| Ok(board.clone()), |goal| board.with_goal(goal));
-    match puzzle {
-        Ok(puzzle) if stored.tally.is_proved() && !folder.file(&puzzle, config.blank.metric).exists() => {
+    let Some(folder) = &config.certificates else { return Ok(result) };
+    match searched() {
+        Some(puzzle) if stored.tally.is_proved() && !folder.file(&puzzle, config.blank.metric).exists() => {
             let moves = Some(stored.moves).filter(|_| stored.tally.solved > 0);
             result.due =
                 Some(Box::new(DueCertificate { id: entry.id.clone(), puzzle: WirePuzzle(puzzle), moves }));

@@ -13,7 +13,7 @@ use super::facts::Facts;
 use super::feed::Note;
 use super::tally::Tally;
 use crate::engine::search::{Progress, Task};
-use crate::format::Entry;
+use crate::format::{Entry, board_text};
 use crate::puzzle::Puzzle;
 use crate::record::{Reason, Record};
 use crate::runtime::wire_puzzle::WirePuzzle;
@@ -143,7 +143,7 @@ impl<'a> CorpusWorker<'a> {
         PuzzleResult { _spent: Some(job), ..result }
     }
 
-    /// The result for an entry that is no puzzle, or whose `board` has other pieces than the goal.
+    /// The result for an entry that is no puzzle, or whose `board` does not fit the options.
     pub(super) fn refuse(&mut self, origin: &Origin, board: Option<&Puzzle>, why: String) -> PuzzleResult {
         self.start_record(origin, board);
         self.record.goal_hash = self.config.blank.goal_hash;
@@ -160,8 +160,10 @@ impl<'a> CorpusWorker<'a> {
         self.record.reading.clone_from(reading);
         self.record.certificate = None;
         self.record.set_hashes(puzzle);
-        if matches!(self.config.encoding, Encoding::JsonLines | Encoding::Csv(_)) {
-            self.record.set_boards(puzzle);
+        match self.config.encoding {
+            Encoding::Text | Encoding::StoredText => {}
+            Encoding::JsonLines | Encoding::Csv(_) => self.record.set_boards(puzzle),
+            Encoding::Hints(_) => self.record.board = puzzle.map(board_text),
         }
     }
 

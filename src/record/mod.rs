@@ -18,6 +18,7 @@ pub(crate) mod judge;
 pub mod limits;
 mod move_list;
 mod reason;
+pub(crate) mod rows;
 pub(crate) mod settings;
 pub(crate) mod words;
 

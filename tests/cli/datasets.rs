@@ -77,6 +77,28 @@ fn a_hint_has_every_move_that_starts_an_optimal_solution() {
 }
 
 #[test]
+fn hints_resume_from_any_cut_and_their_shards_make_the_whole() {
+    let folder = Folder::with(&[("in.txt", &(corpus(6) + BENT))]);
+    for out in ["rows.jsonl", "rows.csv", "rows.tsv"] {
+        let run = |options: &str| folder.run(&format!("hint in.txt --out {out} {options}"));
+        run("--after A+1").exits(2);
+        let whole = folder.read(out);
+        for cut in [0, 20, whole.len() / 2, whole.len()] {
+            folder.write(out, &whole[..cut]);
+            run("--after A+1 --resume").exits(2);
+            assert_eq!(folder.read(out), whole, "{out} {cut}");
+        }
+        run("--resume").exits(2).says("in.txt:1 is now a different puzzle");
+        run("--after A+1 --metric steps --resume").exits(2).says("it was made with metric moves");
+        assert_eq!(folder.read(out), whole);
+    }
+    let rows = |options: &str| records(&folder.run(&format!("hint in.txt {options}")).out);
+    assert_eq!(rows("--shard 2/3"), [1, 4].map(|index| rows("")[index].clone()));
+    folder.run("solve in.txt --out solved.jsonl").exits(2);
+    folder.run("hint in.txt --out solved.jsonl --resume").exits(2).says("it is not a row of hint");
+}
+
+#[test]
 fn each_answer_gets_a_verdict_and_a_bad_one_stops_no_other() {
     let answers = ["<answer>B+1, A+4</answer>", "B+1 A+1 A+3", "B+1 A-1", "B+1", "no idea"];
     let lines = answers.map(|answer| serde_json::json!({ "board": EASY, "answer": answer }).to_string());

@@ -26,7 +26,7 @@ pub fn run(command: DatasetCommand) -> Result<Exit, Failure> {
         DatasetCommand::Generate(args) => generate::run(&args),
         DatasetCommand::Sample(args) => sample::run(&args),
         DatasetCommand::Dedupe(args) => dedupe::run(&args),
-        DatasetCommand::Hint(args) => hint::run(&args),
+        DatasetCommand::Hint(args) => hint::run(args),
         DatasetCommand::Score(args) => score::run(&args),
     }
 }

@@ -1,16 +1,16 @@
-//! Flat records, as JSON Lines or a table.
+//! Writes flat records to a file or to standard output.
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use serde_json::Value;
 
 use crate::cli::exit::Failure;
 use crate::cli::paths::check_apart;
 use crate::cli::progress::Meter;
-use crate::record::words::{counted, inert, printable};
-use crate::runtime::output::{OutputFile, content_extension};
+use crate::record::rows::RowFormat;
+use crate::record::words::counted;
+use crate::runtime::output::OutputFile;
 
 #[derive(clap::Args)]
 pub struct RowArgs {
@@ -23,27 +23,6 @@ pub struct RowArgs {
     /// Overwrite the file if it exists
     #[arg(long)]
     pub force: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum RowFormat {
-    /// A JSON object on each line
-    Jsonl,
-    /// The same fields as columns
-    Csv,
-    /// The same columns, with tabs between them
-    Text,
-}
-
-impl RowFormat {
-    pub fn of_name(path: &Path) -> Option<Self> {
-        match content_extension(path).as_str() {
-            "jsonl" | "json" | "ndjson" => Some(Self::Jsonl),
-            "csv" => Some(Self::Csv),
-            "tsv" => Some(Self::Text),
-            _ => None,
-        }
-    }
 }
 
 pub struct RowWriter {
@@ -72,19 +51,11 @@ impl RowWriter {
 
     /// Every record of a file must have the same fields.
     pub fn write(&mut self, record: &impl Serialize) -> Result<(), Failure> {
+        if self.count == 0 {
+            self.file.write(self.format.header(record))?;
+        }
         self.count += 1;
-        if self.format == RowFormat::Jsonl {
-            return Ok(self
-                .file
-                .write(serde_json::to_string(record).expect("a record's keys are strings") + "\n")?);
-        }
-        let Ok(Value::Object(fields)) = serde_json::to_value(record) else {
-            unreachable!("a record is an object")
-        };
-        if self.count == 1 {
-            self.write_cells(fields.keys().cloned())?;
-        }
-        self.write_cells(fields.values().map(cell))
+        Ok(self.file.write(self.format.line(record))?)
     }
 
     /// Shows what has been written, while the next record is awaited.
@@ -98,33 +69,5 @@ impl RowWriter {
     /// With no record, no empty file is made and no old one is replaced.
     pub fn finish(self) -> Result<(), Failure> {
         if self.count > 0 { Ok(self.file.finish()?) } else { Ok(()) }
-    }
-
-    fn write_cells(&mut self, cells: impl Iterator<Item = String>) -> Result<(), Failure> {
-        if self.format == RowFormat::Text {
-            return Ok(self
-                .file
-                .write(Vec::from_iter(cells.map(|cell| inert(&cell).into_owned())).join("\t") + "\n")?);
-        }
-        // A quoted cell may have several lines, as a prompt does.
-        let cells = cells.map(|cell| {
-            let lines = cell
-                .split('\n')
-                .enumerate()
-                .map(|(at, line)| if at == 0 { inert(line) } else { printable(line) });
-            Vec::from_iter(lines).join("\n")
-        });
-        let mut row = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
-        row.write_record(cells).expect("memory can be written");
-        Ok(self.file.write(row.into_inner().expect("memory can be written"))?)
-    }
-}
-
-fn cell(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.clone(),
-        Value::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join(" "),
-        other => other.to_string(),
     }
 }

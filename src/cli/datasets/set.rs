@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::rows::{RowFormat, RowWriter};
+use super::rows::RowWriter;
 use crate::cli::exit::Failure;
 use crate::cli::options::MetricArgs;
 use crate::cli::paths::check_apart;
 use crate::dataset::{Amount, Example, Quota};
 use crate::engine::search::Settings;
 use crate::puzzle::{Metric, Puzzle};
+use crate::record::rows::RowFormat;
 use crate::runtime::in_order::{Event, map_in_order};
 use crate::runtime::output::OutputFile;
 use crate::solver::Solver;

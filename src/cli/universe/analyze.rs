@@ -71,7 +71,7 @@ pub fn run(
     } else {
         (Method::Analysis(heuristics), present)
     };
-    corpus::run(corpus, CorpusCommand { method, goal: None, checkpoint: None, certificates: None, present })
+    corpus::run(corpus, CorpusCommand::new(method, Some(present)))
 }
 
 /// The names of the strategies that can count.
