@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 
-use foldhash::HashMap;
 use foldhash::quality::FixedState;
+use foldhash::{HashMap, HashSet};
 
 use crate::puzzle::{Axis, Puzzle};
 use crate::universe::Found;
@@ -53,6 +53,10 @@ pub(super) struct Archive {
     /// The turns since the last start, the highest cost of an elite, and the turn that reached it.
     turns: u64,
     record: (u32, u64),
+    /// How often it has started again.
+    restarts: usize,
+    /// The user's boards, which each start begins with.
+    given: Vec<Found>,
     /// The hardest boards of all, whatever their niches and starts, hardest first.
     hardest: Vec<Found>,
     most_kept: usize,
@@ -61,6 +65,11 @@ pub(super) struct Archive {
 impl Archive {
     pub(super) fn new(most_kept: usize) -> Self {
         Self { most_kept, ..Self::default() }
+    }
+
+    pub(super) fn add_given(&mut self, found: Found) {
+        self.given.push(found.clone());
+        self.add(found);
     }
 
     pub(super) fn add(&mut self, found: Found) {
@@ -96,7 +105,9 @@ impl Archive {
 
     pub(super) fn next_turn(&mut self) -> Turn {
         if self.turns - self.record.1 > STALE_TURNS.max(STALE_FACTOR * self.record.1) {
-            *self = Self { hardest: std::mem::take(&mut self.hardest), ..Self::new(self.most_kept) };
+            let Self { hardest, given, restarts, most_kept, .. } = std::mem::take(self);
+            *self = Self { hardest, restarts: restarts + 1, ..Self::new(most_kept) };
+            given.into_iter().for_each(|found| self.add_given(found));
         }
         self.turns += 1;
         if self.turns <= FRESH_TURNS || self.turns.is_multiple_of(FRESH_PERIOD) {
@@ -109,13 +120,19 @@ impl Archive {
         Turn::Change(elite.found.clone(), elite.turns - 1)
     }
 
+    pub(super) fn restarts(&self) -> usize {
+        self.restarts
+    }
+
     pub(super) fn highest_cost(&self) -> Option<u32> {
         self.hardest.first().map(|found| found.moves)
     }
 
-    /// All that it holds, hardest first. A board may come twice.
+    /// All that it holds, hardest first.
     pub(super) fn into_boards(mut self) -> Vec<Found> {
-        self.hardest.extend(self.elites.into_values().map(|elite| elite.found));
+        let kept = HashSet::from_iter(self.hardest.iter().map(|found| found.puzzle.clone()));
+        let elites = self.elites.into_values().map(|elite| elite.found);
+        self.hardest.extend(elites.filter(|found| !kept.contains(&found.puzzle)));
         self.hardest.sort_by_key(|found| Reverse(found.moves));
         self.hardest
     }
@@ -134,11 +151,12 @@ mod tests {
     use crate::format::parse;
 
     #[test]
-    fn a_stale_archive_starts_again_and_keeps_its_hardest_boards() {
+    fn a_stale_archive_starts_again_from_the_given_boards_and_keeps_its_hardest() {
         let found = |board, moves| Found { puzzle: parse(board).unwrap(), moves, states: Some(1) };
         let mut archive = Archive::new(1);
         archive.add(found("ooBoooooBoooAABooooooooooooooooooooo", 9));
         archive.add(found("oooBoooooBooAAoBoooooooooooooooooooo", 6));
+        archive.add_given(found("ooooBoooooBoAAooBooooooooooooooooooo", 1));
         let mut turns = [0; 10];
         for _ in 0..=STALE_TURNS + 1 {
             if let Turn::Change(elite, _) = archive.next_turn() {
@@ -146,6 +164,7 @@ mod tests {
             }
         }
         assert!(turns[9] > 5 * turns[6] && turns[6] > 0, "{turns:?}");
-        assert_eq!(Vec::from_iter(archive.into_boards().iter().map(|found| found.moves)), [9]);
+        assert_eq!(archive.restarts(), 1);
+        assert_eq!(Vec::from_iter(archive.into_boards().iter().map(|found| found.moves)), [9, 1]);
     }
 }

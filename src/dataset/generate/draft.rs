@@ -52,7 +52,7 @@ impl Draft {
         }
         let (axis, corner, length) = rng.choice(places)?;
         let piece = Piece { label: String::new(), axis, corner, length };
-        piece.cells().for_each(|cell| self.taken[cell.row * width + cell.column] = true);
+        self.cover(&piece);
         self.pieces.push(piece);
         Some(())
     }
@@ -75,7 +75,11 @@ impl Draft {
             let in_lane = axis == Axis::Horizontal && corner.row == self.pieces[0].corner.row;
             (!in_lane && piece.cells().all(is_free)).then_some(piece)
         })?;
-        piece.cells().for_each(|cell| self.taken[cell.row * width + cell.column] = true);
+        self.cover(&piece);
         Some(piece)
+    }
+
+    fn cover(&mut self, piece: &Piece) {
+        piece.cells().for_each(|cell| self.taken[cell.row * self.size.0 + cell.column] = true);
     }
 }

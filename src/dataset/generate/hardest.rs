@@ -21,10 +21,12 @@ const TRIES: usize = 20;
 const WALK_PER_TURN: u32 = 8;
 const LONGEST_WALK: u32 = 500;
 /// A board may have [`Climber::max_states`] states within this many moves.
-const REFERENCE_DEPTH: u64 = 45;
-/// On up to so many cells, even wide clusters are cheap, and hard ones are so few that none should be missed.
-const SMALL_BOARD: usize = 36;
-const SMALL_BOARD_FACTOR: f64 = 20.0;
+const REFERENCE_DEPTH: u128 = 45;
+/// Each start of the archive multiplies that allowance by the next of these. The narrow clusters are the quickest to
+/// try, and an archive that has gone stale among them may find its next gain in a wider one.
+const WIDENINGS: [u64; 3] = [1, 16, 4];
+/// A board of the user's is allowed the states of this many moves, however near they lie.
+const GIVEN_DEPTH: u32 = 200;
 
 pub(super) struct HardestSearch {
     kind: Climber,
@@ -36,7 +38,7 @@ pub(super) struct HardestSearch {
 impl HardestSearch {
     /// It will hold at least the `count` hardest boards that it finds.
     pub(super) fn new(kind: Climber, metric: Metric, count: u64) -> Self {
-        // Some will be turned away, as repeats or by an exclusion.
+        // Some will be turned away, as duplicates or by an exclusion.
         let archive = Archive::new((count as usize).saturating_mul(4).saturating_add(64));
         Self { kind, metric, archive: Mutex::new(archive), explored: Explored::new() }
     }
@@ -44,32 +46,33 @@ impl HardestSearch {
     /// Adds a board of the user's, or says why it cannot be one.
     pub(super) fn start_from(&self, puzzle: &Puzzle, settings: &Settings) -> Result<(), String> {
         let Climber { size: (width, height), walls, pieces, .. } = self.kind;
-        let differs = |what: &str, has: &dyn std::fmt::Display, wanted: &dyn std::fmt::Display| {
-            Err(format!("its {what} is {has}, and that of the boards to be made is {wanted}"))
-        };
-        match (puzzle.width(), puzzle.height(), puzzle.walls().len(), puzzle.pieces().len()) {
-            _ if puzzle.goal().is_some() => return Err("it has a goal board".to_owned()),
-            _ if puzzle.exit() != Side::Right => return Err("its exit is not on the right".to_owned()),
-            (columns, rows, ..) if (columns, rows) != (width, height) => {
-                return differs("size", &format!("{columns}x{rows}"), &format!("{width}x{height}"));
+        if puzzle.goal().is_some() {
+            return Err("it has a goal board".to_owned());
+        }
+        if puzzle.exit() != Side::Right {
+            return Err("its exit is not on the right".to_owned());
+        }
+        let own_pieces = puzzle.pieces().len();
+        for (what, has, wanted) in [
+            ("size", format!("{}x{}", puzzle.width(), puzzle.height()), format!("{width}x{height}")),
+            ("number of walls", puzzle.walls().len().to_string(), walls.to_string()),
+            ("number of pieces", own_pieces.to_string(), pieces.unwrap_or(own_pieces).to_string()),
+        ] {
+            if has != wanted {
+                return Err(format!("its {what} is {has}, and that of the boards to be made is {wanted}"));
             }
-            (.., has, _) if has != walls => return differs("number of walls", &has, &walls),
-            (.., has) if pieces.is_some_and(|pieces| has != pieces) => {
-                return differs("number of pieces", &has, &pieces.unwrap_or(0));
-            }
-            _ => {}
         }
         let mut pieces = puzzle.pieces().to_vec();
         pieces.swap(0, puzzle.target());
         let puzzle =
             &self.kind.assemble(pieces, puzzle.walls().to_vec()).map_err(|error| error.to_string())?;
-        let most = self.most_states(200);
+        let most = self.most_states(GIVEN_DEPTH, WIDENINGS[1]);
         let found = within(&self.kind.bounded(settings), |control| {
             Summit { puzzle, least_cost: 0, most_states: &|_| most, explored: None, control }
                 .find(self.metric)
         });
         let found = found.ok_or_else(|| format!("it has no solution, or more than about {most} states"))?;
-        self.archive().add(found);
+        self.archive().add_given(found);
         Ok(())
     }
 
@@ -100,26 +103,26 @@ impl HardestSearch {
     /// The hardest states of the new clusters that changes to `parent` lead to, or that random boards do.
     fn offspring(&self, parent: Option<&Found>, rng: &mut Rng, settings: &Settings) -> Vec<Found> {
         let least_cost = parent.map_or(0, |parent| parent.moves / 2);
-        let most_states = &|depth: u32| self.most_states(depth);
+        let restarts = self.archive().restarts();
+        let most_states = &|depth: u32| self.most_states(depth, WIDENINGS[restarts % WIDENINGS.len()]);
+        // A cluster that was given up in an earlier start may fit the allowance of this one.
+        let explored = Some((&self.explored, restarts as u64));
         within(&self.kind.bounded(settings), |control| {
             let attempt = |_| {
                 let puzzle = &match parent {
                     Some(parent) => mutated(&self.kind, &parent.puzzle, rng),
                     None => crowded(&self.kind, rng),
                 }?;
-                Summit { puzzle, least_cost, most_states, explored: Some(&self.explored), control }
-                    .find(self.metric)
+                Summit { puzzle, least_cost, most_states, explored, control }.find(self.metric)
             };
             (0..TRIES).filter_map(attempt).filter(|found| found.moves > 0).collect()
         })
     }
 
     /// Near the hardest state of a hard cluster, the states within a distance grow about as its square.
-    fn most_states(&self, depth: u32) -> u64 {
-        let share = (6 + u64::from(depth).pow(2)) as f64 / REFERENCE_DEPTH.pow(2) as f64;
-        let factor =
-            if self.kind.size.0 * self.kind.size.1 <= SMALL_BOARD { SMALL_BOARD_FACTOR } else { 1.0 };
-        (self.kind.max_states as f64 * factor * share).ceil() as u64
+    fn most_states(&self, depth: u32, widening: u64) -> u64 {
+        let states = u128::from(self.kind.max_states * widening) * (6 + u128::from(depth).pow(2));
+        states.div_ceil(REFERENCE_DEPTH.pow(2)) as u64
     }
 
     /// Hardest first.

@@ -238,20 +238,25 @@ impl Generator {
         }
         // What an interrupted run has found is still worth its last few searches.
         let settings = Settings { interrupt: Default::default(), time_limit: None, ..settings.clone() };
-        let mut taken: Vec<Found> = search
-            .into_boards()
-            .into_iter()
-            .flat_map(|found| self.take_from_cluster(found, &settings))
-            .collect();
-        taken.sort_by_key(|found| Reverse(found.moves));
-        Ok(taken.into_iter().try_for_each(|found| listen(Some(found), self.headway())))
+        // A cluster may give easier boards too. Those wait until no harder one can follow.
+        let mut waiting: Vec<Found> = Vec::new();
+        for found in search.into_boards().into_iter().map(Some).chain([None]) {
+            let cost = found.as_ref().map_or(0, |found| found.moves);
+            waiting.extend(found.into_iter().flat_map(|found| self.take_from_cluster(found, &settings)));
+            waiting.sort_by_key(|found| Reverse(found.moves));
+            let mut ready = waiting.drain(..waiting.partition_point(|found| found.moves >= cost));
+            if let failure @ Err(_) = ready.try_for_each(|found| listen(Some(found), self.headway())) {
+                return Ok(failure);
+            }
+        }
+        Ok(Ok(()))
     }
 
     /// The puzzles that a climb's cluster adds to the set, which are none if it has been seen.
     fn take_from_cluster(&mut self, found: Found, settings: &Settings) -> Vec<Found> {
         let (lengths, settings) =
             (self.quota.lengths(found.moves, &mut self.rng), self.climber.bounded(settings));
-        // A cluster that is too large to compare may be a repeat.
+        // A cluster that is too large to compare may be a duplicate.
         if lengths.is_empty()
             || self.excluded.contains(&found.puzzle, &settings) != Ok(false)
             || !self.clusters.is_new(&Unlabelled::canonical(&found.puzzle), &settings)

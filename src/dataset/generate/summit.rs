@@ -20,8 +20,8 @@ pub(super) struct Summit<'s, 'a> {
     pub(super) least_cost: u32,
     /// The most states that may lie within each distance of the board.
     pub(super) most_states: &'s dyn Fn(u32) -> u64,
-    /// It gives up on these clusters, and adds its own.
-    pub(super) explored: Option<&'s Explored>,
+    /// It gives up on the clusters that were added here under the same seed, and adds its own.
+    pub(super) explored: Option<(&'s Explored, u64)>,
     pub(super) control: &'s Control<'a>,
 }
 
@@ -40,7 +40,8 @@ impl SpaceJob for Summit<'_, '_> {
 
     fn run<const N: usize, const K: usize>(self, space: &Space<N, K>) -> Option<Found> {
         let cluster = Cluster::sequential(self.puzzle, space, self.control);
-        let explored = self.explored.map(|explored| (explored, skeleton_hash(self.puzzle, space.reach())));
+        let explored =
+            self.explored.map(|(explored, seed)| (explored, skeleton_hash(self.puzzle, space.reach(), seed)));
         let reachable = cluster.reachable_while(&mut |search, cost| {
             let is_new = |(explored, skeleton): (&Explored, u64)| {
                 let mut keys = search.frontier().flatten().map(|node| Sleep.key(node));
@@ -62,15 +63,15 @@ impl SpaceJob for Summit<'_, '_> {
 }
 
 /// What the keys of a board's states are relative to.
-fn skeleton_hash(puzzle: &Puzzle, reach: &Reach) -> u64 {
-    reach.order().fold(FixedState::default().hash_one(puzzle.walls()), |hash, index| {
+fn skeleton_hash(puzzle: &Puzzle, reach: &Reach, seed: u64) -> u64 {
+    reach.order().fold(FixedState::with_seed(seed).hash_one(puzzle.walls()), |hash, index| {
         let piece = &puzzle.pieces()[index];
         FixedState::with_seed(hash).hash_one((piece.axis, piece.line(), piece.length, reach.range(index)))
     })
 }
 
 /// A cache of the clusters that have been explored. It holds only the states whose hash is *distinguished* (van Oorschot
-/// and Wiener, "Parallel collision search with cryptanalytic applications", 1999), so a repeat shows after a few.
+/// and Wiener, "Parallel collision search with cryptanalytic applications", 1999), so a duplicate shows after a few.
 pub(super) struct Explored(Vec<AtomicU32>);
 
 impl Explored {
