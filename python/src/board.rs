@@ -21,7 +21,7 @@ use crate::limits::{Limits, invalid};
 #[derive(Clone)]
 pub struct Board {
     pub puzzle: Puzzle,
-    /// The least cost of a board from `generate`, in the metric that was asked for. Otherwise `None`.
+    /// The optimal cost of a board from `generate`, in the metric that was asked for. Otherwise `None`.
     #[pyo3(get)]
     pub optimum: Option<u32>,
     /// What its file calls it.

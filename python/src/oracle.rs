@@ -43,7 +43,7 @@ impl Oracle {
         self.table.metric().to_string()
     }
 
-    /// The least cost from `board`, by default the first, once the moves `after` are played. `None` if unsolvable.
+    /// The optimal cost from `board`, by default the first, once the moves `after` are played. `None` if unsolvable.
     #[pyo3(signature = (board = None, *, after = None))]
     fn distance(
         &self,

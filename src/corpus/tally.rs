@@ -11,7 +11,7 @@ use crate::record::{Reason, Record, Status};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
     pub solved: u64,
-    /// Of the solved: those whose cost is not proved least.
+    /// Of the solved: those whose cost is not proved optimal.
     pub unproved: u64,
     pub unsolvable: u64,
     pub stopped: u64,

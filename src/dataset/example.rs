@@ -16,7 +16,7 @@ pub struct Example {
     pub id: String,
     /// As [`format::board_text`] writes it.
     pub board: String,
-    /// The least cost. `None` if there is no solution, or if a limit left it unproved.
+    /// The optimal cost. `None` if there is no solution, or if a limit left it unproved.
     pub optimum: Option<u32>,
     /// An optimal solution, such as `B+3 A+4`.
     pub solution: Option<String>,

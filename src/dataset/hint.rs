@@ -38,7 +38,7 @@ impl BestMoves {
         Ok(outcome.with_detail(Self::DETAIL, best))
     }
 
-    /// The least cost of a solution that starts with `first`, for a puzzle that has a solution.
+    /// The optimal cost of a solution that starts with `first`, for a puzzle that has a solution.
     fn cost_through(&self, task: &Task<'_>, first: Move, control: &Control<'_>) -> Result<u32, Stop> {
         let next = board_after(task.puzzle(), &[first]).expect("the move is legal");
         let rest = self.proved(&task.about(&next), control)?;

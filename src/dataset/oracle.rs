@@ -68,7 +68,7 @@ impl Oracle {
         self.table.get(positions).is_some()
     }
 
-    /// The least cost from a board of the cluster. `None` if the cluster has no goal.
+    /// The optimal cost from a board of the cluster. `None` if the cluster has no goal.
     pub fn distance(&self, positions: &[usize]) -> Option<u32> {
         self.table.get(positions).filter(|&distance| distance != NO_GOAL)
     }

@@ -17,7 +17,7 @@ pub enum Amount {
     PerLength(u64),
 }
 
-/// What a set is to hold. A puzzle's length is its least cost.
+/// What a set is to hold. A puzzle's length is its optimal cost.
 #[derive(Clone, Debug)]
 pub struct Quota {
     /// What a length counts. The default is moves.

@@ -31,7 +31,7 @@ type Rank = (i64, u128);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sampled {
     board: String,
-    /// Its least cost, proved.
+    /// Its optimal cost, proved.
     pub cost: u32,
     /// Its line of the input, if that can stand alone and claims no other cost.
     pub(crate) source_line: Option<String>,

@@ -26,7 +26,7 @@ pub enum GroupBy {
 }
 
 impl GroupBy {
-    /// The group of the puzzle with this id, this width and height, and this least cost.
+    /// The group of the puzzle with this id, this width and height, and this optimal cost.
     pub fn group_of(self, id: &str, size: Option<(usize, usize)>, optimum: Option<u32>) -> Option<String> {
         let file = id.rsplit_once(':').map_or(id, |(file, _line)| file).trim_start_matches('@');
         Some(match (self, size, optimum) {

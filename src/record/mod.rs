@@ -48,7 +48,7 @@ pub const SCHEMA: u32 = 1;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
-    /// There is a solution, though perhaps not a least one.
+    /// There is a solution, though perhaps not an optimal one.
     Solved,
     /// It is proved that there is none.
     Unsolvable,
@@ -94,7 +94,7 @@ pub struct Record {
     pub cost: Option<u32>,
     /// The solution.
     pub moves: Option<MoveList>,
-    /// Whether the cost is proved least.
+    /// Whether the cost is proved optimal.
     pub optimal: bool,
     /// No solution costs less.
     pub lower_bound: Option<u32>,
@@ -108,7 +108,7 @@ pub struct Record {
     pub seconds: f64,
     /// States whose successors were made.
     pub expanded: Option<u64>,
-    /// Successors made, repeats included.
+    /// Successors made, duplicates included.
     pub generated: Option<u64>,
     /// The most states held at once.
     pub stored: Option<u64>,
@@ -146,7 +146,7 @@ pub struct Record {
     /// From `compare`: the number of solves whose median the times are.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub samples: Option<usize>,
-    /// From `compare --expect`: the least cost according to the input.
+    /// From `compare --expect`: the optimal cost according to the input.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expected: Option<u32>,
     /// From `compare`: whether `strategy` names another program, whose claims are not proofs.

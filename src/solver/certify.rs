@@ -6,7 +6,7 @@ use std::fmt::Write;
 use foldhash::HashSet;
 use rustsat::types::Lit;
 
-use crate::engine::logic::ladder::{Ladders, rung_index};
+use crate::engine::logic::order_encoding::{OrderEncoding, variable_of};
 use crate::engine::logic::prover::Prover;
 use crate::engine::logic::sat::{Clauses, Sat, SatAnswer};
 use crate::engine::problem::is_ruled_out;
@@ -212,13 +212,13 @@ fn is_unsolvable(prover: &mut impl Prover, effort: u64) -> Result<bool, Stop> {
 }
 
 fn clauses<'a>(question: &'a Question, task: &'a Task<'a>, control: &'a Control<'a>) -> ProofSearch<'a> {
-    let prove = move |ladders: &Ladders<'_>, cubes: Vec<&Cube>| {
-        let cubes = excluded(question, ladders, cubes);
+    let prove = move |encoding: &OrderEncoding<'_>, cubes: Vec<&Cube>| {
+        let cubes = excluded(question, encoding, cubes);
         let proof = Refuter::new(PlainCnf::breach(question, &cubes), control)?.advance(u64::MAX)?;
         Ok(proof.map(|proof| (ProofMethod::Clauses(cubes), proof)))
     };
     if is_ruled_out(task, &Reach::of(task.puzzle())) {
-        return Box::new(move |_| prove(&Ladders::of(task)?, Vec::new()));
+        return Box::new(move |_| prove(&OrderEncoding::of(task)?, Vec::new()));
     }
     lazily(
         || PdrSearch::new(task, control),
@@ -230,23 +230,23 @@ fn clauses<'a>(question: &'a Question, task: &'a Task<'a>, control: &'a Control<
 }
 
 /// The cubes as spans. The checker knows nothing of ranges, so what lies beyond each is a cube too.
-fn excluded(question: &Question, ladders: &Ladders<'_>, cubes: Vec<&Cube>) -> Vec<Vec<Span>> {
-    let puzzle = ladders.task.puzzle();
+fn excluded(question: &Question, encoding: &OrderEncoding<'_>, cubes: Vec<&Cube>) -> Vec<Vec<Span>> {
+    let puzzle = encoding.task.puzzle();
     let whole = |index: usize| {
         let piece = &puzzle.pieces()[index];
         Span(question.number_of(index), 0, (puzzle.line_length(piece.axis) - piece.length) as i32)
     };
-    let beyond = ladders.ranges.iter().enumerate().flat_map(|(piece, range)| {
+    let beyond = encoding.ranges.iter().enumerate().flat_map(|(piece, range)| {
         let Span(number, _, last) = whole(piece);
         [Span(number, 0, range.start() - 1), Span(number, range.end() + 1, last)]
     });
     let spans = |cube: &Cube| {
         let mut spans = std::collections::BTreeMap::new();
         for &literal in cube {
-            let rung = &ladders.rungs[rung_index(literal)];
+            let variable = &encoding.variables[variable_of(literal)];
             let Span(_, least, most) =
-                spans.entry(question.number_of(rung.piece)).or_insert(whole(rung.piece));
-            if literal.is_pos() { *most = rung.position } else { *least = rung.position + 1 }
+                spans.entry(question.number_of(variable.piece)).or_insert(whole(variable.piece));
+            if literal.is_pos() { *most = variable.position } else { *least = variable.position + 1 }
         }
         spans.into_values().collect()
     };
@@ -262,9 +262,11 @@ fn diagram<'a>(question: &'a Question, task: &'a Task<'a>, control: &'a Control<
         || Chaining::new(task, control),
         |chaining, effort| {
             Ok(is_unsolvable(chaining, effort)?.then(|| {
-                let (ladders, nodes) = chaining.invariant();
-                let variables =
-                    ladders.rungs.iter().map(|rung| (question.number_of(rung.piece), rung.position as usize));
+                let (encoding, nodes) = chaining.invariant();
+                let variables = encoding
+                    .variables
+                    .iter()
+                    .map(|variable| (question.number_of(variable.piece), variable.position as usize));
                 (ProofMethod::Diagram(variables.collect()), nodes)
             }))
         },

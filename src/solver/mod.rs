@@ -46,7 +46,7 @@ impl Solver {
         self.driver.memory_in_use()
     }
 
-    /// Solves a puzzle at the least cost that the strategy can find.
+    /// Solves a puzzle at the lowest cost that the strategy can find.
     pub fn solve(&self, puzzle: &Puzzle, metric: Metric) -> Outcome {
         self.run(&Task::new(puzzle, metric), &Progress::default())
     }

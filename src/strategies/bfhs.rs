@@ -58,7 +58,7 @@ struct BfhsSearch<'c, C> {
 /// How one breadth-first search ended.
 struct Sweep<C: Core> {
     goal: Option<C::State>,
-    /// The goal's depth, or else the least f-value that was pruned.
+    /// The goal's depth, or else the smallest f-value that was pruned.
     bound: u32,
     /// One of the last layers, after its depth.
     tail: Option<(u32, Vec<C::Node>)>,
@@ -99,7 +99,7 @@ impl<C: Core> BfhsSearch<'_, C> {
         Ok(bound)
     }
 
-    /// Gives the next lower bound: the cost of its solution, or the least f-value that it pruned.
+    /// Gives the next lower bound: the cost of its solution, or the smallest f-value that it pruned.
     fn search_within(&mut self, threshold: u32) -> Result<u32, Stop> {
         let (core, control) = (self.core, self.core.control());
         let split_from = if core.heuristic().is_costly() {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use crate::engine::search::{Control, Outcome, Stop, Strategy, Task, Verdict};
 use crate::puzzle::{Cell, Metric, Move, Puzzle};
 
-/// Whether removing any one piece or wall, other than the target, lowers the cost of this least `solution`.
+/// Whether removing any one piece or wall, other than the target, lowers the cost of this optimal `solution`.
 pub(super) fn is_minimal(
     task: &Task<'_>,
     solution: &[Move],

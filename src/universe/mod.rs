@@ -21,7 +21,7 @@ use crate::puzzle::Puzzle;
 pub struct Found {
     /// The board.
     pub puzzle: Puzzle,
-    /// Its least cost, proved. It is in moves, unless steps were asked for.
+    /// Its optimal cost, proved. It is in moves, unless steps were asked for.
     pub moves: u32,
     /// The states reachable from it, if they were all visited.
     pub states: Option<u64>,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::common::{EASY, Folder, HARDER, Ran, WALLED, field, records};
+use crate::common::{BENT, EASY, Folder, HARDER, Ran, WALLED, corpus, field, records};
 
 /// `EASY` after B+1.
 const NEXT: &str = concat!("oooooo", "oooooo", "AAoooo", "oooBoo", "oooBoo", "oooooo");

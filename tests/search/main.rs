@@ -1,4 +1,4 @@
-//! The strategies, heuristics and limits, held against a naive search that shares no code with them.
+//! The strategies, heuristics and limits, checked against a naive search that shares no code with them.
 
 mod agreement;
 mod architecture;

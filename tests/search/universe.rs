@@ -1,4 +1,4 @@
-//! Analysis, enumeration and generation, held against the naive search.
+//! Analysis, enumeration and generation, checked against the naive search.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,4 @@
-//! The narrowest tier, held against the naive search and against the next tier.
+//! The narrowest tier, checked against the naive search and against the next tier.
 
 use std::sync::LazyLock;
 use std::time::Duration;

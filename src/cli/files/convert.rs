@@ -160,7 +160,7 @@ struct Converted {
     id: String,
     name: Option<String>,
     puzzle: Puzzle,
-    /// The least number of moves to its goal board, if that is known.
+    /// The optimal number of moves to its goal board, if that is known.
     optimum: Option<u32>,
 }
 

@@ -46,7 +46,7 @@ pub struct VerifyArgs {
     /// Which puzzle of a file that holds several, from 1. Records find their own
     #[arg(long, value_name = "N")]
     puzzle: Option<u64>,
-    /// Also reject a solution that costs more than the least
+    /// Also reject a solution that costs more than the optimum
     #[arg(long)]
     optimal: bool,
     /// What --optimal counts [default: a record's own metric, or moves]

@@ -25,8 +25,8 @@ const REFERENCE_DEPTH: u128 = 45;
 /// Each start of the archive multiplies that allowance by the next of these. The narrow clusters are the quickest to
 /// try, and an archive that has gone stale among them may find its next gain in a wider one.
 const WIDENINGS: [u64; 3] = [1, 16, 4];
-/// A board of the user's is allowed the states of this many moves, however near they lie.
-const GIVEN_DEPTH: u32 = 200;
+/// A board of the user's is worth this many times [`Climber::max_states`], however near its states lie.
+const GIVEN_FACTOR: u64 = 100;
 
 pub(super) struct HardestSearch {
     kind: Climber,
@@ -66,7 +66,7 @@ impl HardestSearch {
         pieces.swap(0, puzzle.target());
         let puzzle =
             &self.kind.assemble(pieces, puzzle.walls().to_vec()).map_err(|error| error.to_string())?;
-        let most = self.most_states(GIVEN_DEPTH, WIDENINGS[1]);
+        let most = GIVEN_FACTOR * self.kind.max_states;
         let found = within(&self.kind.bounded(settings), |control| {
             Summit { puzzle, least_cost: 0, most_states: &|_| most, explored: None, control }
                 .find(self.metric)

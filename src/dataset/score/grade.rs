@@ -49,7 +49,7 @@ pub struct Grade {
     pub verdict: Option<AnswerVerdict>,
     /// The answer's cost, if it solves the puzzle.
     pub cost: Option<u32>,
-    /// The least cost, if there is one and it is proved.
+    /// The optimal cost, if there is one and it is proved.
     pub optimum: Option<u32>,
     /// The first move that cannot be made, from 1.
     pub illegal_move: Option<usize>,
@@ -59,7 +59,7 @@ pub struct Grade {
     pub moves: Option<Vec<String>>,
     /// How many of them could be played.
     pub legal_moves: Option<usize>,
-    /// The least cost from where the legal moves end, if there is one and it is proved.
+    /// The optimal cost from where the legal moves end, if there is one and it is proved.
     pub distance_left: Option<u32>,
 }
 
@@ -95,7 +95,7 @@ impl Grade {
     }
 }
 
-/// What a search showed of a puzzle's least cost.
+/// What a search showed of a puzzle's optimal cost.
 #[derive(Clone, Debug)]
 struct CostBounds {
     lower: u32,

@@ -102,7 +102,7 @@ pub trait BestFirst<S: StateSpace>: Send {
     /// Queues those of some [exported](Self::export) nodes that are new or have a shorter path than was known.
     fn receive(&mut self, nodes: &[(Bucket, S::Node)]) -> Result<(), Stop>;
 
-    /// The least f-value of the nodes that have yet to be expanded, or `u32::MAX` if there are none. With an admissible
+    /// The smallest f-value of the nodes that have yet to be expanded, or `u32::MAX` if there are none. With an admissible
     /// heuristic, no solution that has not been found costs less.
     fn lower_bound(&self) -> u32;
 

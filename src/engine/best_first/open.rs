@@ -175,7 +175,7 @@ impl<'a, T: Copy> OpenList<'a, T> {
         self.heap.peek().is_some_and(|first| first.priority < self.priority.of(Bucket::new(cost, 0)))
     }
 
-    /// The least f-value of any node, whatever the order, or `u32::MAX` if there is none.
+    /// The smallest f-value of any node, whatever the order, or `u32::MAX` if there is none.
     pub fn least_f(&self) -> u32 {
         self.f_values.least()
     }

@@ -35,7 +35,7 @@ pub(crate) struct PackedBestFirst<'s, 'p, const N: usize, const K: usize> {
     open: OpenList<'p, PackedNode<K>>,
     /// The closed states that wait for a restart.
     set_aside: OpenList<'p, PackedNode<K>>,
-    /// The least f-value of the closed states that were not reopened.
+    /// The smallest f-value of the closed states that were not reopened.
     least_dropped: u32,
     g_values: GValues<'p, Key<K>>,
     /// The batch, and its runs of one bucket each.

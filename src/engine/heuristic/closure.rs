@@ -1,9 +1,9 @@
 //! The `closure` bound: the cheapest set of slides that could clear the way.
 //!
-//! Before a piece first enters a cell, whoever stands there now must have left it, one way or the other, and that
-//! obliges others in turn. A *mover* is a piece with a direction. Branch and bound finds the cheapest movers that
-//! meet every obligation, where a cell once cleared stays clear, and no mover waits on its own future progress.
-//! Any real solution gives such a set at no more than its own cost, so the bound holds.
+//! Each blocker of the exit lane must move aside, one way or the other, which may force other pieces to move. A *mover*
+//! is a piece with a direction, and h is the cost of the cheapest set of movers that clears the lane. Branch and bound
+//! finds it, in a relaxation where a cell once cleared stays clear and no mover waits for itself. Any real solution gives
+//! such a set at no more than its own cost, so h is admissible.
 //!
 //! It is a relaxation in the spirit of h+ (Hoffmann and Nebel, "The FF planning system", 2001), and carries to any
 //! depth the count of blockers and their blockers (Hauptman, Elyasaf, Sipper and Karmon, "GP-Rush", 2009).
@@ -149,7 +149,7 @@ impl<const M: usize> ClosureEstimator<M> {
 /// How far a mover must go, and how much of that way is clear. It is at work while those differ.
 #[derive(Clone, Copy, Debug, Default)]
 struct Obligation {
-    due: u8,
+    needed: u8,
     cleared: u8,
     /// The mover that waits for it.
     waiter: u8,
@@ -212,24 +212,25 @@ impl<'s, const M: usize> PlanSearch<'s, M> {
         self.owners[usize::from((shape.origin + (head + sign * step) * shape.stride) as u8)]
     }
 
-    /// Makes `mover` the current one, due to go `distance`. False if it cannot, or not within the budget.
+    /// Makes `mover` the current one, which must go `distance`. False if it cannot, or not within the budget.
     #[inline(always)]
     fn oblige(&mut self, plan: &mut RelaxedPlan<M>, mover: u8, distance: i16) -> bool {
         let obligation = plan.movers[usize::from(mover) % M];
         let room = (self.shape(mover).limit - i16::from(self.positions[usize::from(mover / 2)])).abs();
-        if obligation.cleared < obligation.due || distance > room {
+        if obligation.cleared < obligation.needed || distance > room {
             return false;
         }
         plan.cost += match self.pieces.metric {
-            Metric::Moves => u32::from(obligation.due == 0),
+            Metric::Moves => u32::from(obligation.needed == 0),
             // A piece that goes both ways travels the shorter way twice.
             Metric::Steps => {
-                let (back, due) = (plan.movers[usize::from(mover ^ 1) % M].due, distance as u8);
-                u32::from(due - obligation.due) + u32::from(due.min(back) - obligation.due.min(back))
+                let (back, needed) = (plan.movers[usize::from(mover ^ 1) % M].needed, distance as u8);
+                u32::from(needed - obligation.needed)
+                    + u32::from(needed.min(back) - obligation.needed.min(back))
             }
         };
         plan.paid |= 1 << (mover / 2);
-        for step in i16::from(obligation.due) + 1..=distance {
+        for step in i16::from(obligation.needed) + 1..=distance {
             plan.owing |= 1_u64.checked_shl(self.owner_ahead(mover, step).into()).unwrap_or(0);
         }
         let least = plan.cost + (plan.owing & !plan.paid).count_ones();
@@ -238,7 +239,7 @@ impl<'s, const M: usize> PlanSearch<'s, M> {
             return false;
         }
         plan.movers[usize::from(mover) % M] =
-            Obligation { due: distance as u8, cleared: obligation.cleared, waiter: plan.current };
+            Obligation { needed: distance as u8, cleared: obligation.cleared, waiter: plan.current };
         plan.current = mover;
         true
     }
@@ -290,12 +291,13 @@ impl<'s, const M: usize> PlanSearch<'s, M> {
 
             let obligation = &mut plan.movers[usize::from(mover) % M];
             obligation.cleared += 1;
-            if obligation.cleared == obligation.due {
+            if obligation.cleared == obligation.needed {
                 plan.current = obligation.waiter;
             }
         }
         if let Some(preferred) = &mut self.preferred {
-            preferred.0 = plan.movers.iter().rev().fold(0, |all, mover| all << 1 | u128::from(mover.due > 0));
+            preferred.0 =
+                plan.movers.iter().rev().fold(0, |all, mover| all << 1 | u128::from(mover.needed > 0));
         }
         true
     }

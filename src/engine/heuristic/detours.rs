@@ -80,8 +80,8 @@ impl Estimator for Detours {
             if (journey.kept & needed).is_empty() {
                 return journey.cost;
             }
-            let due = journey.detours.iter().filter(|&&(cell, _)| needed.contains(cell));
-            due.fold(journey.cost, |most, &(_, detour)| most.max(detour))
+            let forced = journey.detours.iter().filter(|&&(cell, _)| needed.contains(cell));
+            forced.fold(journey.cost, |most, &(_, detour)| most.max(detour))
         };
         Some(journeys().map(cost).sum())
     }

@@ -1,4 +1,4 @@
-//! One thread's part in expanding a layer of a store that finds repeats later: from sorted blocks to sorted runs.
+//! One thread's part in expanding a layer of a store that finds duplicates later: from sorted blocks to sorted runs.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -50,7 +50,7 @@ impl<const N: usize, const K: usize, R: PruningRule<N, K>> LayerWorker<'_, N, K,
         Ok(is_taken)
     }
 
-    /// Works until the layer is used up. A repeat is never a goal, or the search would have ended before.
+    /// Works until the layer is used up. A duplicate is never a goal, or the search would have ended before.
     pub(super) fn make_runs(
         &mut self,
         work: &LayerWork<'_, '_, N, K, R>,

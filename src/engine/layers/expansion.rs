@@ -168,12 +168,12 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> Layers<'s, 'a
         Ok(())
     }
 
-    /// Runs one spell of work on each of so many workers.
+    /// Runs one job on each of so many workers.
     fn side_by_side(
         &mut self,
         threads: usize,
         visitor: &dyn Visitor<N, K, R::Inherited>,
-        spell: &Spell<'_, 'a, N, K, R>,
+        job: &Job<'_, 'a, N, K, R>,
     ) -> Result<Pause, Stop> {
         while self.workers.len() < threads {
             self.workers.push(LayerWorker::new(self.control)?);
@@ -187,7 +187,7 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> Layers<'s, 'a
         let (started, (work, workers)) = (Instant::now(), self.work(visitor));
         work.control.for_each(&mut workers[..threads], |worker| {
             let began = Instant::now();
-            worker.pause = spell(worker, &work);
+            worker.pause = job(worker, &work);
             worker.report(work.control);
             worker.busy = began.elapsed();
         });
@@ -233,9 +233,9 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> Layers<'s, 'a
     ) -> Result<(), Stop> {
         let threads = self.threads();
         let (length, _lease) = run_length::<K>(self.width() as usize, threads, self.control)?;
-        let spell: &Spell<'_, 'a, N, K, R> =
+        let job: &Job<'_, 'a, N, K, R> =
             &|worker, work| worker.make_runs(work, store, length).map(|()| Pause::LayerDone);
-        let (before, ending) = (self.profile, self.side_by_side(threads, visitor, spell));
+        let (before, ending) = (self.profile, self.side_by_side(threads, visitor, job));
         if threads == 1 && self.width() < TIMED_FROM {
             self.profile = before;
         }
@@ -274,7 +274,7 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>> Layers<'s, 'a
     }
 }
 
-type Spell<'f, 'a, const N: usize, const K: usize, R> =
+type Job<'f, 'a, const N: usize, const K: usize, R> =
     dyn Fn(&mut LayerWorker<'a, N, K, R>, &LayerWork<'_, 'a, N, K, R>) -> Result<Pause, Stop> + Sync + 'f;
 
 impl<const N: usize, const K: usize, R: PruningRule<N, K>> Drop for Layers<'_, '_, N, K, R> {

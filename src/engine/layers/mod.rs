@@ -1,9 +1,9 @@
 //! The one layer loop: level-synchronous breadth-first search.
 //!
 //! A [`LayerSearch`] takes a [`Store`] that knows which states are new, a [`PruningRule`] that skips moves which
-//! can only lead to repeats, and for each layer a [`Visitor`] that sees the new states. Each wide layer is split
+//! can only lead to duplicates, and for each layer a [`Visitor`] that sees the new states. Each wide layer is split
 //! across the workers, which share the store. [Sorted layers](super::store::SortedLayers) can take the store's place,
-//! and then repeats are dropped at the end of each layer.
+//! and then duplicates are dropped at the end of each layer.
 
 mod batch;
 mod delayed;

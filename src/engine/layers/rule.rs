@@ -1,4 +1,4 @@
-//! Move pruning. Most successors are repeats, because most moves commute; a rule picks one order for them.
+//! Move pruning. Most successors are duplicates, because most moves commute; a rule picks one order for them.
 //!
 //! Every rule leaves each state reachable by some shortest path, so layers keep their exact sizes. That must hold
 //! beside duplicate detection, which is where simpler rules fail (Holte and Burch, "Automatic move pruning for

@@ -11,7 +11,7 @@ use crate::engine::space::{Key, Space, State};
 use crate::engine::store::{DiskSearch, SortedLayers, Store, StoreKind, VisitedSet};
 use crate::puzzle::Move;
 
-/// When a search finds that a state is a repeat, and so how it stores them.
+/// When a search finds that a state is a duplicate, and so how it stores them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detection {
     /// As it is made, in a visited set.
@@ -165,7 +165,7 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>, S: Store<K>>
         Ok(())
     }
 
-    /// The last completed layer, in blocks, if repeats are found at once.
+    /// The last completed layer, in blocks, if duplicates are found at once.
     pub fn frontier(&self) -> impl Iterator<Item = &[R::Node]> {
         debug_assert!(matches!(self.store, LayerStore::Immediate(_)));
         self.layers.frontier.iter().map(Vec::as_slice)
@@ -223,13 +223,13 @@ impl<'s, 'a, const N: usize, const K: usize, R: PruningRule<N, K>, S: Store<K>>
     /// The states reached so far.
     ///
     /// # Panics
-    /// If repeats are found late.
+    /// If duplicates are found late.
     pub fn store(&self) -> &S {
         let LayerStore::Immediate(store) = &self.store else { panic!("sorted layers are no visited set") };
         store
     }
 
-    /// The sorted layers, if repeats are found late.
+    /// The sorted layers, if duplicates are found late.
     pub fn sorted(&self) -> Option<&SortedLayers<'a, K>> {
         if let LayerStore::Delayed(store) = &self.store { Some(store) } else { None }
     }

@@ -8,7 +8,7 @@ use crate::runtime::cpu::accelerated_on;
 
 /// Sees each batch of successors, on whichever worker made it. They inherit an `L` from their parents.
 pub trait Visitor<const N: usize, const K: usize, L>: Sync {
-    /// Drops the successors that need not be stored. Repeats are still among them.
+    /// Drops the successors that need not be stored. Duplicates are still among them.
     fn prune_successors(&self, _: &Space<N, K>, _: &mut Batch<N, K, L>) -> Result<(), Stop> {
         Ok(())
     }

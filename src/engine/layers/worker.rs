@@ -95,7 +95,7 @@ pub(super) struct LayerWorker<'a, const N: usize, const K: usize, R: PruningRule
     /// The least goal. That is the same however threads share a layer, where the first would not be.
     pub(super) goal: Option<Key<K>>,
     pub(super) pause: Result<Pause, Stop>,
-    /// The length of its last spell of work, and how much of that the store took.
+    /// The length of its last job, and how much of that the store took.
     pub(super) busy: Duration,
     pub(super) inserting: Duration,
     /// It keeps neighbouring workers off each other's cache lines. To align them would take a slow allocation.

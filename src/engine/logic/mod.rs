@@ -1,6 +1,6 @@
 //! Sets of states as formulas, for the strategies that reason about many states at once.
 
-pub(crate) mod ladder;
+pub(crate) mod order_encoding;
 pub(crate) mod prover;
 pub(crate) mod sat;
 pub(crate) mod shorten;

@@ -4,7 +4,7 @@ use crate::engine::search::{Outcome, Stop, Verdict};
 
 pub(crate) trait Prover: Send {
     /// Works for about `effort`, in units that take about as long as a state does in breadth-first search, and are the
-    /// same on every run. A solution need not be least. After a verdict or an error it must not be called again.
+    /// same on every run. A solution need not be optimal. After a verdict or an error it must not be called again.
     fn advance(&mut self, effort: u64) -> Result<Option<Verdict>, Stop>;
 
     /// Its own figures.

@@ -24,7 +24,7 @@ pub enum Verdict {
 pub struct Counters {
     /// States whose successors were made.
     pub expanded: u64,
-    /// Successors made, repeats included.
+    /// Successors made, duplicates included.
     pub generated: u64,
     /// The most states held at once.
     pub stored: u64,

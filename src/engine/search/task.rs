@@ -11,7 +11,7 @@ pub struct Task<'a> {
 }
 
 impl<'a> Task<'a> {
-    /// Solve the puzzle at the least cost in the metric.
+    /// Solve the puzzle at the optimal cost in the metric.
     pub fn new(puzzle: &'a Puzzle, metric: Metric) -> Self {
         Self { puzzle, metric, least_tier: 0 }
     }

@@ -1,4 +1,4 @@
-//! Irrelevance pruning: bars, before a search, the positions that some least solution does without (Torralba and
+//! Irrelevance pruning: bars, before a search, the positions that some optimal solution does without (Torralba and
 //! Kissmann, "Focusing on what really matters", 2015). A cell is *shared* if two pieces cover it from their ranges.
 //!
 //! **Ranges.** Each starts as the piece's way from its start to its goal, and widens only so far as to leave each

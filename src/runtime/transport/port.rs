@@ -1,6 +1,6 @@
-//! One timely worker, and the one dataflow that everything uses: parcels of words from any worker to any other.
+//! One timely worker, and the one dataflow that everything uses: messages of words from any worker to any other.
 //!
-//! Parcels from one sender arrive in order, and a round is one parcel from each worker. So a worker knows that
+//! Messages from one sender arrive in order, and a round is one message from each worker. So a worker knows that
 //! a round is whole by counting, one network trip sooner than a frontier would tell it.
 
 use std::cell::RefCell;
@@ -29,33 +29,33 @@ use super::wire::{self, Payload, Transferable};
 const POLL_PERIOD: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Parcel {
+struct Envelope {
     from: usize,
     to: usize,
     words: Payload,
 }
 
-/// Sends each parcel on at once. Timely's own exchange waits to fill a buffer, and a parcel is a batch already.
+/// Sends each message on at once. Timely's own exchange waits to fill a buffer, and a message is a batch already.
 struct ByAddress;
 
-impl Distributor<Vec<Parcel>> for ByAddress {
-    fn partition<T: Clone, P: Push<Message<T, Vec<Parcel>>>>(
+impl Distributor<Vec<Envelope>> for ByAddress {
+    fn partition<T: Clone, P: Push<Message<T, Vec<Envelope>>>>(
         &mut self,
-        parcels: &mut Vec<Parcel>,
+        messages: &mut Vec<Envelope>,
         stamp: &Stamp<T>,
         workers: &mut [P],
     ) {
-        for parcel in parcels.drain(..) {
-            let worker = &mut workers[parcel.to];
-            Message::push_at(&mut vec![parcel], stamp.clone(), worker);
+        for message in messages.drain(..) {
+            let worker = &mut workers[message.to];
+            Message::push_at(&mut vec![message], stamp.clone(), worker);
         }
     }
 
-    fn flush<T: Clone, P: Push<Message<T, Vec<Parcel>>>>(&mut self, _: &Stamp<T>, _: &mut [P]) {}
+    fn flush<T: Clone, P: Push<Message<T, Vec<Envelope>>>>(&mut self, _: &Stamp<T>, _: &mut [P]) {}
 }
 
 pub(crate) struct Port {
-    input: Handle<u64, CapacityContainerBuilder<Vec<Parcel>>>,
+    input: Handle<u64, CapacityContainerBuilder<Vec<Envelope>>>,
     worker: Worker,
     /// By sender.
     inbox: Rc<RefCell<Vec<VecDeque<Payload>>>>,
@@ -72,10 +72,10 @@ impl Port {
         let inbox = Rc::new(RefCell::new(vec![VecDeque::new(); worker.peers()]));
         let (mut input, arrivals) = (Handle::new(), Rc::clone(&inbox));
         worker.dataflow(|scope| {
-            input.to_stream(scope).sink(DistributorPact(|_| ByAddress), "Inbox", move |(parcels, _)| {
-                parcels.for_each(|_, parcels: &mut Vec<Parcel>| {
+            input.to_stream(scope).sink(DistributorPact(|_| ByAddress), "Inbox", move |(messages, _)| {
+                messages.for_each(|_, messages: &mut Vec<Envelope>| {
                     let mut inbox = arrivals.borrow_mut();
-                    parcels.drain(..).for_each(|parcel| inbox[parcel.from].push_back(parcel.words));
+                    messages.drain(..).for_each(|message| inbox[message.from].push_back(message.words));
                 });
             });
         });
@@ -110,10 +110,10 @@ impl Port {
             self.bytes_sent += size_of_val(words.as_slice()) as u64;
         }
         let from = self.index();
-        self.input.send_batch(&mut vec![Parcel { from, to, words }]);
+        self.input.send_batch(&mut vec![Envelope { from, to, words }]);
     }
 
-    /// Waits for the next parcel of every worker, and gives them in order of sender.
+    /// Waits for the next message of every worker, and gives them in order of sender.
     pub(crate) fn collect(&mut self) -> Result<Vec<Payload>, Termination> {
         while self.inbox.borrow().iter().any(VecDeque::is_empty) {
             self.monitor.check()?;

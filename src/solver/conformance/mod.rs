@@ -54,11 +54,11 @@ pub fn check_strategy(registry: &Registry, strategy: &str) -> Result<(), Nonconf
             let (_, distance, goal) = farthest(case);
             let exit = Task::new(&case.puzzle, case.metric);
             let to_board = Some(Task::new(&goal, case.metric)).filter(|_| solver.strategy().takes_goal());
-            for (task, least) in
+            for (task, optimum) in
                 [(exit, case.truth.cost)].into_iter().chain(to_board.zip(Some(Some(distance))))
             {
                 let outcome = solver.run(&task, &Progress::default());
-                if let Some(fault) = fault_in(&outcome, case.metric, least, promise) {
+                if let Some(fault) = fault_in(&outcome, case.metric, optimum, promise) {
                     let (threads, goal) = (solver.settings().threads, toward(&task));
                     return Err(Nonconformity(format!(
                         "{strategy} on {threads} threads {fault}, {case}{goal}"
@@ -96,36 +96,36 @@ fn check_options_are_heeded(registry: &Registry, entry: &Entry) -> Result<(), No
     Ok(())
 }
 
-/// What is wrong with an outcome, if `least` is the optimal cost, and the search promised to stay within a factor of it.
+/// What is wrong with an outcome, if `optimum` is the optimal cost, and the search promised to stay within a factor of it.
 #[doc(hidden)]
 pub fn fault_in(
     outcome: &Outcome,
     metric: Metric,
-    least: Option<u32>,
+    optimum: Option<u32>,
     promise: Option<f64>,
 ) -> Option<String> {
     let bound = outcome.lower_bound;
-    match (&outcome.verdict, least) {
+    match (&outcome.verdict, optimum) {
         (Verdict::Stopped(stop @ Stop::WrongSolution(_)), _) => Some(format!("failed: {stop}")),
-        (Verdict::Unsolvable, Some(least)) => {
-            Some(format!("says unsolvable where the optimal cost is {least}"))
+        (Verdict::Unsolvable, Some(optimum)) => {
+            Some(format!("says unsolvable where the optimal cost is {optimum}"))
         }
         (Verdict::Solved(_), None) => Some("solves an unsolvable board".to_owned()),
-        (_, Some(least)) if bound > least => {
-            Some(format!("gives the bound {bound} where the optimal cost is {least}"))
+        (_, Some(optimum)) if bound > optimum => {
+            Some(format!("gives the bound {bound} where the optimal cost is {optimum}"))
         }
-        (_, Some(least)) if promise == Some(1.0) && !outcome.is_optimal(metric) => Some(format!(
-            "does not prove the optimal cost of {least}: it gives {:?} and the bound {bound}",
+        (_, Some(optimum)) if promise == Some(1.0) && !outcome.is_optimal(metric) => Some(format!(
+            "does not prove the optimal cost of {optimum}: it gives {:?} and the bound {bound}",
             outcome.verdict
         )),
-        (verdict, Some(least)) => {
-            let most = promise.map(|factor| factor * f64::from(least))?;
+        (verdict, Some(optimum)) => {
+            let most = promise.map(|factor| factor * f64::from(optimum))?;
             let fault = match outcome.cost(metric) {
                 Some(cost) if f64::from(cost) <= most + 1e-9 => return None,
                 Some(cost) => format!("gives the cost {cost}"),
                 None => format!("gives {verdict:?}"),
             };
-            Some(format!("{fault}, which is more than {} times the optimal cost of {least}", promise?))
+            Some(format!("{fault}, which is more than {} times the optimal cost of {optimum}", promise?))
         }
         _ => None,
     }

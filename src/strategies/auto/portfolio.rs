@@ -136,7 +136,7 @@ impl Portfolio<'_> {
         self.is_side_by_side = false;
     }
 
-    /// One wide layer or several narrow ones, and as long a spell of MaxSAT. It gives how the search ended, if it did.
+    /// One wide layer or several narrow ones, and as long a turn of MaxSAT. It gives how the search ended, if it did.
     fn round(&mut self, search: &mut Search<'_>, control: &Control<'_>) -> Result<Option<Verdict>, Stop> {
         let (threads, states) = (control.workers.threads_per_share(), next_work(search).max(LEAST_ROUND));
         // A state and a unit of MaxSAT's effort take about equally long.
@@ -171,7 +171,7 @@ impl Portfolio<'_> {
         ending
     }
 
-    /// Runs a spell of the search, one of MaxSAT and one of each prover. It gives what stopped MaxSAT.
+    /// Runs a turn of the search, one of MaxSAT and one of each prover. It gives what stopped MaxSAT.
     fn side_by_side(
         &mut self,
         (states, is_endless, expand): (u64, bool, &mut (dyn FnMut() + Send)),
@@ -185,15 +185,15 @@ impl Portfolio<'_> {
                 control.interrupt.raise();
             }
         };
-        let mut spells = self.provers.spells(states + effort * sat_threads.max(1) as u64, are_needed);
+        let mut turns = self.provers.turns(states + effort * sat_threads.max(1) as u64, are_needed);
         let mut jobs: Vec<&mut (dyn FnMut() + Send)> = vec![&mut solve, expand];
-        jobs.extend(spells.iter_mut().map(|spell| spell as &mut (dyn FnMut() + Send)));
+        jobs.extend(turns.iter_mut().map(|turn| turn as &mut (dyn FnMut() + Send)));
         if control.workers.threads_per_share() > 1 {
             control.for_each(&mut jobs, |job| job());
         } else {
             jobs.into_iter().for_each(|job| job());
         }
-        drop(spells);
+        drop(turns);
         self.provers.solution().into_iter().for_each(|moves| self.maxsat.offer(moves));
         if self.maxsat.best_cost().is_some() {
             self.provers.close();

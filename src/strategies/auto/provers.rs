@@ -56,7 +56,7 @@ impl<'p> Provers<'p> {
     }
 
     /// The jobs for a round in which the others spend `effort`.
-    pub(super) fn spells(&mut self, effort: u64, are_needed: bool) -> Vec<impl FnMut() + Send + use<'_, 'p>> {
+    pub(super) fn turns(&mut self, effort: u64, are_needed: bool) -> Vec<impl FnMut() + Send + use<'_, 'p>> {
         self.clock += effort;
         let (task, control, is_time) = (self.task, self.control, self.clock > HEAD_START);
         let members = self.members.iter_mut().zip(if are_needed { SHARES_WHEN_NEEDED } else { SHARES });

@@ -1,6 +1,6 @@
 //! One beam, from the start to a goal or to its end.
 //!
-//! An optimal solution either stays in the beam or is dropped at some depth. So the least f-value of all
+//! An optimal solution either stays in the beam or is dropped at some depth. So the smallest f-value of all
 //! that was dropped is a lower bound, and sometimes it proves the answer.
 //!
 //! Estimates take most of the time, so successors are rated best first, and only until the beam is full. Those that

@@ -16,7 +16,7 @@ use crate::runtime::transport::{Payload, Port};
 /// The rounds that a worker may send before it waits for the first. Timely's queues have no bound but this one.
 const AHEAD: usize = 4;
 
-/// A parcel's first word is one of these. The greatest of a round stands.
+/// A message's first word is one of these. The greatest of a round stands.
 const GOING_ON: u64 = 0;
 const FOUND_GOAL: u64 = 1;
 const STOPPED: u64 = 2;
@@ -57,7 +57,7 @@ impl LayerTotals {
     }
 }
 
-/// Fills the parcels of one round.
+/// Fills the messages of one round.
 type Fill<'f> = &'f mut dyn FnMut(&mut dyn Partition, &mut [Payload]) -> Result<(), Stop>;
 
 pub(super) struct DistSearch<'l, 'a> {
@@ -107,8 +107,8 @@ impl<'l, 'a> DistSearch<'l, 'a> {
         }
         if self.sizes.is_empty() {
             let start = if self.port.index() == 0 { self.part.start().to_vec() } else { Vec::new() };
-            self.add_layer(1, &mut |part, parcels| {
-                part.address(&start, parcels);
+            self.add_layer(1, &mut |part, messages| {
+                part.address(&start, messages);
                 Ok(())
             })?;
         }
@@ -126,9 +126,9 @@ impl<'l, 'a> DistSearch<'l, 'a> {
             control.raise_bound(self.lower_bound(lookahead));
             // Shares are even, so the workers of one process can speak for the others.
             let processes = self.port.processes() as u64;
-            self.add_layer(self.totals.widest, &mut |part, parcels| {
+            self.add_layer(self.totals.widest, &mut |part, messages| {
                 let before = part.counters().expanded;
-                part.expand(round, parcels)?;
+                part.expand(round, messages)?;
                 control.spend((part.counters().expanded - before) * (processes - 1));
                 Ok(())
             })?;
@@ -165,8 +165,8 @@ impl<'l, 'a> DistSearch<'l, 'a> {
             let mut source = checkpoint.source(layer, depth, self.port, manifest)?;
             let most = self.port.gather(&source.states())?.into_iter().max().unwrap_or(0);
             let (round, control) = (self.round, self.control);
-            self.add_layer(most, &mut |part, parcels| {
-                part.address(&source.read(round, part.start().len()), parcels);
+            self.add_layer(most, &mut |part, messages| {
+                part.address(&source.read(round, part.start().len()), messages);
                 control.check()
             })?;
             source.verify(self.sizes[depth as usize], self.port)?;
@@ -185,14 +185,14 @@ impl<'l, 'a> DistSearch<'l, 'a> {
                 sent += 1;
                 continue;
             }
-            let parcels = self.port.collect()?;
+            let messages = self.port.collect()?;
             heard += 1;
-            signal = parcels.iter().map(|parcel| parcel[0]).fold(signal, u64::max);
+            signal = messages.iter().map(|message| message[0]).fold(signal, u64::max);
             if signal == STOPPED {
                 rounds = sent;
             } else {
-                let mut absorb = |parcel: &Payload| self.part.absorb(&parcel[1..], signal == FOUND_GOAL);
-                own = own.and_then(|()| parcels.iter().try_for_each(&mut absorb));
+                let mut absorb = |message: &Payload| self.part.absorb(&message[1..], signal == FOUND_GOAL);
+                own = own.and_then(|()| messages.iter().try_for_each(&mut absorb));
             }
         }
 
@@ -218,22 +218,22 @@ impl<'l, 'a> DistSearch<'l, 'a> {
         Ok(())
     }
 
-    /// A worker that has stopped still sends its parcels, which tell the others.
+    /// A worker that has stopped still sends its messages, which tell the others.
     fn send_round(&mut self, own: Result<(), Stop>, fill: Fill<'_>) -> Result<(), Stop> {
         let workers = self.port.workers();
-        let mut parcels = vec![vec![GOING_ON]; workers];
-        parcels.iter_mut().for_each(|parcel| parcel.reserve(self.largest_round / workers * 9 / 8));
-        let own = own.and_then(|()| fill(self.part, &mut parcels)).and_then(|()| {
-            self.largest_round = self.largest_round.max(parcels.iter().map(Vec::len).sum());
+        let mut messages = vec![vec![GOING_ON]; workers];
+        messages.iter_mut().for_each(|message| message.reserve(self.largest_round / workers * 9 / 8));
+        let own = own.and_then(|()| fill(self.part, &mut messages)).and_then(|()| {
+            self.largest_round = self.largest_round.max(messages.iter().map(Vec::len).sum());
             Ok(self.in_flight.resize(2 * AHEAD * self.largest_round * size_of::<u64>())?)
         });
         let signal = match own {
             Err(_) => STOPPED,
             Ok(()) => self.part.goal_key().map_or(GOING_ON, |_| FOUND_GOAL),
         };
-        for (to, mut parcel) in parcels.into_iter().enumerate() {
-            parcel[0] = signal;
-            self.port.send(to, parcel);
+        for (to, mut message) in messages.into_iter().enumerate() {
+            message[0] = signal;
+            self.port.send(to, message);
         }
         own
     }

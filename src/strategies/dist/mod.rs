@@ -5,12 +5,12 @@
 mod checkpoint;
 mod layers;
 mod part;
-mod team;
+mod ranks;
 
 use std::cell::RefCell;
 
 pub use checkpoint::Checkpoint;
-pub use team::DistributedBfs;
+pub use ranks::DistributedBfs;
 
 use super::bfs::{self, LOOKAHEAD};
 use crate::engine::contract::{Entry, OptionInfo, Spec};
@@ -84,7 +84,7 @@ impl Strategy for DistBfs {
     fn search(&self, task: &Task<'_>, control: &Control<'_>) -> Outcome {
         let _share = control.workers.share();
         match DataflowPool::new(ProcessGroup::alone(control.workers.threads_per_share(), control.interrupt)) {
-            Ok(crew) => crew.each(|port| self.take_part(port, None, task, control)),
+            Ok(pool) => pool.each(|port| self.take_part(port, None, task, control)),
             Err(ending) => Outcome::new(Verdict::Stopped(ending.into()), 0),
         }
     }

@@ -1,6 +1,6 @@
 //! One worker's share of the states. This is all of the search that depends on the width of a board.
 //!
-//! A parcel holds states one after another: the words of the key, then one for the trail.
+//! A message holds states one after another: the words of the key, then one for the trail.
 
 use crate::engine::layers::{Detection, LayerOptions, LayerSearch, Trail, Trails, Visitor};
 use crate::engine::problem::Problem;
@@ -18,14 +18,14 @@ pub(super) trait Partition {
     /// A number that changes if the keys come to mean other arrangements, for keys that are stored in so many words.
     fn key_layout(&self, words: usize) -> u64;
 
-    /// Puts states with no trail in the parcels of their owners.
-    fn address(&self, keys: &[u64], parcels: &mut [Payload]);
+    /// Puts states with no trail in the messages of their owners.
+    fn address(&self, keys: &[u64], messages: &mut [Payload]);
 
-    /// Takes up to `most` states from the last layer, and puts their successors in the parcels of their owners.
-    fn expand(&mut self, most: usize, parcels: &mut [Payload]) -> Result<(), Stop>;
+    /// Takes up to `most` states from the last layer, and puts their successors in the messages of their owners.
+    fn expand(&mut self, most: usize, messages: &mut [Payload]) -> Result<(), Stop>;
 
-    /// Stores the new states of a parcel. Unless their layer `is_last`, they also wait to be expanded.
-    fn absorb(&mut self, parcel: &[u64], is_last: bool) -> Result<(), Stop>;
+    /// Stores the new states of a message. Unless their layer `is_last`, they also wait to be expanded.
+    fn absorb(&mut self, message: &[u64], is_last: bool) -> Result<(), Stop>;
 
     /// Makes the absorbed states the last layer, and returns how many they are.
     fn turn(&mut self) -> Result<u64, Stop>;
@@ -89,12 +89,12 @@ impl<'p, const N: usize, const K: usize> PackedPartition<'p, N, K> {
 
 /// A table places keys by the high bits of the hash, so the low ones choose the worker.
 #[inline(always)]
-fn post<const K: usize>((key, trail): Node<K>, parcels: &mut [Payload]) {
+fn post<const K: usize>((key, trail): Node<K>, messages: &mut [Payload]) {
     const BITS: u32 = 26;
-    let owner = (hash(&key) % (1 << BITS) * parcels.len() as u64) >> BITS;
-    let parcel = &mut parcels[owner as usize];
-    parcel.extend_from_slice(&key);
-    parcel.push(trail.to_word());
+    let owner = (hash(&key) % (1 << BITS) * messages.len() as u64) >> BITS;
+    let message = &mut messages[owner as usize];
+    message.extend_from_slice(&key);
+    message.push(trail.to_word());
 }
 
 #[inline(always)]
@@ -118,16 +118,16 @@ impl<const N: usize, const K: usize> Partition for PackedPartition<'_, N, K> {
         (0..space.pieces()).flat_map(parts).fold(0, mix)
     }
 
-    fn address(&self, keys: &[u64], parcels: &mut [Payload]) {
+    fn address(&self, keys: &[u64], messages: &mut [Payload]) {
         // A damaged file is known only once it has all been read, and must not upset the table before that.
         let key_bits = u64::MAX >> (64 - self.problem.space.first_word_bits()) & u64::MAX << SPARE_KEY_BITS;
         for mut key in keys.as_chunks::<K>().0.iter().copied() {
             key[0] &= key_bits;
-            post((key, Trail::default()), parcels);
+            post((key, Trail::default()), messages);
         }
     }
 
-    fn expand(&mut self, most: usize, parcels: &mut [Payload]) -> Result<(), Stop> {
+    fn expand(&mut self, most: usize, messages: &mut [Payload]) -> Result<(), Stop> {
         let (space, rule, goal_test) =
             (self.problem.space, self.rule, self.problem.goal_test(self.lookahead));
         self.search.export(most, &mut |batch| {
@@ -135,23 +135,23 @@ impl<const N: usize, const K: usize> Partition for PackedPartition<'_, N, K> {
                 #[inline(always)]
                 || {
                     for candidate in batch.candidates() {
-                        post(batch.node(space, rule, candidate), parcels);
+                        post(batch.node(space, rule, candidate), messages);
                     }
                 },
             );
-            // The sender has the boards at hand. A repeat is never a goal, or the search had ended.
+            // The sender has the boards at hand. A duplicate is never a goal, or the search had ended.
             goal_test.keep_goals(space, batch);
             self.goal_key = batch.least_key().into_iter().chain(self.goal_key).min();
             Ok(())
         })
     }
 
-    fn absorb(&mut self, parcel: &[u64], is_last: bool) -> Result<(), Stop> {
+    fn absorb(&mut self, message: &[u64], is_last: bool) -> Result<(), Stop> {
         if is_last {
             self.search.mark_last_layer();
         }
         let node = |state: &[u64]| (key_of(state), Trail::from_word(state[K]));
-        self.search.add(&Vec::from_iter(parcel.chunks_exact(K + 1).map(node)))
+        self.search.add(&Vec::from_iter(message.chunks_exact(K + 1).map(node)))
     }
 
     fn turn(&mut self) -> Result<u64, Stop> {

@@ -2,13 +2,13 @@
 //! search strategy", 2013).
 //!
 //! Each state has one *owner*, which alone queues and expands it. Successors go to their owners by channel. Owners
-//! wait for each other only when the least f-value rises, so none expands a state beyond the optimal cost,
+//! wait for each other only when the smallest f-value rises, so none expands a state beyond the optimal cost,
 //! and the first goal taken is a proof.
 //!
 //! A thread serves its own owners first, and any other when those are idle. So the search ends on any number of
 //! threads, even if some of them never start.
 
-mod post;
+mod mailboxes;
 mod zobrist;
 
 use std::sync::{Mutex, OnceLock};
@@ -21,7 +21,7 @@ use redcar::strategy::{
     with_core,
 };
 
-use post::Post;
+use mailboxes::Mailboxes;
 use zobrist::Zobrist;
 
 pub(super) const HDA: Entry = Entry::new(
@@ -85,7 +85,7 @@ impl Searcher for Hda {
             core,
             zobrist: Zobrist::new(core.reach(), &moves, count),
             owners: (0..count).map(owner).collect::<Result<_, Stop>>()?,
-            post: Post::new(count),
+            mailboxes: Mailboxes::new(count),
             ending: OnceLock::new(),
             before_last_layer: 0,
         };
@@ -147,7 +147,7 @@ struct HdaSearch<'c, C: Core, B> {
     core: &'c C,
     zobrist: Zobrist,
     owners: Vec<CachePadded<Mutex<Owner<C, B>>>>,
-    post: Post<Successors<C>>,
+    mailboxes: Mailboxes<Successors<C>>,
     /// The first goal taken, or the first stop.
     ending: OnceLock<Result<C::State, Stop>>,
     before_last_layer: u64,
@@ -165,7 +165,7 @@ impl<C: Core, B: BestFirst<C>> HdaSearch<'_, C, B> {
             };
             control.raise_bound(bound);
             self.before_last_layer = control.counters().expanded;
-            (0..count).for_each(|index| self.post.set_at_work(index, true));
+            (0..count).for_each(|index| self.mailboxes.set_at_work(index, true));
             self.serve(0, 1, bound, SHARE_FROM);
             if !self.is_over() {
                 let stride = threads.len();
@@ -181,7 +181,7 @@ impl<C: Core, B: BestFirst<C>> HdaSearch<'_, C, B> {
     }
 
     fn is_over(&self) -> bool {
-        self.post.is_quiet() || self.ending.get().is_some()
+        self.mailboxes.is_quiet() || self.ending.get().is_some()
     }
 
     /// One thread's work on the nodes within `bound`, until there are none or the search has expanded `most`.
@@ -204,22 +204,22 @@ impl<C: Core, B: BestFirst<C>> HdaSearch<'_, C, B> {
 
     /// Whether the owner was free, and did anything.
     fn try_turn(&self, index: usize, bound: u32) -> bool {
-        let is_wanted = self.post.wants_a_turn(index) && self.ending.get().is_none();
+        let is_wanted = self.mailboxes.wants_a_turn(index) && self.ending.get().is_none();
         let Some(Ok(mut owner)) = is_wanted.then(|| self.owners[index].try_lock()) else { return false };
         self.turn(index, &mut owner, bound).unwrap_or_else(|stop| self.ending.set(Err(stop)).is_ok())
     }
 
     fn turn(&self, index: usize, owner: &mut Owner<C, B>, bound: u32) -> Result<bool, Stop> {
         let (Owner { search, outgoing, sent }, mut had_mail) = (owner, false);
-        while let Some(successors) = self.post.receive(index) {
+        while let Some(successors) = self.mailboxes.receive(index) {
             search.receive(&successors)?;
             had_mail = true;
         }
         if !search.has_before(bound + 1) {
-            self.post.set_at_work(index, false);
+            self.mailboxes.set_at_work(index, false);
             return Ok(had_mail);
         }
-        if self.post.is_congested() || search.pop().is_none() {
+        if self.mailboxes.is_congested() || search.pop().is_none() {
             return Ok(had_mail);
         }
         if let Some(goal) = search.goal() {
@@ -244,7 +244,7 @@ impl<C: Core, B: BestFirst<C>> HdaSearch<'_, C, B> {
                 search.receive(successors)?;
             } else {
                 *sent += successors.len() as u64;
-                self.post.send(to, successors.clone());
+                self.mailboxes.send(to, successors.clone());
             }
             successors.clear();
         }

@@ -1,4 +1,4 @@
-//! What is known of the least cost, and which horizon would tell more.
+//! What is known of the optimal cost, and which horizon would tell more.
 
 use super::horizon::Travel;
 use crate::engine::search::{Control, Task};

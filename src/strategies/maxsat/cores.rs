@@ -21,7 +21,7 @@ const SHRINK_CONFLICTS: u64 = 100;
 /// What one call to the solver showed.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Finding {
-    /// The solver holds a model. It is a least one if it costs no more than the bound.
+    /// The solver holds a model. It is an optimal one if it costs no more than the bound.
     Model,
     /// The bound rose.
     Core,

@@ -16,17 +16,17 @@ use crate::puzzle::{Axis, MAX_CELLS, Metric, Move, Piece, Puzzle};
 struct PositionLiterals {
     least: i32,
     /// For each position from `least`, but the last: whether the piece is at or before it.
-    ladder: Vec<Lit>,
+    variables: Vec<Lit>,
 }
 
 impl PositionLiterals {
     fn at_most(&self, position: i32) -> Lit {
-        let rung = usize::try_from(position - self.least);
-        rung.map_or(FALSE, |rung| self.ladder.get(rung).copied().unwrap_or(TRUE))
+        let variable = usize::try_from(position - self.least);
+        variable.map_or(FALSE, |variable| self.variables.get(variable).copied().unwrap_or(TRUE))
     }
 
     fn position(&self, holds: impl Fn(Lit) -> bool) -> i32 {
-        self.least + self.ladder.iter().filter(|&&rung| !holds(rung)).count() as i32
+        self.least + self.variables.iter().filter(|&&variable| !holds(variable)).count() as i32
     }
 }
 
@@ -35,7 +35,7 @@ struct Course<'p> {
     index: usize,
     piece: &'p Piece,
     /// The positions from which it may go one further. Walls need no clauses, because no range passes one.
-    rungs: Range<i32>,
+    positions: Range<i32>,
     /// At the start, and after each turn of its axis.
     places: Vec<PositionLiterals>,
 }
@@ -47,7 +47,7 @@ impl Course<'_> {
 
     /// The cells that it may cover: each one's place along the line, and its number on the board.
     fn cells(&self, puzzle: &Puzzle) -> impl Iterator<Item = (i32, usize)> {
-        (self.rungs.start..self.rungs.end + self.piece.length as i32).map(|along| {
+        (self.positions.start..self.positions.end + self.piece.length as i32).map(|along| {
             let cell = self.piece.axis.cell(self.piece.line(), along as usize);
             (along, cell.row * puzzle.width() + cell.column)
         })
@@ -56,10 +56,10 @@ impl Course<'_> {
     fn free_place<C: Clauses>(&self, clauses: &mut C) -> Result<PositionLiterals, C::Error> {
         // The solver tries false first, which these signs make the starting position.
         let start = self.piece.position() as i32;
-        let rung = |position| if position < start { clauses.fresh() } else { !clauses.fresh() };
-        let ladder: Vec<Lit> = self.rungs.clone().map(rung).collect();
-        ladder.windows(2).try_for_each(|pair| clauses.add(&[!pair[0], pair[1]]))?;
-        Ok(PositionLiterals { least: self.rungs.start, ladder })
+        let variable = |position| if position < start { clauses.fresh() } else { !clauses.fresh() };
+        let variables: Vec<Lit> = self.positions.clone().map(variable).collect();
+        variables.windows(2).try_for_each(|pair| clauses.add(&[!pair[0], pair[1]]))?;
+        Ok(PositionLiterals { least: self.positions.start, variables })
     }
 
     /// Counts the turns in which it moves.
@@ -67,7 +67,7 @@ impl Course<'_> {
         let mut triggers = Vec::new();
         for pair in self.places.windows(2) {
             let moved = clauses.fresh();
-            for position in self.rungs.clone() {
+            for position in self.positions.clone() {
                 let (before, after) = (pair[0].at_most(position), pair[1].at_most(position));
                 clauses.add(&[!before, after, moved])?;
                 clauses.add(&[before, !after, moved])?;
@@ -105,8 +105,8 @@ impl<'p> Formula<'p> {
         let (puzzle, reach) = (task.puzzle(), Reach::of(task.puzzle()));
         let course = |index: usize| {
             let (piece, (least, most)) = (&puzzle.pieces()[index], reach.range(index).into_inner());
-            let start = PositionLiterals { least: piece.position() as i32, ladder: Vec::new() };
-            Course { index, piece, rungs: least.into()..most.into(), places: vec![start] }
+            let start = PositionLiterals { least: piece.position() as i32, variables: Vec::new() };
+            Course { index, piece, positions: least.into()..most.into(), places: vec![start] }
         };
         let mut formula =
             Self { courses: reach.order().map(course).collect(), turns: turns(task, horizon).collect() };
@@ -143,7 +143,7 @@ impl<'p> Formula<'p> {
         for (first, second) in self.courses.iter().zip(&self.courses[1..]) {
             if [first.piece.axis, second.piece.axis] == [axis; 2] && first.piece.line() == second.piece.line()
             {
-                for position in first.rungs.start..=first.rungs.end {
+                for position in first.positions.start..=first.positions.end {
                     let last_cell = position + first.piece.length as i32 - 1;
                     clauses.add(&[first.now().at_most(position - 1), !second.now().at_most(last_cell)])?;
                 }
@@ -184,11 +184,11 @@ impl<'p> Formula<'p> {
         metric: Metric,
         clauses: &mut C,
     ) -> Result<Vec<UnaryCounter>, C::Error> {
-        let movable = self.courses.iter().filter(|course| !course.rungs.is_empty());
+        let movable = self.courses.iter().filter(|course| !course.positions.is_empty());
         match metric {
             Metric::Moves => movable.map(|course| course.moves_counter(clauses)).collect(),
             Metric::Steps => Ok(movable
-                .flat_map(|course| course.rungs.clone().map(|position| course.steps_tally(position)))
+                .flat_map(|course| course.positions.clone().map(|position| course.steps_tally(position)))
                 .collect()),
         }
     }

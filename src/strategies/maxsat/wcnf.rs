@@ -16,9 +16,9 @@ const LONGEST_HORIZON: u32 = super::LONGEST_HORIZON as u32;
 
 /// Writes the `maxsat` strategy's formula, in the WCNF format of the MaxSAT Evaluations since 2022.
 ///
-/// In one *turn* any pieces of one axis slide, and the axes alternate. The formula's optimum is the least cost
+/// In one *turn* any pieces of one axis slide, and the axes alternate. The formula's optimum is the optimal cost
 /// of a solution of at most `horizon` turns, and it has no model if there is none. A solution has no more turns
-/// than moves, so an optimum of at most `horizon + 1` is the puzzle's least cost.
+/// than moves, so an optimum of at most `horizon + 1` is the puzzle's optimal cost.
 ///
 /// # Errors
 /// [`InvalidInput`](io::ErrorKind::InvalidInput), with nothing written, if `horizon` is above 10,000 or the

@@ -1,11 +1,11 @@
 //! The frames, in one SAT solver, and the questions that are put to them.
 //!
-//! A step flips one rung, so it can enter a cube only through one of the cube's literals. Induction is therefore one
+//! A step flips one variable, so it can enter a cube only through one of the cube's literals. Induction is therefore one
 //! small query for each literal, with assumptions alone and no second copy of the state.
 
 use rustsat::types::Lit;
 
-use crate::engine::logic::ladder::{Ladders, is_true_in, rung_index, rung_literal};
+use crate::engine::logic::order_encoding::{OrderEncoding, is_true_in, literal_of, variable_of};
 use crate::engine::logic::sat::{Clauses, FALSE, Sat, SatAnswer, TRUE};
 use crate::engine::search::{Control, Stop};
 use crate::puzzle::MAX_PIECES;
@@ -28,7 +28,7 @@ pub(super) enum Induction {
 }
 
 pub(super) struct Frames<'a> {
-    pub(super) ladders: Ladders<'a>,
+    pub(super) encoding: OrderEncoding<'a>,
     control: &'a Control<'a>,
     start: Vec<bool>,
     /// For each frame, the cubes that it excludes and the next does not. Frame 0 is the start alone.
@@ -43,10 +43,10 @@ pub(super) struct Frames<'a> {
 }
 
 impl<'a> Frames<'a> {
-    pub(super) fn new(ladders: Ladders<'a>, control: &'a Control<'a>) -> Result<Self, Stop> {
-        let (start, sat) = (ladders.start(), Sat::new(control, 0)?);
+    pub(super) fn new(encoding: OrderEncoding<'a>, control: &'a Control<'a>) -> Result<Self, Stop> {
+        let (start, sat) = (encoding.start(), Sat::new(control, 0)?);
         let mut frames = Self {
-            ladders,
+            encoding,
             control,
             start,
             lemmas: vec![Vec::new()],
@@ -60,13 +60,13 @@ impl<'a> Frames<'a> {
         Ok(frames)
     }
 
-    /// After the rungs come a variable for each one's guard, and then one that switches on each frame.
-    fn guard(&self, rung: usize) -> Lit {
-        rung_literal(self.start.len() + rung)
+    /// The encoding's variables are followed by one for each guard, and then by one that switches on each frame.
+    fn guard(&self, variable: usize) -> Lit {
+        literal_of(self.start.len() + variable)
     }
 
     fn switch(&self, frame: usize) -> Lit {
-        rung_literal(2 * self.start.len() + frame)
+        literal_of(2 * self.start.len() + frame)
     }
 
     fn load(&mut self) -> Result<(), Stop> {
@@ -74,10 +74,10 @@ impl<'a> Frames<'a> {
         (self.sat, self.added) = (Sat::new(self.control, 0)?, 0);
         (0..self.start.len()).for_each(|_| _ = self.sat.fresh());
         (0..self.start.len() + self.lemmas.len()).for_each(|_| _ = self.sat.fresh_switch());
-        self.ladders.legality().iter().try_for_each(|clause| self.sat.add(clause))?;
-        for (index, rung) in self.ladders.rungs.iter().enumerate() {
-            let (guard, literal) = (self.guard(index), rung_literal(index));
-            rung.guard.iter().try_for_each(|&[first, second]| self.sat.add(&[!guard, first, second]))?;
+        self.encoding.legality().iter().try_for_each(|clause| self.sat.add(clause))?;
+        for (index, variable) in self.encoding.variables.iter().enumerate() {
+            let (guard, literal) = (self.guard(index), literal_of(index));
+            variable.guard.iter().try_for_each(|&[first, second]| self.sat.add(&[!guard, first, second]))?;
             self.sat.add(&[!self.switch(0), if self.start[index] { literal } else { !literal }])?;
         }
         for frame in 1..self.lemmas.len() {
@@ -147,7 +147,7 @@ impl<'a> Frames<'a> {
             let rest = cube.iter().copied().filter(|literal| !needed.contains(literal));
             let others: Vec<Lit> =
                 needed.iter().copied().filter(|&literal| literal != entry).chain(rest).collect();
-            let step = [self.guard(rung_index(entry)), !entry];
+            let step = [self.guard(variable_of(entry)), !entry];
             let Some(core) = self.core(frame - 1, step.into_iter().chain(others))? else {
                 return Ok(Induction::Enters(entry));
             };
@@ -161,7 +161,7 @@ impl<'a> Frames<'a> {
 
     /// Whether one literal implies another, as bounds on one piece.
     fn implies(&self, first: Lit, second: Lit) -> bool {
-        let [one, other] = [first, second].map(|literal| &self.ladders.rungs[rung_index(literal)]);
+        let [one, other] = [first, second].map(|literal| &self.encoding.variables[variable_of(literal)]);
         let is_tighter =
             if first.is_pos() { one.position <= other.position } else { one.position >= other.position };
         one.piece == other.piece && first.is_pos() == second.is_pos() && is_tighter
@@ -171,7 +171,7 @@ impl<'a> Frames<'a> {
     pub(super) fn predecessors(&self, cube: &[Lit], entry: Lit) -> Cube {
         let mut literals: Cube =
             cube.iter().map(|&literal| if literal == entry { !entry } else { literal }).collect();
-        for &[first, second] in &self.ladders.rungs[rung_index(entry)].guard {
+        for &[first, second] in &self.encoding.variables[variable_of(entry)].guard {
             literals.push(if first != FALSE && self.sat.holds(first) { first } else { second });
         }
         let mut tight = Cube::new();
@@ -186,7 +186,7 @@ impl<'a> Frames<'a> {
 
     /// The bounds on the most active pieces first, so that cores keep those.
     pub(super) fn sort(&self, cube: &mut Cube) {
-        let activity = |literal: &Lit| self.activity[self.ladders.rungs[rung_index(*literal)].piece];
+        let activity = |literal: &Lit| self.activity[self.encoding.variables[variable_of(*literal)].piece];
         cube.sort_by(|one, other| activity(other).total_cmp(&activity(one)));
     }
 
@@ -211,10 +211,10 @@ impl<'a> Frames<'a> {
         }
         for mut literal in lemma.clone() {
             while lemma.contains(&literal) {
-                let rung = &self.ladders.rungs[rung_index(literal)];
+                let variable = &self.encoding.variables[variable_of(literal)];
                 let looser = match literal.is_pos() {
-                    true => self.ladders.at_most(rung.piece, rung.position + 1),
-                    false => !self.ladders.at_most(rung.piece, rung.position - 1),
+                    true => self.encoding.at_most(variable.piece, variable.position + 1),
+                    false => !self.encoding.at_most(variable.piece, variable.position - 1),
                 };
                 let wider: Cube =
                     lemma.iter().map(|&other| if other == literal { looser } else { other }).collect();
@@ -231,7 +231,9 @@ impl<'a> Frames<'a> {
     pub(super) fn learn(&mut self, lemma: Cube, mut frame: usize) -> Result<usize, Stop> {
         let mut lemma = self.generalise(lemma, frame)?;
         self.activity.iter_mut().for_each(|activity| *activity *= ACTIVITY_DECAY);
-        lemma.iter().for_each(|&literal| self.activity[self.ladders.rungs[rung_index(literal)].piece] += 1.0);
+        lemma
+            .iter()
+            .for_each(|&literal| self.activity[self.encoding.variables[variable_of(literal)].piece] += 1.0);
         while frame < self.last()
             && let Some(later) = self.attempt(&lemma, frame + 1)?
         {

@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::engine::contract::Entry;
-use crate::engine::logic::ladder::{Ladders, rung_index};
+use crate::engine::logic::order_encoding::{OrderEncoding, variable_of};
 use crate::engine::logic::prover::Prover;
 use crate::engine::logic::shorten::shorten;
 use crate::engine::problem::without_search;
@@ -71,7 +71,7 @@ pub(crate) struct PdrSearch<'a> {
 impl<'a> PdrSearch<'a> {
     /// The task must not start solved.
     pub(crate) fn new(task: &'a Task<'a>, control: &'a Control<'a>) -> Result<Self, Stop> {
-        let (frames, lease) = (Frames::new(Ladders::of(task)?, control)?, control.lease(0)?);
+        let (frames, lease) = (Frames::new(OrderEncoding::of(task)?, control)?, control.lease(0)?);
         Ok(Self {
             control,
             frames,
@@ -84,8 +84,8 @@ impl<'a> PdrSearch<'a> {
     }
 
     /// After the verdict that the task is unsolvable: cubes that hold every goal and no reachable state.
-    pub(crate) fn invariant(&self) -> (&Ladders<'a>, impl Iterator<Item = &Cube>) {
-        (&self.frames.ladders, self.frames.from(self.pushing))
+    pub(crate) fn invariant(&self) -> (&OrderEncoding<'a>, impl Iterator<Item = &Cube>) {
+        (&self.frames.encoding, self.frames.from(self.pushing))
     }
 
     fn open(&mut self, obligation: ProofObligation, frame: usize) -> Result<(), Stop> {
@@ -106,12 +106,12 @@ impl<'a> PdrSearch<'a> {
             self.pushing += 1;
             return Ok(None);
         }
-        if self.frames.ladders.task.metric() == Metric::Steps {
+        if self.frames.encoding.task.metric() == Metric::Steps {
             self.control.raise_bound(self.frames.last() as u32 + 1);
         }
         self.frames.extend()?;
         (self.obligations, self.bytes, self.pushing) = (Vec::new(), 0, 1);
-        self.open(ProofObligation { cube: self.frames.ladders.goal(), onward: None }, self.frames.last())?;
+        self.open(ProofObligation { cube: self.frames.encoding.goal(), onward: None }, self.frames.last())?;
         Ok(None)
     }
 
@@ -123,7 +123,7 @@ impl<'a> PdrSearch<'a> {
             match self.frames.induct(&cube, frame)? {
                 Induction::Holds(lemma) => blocked_up_to = self.frames.learn(lemma, frame)?,
                 Induction::Enters(literal) => {
-                    let step = self.frames.ladders.step_to(rung_index(literal), literal.is_pos());
+                    let step = self.frames.encoding.step_to(variable_of(literal), literal.is_pos());
                     let cube = self.frames.predecessors(&cube, literal);
                     let is_solved = self.frames.has_start(&cube);
                     self.queue.push((Reverse(frame), index));
@@ -143,7 +143,7 @@ impl<'a> PdrSearch<'a> {
         let first = self.obligations.last().and_then(|obligation| obligation.onward);
         let steps = std::iter::successors(first, |&(_, next)| self.obligations[next].onward);
         Verdict::Solved(joined(shorten(
-            self.frames.ladders.task,
+            self.frames.encoding.task,
             self.control,
             steps.map(|(step, _)| step).collect(),
         )))

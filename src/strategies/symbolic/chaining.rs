@@ -6,7 +6,7 @@
 use oxidd::Function;
 
 use super::diagrams::{Diagrams, StateSet, contains, listing};
-use crate::engine::logic::ladder::Ladders;
+use crate::engine::logic::order_encoding::OrderEncoding;
 use crate::engine::logic::prover::Prover;
 use crate::engine::logic::shorten::shorten;
 use crate::engine::search::{Control, Outcome, Stop, Task, Verdict};
@@ -23,21 +23,21 @@ pub(crate) struct Chaining<'a> {
     reached: StateSet,
     /// The set before each sweep, from which the way to a state can be made again.
     sweeps: Vec<StateSet>,
-    /// The steps so far. A sweep takes every rung, and the sweeps go down the board and up by turns.
+    /// The steps so far. A sweep takes every variable, and the sweeps go down the board and up by turns.
     steps: usize,
-    /// Which rungs are known to add nothing to the set as it is.
+    /// Which variables are known to add nothing to the set as it is.
     is_closed: Vec<bool>,
     nodes: u64,
 }
 
 impl<'a> Chaining<'a> {
     pub(crate) fn new(task: &'a Task<'a>, control: &'a Control<'a>) -> Result<Self, Stop> {
-        let diagrams = Diagrams::new(Ladders::of(task)?, control)?;
-        let (reached, is_closed) = (diagrams.start.clone(), vec![false; diagrams.ladders.rungs.len()]);
+        let diagrams = Diagrams::new(OrderEncoding::of(task)?, control)?;
+        let (reached, is_closed) = (diagrams.start.clone(), vec![false; diagrams.encoding.variables.len()]);
         Ok(Self { diagrams, reached, sweeps: Vec::new(), steps: 0, is_closed, nodes: 0 })
     }
 
-    fn rung_at(&self, step: usize) -> usize {
+    fn variable_at(&self, step: usize) -> usize {
         let (sweep, place) = (step / self.is_closed.len(), step % self.is_closed.len());
         if sweep % 2 == 0 { place } else { self.is_closed.len() - 1 - place }
     }
@@ -51,16 +51,16 @@ impl<'a> Chaining<'a> {
         if self.steps.is_multiple_of(self.is_closed.len()) {
             self.sweeps.push(self.reached.clone());
         }
-        let rung = self.rung_at(self.steps);
+        let variable = self.variable_at(self.steps);
         self.steps += 1;
-        if self.is_closed[rung] {
+        if self.is_closed[variable] {
             return Ok(0);
         }
-        let grown = self.diagrams.with_step(&self.reached, rung)?;
+        let grown = self.diagrams.with_step(&self.reached, variable)?;
         if grown != self.reached {
             self.is_closed.fill(false);
         }
-        (self.reached, self.is_closed[rung]) = (grown, true);
+        (self.reached, self.is_closed[variable]) = (grown, true);
         if self.steps.is_multiple_of(MEASURE_EVERY) {
             self.nodes = self.reached.node_count() as u64;
         }
@@ -75,9 +75,9 @@ impl<'a> Chaining<'a> {
         Ok(())
     }
 
-    /// After the verdict that the task is unsolvable: its rungs, and the nodes of its reachable set.
-    pub(crate) fn invariant(&self) -> (&Ladders<'a>, String) {
-        (&self.diagrams.ladders, listing(&self.reached))
+    /// After the verdict that the task is unsolvable: its variables, and the nodes of its reachable set.
+    pub(crate) fn invariant(&self) -> (&OrderEncoding<'a>, String) {
+        (&self.diagrams.encoding, listing(&self.reached))
     }
 
     /// Makes each sweep again, from the last, and undoes the steps that brought `state` in.
@@ -86,19 +86,19 @@ impl<'a> Chaining<'a> {
         while let Some(mut set) = self.sweeps.pop() {
             let (first, mut before) = (self.sweeps.len() * self.is_closed.len(), Vec::new());
             while !contains(&set, &state) {
-                let rung = self.rung_at(first + before.len());
-                let grown = self.diagrams.with_step(&set, rung)?;
-                before.push((rung, std::mem::replace(&mut set, grown)));
+                let variable = self.variable_at(first + before.len());
+                let grown = self.diagrams.with_step(&set, variable)?;
+                before.push((variable, std::mem::replace(&mut set, grown)));
             }
-            for (rung, set) in before.into_iter().rev() {
+            for (variable, set) in before.into_iter().rev() {
                 if !contains(&set, &state) {
-                    moves.push(self.diagrams.ladders.step_to(rung, state[rung]));
-                    state[rung] ^= true;
+                    moves.push(self.diagrams.encoding.step_to(variable, state[variable]));
+                    state[variable] ^= true;
                 }
             }
         }
         moves.reverse();
-        Ok(Verdict::Solved(joined(shorten(self.diagrams.ladders.task, self.diagrams.control, moves))))
+        Ok(Verdict::Solved(joined(shorten(self.diagrams.encoding.task, self.diagrams.control, moves))))
     }
 }
 

@@ -14,7 +14,7 @@ use oxidd::{
 };
 use rustsat::types::Lit;
 
-use crate::engine::logic::ladder::{Ladders, rung_index};
+use crate::engine::logic::order_encoding::{OrderEncoding, variable_of};
 use crate::engine::search::{Control, Lease, Stop};
 use crate::runtime::memory;
 
@@ -30,11 +30,11 @@ const FEWEST_NODES: usize = 1 << 10;
 const GRACE: Duration = Duration::from_millis(300);
 
 pub(crate) struct Diagrams<'a> {
-    pub(crate) ladders: Ladders<'a>,
+    pub(crate) encoding: OrderEncoding<'a>,
     pub(crate) control: &'a Control<'a>,
     pub(crate) start: StateSet,
     goal: StateSet,
-    /// Each rung's variable and guard.
+    /// For each variable: the states in which it is true, and its guard.
     steps: Vec<(StateSet, StateSet)>,
     manager: BDDManagerRef,
     lease: Lease<'a>,
@@ -47,9 +47,9 @@ pub(crate) struct Diagrams<'a> {
 }
 
 impl<'a> Diagrams<'a> {
-    pub(crate) fn new(ladders: Ladders<'a>, control: &'a Control<'a>) -> Result<Self, Stop> {
-        let rungs = ladders.rungs.len();
-        let cache = (1 << (rungs / 8 + 9).min(20))
+    pub(crate) fn new(encoding: OrderEncoding<'a>, control: &'a Control<'a>) -> Result<Self, Stop> {
+        let variables = encoding.variables.len();
+        let cache = (1 << (variables / 8 + 9).min(20))
             .min((control.memory_left() / CACHE_ENTRY_BYTES / 8).next_power_of_two());
         let lease = control.lease(cache * CACHE_ENTRY_BYTES)?;
         // The crate maps all its nodes and a stack at once, and panics if it cannot. So threads take turns here.
@@ -63,38 +63,38 @@ impl<'a> Diagrams<'a> {
                 .ok_or(Stop::Memory)?;
         let manager = oxidd::bdd::new_manager(capacity, cache, 1);
         drop(turn);
-        manager.with_manager_exclusive(|manager| manager.add_vars(rungs as u32));
+        manager.with_manager_exclusive(|manager| manager.add_vars(variables as u32));
         let (start, goal, steps) = manager
             .with_manager_shared(|manager| -> AllocResult<_> {
                 let (none, all) = (StateSet::f(manager), StateSet::t(manager));
-                let variables = (0..rungs as u32)
-                    .map(|rung| StateSet::var(manager, rung))
+                let true_sets = (0..variables as u32)
+                    .map(|variable| StateSet::var(manager, variable))
                     .collect::<AllocResult<Vec<_>>>()?;
-                Ok((none, all, variables))
+                Ok((none, all, true_sets))
             })
-            .and_then(|(none, all, variables)| {
+            .and_then(|(none, all, true_sets)| {
                 let signed = |set: &StateSet, value: bool| if value { Ok(set.clone()) } else { set.not() };
                 let of = |literal: Lit| {
                     signed(
-                        if literal.vidx() == 0 { &all } else { &variables[rung_index(literal)] },
+                        if literal.vidx() == 0 { &all } else { &true_sets[variable_of(literal)] },
                         literal.is_pos(),
                     )
                 };
                 let any = |clause: &[Lit]| {
                     clause.iter().try_fold(none.clone(), |set, &literal| set.or(&of(literal)?))
                 };
-                let start = variables
+                let start = true_sets
                     .iter()
-                    .zip(ladders.start())
-                    .try_rfold(all.clone(), |set, (rung, value)| set.and(&signed(rung, value)?))?;
-                let goal = ladders
+                    .zip(encoding.start())
+                    .try_rfold(all.clone(), |set, (true_set, value)| set.and(&signed(true_set, value)?))?;
+                let goal = encoding
                     .goal()
                     .into_iter()
                     .try_fold(all.clone(), |set, literal| set.and(&of(literal)?))?;
-                let steps = ladders.rungs.iter().zip(&variables).map(|(rung, variable)| {
+                let steps = encoding.variables.iter().zip(&true_sets).map(|(variable, true_set)| {
                     Ok((
-                        variable.clone(),
-                        rung.guard.iter().try_fold(all.clone(), |set, clause| set.and(&any(clause)?))?,
+                        true_set.clone(),
+                        variable.guard.iter().try_fold(all.clone(), |set, clause| set.and(&any(clause)?))?,
                     ))
                 });
                 Ok((start, goal, steps.collect::<AllocResult<_>>()?))
@@ -102,7 +102,7 @@ impl<'a> Diagrams<'a> {
             .map_err(|_| Stop::Memory)?;
         let (collect_at, slowest) = (cache.min(capacity / 2), Duration::ZERO);
         Ok(Self {
-            ladders,
+            encoding,
             control,
             start,
             goal,
@@ -151,11 +151,11 @@ impl<'a> Diagrams<'a> {
         self.collect_at = (2 * live + self.cache).min(live.midpoint(self.capacity));
     }
 
-    /// The set, and the states that one flip of the rung leads to from it.
-    pub(crate) fn with_step(&mut self, set: &StateSet, rung: usize) -> Result<StateSet, Stop> {
+    /// The set, and the states that one flip of the variable leads to from it.
+    pub(crate) fn with_step(&mut self, set: &StateSet, variable: usize) -> Result<StateSet, Stop> {
         self.apply(|diagrams| {
-            let (variable, guard) = &diagrams.steps[rung];
-            set.or(&set.apply_exists(BooleanOperator::And, guard, variable)?)
+            let (true_set, guard) = &diagrams.steps[variable];
+            set.or(&set.apply_exists(BooleanOperator::And, guard, true_set)?)
         })
     }
 
@@ -163,7 +163,7 @@ impl<'a> Diagrams<'a> {
         self.apply(|_| first.or(second))
     }
 
-    /// Each rung's value in some goal of the set.
+    /// Each variable's value in some goal of the set.
     pub(crate) fn goal_in(&mut self, set: &StateSet) -> Result<Option<Vec<bool>>, Stop> {
         let goals = self.apply(|diagrams| set.and(&diagrams.goal))?;
         Ok(goals
@@ -183,7 +183,7 @@ pub(crate) fn contains(set: &StateSet, state: &[bool]) -> bool {
     set.eval((0..).zip(state.iter().copied()))
 }
 
-/// A line for each node, below those that lead to it: its rung, and its nodes for false and for true. Nodes 0 and 1
+/// A line for each node, below those that lead to it: its variable, and its nodes for false and for true. Nodes 0 and 1
 /// are the leaves, and the lines are numbered on from there.
 pub(crate) fn listing(set: &StateSet) -> String {
     fn list<M: Manager<InnerNode: HasLevel>>(

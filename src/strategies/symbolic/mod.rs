@@ -53,7 +53,7 @@ impl Strategy for Symbolic {
 /// Breadth-first search, until it meets a goal or proves the solution that is known.
 fn shortest(diagrams: &mut Diagrams<'_>, known: Vec<Move>) -> Outcome {
     let (control, metric, mut best) =
-        (diagrams.control, diagrams.ladders.task.metric(), Incumbent::default());
+        (diagrams.control, diagrams.encoding.task.metric(), Incumbent::default());
     let step = |slide: Move| {
         vec![Move { cells: slide.cells.signum(), ..slide }; slide.cells.unsigned_abs() as usize]
     };
@@ -80,42 +80,44 @@ fn shortest(diagrams: &mut Diagrams<'_>, known: Vec<Move>) -> Outcome {
 
 fn widen(diagrams: &mut Diagrams<'_>, ball: &StateSet, metric: Metric) -> Result<StateSet, Stop> {
     let slides: Vec<Vec<usize>> = match metric {
-        Metric::Steps => (0..diagrams.ladders.rungs.len()).map(|rung| vec![rung]).collect(),
-        Metric::Moves => (0..diagrams.ladders.ranges.len())
-            .map(|piece| diagrams.ladders.of_piece(piece))
-            .map(|rungs| rungs.clone().chain(rungs.rev().skip(1)).collect())
+        Metric::Steps => (0..diagrams.encoding.variables.len()).map(|variable| vec![variable]).collect(),
+        Metric::Moves => (0..diagrams.encoding.ranges.len())
+            .map(|piece| diagrams.encoding.of_piece(piece))
+            .map(|variables| variables.clone().chain(variables.rev().skip(1)).collect())
             .collect(),
     };
-    slides.into_iter().try_fold(ball.clone(), |wider, rungs| {
-        let moved = rungs.into_iter().try_fold(ball.clone(), |set, rung| diagrams.with_step(&set, rung))?;
+    slides.into_iter().try_fold(ball.clone(), |wider, variables| {
+        let moved = variables
+            .into_iter()
+            .try_fold(ball.clone(), |set, variable| diagrams.with_step(&set, variable))?;
         diagrams.union(&wider, &moved)
     })
 }
 
 /// The moves to a state that is one beyond the last ball.
 fn way_back(diagrams: &Diagrams<'_>, balls: &[StateSet], mut state: Vec<bool>, metric: Metric) -> Vec<Move> {
-    let (ladders, longest) = (&diagrams.ladders, if metric == Metric::Steps { 1 } else { usize::MAX });
+    let (encoding, longest) = (&diagrams.encoding, if metric == Metric::Steps { 1 } else { usize::MAX });
     let mut moves = Vec::new();
     for ball in balls.iter().rev() {
         let slide_into = |(piece, value): (usize, bool)| {
-            let mut rungs: Vec<usize> =
-                ladders.of_piece(piece).filter(|&rung| state[rung] == value).collect();
+            let mut variables: Vec<usize> =
+                encoding.of_piece(piece).filter(|&variable| state[variable] == value).collect();
             if !value {
-                rungs.reverse();
+                variables.reverse();
             }
             let mut earlier = state.clone();
-            for (rung, cells) in rungs.into_iter().take(longest).zip(1..) {
-                earlier[rung] = ladders.can_flip(&earlier, rung).then_some(!value)?;
+            for (variable, cells) in variables.into_iter().take(longest).zip(1..) {
+                earlier[variable] = encoding.can_flip(&earlier, variable).then_some(!value)?;
                 if contains(ball, &earlier) {
                     return Some((
-                        Move { piece, cells: cells * ladders.step_to(rung, value).cells },
+                        Move { piece, cells: cells * encoding.step_to(variable, value).cells },
                         earlier,
                     ));
                 }
             }
             None
         };
-        let mut ways = (0..ladders.ranges.len()).flat_map(|piece| [(piece, true), (piece, false)]);
+        let mut ways = (0..encoding.ranges.len()).flat_map(|piece| [(piece, true), (piece, false)]);
         let (slide, earlier) =
             ways.find_map(slide_into).expect("a state has a neighbour in the ball before its own");
         moves.push(slide);

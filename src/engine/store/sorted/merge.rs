@@ -107,7 +107,7 @@ impl<const K: usize> MergeRange<K> {
             lease.raise_to((in_cursors + 4 * new.len()) * size_of::<NotedKey<K>>())?;
             // This sort finds the runs, and only merges them.
             new.sort_by_key(|&(key, _)| key);
-            drop_repeats(&mut new);
+            drop_duplicates(&mut new);
             for layer in &mut older {
                 old.clear();
                 layer.take_below(end, &mut old, medium, &mut buffer)?;
@@ -125,8 +125,8 @@ impl<const K: usize> MergeRange<K> {
     }
 }
 
-/// Keeps the first of each key. Whether a key repeats cannot be predicted, so this has no branch on that.
-pub(super) fn drop_repeats<const K: usize>(sorted: &mut Vec<NotedKey<K>>) {
+/// Keeps the first of each key. Whether a key is a duplicate cannot be predicted, so this has no branch on that.
+pub(super) fn drop_duplicates<const K: usize>(sorted: &mut Vec<NotedKey<K>>) {
     let (mut kept, mut before) = (0, [u64::MAX; K]);
     for index in 0..sorted.len() {
         let entry = sorted[index];

@@ -24,7 +24,7 @@ use crate::engine::search::{Control, Counters, Stop};
 use crate::engine::space::Key;
 use blocks::{BLOCK_KEYS, KeyBlock, Medium};
 use folder::{LayerLine, ScratchFolder, Shelf};
-use merge::{MergeRange, drop_repeats};
+use merge::{MergeRange, drop_duplicates};
 
 /// Several ranges for each thread even out their work.
 const RANGES_PER_THREAD: usize = 8;
@@ -126,7 +126,7 @@ impl<'a, const K: usize> SortedLayers<'a, K> {
     /// Makes a run of some successors, and empties the list.
     pub fn add_run(&self, keys: &mut Vec<NotedKey<K>>) -> Result<(), Stop> {
         keys.sort_unstable_by_key(|&(key, _)| key);
-        drop_repeats(keys);
+        drop_duplicates(keys);
         let run = self.medium.write(keys, self.run_block_keys, [Shelf::Runs; 2], &mut Vec::new())?;
         self.runs.lock().unwrap_or_else(PoisonError::into_inner).extend((!run.is_empty()).then_some(run));
         keys.clear();

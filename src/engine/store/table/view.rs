@@ -165,8 +165,8 @@ impl<'a, const K: usize> TableView<'a, K> {
 
         // A candidate whose bucket was full was kept for now, so that the next bucket could load meanwhile. Equal keys
         // overflow alike, and so stay in order.
-        const REPEAT: u32 = u32::MAX;
-        let (mut done, mut first_repeat) = (0, kept);
+        const DUPLICATE: u32 = u32::MAX;
+        let (mut done, mut first_duplicate) = (0, kept);
         while let Some(&(index, bucket)) = claims.overflow.get(done) {
             let key = candidates[index].key;
             let permuted = self.permuted(&key);
@@ -175,16 +175,16 @@ impl<'a, const K: usize> TableView<'a, K> {
                 return Err(Stop::Memory);
             }
             if !self.put::<IS_SHARED>(simd, (index, bucket), permuted, key, stamp, claims) {
-                (candidates[index].parent, first_repeat) = (REPEAT, first_repeat.min(index));
+                (candidates[index].parent, first_duplicate) = (DUPLICATE, first_duplicate.min(index));
             }
             done += 1;
         }
         claims.overflow.clear();
-        Ok(first_repeat
-            + keep_new(&mut candidates[first_repeat..kept], |all, index| all[index].parent != REPEAT))
+        Ok(first_duplicate
+            + keep_new(&mut candidates[first_duplicate..kept], |all, index| all[index].parent != DUPLICATE))
     }
 
-    /// Tries the candidate at `index` in one bucket. False if it is a repeat.
+    /// Tries the candidate at `index` in one bucket. False if it is a duplicate.
     #[inline(always)]
     fn put<const IS_SHARED: bool>(
         &self,

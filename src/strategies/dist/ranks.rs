@@ -20,7 +20,7 @@ struct TaskMessage {
 /// One process's workers in a search that spans a cluster. It does one search at a time.
 pub struct DistributedBfs {
     options: DistBfs,
-    crew: Result<Mutex<DataflowPool>, Termination>,
+    pool: Result<Mutex<DataflowPool>, Termination>,
     checkpoint: Option<Checkpoint>,
 }
 
@@ -32,7 +32,7 @@ impl DistributedBfs {
 
     /// If the workers cannot start, that ends the cluster's run.
     pub fn new(spec: &Spec, cluster: ProcessGroup, checkpoint: Option<Checkpoint>) -> Self {
-        Self { options: DistBfs::of(spec), crew: DataflowPool::new(cluster).map(Mutex::new), checkpoint }
+        Self { options: DistBfs::of(spec), pool: DataflowPool::new(cluster).map(Mutex::new), checkpoint }
     }
 
     /// On a rank other than 0: takes part until the run is over. Rank 0 keeps the time for all.
@@ -43,9 +43,9 @@ impl DistributedBfs {
 
     /// Every worker searches what worker 0 was given.
     fn join(&self, order: Option<&Task<'_>>, control: &Control<'_>) -> Result<Outcome, Termination> {
-        let crew =
-            self.crew.as_ref().map_err(Termination::clone)?.lock().unwrap_or_else(PoisonError::into_inner);
-        crew.each(|port| {
+        let pool =
+            self.pool.as_ref().map_err(Termination::clone)?.lock().unwrap_or_else(PoisonError::into_inner);
+        pool.each(|port| {
             let TaskMessage { puzzle: WirePuzzle(puzzle), metric } =
                 port.of_leader(order.map(TaskMessage::of))?;
             let task = Task::new(&puzzle, metric);

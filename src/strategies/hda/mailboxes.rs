@@ -1,7 +1,7 @@
-//! The owners' mail, and the count by which they know that all work is done.
+//! The channels between the owners, and termination detection.
 //!
-//! The count is of parcels in flight and of owners at work. A parcel is counted before it is sent, and is counted off
-//! only when its receiver has been counted as at work. So the count is 0 only when nothing can raise it again
+//! One count covers the messages in flight and the busy owners. A message is counted before it is sent, and is counted
+//! off only when its receiver has been counted as busy. So the count is 0 only when the f-layer is done
 //! (Mattern, "Algorithms for distributed termination detection", 1987).
 
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
@@ -10,17 +10,17 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use crossbeam::channel::{Receiver, Sender, unbounded};
 use crossbeam::utils::CachePadded;
 
-/// An owner expands nothing while more parcels than this are in flight for each owner.
+/// An owner expands nothing while more messages than this are in flight for each owner.
 const MOST_IN_FLIGHT: usize = 256;
 
-pub(super) struct Post<T> {
+pub(super) struct Mailboxes<T> {
     channels: Vec<(Sender<T>, Receiver<T>)>,
     /// Each is changed only by the thread that holds its owner.
     at_work: Vec<CachePadded<AtomicBool>>,
     unfinished: CachePadded<AtomicUsize>,
 }
 
-impl<T> Post<T> {
+impl<T> Mailboxes<T> {
     pub(super) fn new(owners: usize) -> Self {
         Self {
             channels: (0..owners).map(|_| unbounded()).collect(),
@@ -30,17 +30,17 @@ impl<T> Post<T> {
     }
 
     /// Only an owner that is at work may send.
-    pub(super) fn send(&self, to: usize, parcel: T) {
+    pub(super) fn send(&self, to: usize, message: T) {
         self.unfinished.fetch_add(1, AcqRel);
-        let _ = self.channels[to].0.send(parcel);
+        let _ = self.channels[to].0.send(message);
     }
 
-    /// A parcel sets its owner to work.
+    /// A message sets its owner to work.
     pub(super) fn receive(&self, owner: usize) -> Option<T> {
-        let parcel = self.channels[owner].1.try_recv().ok()?;
+        let message = self.channels[owner].1.try_recv().ok()?;
         self.set_at_work(owner, true);
         self.unfinished.fetch_sub(1, AcqRel);
-        Some(parcel)
+        Some(message)
     }
 
     pub(super) fn set_at_work(&self, owner: usize, is_at_work: bool) {
@@ -71,33 +71,33 @@ mod tests {
 
     use super::*;
 
-    /// A parcel of n makes two of n - 1. Threads stall at random between any two steps, and each that sees quiet
+    /// A message of n makes two of n - 1. Threads stall at random between any two steps, and each that sees quiet
     /// must find the whole tree done.
     #[test]
     fn quiet_is_never_seen_early_however_the_threads_stall() {
         const DEPTH: u32 = 5;
         for seed in 0..300 {
-            let (post, handled) = (Post::new(3), AtomicUsize::new(0));
+            let (mailboxes, handled) = (Mailboxes::new(3), AtomicUsize::new(0));
             let owners: [Mutex<()>; 3] = Default::default();
-            post.send(0, DEPTH);
+            mailboxes.send(0, DEPTH);
             let serve = |mut random: fastrand::Rng| {
                 let stall = |random: &mut fastrand::Rng| match random.u8(..16) {
                     0 => std::thread::sleep(std::time::Duration::from_micros(50)),
                     1..4 => std::thread::yield_now(),
                     _ => {}
                 };
-                while !post.is_quiet() {
+                while !mailboxes.is_quiet() {
                     let owner = random.usize(..owners.len());
                     let Ok(_held) = owners[owner].try_lock() else { continue };
-                    if let Some(left) = post.receive(owner) {
+                    if let Some(left) = mailboxes.receive(owner) {
                         for _ in 0..2 * left.min(1) {
                             stall(&mut random);
-                            post.send(random.usize(..owners.len()), left - 1);
+                            mailboxes.send(random.usize(..owners.len()), left - 1);
                         }
                         stall(&mut random);
                         handled.fetch_add(1, Relaxed);
                     }
-                    post.set_at_work(owner, false);
+                    mailboxes.set_at_work(owner, false);
                     std::thread::yield_now();
                 }
                 assert_eq!(handled.load(Relaxed), (2 << DEPTH) - 1, "seed {seed}");
