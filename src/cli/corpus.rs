@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::exit::{Exit, Failure, tell};
 use super::files::input::InputArgs;
-use super::files::only_puzzle;
+use super::files::reading::goal_board;
 use super::interrupt::Signals;
 use super::options::{ExistingArgs, LimitArgs, MetricArgs, ThreadArgs};
 use super::paths::{check_apart, may_pause};
@@ -37,6 +37,9 @@ pub struct CorpusArgs {
     /// Files, folders, boards, suites such as @quick, or - for standard input
     #[arg(required = true, value_name = "INPUT")]
     pub inputs: Vec<String>,
+    /// Reach exactly this arrangement of the pieces (a file or a board string) instead of the exit
+    #[arg(long, value_name = "BOARD")]
+    pub goal: Option<String>,
     #[command(flatten)]
     metric: MetricArgs,
     #[command(flatten)]
@@ -101,7 +104,7 @@ impl CorpusArgs {
 
     /// All that must not be overwritten.
     pub fn files_read(&self) -> Vec<String> {
-        self.inputs.iter().cloned().chain(self.processes.hosts_file()).collect()
+        self.inputs.iter().chain(&self.goal).cloned().chain(self.processes.hosts_file()).collect()
     }
 
     fn output(&self) -> OutputKind {
@@ -136,8 +139,6 @@ pub type Present = fn(&Record, &Facts, &Puzzle) -> String;
 /// What a command asks about each puzzle.
 pub struct CorpusCommand {
     pub method: Method,
-    /// The input that holds the goal board.
-    pub goal: Option<String>,
     pub checkpoint: Option<PathBuf>,
     pub certificates: Option<PathBuf>,
     /// Without it, a single puzzle gets a line as any other does.
@@ -146,7 +147,7 @@ pub struct CorpusCommand {
 
 impl CorpusCommand {
     pub fn new(method: Method, present: Option<Present>) -> Self {
-        Self { method, goal: None, checkpoint: None, certificates: None, present }
+        Self { method, checkpoint: None, certificates: None, present }
     }
 
     /// The strategy, if it spreads each search over the processes.
@@ -173,7 +174,7 @@ pub fn run(mut args: CorpusArgs, command: CorpusCommand) -> Result<Exit, Failure
         ));
     }
     for output in args.outputs().chain(command.checkpoint.clone()) {
-        check_apart(&output, args.files_read().iter().chain(&command.goal))?;
+        check_apart(&output, args.files_read().iter())?;
     }
     if command.checkpoint.is_some() {
         args.processes.require_group();
@@ -219,7 +220,7 @@ fn rank_settings(args: &CorpusArgs, command: &CorpusCommand) -> RunSettings {
         .with("command", command.method.command())
         .with("reading options", serde_json::to_string(&options).unwrap_or_default())
         .with_any("input", content(&args.inputs))
-        .with_any("goal", content(command.goal.as_slice()))
+        .with_any("goal", content(args.goal.as_slice()))
         .with_any("checkpoint", command.checkpoint.as_ref().map(|_| "on"))
 }
 
@@ -310,8 +311,7 @@ fn lead(
     group: Option<ProcessGroup>,
 ) -> Result<Exit, Failure> {
     let (inputs, options, started) = (&args.inputs, args.read_options(), Instant::now());
-    let goal = command.goal.as_ref().map(|goal| only_puzzle("--goal", std::slice::from_ref(goal), &options));
-    let goal = goal.transpose()?.map(|goal| goal.without_goal());
+    let goal = goal_board(args.goal.as_ref(), &options)?;
     let reader = format::read(inputs, &options).with_threads(worker_count(&settings) / WORKERS_PER_PARSER);
     let mut watcher = Watcher::new(gauge(inputs, &options, args.shard, reader.progress()), signals);
     let feed = Feed::open(reader, args.shard, inputs.iter().any(|input| may_pause(input)))?;

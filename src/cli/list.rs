@@ -48,7 +48,11 @@ pub fn run(args: &ListArgs, registry: &Registry) -> Result<Exit, Failure> {
 }
 
 fn row(name: &str, summary: &str) -> String {
-    format!("  {name:<10} {summary}\n")
+    if name.len() > 10 {
+        format!("  {name}\n{:13}{summary}\n", "")
+    } else {
+        format!("  {name:<10} {summary}\n")
+    }
 }
 
 fn strategies(registry: &Registry) -> String {

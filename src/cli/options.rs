@@ -55,7 +55,7 @@ pub struct LimitArgs {
     /// Stop a puzzle after this long
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true)]
     time_limit: Option<TimeLimit>,
-    /// Stop a puzzle that needs more than this, such as 500MB [default: three quarters of what is free]
+    /// The memory of the whole process, such as 500MB. A puzzle that needs more is stopped [default: three quarters of what is free]
     #[arg(long, value_name = "SIZE", allow_hyphen_values = true)]
     memory_limit: Option<MemoryLimit>,
     /// Stop a puzzle after about this many expansions, which is the same on any machine

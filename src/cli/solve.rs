@@ -37,9 +37,6 @@ After Ctrl-C it saves what is finished and dies of the signal, which a shell sho
 pub struct SolveArgs {
     #[command(flatten)]
     strategy: StrategyArgs,
-    /// Reach exactly this arrangement of the pieces (a file or a board string) instead of the exit
-    #[arg(long, value_name = "BOARD")]
-    goal: Option<String>,
     /// Save each layer that dist-bfs completes in this folder, for --resume
     #[arg(long, value_name = "DIR", conflicts_with = "shard")]
     checkpoint: Option<PathBuf>,
@@ -51,10 +48,10 @@ pub struct SolveArgs {
 }
 
 pub fn run(
-    SolveArgs { strategy: StrategyArgs { strategy }, goal, checkpoint, certificates, corpus }: SolveArgs,
+    SolveArgs { strategy: StrategyArgs { strategy }, checkpoint, certificates, corpus }: SolveArgs,
     registry: &Registry,
 ) -> Result<Exit, Failure> {
-    if goal.is_some() && !strategy.build().takes_goal() {
+    if corpus.goal.is_some() && !strategy.build().takes_goal() {
         let can = |name: &&str| registry.parse(name).is_ok_and(|spec| spec.build().takes_goal());
         let able: Vec<&str> = registry.strategies().map(|entry| entry.name).filter(can).collect();
         return Err(Failure::usage(format!(
@@ -73,14 +70,6 @@ pub fn run(
         std::fs::create_dir_all(folder)
             .map_err(|error| Failure::failed(format_args!("{}: {error}", folder.display())))?;
     }
-    corpus::run(
-        corpus,
-        CorpusCommand {
-            method: Method::Search(strategy),
-            goal,
-            checkpoint,
-            certificates,
-            present: Some(board::present),
-        },
-    )
+    let command = CorpusCommand::new(Method::Search(strategy), Some(board::present));
+    corpus::run(corpus, CorpusCommand { checkpoint, certificates, ..command })
 }

@@ -105,11 +105,13 @@ impl CorpusConfig {
     /// The puzzle that is searched for a board of the input, if the options make it another. An error says why it
     /// cannot be made.
     pub(super) fn changed(&self, board: &Puzzle) -> Result<Option<Puzzle>, String> {
-        if let Method::Hint { after: Some(after), .. } = &self.method {
-            let moves = Solution::of_text(after).opening(board);
-            let moves = moves.map_err(|fault| format!("--after: {}", fault.error.cause()))?;
-            return board_after(board, &moves).map(Some).map_err(|fault| fault.to_string());
-        }
-        self.goal.as_ref().map(|goal| board.with_goal(goal).map_err(|error| error.to_string())).transpose()
+        let toward_goal =
+            self.goal.as_ref().map(|goal| board.with_goal(goal).map_err(|error| error.to_string()));
+        let toward_goal = toward_goal.transpose()?;
+        let Method::Hint { after: Some(after), .. } = &self.method else { return Ok(toward_goal) };
+        let puzzle = toward_goal.as_ref().unwrap_or(board);
+        let moves = Solution::of_text(after).opening(puzzle);
+        let moves = moves.map_err(|fault| format!("--after: {}", fault.error.cause()))?;
+        board_after(puzzle, &moves).map(Some).map_err(|fault| fault.to_string())
     }
 }

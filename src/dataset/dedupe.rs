@@ -18,7 +18,7 @@ pub struct Deduplicator {
 }
 
 impl Deduplicator {
-    /// With no `sameness`, repeats are found by board, and what is excluded by cluster.
+    /// With no `sameness`, duplicates are found by board, and what is excluded by cluster.
     ///
     /// The time limit of `settings` is for each board's search. The memory limit is for its tables and searches together.
     pub fn new(sameness: Option<Sameness>, settings: Settings) -> Self {
@@ -59,7 +59,7 @@ impl Deduplicator {
                     continue;
                 }
                 *twin = seen.find(board, &settings);
-                // Repeats are kept too: the more boards of a cluster are known, the sooner a search meets one.
+                // Duplicates are kept too: the more boards of a cluster are known, the sooner a search meets one.
                 if let Ok(twin) = twin {
                     seen.insert(board, twin.unwrap_or(*number));
                 }

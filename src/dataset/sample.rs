@@ -2,6 +2,8 @@
 //!
 //! Each puzzle gets a rank from its hash and the seed, and the set is the best ranked of those that fit: a bottom-k
 //! sample. So a puzzle is solved only if its rank would earn it a place, which few do once the set is full.
+//!
+//! A number that the input gives beside a board is never taken for its cost: in some files it is the level's number.
 
 use std::collections::BTreeMap;
 use std::convert::Infallible;
@@ -18,9 +20,6 @@ use crate::runtime::in_order::{Event, map_in_order};
 use crate::solver::Solver;
 use crate::universe::minimal::is_minimal_by;
 
-/// The number before a board is its cost in some files, and the level's number in others. After it has been the cost
-/// this many times and never anything else, it is trusted to pass over puzzles. Those that are picked are all solved.
-const CLAIMS_TO_TRUST: u32 = 64;
 /// About what a picked puzzle takes, beside its text.
 const BYTES_PER_PICK: u64 = 200;
 
@@ -62,8 +61,6 @@ pub struct Sampler {
     /// By length if the set is even. Otherwise all are under 0.
     picks: BTreeMap<u32, BTreeMap<Rank, Sampled>>,
     bytes: u64,
-    /// The file being read, and how often its claims were true. `None` once one was false.
-    claims: (String, Option<u32>),
     undecided: u64,
     solver: Solver,
 }
@@ -73,7 +70,7 @@ impl Sampler {
     pub fn new(quota: Quota, seed: u64, settings: Settings) -> Self {
         let settings = Settings { memory_limit: settings.memory_limit / 4 * 3, ..settings };
         let solver = Solver::new("auto", settings).expect("auto is built in");
-        let (excluded, clusters, picks, claims) = Default::default();
+        let (excluded, clusters, picks) = Default::default();
         Self {
             pieces: None,
             walls: None,
@@ -83,7 +80,6 @@ impl Sampler {
             clusters,
             picks,
             bytes: 0,
-            claims,
             undecided: 0,
             solver,
         }
@@ -96,37 +92,23 @@ impl Sampler {
 
     /// Considers the next few hundred puzzles of the corpus, on all threads. It fails if the set outgrows its memory.
     pub fn offer(&mut self, entries: &[Entry]) -> Result<(), Stop> {
-        fn file(entry: &Entry) -> &str {
-            entry.id.rsplit_once(':').map_or("", |parts| parts.0)
-        }
         let settings = self.solver.settings().clone();
-        for entries in entries.chunk_by(|one, next| file(one) == file(next)) {
-            if self.claims.0 != file(&entries[0]) {
-                self.claims = (file(&entries[0]).to_owned(), Some(0));
+        let candidates = entries.iter().filter_map(|entry| {
+            let puzzle = entry.puzzle.as_ref().ok()?;
+            Some((entry, puzzle, self.hash_if_promising(puzzle)?))
+        });
+        let (candidates, mut solved) = (Vec::from_iter(candidates), Vec::new());
+        let solve = |candidate: &&(&Entry, &Puzzle, u128)| self.cost_if_fit(candidate.1, candidate.2);
+        let Ok(()) = map_in_order(candidates.iter(), settings.threads, &settings.interrupt, solve, |event| {
+            if let Event::Done((_, result)) = event {
+                solved.push(result);
             }
-            let candidates = entries.iter().filter_map(|entry| {
-                let puzzle = entry.puzzle.as_ref().ok()?;
-                Some((entry, puzzle, self.hash_if_promising(puzzle, entry.claimed_moves)?))
-            });
-            let (candidates, mut solved) = (Vec::from_iter(candidates), Vec::new());
-            let solve = |candidate: &&(&Entry, &Puzzle, u128)| self.assess(candidate.1, candidate.2);
-            let Ok(()) =
-                map_in_order(candidates.iter(), settings.threads, &settings.interrupt, solve, |event| {
-                    if let Event::Done((_, result)) = event {
-                        solved.push(result);
-                    }
-                    Ok::<(), Infallible>(())
-                });
-            for ((entry, puzzle, hash), result) in candidates.into_iter().zip(solved) {
-                self.undecided += u64::from(result.is_err());
-                let Ok(Some((cost, fits))) = result else { continue };
-                if let Some(claim) = entry.claimed_moves {
-                    self.claims.1 =
-                        self.claims.1.filter(|_| claim == cost).map(|count| count.saturating_add(1));
-                }
-                if fits {
-                    self.pick(entry, puzzle, cost, hash, &settings);
-                }
+            Ok::<(), Infallible>(())
+        });
+        for ((entry, puzzle, hash), result) in candidates.into_iter().zip(solved) {
+            self.undecided += u64::from(result.is_err());
+            if let Ok(Some(cost)) = result {
+                self.pick(entry, puzzle, cost, hash, &settings);
             }
         }
         self.check_memory()
@@ -170,11 +152,9 @@ impl Sampler {
         self.quota.wants(cost) && self.picks.get(&group).is_none_or(outranks)
     }
 
-    fn hash_if_promising(&self, puzzle: &Puzzle, claim: Option<u32>) -> Option<u128> {
-        let claim = claim.filter(|_| self.claims.1 >= Some(CLAIMS_TO_TRUST));
+    fn hash_if_promising(&self, puzzle: &Puzzle) -> Option<u128> {
         if self.pieces.is_some_and(|pieces| pieces != puzzle.pieces().len())
             || self.walls.is_some_and(|walls| walls != puzzle.walls().len())
-            || claim.is_some_and(|claim| !self.quota.wants(claim))
         {
             return None;
         }
@@ -183,16 +163,14 @@ impl Sampler {
             .chain_update(Unlabelled::canonical(puzzle).to_bytes());
         let hash = digest.finalize().iter().take(16).fold(0, |hash, &byte| hash << 8 | u128::from(byte));
         let mut lengths = self.quota.lengths_allowed();
-        let is_promising = match claim {
-            Some(claim) => self.has_room(claim, hash),
-            None if self.quota.is_per_length() => lengths.any(|cost| self.has_room(cost, hash)),
-            None => self.has_room(*lengths.end(), hash),
+        let is_promising = match self.quota.is_per_length() {
+            true => lengths.any(|cost| self.has_room(cost, hash)),
+            false => self.has_room(*lengths.end(), hash),
         };
         is_promising.then_some(hash)
     }
 
-    /// The puzzle's cost if it has one, and whether it is fit for the set.
-    fn assess(&self, puzzle: &Puzzle, hash: u128) -> Result<Option<(u32, bool)>, Stop> {
+    fn cost_if_fit(&self, puzzle: &Puzzle, hash: u128) -> Result<Option<u32>, Stop> {
         let (metric, settings) = (self.quota.metric, self.solver.settings());
         let outcome = self.solver.solve(puzzle, metric);
         let moves = match &outcome.verdict {
@@ -206,7 +184,7 @@ impl Sampler {
             && (!self.quota.minimal
                 || is_minimal_by(puzzle, metric, moves, &|it| self.solver.solve(it, metric))?)
             && !self.excluded.contains(puzzle, &own_share)?;
-        Ok(Some((metric.cost(moves), fits)))
+        Ok(fits.then(|| metric.cost(moves)))
     }
 
     fn pick(&mut self, entry: &Entry, puzzle: &Puzzle, cost: u32, hash: u128, settings: &Settings) {

@@ -20,7 +20,7 @@ pub(super) const ARA: Entry = Entry::new(
 const WEIGHT: OptionInfo = OptionInfo::decimal(
     "weight",
     "1.5",
-    "Multiplies h in the first run. Each later run halves what it has above 1.",
+    "Multiplies h in the first run. Each later run moves it halfway to 1.",
     1.0..=1000.0,
 );
 

@@ -15,7 +15,7 @@ use super::beam::BeamPass;
 
 pub(super) const BFHS: Entry = Entry::new(
     "bfhs",
-    "Breadth-first heuristic search: the parallel layer search, pruned by a bound on the cost.",
+    "Breadth-first heuristic search: parallel breadth-first search that prunes f-values above a rising threshold.",
     |spec| with_core(spec, Bfhs),
 )
 .with_options(&[OptionInfo::HEURISTIC, OptionInfo::PRUNE, OptionInfo::PDB_BITS]);

@@ -20,7 +20,7 @@ pub(super) const PAR_BFS: Entry = Entry::new(
 pub(super) const LOOKAHEAD: OptionInfo = OptionInfo::whole(
     "lookahead",
     "2",
-    "How many of the last layers are settled by looking down the exit lane, and not stored.",
+    "How many moves the goal test looks ahead. That many last layers are never generated.",
     0..=2,
 );
 

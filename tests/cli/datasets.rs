@@ -373,6 +373,9 @@ fn a_sample_depends_on_the_seed_alone_and_trusts_no_false_cost() {
         boards(&sample)
     );
     folder.run("sample levels.txt --hardest").exits(0).prints("07 ");
+    // A false cost may also come after many true ones.
+    folder.write("joined.txt", &(format!("02 {EASY}\n").repeat(1000) + &format!("01 {HARDER}\n")));
+    folder.run("sample joined.txt --hardest").exits(0).prints(&format!("03 {HARDER}"));
     folder.run("sample all.txt --walls 1").exits(3).says("0 of 1 puzzles");
 
     folder.write("near.txt", &format!("{EASY}\n{NEXT}\n{}\n", EASY.replacen("oo", "CC", 1)));

@@ -147,6 +147,19 @@ fn a_goal_board_is_reached_exactly() {
     let records = records(&ran.exits(2).says("two.txt:2: ").out);
     assert_eq!(field(&records, "status"), ["solved", "invalid"]);
     assert_eq!(records[0]["cost"], 3);
+    folder.run(&format!("solve two.txt --goal {goal} --out solved.jsonl")).exits(2);
+    folder
+        .run(&format!("verify two.txt solved.jsonl --goal {goal} --optimal"))
+        .exits(0)
+        .prints("optimal in moves");
+    folder.run("verify two.txt solved.jsonl").exits(1).prints("of another puzzle");
+    folder.run(&format!("verify {EASY} 'B-2 A+1' --goal {goal}")).exits(0);
+    folder.run(&format!("hint {EASY} --goal {goal} --after B-2")).exits(0).prints(r#""best_moves":["A+1"]"#);
+    folder
+        .run(&format!("analyze {EASY} --goal {goal} --metric steps --graph g.json"))
+        .exits(0)
+        .prints("in 3 steps");
+    assert!(folder.read("g.json").contains(goal));
     folder.run(&format!("solve {EASY} --goal two.txt --strategy bfs")).exits(2).says("more than one board");
 }
 

@@ -93,7 +93,8 @@ fn enumerate_gives_the_known_counts_in_one_order_on_any_threads_and_shards() {
     let mut lines: Vec<&str> = shards.iter().flat_map(|shard| shard.lines()).collect();
     lines.sort_unstable();
     assert_eq!(lines, Vec::from_iter(BTreeSet::from_iter(small.lines())));
-    folder.run("enumerate --size 8").exits(2).says("3..=7");
+    folder.run("enumerate --size 8").exits(2).says("whose side is 3 to 7");
+    assert_eq!(folder.run("enumerate --size 3x3").exits(0).out, folder.run("enumerate --size 3").out);
 }
 
 #[test]

@@ -34,13 +34,13 @@ pub struct DedupeArgs {
     /// Files, folders, boards, suites such as @quick, or - for standard input
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<String>,
-    /// What counts as a repeat: the same board, or one that can reach it [default: board, and cluster for --exclude]
+    /// What counts as a duplicate: the same board, or one that can reach it [default: board, and cluster for --exclude]
     #[arg(long, value_name = "board|cluster")]
     by: Option<Sameness>,
-    /// Also drop the puzzles of this input, and every board that they can reach. May be repeated
+    /// Also drop the puzzles of this input and, unless --by is board, every board that they can reach. May be repeated
     #[arg(long, value_name = "INPUT")]
     exclude: Vec<String>,
-    /// Instead of the puzzles kept, write the id of each dropped one, and of the one that it repeats
+    /// Instead of the puzzles kept, write the id of each dropped one, and of the one that it duplicates
     #[arg(long)]
     list_dropped: bool,
     /// Write to this file instead of standard output
@@ -75,7 +75,7 @@ pub fn run(args: &DedupeArgs) -> Result<Exit, Failure> {
     })?;
 
     let (mut exit, mut needs_json, mut id_bytes) = (Exit::Done, false, 0);
-    let (mut kept, mut repeats, mut excluded, mut undecided) = (0, 0, 0, 0);
+    let (mut kept, mut duplicates, mut excluded, mut undecided) = (0, 0, 0, 0);
     let reader = format::read(&args.inputs, &options);
     let progress = reader.progress();
     let mut entries =
@@ -98,13 +98,13 @@ pub fn run(args: &DedupeArgs) -> Result<Exit, Failure> {
                         .filter(|_| !args.list_dropped)
                 }
                 Ok(Some(twin)) => {
-                    *if twin < first_input { &mut excluded } else { &mut repeats } += 1;
+                    *if twin < first_input { &mut excluded } else { &mut duplicates } += 1;
                     args.list_dropped.then(|| format!("{}\t{twin}", printable(&entry.id)))
                 }
                 Err(stop) => {
                     undecided += 1;
                     meter.tell(format_args!(
-                        "error: {}: dropped, as it may be a repeat: {stop}",
+                        "error: {}: dropped, as it may be a duplicate: {stop}",
                         printable(&entry.id)
                     ));
                     None
@@ -117,7 +117,7 @@ pub fn run(args: &DedupeArgs) -> Result<Exit, Failure> {
         meter.update(|| (fraction, format!("{} kept", grouped(kept)), String::new()));
     }
     meter.clear();
-    let read = kept + repeats + excluded + undecided;
+    let read = kept + duplicates + excluded + undecided;
     if read == 0 {
         return Ok(exit);
     }
@@ -136,8 +136,12 @@ pub fn run(args: &DedupeArgs) -> Result<Exit, Failure> {
         Ok(file.finish()?)
     };
     write().map_err(|failure: Failure| failure.after(exit))?;
-    let (puzzles, repeats) = (counted(read, "puzzle"), counted(repeats, "repeat"));
-    meter.tell(format_args!("{puzzles}: {} kept, {repeats}, {} excluded", grouped(kept), grouped(excluded)));
+    let (puzzles, duplicates) = (counted(read, "puzzle"), counted(duplicates, "duplicate"));
+    meter.tell(format_args!(
+        "{puzzles}: {} kept, {duplicates}, {} excluded",
+        grouped(kept),
+        grouped(excluded)
+    ));
     Ok(exit)
 }
 

@@ -45,7 +45,7 @@ const BATCH_BYTES: usize = 2 << 20;
 const MOST_GROUPS: usize = 10_000;
 const MOST_WARNINGS: u64 = 10;
 
-/// Grade the replies of a language model, and sum them up by optimal length
+/// Grade the replies of a language model, and summarise them by optimal cost
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct ScoreArgs {

@@ -19,10 +19,10 @@ pub struct SetArgs {
     /// How many puzzles
     #[arg(long, value_name = "N", default_value = "1")]
     count: u64,
-    /// The lowest optimal cost [default: 10 for generate, 1 for sample]
+    /// The lowest optimal cost, in --metric [default: 10 for generate, 1 for sample]
     #[arg(long, value_name = "N")]
     min_moves: Option<u32>,
-    /// The highest optimal cost
+    /// The highest optimal cost, in --metric
     #[arg(long, value_name = "N")]
     max_moves: Option<u32>,
     /// This many puzzles of each cost from --min-moves to --max-moves, in a shuffled order

@@ -22,9 +22,6 @@ pub struct CertificateArgs {
     /// Check this certificate, from `solve --certificates`, in place of a solution
     #[arg(long, value_name = "PATH", conflicts_with_all = ["solution", "optimal"])]
     pub certificate: Option<PathBuf>,
-    /// The goal board that the certificate is about [default: the puzzle's own, or the exit]
-    #[arg(long, value_name = "BOARD", conflicts_with = "solution")]
-    pub goal: Option<String>,
     /// Write the formula that the certificate refutes to this new DIMACS file, for another DRAT checker
     #[arg(long, value_name = "PATH", conflicts_with = "solution")]
     formula: Option<PathBuf>,

@@ -12,7 +12,6 @@ mod verify;
 use clap::Subcommand;
 
 use super::exit::{Exit, Failure};
-pub use reading::only_puzzle;
 
 #[derive(Subcommand)]
 pub enum FileCommand {

@@ -59,6 +59,17 @@ pub fn only_puzzle(option: &str, inputs: &[String], options: &ReadOptions) -> Re
     entry.puzzle.map_err(|error| refuse(&error.to_string()))
 }
 
+/// The board that `--goal` names.
+pub fn goal_board(goal: Option<&String>, options: &ReadOptions) -> Result<Option<Puzzle>, Failure> {
+    let read = |goal| Ok(only_puzzle("--goal", std::slice::from_ref(goal), options)?.without_goal());
+    goal.map(read).transpose()
+}
+
+/// The puzzle of reaching `goal`, if there is one.
+pub fn toward(puzzle: Puzzle, goal: Option<&Puzzle>) -> Result<Puzzle, Failure> {
+    goal.map(|goal| puzzle.with_goal(goal)).unwrap_or(Ok(puzzle)).map_err(Failure::usage)
+}
+
 /// The input's only puzzle, or the one that `--puzzle` names, with its id.
 pub fn one_puzzle(
     mut items: impl Iterator<Item = Result<Item, ReadError>>,

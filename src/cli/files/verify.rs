@@ -43,10 +43,13 @@ pub struct VerifyArgs {
     /// Moves such as B+2 or BR2, a `car,move` table or `solve` records: a file, the text itself, or -
     #[arg(required_unless_present = "certificate")]
     solution: Option<String>,
-    /// Which puzzle of a file that holds several, from 1. Records find their own
+    /// Which puzzle of a file that holds several, from 1. A record of `solve` names its own puzzle
     #[arg(long, value_name = "N")]
     puzzle: Option<u64>,
-    /// Also reject a solution that costs more than the optimum
+    /// The arrangement that must be reached, as for `solve` [default: the puzzle's own goal board, or the exit]
+    #[arg(long, value_name = "BOARD")]
+    goal: Option<String>,
+    /// Also reject a solution that is not optimal
     #[arg(long)]
     optimal: bool,
     /// What --optimal counts [default: a record's own metric, or moves]
@@ -79,42 +82,46 @@ pub fn run(args: &VerifyArgs) -> Result<Exit, Failure> {
         return Err(Failure::usage("only one of the puzzle and the solution can be standard input"));
     }
     let mut settings = args.limits.limits().settings(args.threads.threads, Signals::catch().interrupt());
-    if let Some(path) = &args.proof.certificate {
-        return check_certificate(args, path, &settings);
-    }
+    let goal = reading::goal_board(args.goal.as_ref(), &args.input.options())?;
     let mut reader = format::read(std::slice::from_ref(&args.source), &args.input.options());
     progress::follow(reader.progress());
+    let mut one_puzzle = || {
+        let (id, puzzle) = reading::one_puzzle(&mut reader, args.puzzle)?;
+        Ok::<_, Failure>((id, reading::toward(puzzle, goal.as_ref())?))
+    };
+    if let Some(path) = &args.proof.certificate {
+        return check_certificate(args, one_puzzle()?, path, &settings);
+    }
     let mut solutions = reading::solutions(solution, args.input.options().encoding.as_deref())?.peekable();
     let first = solutions.next().unwrap_or_else(|| Err(Failure::failed("there are no records")));
     let is_alone = solutions.peek().is_none();
 
     if is_alone && (args.puzzle.is_some() || !first.as_ref().is_ok_and(|first| first.id.is_some())) {
-        let ((id, puzzle), mut checker) =
-            (reading::one_puzzle(reader, args.puzzle)?, Checker::new(args, settings)?);
+        let ((id, puzzle), mut checker) = (one_puzzle()?, Checker::new(args, settings)?);
         checker.check(&puzzle, PuzzleHash::of_boards(&puzzle), &first?, &id)?;
         return checker.finish();
     }
-    let mut entries = std::iter::from_fn(|| reading::next_entry(&mut reader).transpose());
+    let mut entries = std::iter::from_fn(|| reading::next_entry(&mut reader).transpose()).map(|entry| {
+        // A board that the goal does not fit stays as it is, since `solve` gives it no solution.
+        let mut entry = entry?;
+        let toward_goal =
+            entry.puzzle.as_ref().ok().zip(goal.as_ref()).map(|(board, goal)| board.with_goal(goal));
+        entry.puzzle = toward_goal.and_then(Result::ok).map_or(entry.puzzle, Ok);
+        Ok(entry)
+    });
     let puzzles = reading::puzzle_set(&mut entries, &mut settings)?;
     let mut checker = Checker::new(args, settings)?;
     checker.check_records(&mut [first].into_iter().chain(solutions), &puzzles, is_alone)?;
     checker.finish()
 }
 
-fn check_certificate(args: &VerifyArgs, path: &Path, settings: &Settings) -> Result<Exit, Failure> {
-    let options = args.input.options();
-    let reader = format::read(std::slice::from_ref(&args.source), &options);
-    let (id, puzzle) = reading::one_puzzle(reader, args.puzzle)?;
-    let goal = args
-        .proof
-        .goal
-        .as_ref()
-        .map(|goal| reading::only_puzzle("--goal", std::slice::from_ref(goal), &options));
-    let puzzle = match goal.transpose()? {
-        Some(goal) => puzzle.with_goal(&goal).map_err(Failure::usage)?,
-        None => puzzle,
-    };
-    let ruling = args.proof.rule(path, (id, puzzle), args.metric, settings)?;
+fn check_certificate(
+    args: &VerifyArgs,
+    puzzle: (String, Puzzle),
+    path: &Path,
+    settings: &Settings,
+) -> Result<Exit, Failure> {
+    let ruling = args.proof.rule(path, puzzle, args.metric, settings)?;
     let line = match args.output {
         RulingFormat::Jsonl => serde_json::to_string(&ruling).map_err(Failure::failed)?,
         RulingFormat::Text => ruling.message,

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::cli::board;
 use crate::cli::corpus::{self, CorpusArgs, CorpusCommand, Present};
 use crate::cli::exit::{Exit, Failure};
-use crate::cli::files::only_puzzle;
+use crate::cli::files::reading::{goal_board, only_puzzle, toward};
 use crate::cli::paths::{are_one_file, check_apart, may_pause};
 use crate::corpus::{Facts, Method, describe_heuristic};
 use crate::format;
@@ -90,7 +90,8 @@ fn write_graph(path: &Path, args: &CorpusArgs) -> Result<(), Failure> {
     args.outputs()
         .chain([path.to_owned()])
         .try_for_each(|out| check_apart(&out, args.files_read().iter()))?;
-    let puzzle = only_puzzle("--graph", &args.inputs, &args.read_options())?;
+    let goal = goal_board(args.goal.as_ref(), &args.read_options())?;
+    let puzzle = toward(only_puzzle("--graph", &args.inputs, &args.read_options())?, goal.as_ref())?;
     let graph = StateGraph::of(&puzzle, args.metric(), MOST_GRAPH_STATES).ok_or_else(|| {
         let most = grouped(MOST_GRAPH_STATES as u64);
         Failure::usage(format_args!("--graph draws at most {most} states, and this puzzle has more"))

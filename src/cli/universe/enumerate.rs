@@ -8,14 +8,14 @@ use std::time::{Duration, Instant};
 use super::checkpoint::{EnumerationFile, EnumerationProgress, EnumerationRequest};
 use super::database_line;
 use crate::cli::exit::{Exit, Failure, tell};
+use crate::cli::files::input;
 use crate::cli::interrupt::Signals;
 use crate::cli::options::{ExistingArgs, ThreadArgs, between};
 use crate::cli::paths::check_apart;
 use crate::cli::processes::{Participant, ProcessArgs, ProcessGroup};
 use crate::cli::progress::{Meter, roughly};
 use crate::corpus::Shard;
-use crate::engine::search::Settings;
-use crate::engine::search::Stop;
+use crate::engine::search::{Settings, Stop};
 use crate::record::limits::Limits;
 use crate::record::words::{counted, duration, grouped};
 use crate::runtime::error::RunError;
@@ -44,7 +44,7 @@ const DAY: f64 = 86_400.0;
 #[command(after_help = EXAMPLES)]
 pub struct EnumerateArgs {
     /// The side of the board, from 3 to 7
-    #[arg(long, value_name = "N", value_parser = between(*SIZES.start(), *SIZES.end()))]
+    #[arg(long, value_name = "N", value_parser = side)]
     size: usize,
     /// Allow up to this many walls
     #[arg(long, value_name = "K", default_value = "0", value_parser = between(0, MOST_WALLS))]
@@ -61,6 +61,14 @@ pub struct EnumerateArgs {
     shard: Shard,
     #[command(flatten)]
     processes: ProcessArgs,
+}
+
+fn side(text: &str) -> Result<usize, String> {
+    let square = input::size(text).ok().filter(|(width, height)| width == height && SIZES.contains(width));
+    let (least, most) = SIZES.into_inner();
+    square
+        .map(|(side, _)| side)
+        .ok_or_else(|| format!("the board is a square whose side is {least} to {most}"))
 }
 
 impl EnumerateArgs {

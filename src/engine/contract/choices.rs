@@ -31,14 +31,16 @@ impl OptionInfo {
     pub const PRUNE: Self = Self::choice(
         "prune",
         "on",
-        "Skip moves that only reorder others: by the last two moves (trail) or the last one. `on` picks the fastest.",
+        "Skip a move that commutes with an earlier one and gives a duplicate. `trail` looks at two earlier moves, and \
+         `last` at one. `on` picks the fastest sound rule.",
         &["on", "trail", "last", "off"],
     );
     /// `prune`, for a search that runs [`Core::breadth_first`](super::Core::breadth_first), and so can use sleep sets.
     pub const PRUNE_IN_ORDER: Self = Self::choice(
         "prune",
         "on",
-        "Skip moves that only reorder others: by sleep sets, the last two moves (trail) or the last one. `on` picks the fastest.",
+        "Skip a move that commutes with an earlier one and gives a duplicate. `on` and `sleep` use sleep sets, `trail` \
+         looks at two earlier moves, and `last` at one.",
         &["on", "sleep", "trail", "last", "off"],
     );
     /// `prune`, for a search that has [`REOPEN`](Self::REOPEN) too. It is off where states are not reopened.
@@ -67,7 +69,8 @@ impl OptionInfo {
     pub const BATCH: Self = Self::whole_or_auto(
         "batch",
         "The nodes that are expanded at once, and whose successors are evaluated in one call. 1 is the textbook's \
-         search. `auto` is the fastest, and evaluates an admissible heuristic lazily.",
+         search. With any number, prune=on prunes nothing. `auto` is the fastest, and evaluates an admissible \
+         heuristic lazily.",
         1..=1 << 20,
     );
     /// `reopen`: see [`Reopen`].

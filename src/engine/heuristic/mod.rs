@@ -20,17 +20,17 @@ use crate::puzzle::Move;
 
 /// The built-in heuristics, each with one sentence on what it counts.
 pub const BUILT_IN: &[(&str, &str)] = &[
-    ("auto", "blockers on a small board or toward a goal board, and otherwise closure."),
+    ("auto", "closure, but blockers on a small board, toward a goal board, and in mm and bae."),
     ("zero", "No guidance."),
     (
         "blockers",
-        "The travel of the pieces that must move, and what it costs those in their way to make room.",
+        "The cost of the target's slide, plus that of moving each piece in its way. Admissible and consistent.",
     ),
     (
         "closure",
-        "The cheapest set of slides that clears the lane, and clears the way for each of those slides.",
+        "Each blocker must move aside, which may force others to move. h is the cheapest such moves. Admissible.",
     ),
-    ("pdb", "Exact costs in smaller puzzles that keep only some pieces, chosen for each board."),
+    ("pdb", "Pattern databases, whose patterns are chosen for each board. Admissible and consistent."),
 ];
 
 /// A way to estimate the cost to a goal. [`Registry::with_heuristic`](crate::strategy::Registry::with_heuristic) gives it a name.

@@ -26,7 +26,7 @@ use zobrist::Zobrist;
 
 pub(super) const HDA: Entry = Entry::new(
     "hda",
-    "Hash-distributed A*: each state has one owner, and successors are sent to theirs.",
+    "Hash-distributed A*: a hash gives each state to one thread, its owner, which expands it.",
     |spec| {
         with_core(
             spec,
