@@ -49,7 +49,7 @@ impl Serialize for Puzzle {
             version: VERSION,
             width: self.width(),
             height: self.height(),
-            target: &self.pieces()[self.target()].label,
+            target: &self.target_piece().label,
             exit: self.exit(),
             pieces: pieces.collect(),
             walls: self.walls(),
@@ -348,7 +348,7 @@ fn with_goal(start: Puzzle, goal: &Value, options: &ReadOptions) -> Result<Puzzl
     if goal.is_null() {
         return Ok(start);
     }
-    let target = Some(start.pieces()[start.target()].label.clone());
+    let target = Some(start.target_piece().label.clone());
     let read = |options: &ReadOptions| puzzle_in(json_text(goal).as_ref().unwrap_or(goal), options);
     let as_start = ReadOptions { target, exit: Some(start.exit()), ..options.clone() };
     let goal = read(options).or_else(|error| read(&as_start).or(Err(error)))?;
@@ -358,8 +358,4 @@ fn with_goal(start: Puzzle, goal: &Value, options: &ReadOptions) -> Result<Puzzl
 /// The object in a string, as a record holds a board that no line can.
 fn json_text(value: &Value) -> Option<Value> {
     serde_json::from_str(value.as_str().filter(|text| text.starts_with('{'))?).ok()
-}
-
-pub fn write(puzzle: &Puzzle) -> String {
-    serde_json::to_string(puzzle).unwrap_or_default() + "\n"
 }

@@ -16,7 +16,7 @@ pub fn contradiction(text: &str, puzzle: &Puzzle, options: &ReadOptions) -> Opti
     let (name, numbers) = words.partition::<Vec<_>, _>(|word| integer(word).is_none());
     let numbers = Vec::from_iter(numbers.into_iter().filter_map(integer));
     let has = |part: &str| name.iter().any(|word| word.contains(part));
-    let line = puzzle.pieces()[puzzle.target()].line() as i64;
+    let line = puzzle.target_piece().line() as i64;
     let [width, height] = [puzzle.width(), puzzle.height()].map(|side| side as i64);
     // Either number may be the row, from 0 or from 1.
     let is_row = |number: i64| (line..=line + 1).contains(&number);

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::document::read_one;
 use super::drawn::{grid, itb, line, poj};
 use super::error::WriteError;
-use super::json;
+
 use super::kind::Format;
 use super::listed::{csv, hdu, jams};
 use super::options::ReadOptions;
@@ -20,39 +20,30 @@ pub fn write(puzzle: &Puzzle, format: Format) -> Result<String, WriteError> {
     if let Some(lost) = loss(puzzle, format) {
         return Err(WriteError { format, lost });
     }
-    if puzzle.goal().is_some() {
+    if format == Format::Json {
         return Ok(write_json(puzzle, None));
     }
     if format == Format::Line && is_plainly_foglemans(puzzle) {
         return Ok(line::write(puzzle));
     }
-    let namings = [Relabelling::Own, Relabelling::OwnWherePossible, Relabelling::Fresh];
     // A board of one row or column may not be detected, but is still right when its format is named.
-    let attempts = [None, Some(format)]
-        .into_iter()
-        .flat_map(|named| [false, true].map(|marks_exit| (named, marks_exit)));
-    attempts
-        .filter(|&(_, marks_exit)| !marks_exit || format == Format::Grid)
-        .flat_map(|attempt| namings.map(|naming| (attempt, naming)))
-        .find_map(|((named, marks_exit), naming)| {
-            let renamed = renamed(puzzle, format, naming)?;
-            let text = draft(&renamed, format, marks_exit);
-            reads_back(&text, named, matches!(naming, Relabelling::Fresh))
-                .is_some_and(|back| is_same(&back, &renamed))
-                .then_some(text)
-        })
-        .ok_or_else(|| WriteError {
-            format,
-            lost: format!("a board of {}x{}", puzzle.width(), puzzle.height()),
-        })
+    for named in [None, Some(format)] {
+        for marks_exit in [false].into_iter().chain((format == Format::Grid).then_some(true)) {
+            for labels in [Labels::Own, Labels::OwnWherePossible, Labels::Fresh] {
+                let Some(renamed) = renamed(puzzle, format, labels) else { continue };
+                let text = draft(&renamed, format, marks_exit);
+                if reads_back(&text, &renamed, named, labels == Labels::Fresh) {
+                    return Ok(text);
+                }
+            }
+        }
+    }
+    Err(WriteError { format, lost: format!("a board of {}x{}", puzzle.width(), puzzle.height()) })
 }
 
 /// A puzzle on one line, under its own labels: in the line format if that holds it, and otherwise as JSON.
 pub fn board_text(puzzle: &Puzzle) -> String {
-    let is_faithful = |text: &String| {
-        is_plainly_foglemans(puzzle)
-            || reads_back(text, None, true).is_some_and(|back| is_same(&back, puzzle))
-    };
+    let is_faithful = |text: &String| is_plainly_foglemans(puzzle) || reads_back(text, puzzle, None, true);
     let line = loss(puzzle, Format::Line).is_none().then(|| line::write(puzzle)).filter(is_faithful);
     let mut text = line.unwrap_or_else(|| write_json(puzzle, None));
     text.truncate(text.trim_end().len());
@@ -74,13 +65,12 @@ pub fn write_json(puzzle: &Puzzle, optimum: Option<u32>) -> String {
 /// Whether a line of it has only one reading, which saves reading back each board of a corpus.
 fn is_plainly_foglemans(puzzle: &Puzzle) -> bool {
     let (pieces, side) = (puzzle.pieces(), puzzle.width());
-    let covered = pieces.iter().map(|piece| piece.length).sum::<usize>() + puzzle.walls().len();
-    let last = if pieces[puzzle.target()].line() == (side - 1) / 2 { b'W' } else { b'O' };
-    pieces[puzzle.target()].label == "A"
+    let last = if puzzle.target_piece().line() == (side - 1) / 2 { b'W' } else { b'O' };
+    puzzle.target_piece().label == "A"
         && pieces
             .iter()
             .all(|piece| matches!(piece.label.as_bytes(), &[letter] if (b'A'..=last).contains(&letter)))
-        && (side >= 4 && side == puzzle.height() && covered < side * side)
+        && (side >= 4 && side == puzzle.height() && puzzle.empty_count() > 0)
 }
 
 fn draft(puzzle: &Puzzle, format: Format, marks_exit: bool) -> String {
@@ -92,7 +82,7 @@ fn draft(puzzle: &Puzzle, format: Format, marks_exit: bool) -> String {
         Format::Jams => jams::write(puzzle),
         Format::Itb => itb::write(puzzle),
         Format::Poj => poj::write(puzzle),
-        Format::Json => json::write(puzzle),
+        Format::Json => write_json(puzzle, None),
     }
 }
 
@@ -100,7 +90,7 @@ fn draft(puzzle: &Puzzle, format: Format, marks_exit: bool) -> String {
 fn loss(puzzle: &Puzzle, format: Format) -> Option<String> {
     use Format::{Csv, Grid, Hdu, Itb, Jams, Json, Line, Poj};
     let size @ (width, height) = (puzzle.width(), puzzle.height());
-    let (exit, row) = (puzzle.exit(), puzzle.pieces()[puzzle.target()].line());
+    let (exit, row) = (puzzle.exit(), puzzle.target_piece().line());
     let mut lost = Vec::new();
     if format != Json && puzzle.goal().is_some() {
         lost.push("the goal board".to_owned());
@@ -124,27 +114,25 @@ fn loss(puzzle: &Puzzle, format: Format) -> Option<String> {
     (!lost.is_empty()).then(|| lost.join(" or "))
 }
 
-#[derive(Clone, Copy)]
-enum Relabelling {
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Labels {
     Own,
     /// The target takes the format's label, and only labels that do not fit change.
     OwnWherePossible,
     Fresh,
 }
 
-fn renamed(puzzle: &Puzzle, format: Format, naming: Relabelling) -> Option<Puzzle> {
+fn renamed(puzzle: &Puzzle, format: Format, labels: Labels) -> Option<Puzzle> {
     let (mut pieces, mut target) = (puzzle.pieces().to_vec(), puzzle.target());
     if format == Format::Jams {
         pieces[..=target].rotate_right(1);
         target = 0;
     }
-    match (naming, Alphabet::of(format)) {
-        (Relabelling::Own, Some(alphabet)) if !alphabet.knows_target(&pieces[target].label) => return None,
-        (Relabelling::Own, _) if format != Format::Hdu => {}
+    match (labels, Alphabet::of(format)) {
+        (Labels::Own, Some(alphabet)) if !alphabet.knows_target(&pieces[target].label) => return None,
+        (Labels::Own, _) if format != Format::Hdu => {}
         (_, None) => (0..).zip(&mut pieces).for_each(|(number, piece)| piece.label = format!("{number}")),
-        (_, Some(alphabet)) => {
-            alphabet.rename(&mut pieces, target, matches!(naming, Relabelling::OwnWherePossible))?
-        }
+        (_, Some(alphabet)) => alphabet.rename(&mut pieces, target, labels == Labels::OwnWherePossible)?,
     }
     Puzzle::new(puzzle.width(), puzzle.height(), pieces, puzzle.walls().to_vec(), target, puzzle.exit()).ok()
 }
@@ -155,24 +143,21 @@ struct Alphabet {
     other_targets: &'static [&'static str],
     /// Letters that mean something else, or could be taken for the target.
     reserved: &'static str,
+    /// Whether a label may have two letters.
     allows_pairs: bool,
 }
 
 impl Alphabet {
     fn of(format: Format) -> Option<Self> {
-        let (target, reserved, allows_pairs) = match format {
-            Format::Line => ("A", "AXowx", false),
-            Format::Grid => ("X", "AXRPWox", true),
-            Format::Csv => ("X", "X", true),
-            Format::Itb => ("P", "PK", false),
-            Format::Poj => ("x", "xABCDEFGHIJKLMNOPQRSTUVWXYZ", false),
+        let (target, other_targets, reserved): (_, &[&str], _) = match format {
+            Format::Line => ("A", &["X"], "AXowx"),
+            Format::Grid => ("X", &["x", "A", "R", "P", "0", "1"], "AXRPWox"),
+            Format::Csv => ("X", &[], "X"),
+            Format::Itb => ("P", &[], "PK"),
+            Format::Poj => ("x", &[], "xABCDEFGHIJKLMNOPQRSTUVWXYZ"),
             Format::Hdu | Format::Jams | Format::Json => return None,
         };
-        let other_targets: &[&str] = match format {
-            Format::Line => &["X"],
-            Format::Grid => &["x", "A", "R", "P", "0", "1"],
-            _ => &[],
-        };
+        let allows_pairs = matches!(format, Format::Grid | Format::Csv);
         Some(Self { target, other_targets, reserved, allows_pairs })
     }
 
@@ -218,13 +203,13 @@ impl Alphabet {
     }
 }
 
-/// Labels that leave the target or a wall in doubt will not do while there are others to try.
-fn reads_back(text: &str, format: Option<Format>, is_last_naming: bool) -> Option<Puzzle> {
-    let parsed = read_one(text, &ReadOptions { format, ..ReadOptions::default() }).ok()?;
+/// Whether the text gives the puzzle again. Unless `allows_doubt`, it must leave no doubt about the target or the walls.
+fn reads_back(text: &str, puzzle: &Puzzle, format: Option<Format>, allows_doubt: bool) -> bool {
+    let Ok(parsed) = read_one(text, &ReadOptions { format, ..ReadOptions::default() }) else { return false };
     let is_about_labels = |reading: &String| reading.contains("--target") || reading.contains("--wall");
     let is_clean = parsed.warnings.len() <= usize::from(parsed.reading.is_some());
-    (is_last_naming || (is_clean && !parsed.reading.as_ref().is_some_and(is_about_labels)))
-        .then_some(parsed.puzzle)
+    is_same(&parsed.puzzle, puzzle)
+        && (allows_doubt || (is_clean && !parsed.reading.as_ref().is_some_and(is_about_labels)))
 }
 
 /// Equal but for the order of the pieces.
@@ -232,6 +217,6 @@ fn is_same(one: &Puzzle, other: &Puzzle) -> bool {
     let frame = |puzzle: &Puzzle| (puzzle.width(), puzzle.height(), puzzle.exit(), puzzle.pieces().len());
     frame(one) == frame(other)
         && one.walls() == other.walls()
-        && one.pieces()[one.target()] == other.pieces()[other.target()]
+        && one.target_piece() == other.target_piece()
         && one.pieces().iter().all(|piece| other.pieces().contains(piece))
 }

@@ -64,10 +64,7 @@ impl Puzzle {
 
     /// Whether it is solved with no move.
     pub fn is_solved(&self) -> bool {
-        match self.goal() {
-            Some(goal) => self.pieces.iter().map(Piece::position).eq(goal.iter().copied()),
-            None => self.pieces[self.target].position() == self.exit_position(),
-        }
+        self.is_solved_at(&self.positions())
     }
 
     /// Where `board`, another arrangement of the same pieces, has each of them.

@@ -97,7 +97,7 @@ impl Puzzle {
 
     /// The target's [position](Piece::position) when it touches the exit.
     pub fn exit_position(&self) -> usize {
-        let target = &self.pieces[self.target];
+        let target = self.target_piece();
         match self.exit {
             Side::Left | Side::Top => 0,
             Side::Right | Side::Bottom => self.line_length(target.axis) - target.length,
@@ -146,6 +146,35 @@ impl Puzzle {
     /// The index of the piece that covers `cell`.
     pub fn piece_at(&self, cell: Cell) -> Option<usize> {
         self.pieces.iter().position(|piece| piece.cells().any(|own| own == cell))
+    }
+
+    pub(crate) fn target_piece(&self) -> &Piece {
+        &self.pieces[self.target]
+    }
+
+    /// Every cell of the board, row by row.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let width = self.width;
+        (0..self.height).flat_map(move |row| (0..width).map(move |column| Cell { row, column }))
+    }
+
+    /// The number of cells that hold neither a piece nor a wall.
+    pub(crate) fn empty_count(&self) -> usize {
+        self.width * self.height
+            - self.walls.len()
+            - self.pieces.iter().map(|piece| piece.length).sum::<usize>()
+    }
+
+    /// The text of each cell, row by row: a piece's label, `empty` or `wall`.
+    pub(crate) fn rows<'a>(&'a self, empty: &'a str, wall: &'a str) -> Vec<Vec<&'a str>> {
+        let mut rows = vec![vec![empty; self.width]; self.height];
+        for cell in &self.walls {
+            rows[cell.row][cell.column] = wall;
+        }
+        for piece in &self.pieces {
+            piece.cells().for_each(|cell| rows[cell.row][cell.column] = &piece.label);
+        }
+        rows
     }
 
     fn check_limits(&self) -> Result<(), PuzzleError> {
@@ -222,19 +251,9 @@ impl Puzzle {
 impl fmt::Display for Puzzle {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let widest = self.pieces.iter().map(|piece| piece.label.width()).max().unwrap_or(1);
-        for row in 0..self.height {
-            let mut line = String::new();
-            for column in 0..self.width {
-                let cell = Cell { row, column };
-                let text = match self.piece_at(cell) {
-                    Some(index) => &self.pieces[index].label,
-                    None if self.walls.contains(&cell) => "#",
-                    None => ".",
-                };
-                line += text;
-                line += &" ".repeat(widest.saturating_sub(text.width()) + 1);
-            }
-            writeln!(out, "{}", line.trim_end())?;
+        let padded = |text: &str| text.to_owned() + &" ".repeat(widest.saturating_sub(text.width()) + 1);
+        for row in self.rows(".", "#") {
+            writeln!(out, "{}", row.into_iter().map(padded).collect::<String>().trim_end())?;
         }
         Ok(())
     }

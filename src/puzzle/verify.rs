@@ -40,7 +40,7 @@ pub fn play(puzzle: &Puzzle, moves: &[Move]) -> Result<Vec<usize>, ReplayError> 
     for (piece, number) in puzzle.pieces().iter().zip(0..) {
         piece.cells().for_each(|cell| grid[index(cell)] = Square::Piece(number));
     }
-    let mut positions: Vec<usize> = puzzle.pieces().iter().map(|piece| piece.position()).collect();
+    let mut positions = puzzle.positions();
 
     for (&slide, number) in moves.iter().zip(1..) {
         let piece = puzzle.pieces().get(slide.piece).ok_or(ReplayError::NoSuchPiece { number })?;

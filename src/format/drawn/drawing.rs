@@ -245,18 +245,5 @@ pub fn check_size((width, height): (usize, usize), options: &ReadOptions) -> Res
 
 /// On a board with no empty cell, an `x` could be taken for one, and a `#` for a comment.
 pub fn wall_mark(puzzle: &Puzzle) -> &'static str {
-    let covered = puzzle.pieces().iter().map(|piece| piece.length).sum::<usize>() + puzzle.walls().len();
-    if covered < puzzle.width() * puzzle.height() { "x" } else { "█" }
-}
-
-/// The mark of each cell of a puzzle, row by row.
-pub fn draw<'a>(puzzle: &'a Puzzle, empty: &'a str, wall: &'a str) -> Vec<Vec<&'a str>> {
-    let mut rows = vec![vec![empty; puzzle.width()]; puzzle.height()];
-    for cell in puzzle.walls() {
-        rows[cell.row][cell.column] = wall;
-    }
-    for piece in puzzle.pieces() {
-        piece.cells().for_each(|cell| rows[cell.row][cell.column] = &piece.label);
-    }
-    rows
+    if puzzle.empty_count() > 0 { "x" } else { "█" }
 }

@@ -1,7 +1,7 @@
 //! One row a line, with an optional count or size above.
 
 use super::convention::{self, Opening};
-use super::drawing::{Drawing, Flaw, draw, wall_mark};
+use super::drawing::{Drawing, Flaw, wall_mark};
 use super::frame::{self, Framed};
 use super::row::{EXIT_MARKS, Row, characters, is_empty_mark, is_frame};
 use super::shapes;
@@ -425,10 +425,10 @@ pub fn write(puzzle: &Puzzle, marks_exit: bool) -> String {
     let is_spaced = puzzle.pieces().iter().any(|piece| piece.label.chars().count() > 1);
     let mut rows: Vec<String> = match is_spaced {
         true => puzzle.to_string().lines().map(str::to_owned).collect(),
-        false => draw(puzzle, ".", wall_mark(puzzle)).iter().map(|row| row.concat()).collect(),
+        false => puzzle.rows(".", wall_mark(puzzle)).iter().map(|row| row.concat()).collect(),
     };
     if marks_exit {
-        rows[puzzle.pieces()[puzzle.target()].line()] += " =>";
+        rows[puzzle.target_piece().line()] += " =>";
     }
     rows.join("\n") + "\n"
 }

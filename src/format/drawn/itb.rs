@@ -1,6 +1,6 @@
 //! The Bandung course's form: `rows columns`, a piece count, and a grid with the exit `K` outside it.
 
-use super::drawing::{Drawing, Flaw, Role, check_size, draw};
+use super::drawing::{Drawing, Flaw, Role, check_size};
 use super::row::{Row, characters};
 use crate::format::error::InputError;
 use crate::format::options::ReadOptions;
@@ -160,8 +160,8 @@ fn take_exit<'a>(
 }
 
 pub fn write(puzzle: &Puzzle) -> String {
-    let line = puzzle.pieces()[puzzle.target()].line();
-    let mut rows: Vec<String> = draw(puzzle, ".", "").iter().map(|row| row.concat()).collect();
+    let line = puzzle.target_piece().line();
+    let mut rows: Vec<String> = puzzle.rows(".", "").iter().map(|row| row.concat()).collect();
     match puzzle.exit() {
         Side::Right => rows[line].push('K'),
         Side::Left => {

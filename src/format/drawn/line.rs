@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::convention;
-use super::drawing::{Drawing, Flaw, draw, wall_mark};
+use super::drawing::{Drawing, Flaw, wall_mark};
 use super::row::characters;
 use crate::format::error::InputError;
 use crate::format::options::ReadOptions;
@@ -44,8 +44,7 @@ impl Parser for LineParser {
         match self.ahead.next().unwrap_or_else(|| read(&line, &scan.options)) {
             Ok(mut reading) => {
                 let (puzzle, width) = (&reading.puzzle, reading.puzzle.width());
-                let is_unusual =
-                    width < 4 || puzzle.pieces()[puzzle.target()].line() < (puzzle.height() - 1) / 2;
+                let is_unusual = width < 4 || puzzle.target_piece().line() < (puzzle.height() - 1) / 2;
                 if std::mem::replace(&mut self.previous_width, width) > width
                     && is_unusual
                     && !line.text.contains('/')
@@ -192,9 +191,9 @@ fn read_rows<'a>(rows: &[&'a str], options: &ReadOptions) -> Result<Reading, Fla
 }
 
 pub fn write(puzzle: &Puzzle) -> String {
-    let labels = || puzzle.pieces().iter().map(|piece| piece.label.as_str());
-    let is_fogleman = labels().nth(puzzle.target()) == Some("A") && labels().all(|label| label != "o");
-    let rows = draw(puzzle, if is_fogleman { "o" } else { "." }, wall_mark(puzzle));
+    let is_fogleman =
+        puzzle.target_piece().label == "A" && puzzle.pieces().iter().all(|piece| piece.label != "o");
+    let rows = puzzle.rows(if is_fogleman { "o" } else { "." }, wall_mark(puzzle));
     let rows: Vec<String> = rows.iter().map(|row| row.concat()).collect();
     match puzzle.height() {
         1 => format!("{}/\n", rows[0]),

@@ -1,6 +1,6 @@
 //! POJ problem 1817: a piece count and six rows, repeated until `0`.
 
-use super::drawing::{Drawing, Flaw, Role, check_widths, draw};
+use super::drawing::{Drawing, Flaw, Role, check_widths};
 use super::row::{Row, characters};
 use crate::format::error::InputError;
 use crate::format::options::ReadOptions;
@@ -83,6 +83,6 @@ fn read<'a>(lines: &'a [Line], options: &ReadOptions) -> Result<Puzzle, Flaw<'a>
 
 /// One case, without the `0` that closes a file.
 pub fn write(puzzle: &Puzzle) -> String {
-    let rows: String = draw(puzzle, ".", "").iter().map(|row| row.concat() + "\n").collect();
+    let rows: String = puzzle.rows(".", "").iter().map(|row| row.concat() + "\n").collect();
     format!("{}\n{rows}", puzzle.pieces().len())
 }

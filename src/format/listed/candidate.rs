@@ -10,7 +10,7 @@ use super::target::{self, ExitLine, Target, TargetSign};
 use crate::format::error::InputError;
 use crate::format::options::ReadOptions;
 use crate::format::reading::option;
-use crate::puzzle::{Axis, Cell, Piece, Puzzle, Side};
+use crate::puzzle::{Axis, Cell, Puzzle, Side};
 
 pub const USUAL_SIDE: i64 = 6;
 
@@ -158,10 +158,6 @@ fn exit_at([column, row]: [i64; 2], [width, height]: [i64; 2]) -> Option<(Side, 
 }
 
 impl Candidate<'_> {
-    pub fn piece(&self) -> &Piece {
-        &self.puzzle.pieces()[self.target.car]
-    }
-
     pub fn size(&self) -> [i64; 2] {
         sides((self.puzzle.width(), self.puzzle.height()))
     }
@@ -171,7 +167,7 @@ impl Candidate<'_> {
     }
 
     pub fn is_in_line(&self) -> bool {
-        self.piece().line() as i64 == self.exit.line
+        self.puzzle.target_piece().line() as i64 == self.exit.line
     }
 
     /// One table's size line may add an unused row and column to a board whose `X` is on the middle row.
@@ -181,13 +177,13 @@ impl Candidate<'_> {
             && self.size_source == SizeSource::NumberAbove
             && self.target.sign == TargetSign::Named
             && self.size() == [side + 1; 2]
-            && self.piece().line() as i64 == (side - 1) / 2
+            && self.puzzle.target_piece().line() as i64 == (side - 1) / 2
     }
 
     /// Whether the target is where puzzles have it.
     pub fn is_central(&self) -> bool {
         self.is_in_line()
-            || self.exit.other_middle == Some(self.piece().line() as i64)
+            || self.exit.other_middle == Some(self.puzzle.target_piece().line() as i64)
             || self.is_padded_table()
     }
 
@@ -253,7 +249,7 @@ impl Candidate<'_> {
                 .then(|| format!("--coordinates {}", Vec::from_iter(words.into_iter().flatten()).join(","))),
             (all || is_size_open || (self.size_source == SizeSource::NumberAbove && !has_names))
                 .then(|| format!("--size {width}x{height}")),
-            (all || is_target_open).then(|| option("target", &self.piece().label)),
+            (all || is_target_open).then(|| option("target", &self.puzzle.target_piece().label)),
             all.then(|| format!("--exit {}", self.puzzle.exit())),
         ];
         parts.into_iter().flatten().collect()

@@ -184,7 +184,7 @@ pub fn write(puzzle: &Puzzle) -> String {
     let reach =
         puzzle.pieces().iter().flat_map(|piece| piece.cells()).map(|cell| cell.row.max(cell.column) + 1);
     let side = reach.fold(USUAL_SIDE as usize, usize::max);
-    let is_central = puzzle.pieces()[puzzle.target()].line() == (side - 1) / 2;
+    let is_central = puzzle.target_piece().line() == (side - 1) / 2;
     let mut text = String::new();
     if (side, side) != (puzzle.width(), puzzle.height()) || (side > USUAL_SIDE as usize && !is_central) {
         let _ = writeln!(text, "# size {}x{}", puzzle.width(), puzzle.height());

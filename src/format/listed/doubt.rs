@@ -21,8 +21,7 @@ impl Candidate<'_> {
     pub fn oddity(&self) -> Option<String> {
         let (Input { list, options, has_names }, puzzle) = (self.input, &self.puzzle);
         let [width, height] = self.size();
-        let covered = puzzle.pieces().iter().map(|piece| piece.length).sum::<usize>() + puzzle.walls().len();
-        let cells = puzzle.width() * puzzle.height();
+        let is_sparse = 4 * puzzle.empty_count() > 3 * puzzle.width() * puzzle.height();
         let is_large = width.max(height) > USUAL_SIDE && !self.is_dialect();
         let has_length = has_names || list.named.contains(&Some(Meaning::Length));
         let odd_piece = puzzle.pieces().iter().find(|piece| !(2..=3).contains(&piece.length));
@@ -38,9 +37,9 @@ impl Candidate<'_> {
             return Some(format!("car {} has length {}", piece.label, piece.length));
         }
         first_true([
-            (is_large && (is_fitted || is_numbered) && covered * 4 < cells, "a large board is mostly empty"),
+            (is_large && (is_fitted || is_numbered) && is_sparse, "a large board is mostly empty"),
             (is_large && is_unused, "a large board has an unused edge"),
-            (covered == cells && !has_names, "no cell is empty"),
+            (puzzle.empty_count() == 0 && !has_names, "no cell is empty"),
             (has_stray_numbers, "the numbers above the cars are not their count, a size or an exit"),
             (self.layout.is_unusual && !self.is_central(), "the target is off the middle row"),
         ])
@@ -78,7 +77,9 @@ impl Candidate<'_> {
     pub fn has_unknown_flag(&self) -> bool {
         let (Input { list, options, .. }, pieces) = (self.input, self.puzzle.pieces());
         let known: [&dyn Fn(&Piece) -> bool; 4] =
-            [&|_| true, &|it| it == self.piece(), &|it| it.length == 3, &|it| it.axis == Axis::Vertical];
+            [&|_| true, &|it| it == self.puzzle.target_piece(), &|it| it.length == 3, &|it| {
+                it.axis == Axis::Vertical
+            }];
         let is_unknown = |at: usize| {
             let cells =
                 list.records.iter().map(|record| flag(record.cells.get(at).map_or("", String::as_str)));
@@ -96,7 +97,7 @@ impl Candidate<'_> {
     /// Why an ordinary puzzle is still not sure enough to be solved.
     pub fn doubt(&self) -> Option<String> {
         let (Input { list, options, has_names }, columns) = (self.input, self.layout.columns);
-        let (pieces, target, sign) = (self.puzzle.pieces(), self.piece(), self.target.sign);
+        let (pieces, target, sign) = (self.puzzle.pieces(), self.puzzle.target_piece(), self.target.sign);
         if let Some(rival) = self.target.rival.filter(|_| !self.is_padded_table()) {
             return Some(format!("the target is {}, but it may be {}", target.label, pieces[rival].label));
         }

@@ -195,5 +195,5 @@ pub fn write(puzzle: &Puzzle) -> String {
         let (first, last) = (piece.corner, piece.cells().last().unwrap_or(piece.corner));
         let _ = writeln!(text, "{} {} {} {} {}", piece.label, first.column, first.row, last.column, last.row);
     }
-    text + &puzzle.pieces()[puzzle.target()].label + "\n"
+    text + &puzzle.target_piece().label + "\n"
 }

@@ -5,25 +5,14 @@
 
 use std::fmt::Write;
 
-use crate::puzzle::{Cell, Metric, Move, Piece, Puzzle};
+use super::{cell_name, free, free_at_start};
+use crate::puzzle::{Metric, Move, Piece, Puzzle};
 
 /// Starts the name of each action, such as `slide-p3-from-0-to-2`.
 const ACTION: &str = "slide-p";
 
-fn cell_name(cell: Cell) -> String {
-    format!("r{}c{}", cell.row + 1, cell.column + 1)
-}
-
 fn at(index: usize, position: usize) -> String {
     format!("(at p{} position{position})", index + 1)
-}
-
-fn free(cell: Cell) -> String {
-    format!("(free {})", cell_name(cell))
-}
-
-fn cells(puzzle: &Puzzle) -> impl Iterator<Item = Cell> {
-    (0..puzzle.height()).flat_map(|row| (0..puzzle.width()).map(move |column| Cell { row, column }))
 }
 
 pub(crate) fn domain(puzzle: &Puzzle, metric: Metric) -> String {
@@ -41,7 +30,7 @@ pub(crate) fn domain(puzzle: &Puzzle, metric: Metric) -> String {
   (:predicates (at ?piece - piece ?position - position) (free ?cell - cell))",
         pieces.join(" "),
         positions.join(" "),
-        cells(puzzle).map(cell_name).collect::<Vec<_>>().join(" ")
+        puzzle.cells().map(cell_name).collect::<Vec<_>>().join(" ")
     );
     for (index, piece) in puzzle.pieces().iter().enumerate() {
         let positions = 0..=puzzle.line_length(piece.axis) - piece.length;
@@ -82,9 +71,8 @@ fn action(index: usize, piece: &Piece, from: usize, to: usize) -> String {
 
 /// `goal` has each piece's position, if the goal is one exact arrangement.
 pub(crate) fn problem(puzzle: &Puzzle, metric: Metric, goal: Option<&[usize]>) -> String {
-    let is_free = |cell: &Cell| puzzle.piece_at(*cell).is_none() && !puzzle.walls().contains(cell);
     let pieces = puzzle.pieces().iter().enumerate().map(|(index, piece)| at(index, piece.position()));
-    let start: Vec<String> = pieces.chain(cells(puzzle).filter(is_free).map(free)).collect();
+    let start: Vec<String> = pieces.chain(free_at_start(puzzle)).collect();
     let goal: Vec<String> = match goal {
         Some(positions) => {
             positions.iter().enumerate().map(|(index, &position)| at(index, position)).collect()

@@ -53,49 +53,61 @@ pub fn domain(metric: Metric) -> &'static str {
 
 /// The problem for one puzzle. `id` goes into its name.
 pub fn problem(puzzle: &Puzzle, metric: Metric, id: &str) -> String {
-    let cell = |cell: Cell| format!("r{}c{}", cell.row + 1, cell.column + 1);
     // PDDL ignores case and allows few characters, so a number keeps the names apart.
-    let name = |index: usize| format!("p{}-{}", index + 1, plain(&puzzle.pieces()[index].label));
-    let rows = (0..puzzle.height()).map(|row| (0..puzzle.width()).map(move |column| Cell { row, column }));
+    let name = |index: usize| format!("p{}-{}", index + 1, identifier(&puzzle.pieces()[index].label));
 
     let mut text = format!("; {}\n", printable(id));
     puzzle.to_string().lines().for_each(|row| text += &format!("; {}\n", printable(row)));
-    let _ =
-        write!(text, "(define (problem puzzle-{})\n  (:domain rush-hour-{metric})\n  (:objects", plain(id));
+    let _ = write!(
+        text,
+        "(define (problem puzzle-{})\n  (:domain rush-hour-{metric})\n  (:objects",
+        identifier(id)
+    );
     let pieces: Vec<String> = (0..puzzle.pieces().len()).map(name).collect();
     let none = if metric == Metric::Moves { " none" } else { "" };
     let _ = write!(text, "\n    {}{none} - piece", pieces.join(" "));
-    for row in rows.clone() {
-        let _ = write!(text, "\n    {} - cell", row.map(cell).collect::<Vec<_>>().join(" "));
+    for row in Vec::from_iter(puzzle.cells().map(cell_name)).chunks(puzzle.width()) {
+        let _ = write!(text, "\n    {} - cell", row.join(" "));
     }
     text += ")\n  (:init";
     if metric == Metric::Moves {
         text += "\n    (held none)\n    (= (total-cost) 0)";
     }
-    for free in
-        rows.flatten().filter(|free| puzzle.piece_at(*free).is_none() && !puzzle.walls().contains(free))
-    {
-        let _ = write!(text, "\n    (free {})", cell(free));
+    for fact in free_at_start(puzzle) {
+        let _ = write!(text, "\n    {fact}");
     }
     for (piece @ &Piece { axis, corner, length, .. }, name) in puzzle.pieces().iter().zip(&pieces) {
-        let _ = write!(text, "\n    (at {name} {})", cell(corner));
+        let _ = write!(text, "\n    (at {name} {})", cell_name(corner));
         for position in 0..puzzle.line_length(axis) - length {
             let [near, far, ahead] =
-                [0, 1, length].map(|offset| cell(axis.cell(piece.line(), position + offset)));
+                [0, 1, length].map(|offset| cell_name(axis.cell(piece.line(), position + offset)));
             let _ = write!(text, "\n    (track {name} {near} {far} {ahead} {near})");
             let _ = write!(text, "\n    (track {name} {far} {near} {near} {ahead})");
         }
     }
     let at = |(index, position): (usize, usize)| {
-        format!("(at {} {})", pieces[index], cell(puzzle.pieces()[index].at(position).corner))
+        format!("(at {} {})", pieces[index], cell_name(puzzle.pieces()[index].at(position).corner))
     };
     let goal: Vec<String> = puzzle.destinations().into_iter().map(at).collect();
     let _ = write!(text, ")\n  (:goal (and {}))", goal.join(" "));
     text + if metric == Metric::Moves { "\n  (:metric minimize (total-cost)))\n" } else { ")\n" }
 }
 
-fn plain(text: &str) -> String {
+fn identifier(text: &str) -> String {
     text.chars()
         .map(|mark| if mark.is_ascii_alphanumeric() { mark.to_ascii_lowercase() } else { '_' })
         .collect()
+}
+
+fn cell_name(cell: Cell) -> String {
+    format!("r{}c{}", cell.row + 1, cell.column + 1)
+}
+
+fn free(cell: Cell) -> String {
+    format!("(free {})", cell_name(cell))
+}
+
+/// The fact that each empty cell is free.
+fn free_at_start(puzzle: &Puzzle) -> impl Iterator<Item = String> {
+    puzzle.cells().filter(|cell| puzzle.piece_at(*cell).is_none() && !puzzle.walls().contains(cell)).map(free)
 }

@@ -51,7 +51,7 @@ pub(super) fn check(
     }
     require(node == FULL as usize, "its set lacks the start")?;
 
-    let set = ListedDiagram { nodes, levels, start, poll };
+    let set = Diagram { nodes, levels, start, poll };
     let outside = |Span(piece, least, most)| vec![(piece, most, false), (piece, least - 1, true)];
     let goal =
         question.goal().flat_map(outside).map(|(piece, position, value)| vec![(piece, position, !value)]);
@@ -70,14 +70,14 @@ pub(super) fn check(
     Ok(())
 }
 
-struct ListedDiagram<'p> {
+struct Diagram<'p> {
     nodes: Vec<(u32, [u32; 2])>,
     levels: HashMap<(usize, i32), u32>,
     start: Vec<usize>,
     poll: Poll<'p>,
 }
 
-impl ListedDiagram<'_> {
+impl Diagram<'_> {
     /// Whether some assignment that satisfies the clauses is in the set, but is not once the variable at `flipped` has
     /// been flipped. Without that variable: whether any is in the set at all.
     fn differs(
@@ -97,16 +97,16 @@ impl ListedDiagram<'_> {
         }
         // A bit for each clause. At each level: those that either value satisfies, and those whose last chance it is.
         // There are at most two clauses for each of 64 pieces.
-        let mut marks = vec![([0u128; 2], 0u128); self.levels.len()];
+        let mut masks = vec![([0u128; 2], 0u128); self.levels.len()];
         for (bit, clause) in clauses.iter().enumerate() {
-            clause.iter().for_each(|&(level, value)| marks[level as usize].0[usize::from(value)] |= 1 << bit);
-            clause.iter().max().into_iter().for_each(|&(level, _)| marks[level as usize].1 |= 1 << bit);
+            clause.iter().for_each(|&(level, value)| masks[level as usize].0[usize::from(value)] |= 1 << bit);
+            clause.iter().max().into_iter().for_each(|&(level, _)| masks[level as usize].1 |= 1 << bit);
         }
 
         // Level by level: where the assignment has led, where the flipped one has, and the clauses that are met.
         let root = self.nodes.len() as u32 - 1;
         let mut walks = HashSet::from_iter([(root, if flipped.is_some() { root } else { EMPTY }, 0u128)]);
-        for (level, &(satisfied, ending)) in (0..).zip(&marks) {
+        for (level, &(satisfied, ending)) in (0..).zip(&masks) {
             (self.poll)()?;
             require(walks.len() <= MOST_VISITS, "its diagram is too wide to check")?;
             let child = |node: u32, value: usize| {

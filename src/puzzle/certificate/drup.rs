@@ -16,7 +16,7 @@ pub(super) fn check(
         watchers: vec![Vec::new(); literals],
         ..Propagator::default()
     };
-    formula.clauses.into_iter().for_each(|clause| known.add(coded(&clause)));
+    formula.clauses.into_iter().for_each(|clause| known.add(encoded(&clause)));
     let (most_clauses, mut by_hash) = (known.clauses.len() + MOST_ITEMS, HashMap::new());
     for line in lines {
         let NumberLine { number, is_deletion, mut values } = line?;
@@ -26,7 +26,7 @@ pub(super) fn check(
             format_args!("line {number} is not a clause"),
         )?;
         require(known.clauses.len() < most_clauses, format_args!("it has more than {MOST_ITEMS} clauses"))?;
-        let clause = coded(&values);
+        let clause = encoded(&values);
         let hash = by_hash.hasher().hash_one(&clause);
         if is_deletion {
             // Forgetting any clause is sound, so a hash will do to find it.
@@ -41,7 +41,7 @@ pub(super) fn check(
 }
 
 /// Twice the variable, plus 1 if it is negated. So `literal ^ 1` is the opposite literal.
-fn coded(clause: &[i32]) -> Vec<u32> {
+fn encoded(clause: &[i32]) -> Vec<u32> {
     let mut codes: Vec<u32> =
         clause.iter().map(|&literal| 2 * literal.unsigned_abs() + u32::from(literal < 0)).collect();
     codes.sort_unstable();

@@ -3,11 +3,11 @@
 use std::fmt;
 
 use super::{MOST_ITEMS, Question, Span, Unproved, require};
-use crate::puzzle::{Axis, Cell, Metric};
+use crate::puzzle::{Axis, Metric};
 
 /// Variable 1, which the first clause sets.
 const TRUE: i32 = 1;
-/// Deeper boards are proved by a list of states.
+/// A greater cost is proved by a list of states.
 const MOST_COST: u32 = 500;
 
 /// A formula in conjunctive normal form, with literals as in DIMACS. It is displayed in that format.
@@ -50,8 +50,7 @@ impl PlainCnf {
             (1..=MOST_COST).contains(&cost),
             format_args!("a formula is for a cost of 1 to {MOST_COST}"),
         )?;
-        let (mut cnf, pieces) =
-            (Self { variables: TRUE, clauses: vec![vec![TRUE]] }, question.puzzle().pieces());
+        let (mut cnf, pieces) = (Self::new(), question.puzzle().pieces());
         let start = |piece: usize| {
             let at = pieces[piece].position() as i32;
             (0..question.last(piece)).map(|position| if at <= position { TRUE } else { -TRUE }).collect()
@@ -62,7 +61,7 @@ impl PlainCnf {
         for axis in [Axis::Horizontal, Axis::Vertical].into_iter().cycle().take(cost as usize) {
             let before = now.clone();
             for piece in (0..pieces.len()).filter(|&piece| pieces[piece].axis == axis) {
-                now.0[piece] = cnf.ladder(question, piece)?;
+                now.0[piece] = cnf.new_position(question, piece)?;
                 for (position, (&was, &is)) in before.0[piece].iter().zip(&now.0[piece]).enumerate() {
                     let tally = tallies
                         .entry((piece, if metric == Metric::Steps { position } else { 0 }))
@@ -96,9 +95,8 @@ impl PlainCnf {
     /// If that is refuted, the cubes' complement is an inductive invariant (Eriksson, Röger and Helmert, "Unsolvability
     /// certificates for classical planning", 2017).
     pub fn breach(question: &Question, cubes: &[Vec<Span>]) -> Result<Self, Unproved> {
-        let (mut cnf, start) =
-            (Self { variables: TRUE, clauses: vec![vec![TRUE]] }, question.puzzle().positions());
-        let state = (0..start.len()).map(|piece| cnf.ladder(question, piece)).collect::<Result<_, _>>();
+        let (mut cnf, start) = (Self::new(), question.puzzle().positions());
+        let state = (0..start.len()).map(|piece| cnf.new_position(question, piece)).collect::<Result<_, _>>();
         let state = StateLiterals(state?);
         [Axis::Horizontal, Axis::Vertical]
             .into_iter()
@@ -141,6 +139,10 @@ impl PlainCnf {
         Ok(cnf)
     }
 
+    fn new() -> Self {
+        Self { variables: TRUE, clauses: vec![vec![TRUE]] }
+    }
+
     fn fresh(&mut self) -> i32 {
         self.variables += 1;
         self.variables
@@ -153,11 +155,11 @@ impl PlainCnf {
         require(size <= MOST_ITEMS, format_args!("its formula would have more than {MOST_ITEMS} clauses"))
     }
 
-    /// A piece's position, in new variables.
-    fn ladder(&mut self, question: &Question, piece: usize) -> Result<Vec<i32>, Unproved> {
-        let ladder: Vec<i32> = (0..question.last(piece)).map(|_| self.fresh()).collect();
-        ladder.windows(2).try_for_each(|pair| self.add([-pair[0], pair[1]]))?;
-        Ok(ladder)
+    /// The order encoding of a piece's position, in new variables.
+    fn new_position(&mut self, question: &Question, piece: usize) -> Result<Vec<i32>, Unproved> {
+        let at_most: Vec<i32> = (0..question.last(piece)).map(|_| self.fresh()).collect();
+        at_most.windows(2).try_for_each(|pair| self.add([-pair[0], pair[1]]))?;
+        Ok(at_most)
     }
 
     /// What holds while only pieces of `axis` slide. None passes or meets a wall, a crossing piece or one in its line.
@@ -169,10 +171,7 @@ impl PlainCnf {
         after: &StateLiterals,
     ) -> Result<(), Unproved> {
         let (puzzle, pieces) = (question.puzzle(), question.puzzle().pieces());
-        for (row, column) in
-            (0..puzzle.height()).flat_map(|row| (0..puzzle.width()).map(move |column| (row, column)))
-        {
-            let cell = Cell { row, column };
+        for cell in puzzle.cells() {
             let (sliding, standing): (Vec<_>, Vec<_>) =
                 question.covering(cell).partition(|span| pieces[span.0].axis == axis);
             let is_taken = if puzzle.walls().contains(&cell) { TRUE } else { self.fresh() };
@@ -191,7 +190,7 @@ impl PlainCnf {
         Ok(())
     }
 
-    /// Adds two numbers in unary, up to `most`: literal `n` of each is true if it is above `n` (Bailleux and Boufkhad,
+    /// A totalizer: adds two unary numbers, up to `most`. Literal `n` is true if its number is above `n` (Bailleux and Boufkhad,
     /// "Efficient CNF encoding of Boolean cardinality constraints", 2003).
     fn sum(&mut self, left: &[i32], right: &[i32], most: u32) -> Result<Vec<i32>, Unproved> {
         let sum: Vec<i32> =

@@ -161,7 +161,7 @@ impl<'c> Certificate<'c> {
     /// Whether it proves its claim. It asks `may_go_on` many times a second.
     pub fn check(&self, may_go_on: impl Fn() -> bool) -> Result<(), Unproved> {
         let poll: Poll<'_> = &|| if may_go_on() { Ok(()) } else { Err(Unproved::Stopped) };
-        let (question, rows) = (self.question, rows(self.body, poll));
+        let (question, lines) = (self.question, number_lines(self.body, poll));
         if let Claim::Optimal { metric, cost, moves } = self.claim() {
             let moves: Vec<Move> = moves.iter().map(|&(piece, cells)| Move { piece, cells }).collect();
             let end =
@@ -170,10 +170,10 @@ impl<'c> Certificate<'c> {
             require(metric.cost(&moves) == *cost, format_args!("its moves do not cost {cost} {metric}"))?;
         }
         match (self.formula()?, &self.header.proof, self.claim()) {
-            (Some(formula), ..) => drup::check(formula, rows),
-            (_, ProofMethod::States, claim) => states::check(question, claim, rows, poll),
+            (Some(formula), ..) => drup::check(formula, lines),
+            (_, ProofMethod::States, claim) => states::check(question, claim, lines, poll),
             (_, ProofMethod::Diagram(variables), Claim::Unsolvable) => {
-                diagram::check(question, variables, rows, poll)
+                diagram::check(question, variables, lines, poll)
             }
             _ => require(false, "that kind of proof cannot show its claim"),
         }
@@ -188,7 +188,10 @@ struct NumberLine {
     values: Vec<i32>,
 }
 
-fn rows<'t>(body: &'t str, poll: Poll<'t>) -> impl Iterator<Item = Result<NumberLine, Unproved>> + 't {
+fn number_lines<'t>(
+    body: &'t str,
+    poll: Poll<'t>,
+) -> impl Iterator<Item = Result<NumberLine, Unproved>> + 't {
     body.lines().zip(2..).map(move |(line, number)| {
         poll()?;
         let words = line.strip_prefix("d ").unwrap_or(line).split_ascii_whitespace();
