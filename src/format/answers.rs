@@ -5,9 +5,10 @@ use std::io::Read;
 
 use serde_json::{Map, Value};
 
-use super::decode::{LONGEST_LINE, TextError, TextLines, text_lines};
+use super::decode::{LONGEST_LINE, LongLines, TextError, TextLines, text_lines};
 use super::error::InputError;
-use super::text::{fields, is_comment, json_fault};
+use super::table::{TableHeader, fields, has_odd_quotes};
+use super::text::{is_comment, json_fault};
 
 /// The lines in which a header or a first object is looked for.
 const OPENING_LINES: usize = 50;
@@ -51,36 +52,13 @@ pub(crate) struct AnswerReader<'a> {
     /// Lines that were read ahead, with their numbers.
     ahead: VecDeque<(u64, String)>,
     /// `None` for JSON Lines.
-    header: Option<AnswerHeader>,
-}
-
-struct AnswerHeader {
-    separator: char,
-    /// Where each of [`NAMES`] is.
-    columns: [Option<usize>; 3],
-    names: Vec<String>,
-}
-
-impl AnswerHeader {
-    fn of(line: &str) -> Option<Self> {
-        [',', ';', '\t', '|'].into_iter().find_map(|separator| {
-            let cells = fields(line, separator);
-            let columns = NAMES.map(|name| cells.iter().position(|cell| cell.eq_ignore_ascii_case(name)));
-            let width = cells.iter().rposition(|cell| !cell.is_empty())? + 1;
-            let [id, board, answer] = columns;
-            answer.and(id.or(board)).map(|_| Self {
-                separator,
-                columns,
-                names: cells[..width].iter().map(ToString::to_string).collect(),
-            })
-        })
-    }
+    header: Option<TableHeader>,
 }
 
 impl<'a> AnswerReader<'a> {
     pub fn open(bytes: impl Read + Send + 'a, encoding: Option<&str>) -> Result<Self, TextError> {
         let mut reader = Self { lines: text_lines(bytes, encoding), ahead: VecDeque::new(), header: None };
-        reader.lines.cuts_long_lines = true;
+        reader.lines.long_lines = LongLines::Cut;
         for index in 0..OPENING_LINES {
             let Some(line) = reader.peek(index)?.map(str::trim_start) else { break };
             if line.starts_with('{') && line.trim_end() != "{" {
@@ -90,7 +68,10 @@ impl<'a> AnswerReader<'a> {
                 let cause = "this is one JSON list; write one object on each line";
                 return Err(TextError::Refused(InputError::new(cause)));
             }
-            if let Some(header) = AnswerHeader::of(line) {
+            if let Some(mut header) =
+                TableHeader::of(line, &[',', ';', '\t', '|'], "answer", &["id", "board"])
+            {
+                header.names.truncate(filled_width(&header.names));
                 reader.ahead.clear();
                 return Ok(Self { header: Some(header), ..reader });
             }
@@ -147,7 +128,7 @@ impl<'a> AnswerReader<'a> {
             if is_open && after_quote.is_some_and(|next| next != separator) {
                 break;
             }
-            is_open ^= unpaired.matches('"').count() % 2 == 1;
+            is_open ^= has_odd_quotes(line);
             span += 1;
             if !is_open {
                 return Ok(span);
@@ -165,24 +146,25 @@ impl Iterator for AnswerReader<'_> {
     }
 }
 
-fn csv_cells(text: &str, header: &AnswerHeader) -> Result<Cells, String> {
+/// The number of fields, without the empty ones at the end.
+fn filled_width(fields: &[impl AsRef<str>]) -> usize {
+    fields.iter().rposition(|field| !field.as_ref().is_empty()).map_or(0, |last| last + 1)
+}
+
+fn csv_cells(text: &str, header: &TableHeader) -> Result<Cells, String> {
     let (mut cells, last) = (fields(text, header.separator), header.names.len() - 1);
-    let width = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+    let width = filled_width(&cells);
     if width > header.names.len() {
-        if header.columns[2] != Some(last) {
+        if header.column("answer") != Some(last) {
             return Err(format!("the row has {width} cells, but the header has {}", header.names.len()));
         }
         // An answer such as `B+1, A+4` that was typed without quotes.
         cells[last] = cells[last..width].join(", ").into();
     }
-    let others = header
-        .names
-        .iter()
-        .zip(&cells)
-        .zip(0..)
-        .filter(|(_, column)| !header.columns.contains(&Some(*column)));
-    let extra = others.map(|((name, cell), _)| (name.clone(), Value::from(&**cell))).collect();
-    Ok((header.columns.map(|column| Some(cells.get(column?)?.to_string())), extra))
+    let named = NAMES.map(|name| header.column(name));
+    let others = (0..cells.len().min(last + 1)).filter(|&column| !named.contains(&Some(column)));
+    let extra = others.map(|column| (header.names[column].clone(), Value::from(&*cells[column]))).collect();
+    Ok((named.map(|column| Some(cells.get(column?)?.to_string())), extra))
 }
 
 fn json_cells(text: &str) -> Result<Cells, String> {

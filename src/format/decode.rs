@@ -32,15 +32,22 @@ pub(crate) fn text_lines<'a>(bytes: impl Read + Send + 'a, encoding: Option<&str
     TextLines::new(decoded(Box::new(bytes), encoding))
 }
 
+/// What becomes of a line that is past the limit.
+#[derive(PartialEq, Eq)]
+pub(crate) enum LongLines {
+    Refuse,
+    /// It comes in parts, for a format in which a line end is just a space.
+    Wrap,
+    /// It is cut off at the limit, for a file whose lines stand alone.
+    Cut,
+}
+
 /// The iterator that [`text_lines`] returns.
 pub(crate) struct TextLines<'a> {
     text: Option<Result<Box<dyn BufRead + Send + 'a>, TextError>>,
     /// Of the next line, from 1.
     pub number: u64,
-    /// For a format in which a line end is just a space: a long line comes in parts and is not refused.
-    pub wraps_long_lines: bool,
-    /// For a file whose lines stand alone: a long line is cut off at the limit and is not refused.
-    pub cuts_long_lines: bool,
+    pub long_lines: LongLines,
     after_carriage_return: bool,
 }
 
@@ -50,13 +57,7 @@ impl<'a> TextLines<'a> {
     }
 
     fn new(text: Result<Box<dyn BufRead + Send + 'a>, TextError>) -> Self {
-        Self {
-            text: Some(text),
-            number: 1,
-            wraps_long_lines: false,
-            cuts_long_lines: false,
-            after_carriage_return: false,
-        }
+        Self { text: Some(text), number: 1, long_lines: LongLines::Refuse, after_carriage_return: false }
     }
 
     /// Fills `line` up to LF, CRLF or CR. Returns whether the text goes on.
@@ -71,14 +72,14 @@ impl<'a> TextLines<'a> {
                 text.consume(1);
                 continue;
             }
-            let end = if self.wraps_long_lines && line.len() > LONGEST_LINE / 2 {
+            let end = if self.long_lines == LongLines::Wrap && line.len() > LONGEST_LINE / 2 {
                 memchr::memchr3(b'\n', b'\r', b' ', buffer)
             } else {
                 memchr::memchr2(b'\n', b'\r', buffer)
             };
             let (taken, ending) = (end.unwrap_or(buffer.len()), end.map(|end| buffer[end]));
             let room = LONGEST_LINE - line.len();
-            if taken > room && !self.cuts_long_lines {
+            if taken > room && self.long_lines != LongLines::Cut {
                 let cause = "this line is past the limit of 1 MiB, so the rest is not read";
                 return Err(TextError::Refused(InputError::new(cause).on_line(self.number)));
             }

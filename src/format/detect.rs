@@ -7,13 +7,13 @@ use serde_json::Value;
 use super::drawn::row::{Row, is_frame};
 use super::drawn::{frame, grid, itb, line};
 use super::kind::Format;
-use super::lines::Lookahead;
+use super::line_file::board_header;
 use super::listed::header::Header;
 use super::listed::{hdu, jams, records};
+use super::lookahead::Lookahead;
 use super::options::ReadOptions;
-use super::rows::BoardTable;
 use super::scan::{FoundItems, Scan};
-use super::text::{Line, integer, integers, is_comment, is_prose, may_be_board, without_comment, words};
+use super::text::{Line, integer, integers, is_board_word, is_comment, is_prose, without_comment, words};
 use crate::puzzle::MAX_PIECES;
 
 /// The most lines of other text that may stand above the data. Comments above it all do not count.
@@ -36,7 +36,7 @@ pub fn format(scan: &mut Scan<'_>) -> Option<Format> {
         }
     }
     let format = format.or_else(|| of_damaged(&above));
-    lines.unread(above.into_iter());
+    lines.unread(above);
     format
 }
 
@@ -47,37 +47,32 @@ pub fn is_sure(format: Option<Format>, scan: &mut Scan<'_>) -> bool {
         Some(Format::Json | Format::Csv | Format::Poj) => true,
         Some(Format::Line) => lines
             .peek(0)
-            .is_some_and(|first| line::read(first, options).is_ok() || BoardTable::of(first).is_some()),
+            .is_some_and(|first| line::read(first, options).is_ok() || board_header(first).is_some()),
         Some(Format::Jams) => lines
             .sample()
             .lines()
             .any(|line| words(line).eq(["."]) || line.trim_start().to_lowercase().starts_with("jam")),
-        // One number above rows of five, each a straight block.
-        Some(Format::Hdu) => {
-            let first = lines.next();
-            let is_sound = first.as_ref().is_some_and(|first| {
-                !matches!(count_of_numbers(&first.text), Some(2..=7))
-                    && starts_hdu_case(first, lines, options)
-            });
-            lines.unread(first.into_iter());
-            is_sound || {
-                let sample = lines.sample();
-                let blocks: Vec<[i64; 5]> = sample.lines().filter_map(integers).collect();
-                let straight = blocks
-                    .iter()
-                    .filter(|[_, x1, y1, x2, y2]| (x1 == x2 && y1 < y2) || (y1 == y2 && x1 < x2))
-                    .count();
-                let above = sample
-                    .lines()
-                    .take_while(|line| integers::<5>(line).is_none())
-                    .filter_map(count_of_numbers);
-                straight * 4 > blocks.len() * 3
-                    && sample.lines().all(|line| count_of_numbers(line) != Some(7))
-                    && above.filter(|&count| count > 0).eq([1])
-            }
-        }
+        Some(Format::Hdu) => is_surely_hdu(lines, options),
         _ => false,
     }
+}
+
+/// Whether a sound case comes first, or else one number stands above rows of five that are mostly straight blocks.
+fn is_surely_hdu(lines: &mut Lookahead<'_>, options: &ReadOptions) -> bool {
+    let Some(first) = lines.next() else { return false };
+    let is_sound =
+        !matches!(count_of_numbers(&first.text), Some(2..=7)) && starts_hdu_case(&first, lines, options);
+    lines.unread([first]);
+    if is_sound {
+        return true;
+    }
+    let sample = lines.sample();
+    let blocks: Vec<[i64; 5]> = sample.lines().filter_map(integers).collect();
+    let straight = blocks.iter().filter(|[_, x1, y1, x2, y2]| (x1 == x2 && y1 < y2) || (y1 == y2 && x1 < x2));
+    let above = sample.lines().take_while(|line| integers::<5>(line).is_none()).filter_map(count_of_numbers);
+    straight.count() * 4 > blocks.len() * 3
+        && sample.lines().all(|line| count_of_numbers(line) != Some(7))
+        && above.filter(|&count| count > 0).eq([1])
 }
 
 /// Whether text that no format can read gets its best message as a list of cars.
@@ -118,10 +113,9 @@ fn decided_by(
 ) -> Option<Format> {
     let text = line.text.trim_start();
     let object = text.trim_start_matches(['[', ' ']).strip_prefix('{').map(str::trim_start);
-    if object.is_some_and(|rest| rest.is_empty() || (rest.starts_with('"') && rest.contains(':'))) {
-        return Some(Format::Json);
-    }
-    if starts_json_list(line, below) {
+    let is_object =
+        object.is_some_and(|rest| rest.is_empty() || (rest.starts_with('"') && rest.contains(':')));
+    if is_object || starts_json_list(line, below) {
         return Some(Format::Json);
     }
     if frame::starting_with(line, below).is_some() {
@@ -129,10 +123,9 @@ fn decided_by(
     }
     let row = Row::new(text);
     let is_board = line::read(line, options).is_ok();
-    if is_board && (row.cells.len() > WIDEST_USUAL_ROW || row.is_spaced || text.contains(['/', '|'])) {
-        return Some(Format::Line);
-    }
-    if BoardTable::of(line).is_some() {
+    let is_whole_board =
+        is_board && (row.cells.len() > WIDEST_USUAL_ROW || row.is_spaced || text.contains(['/', '|']));
+    if is_whole_board || board_header(line).is_some() {
         return Some(Format::Line);
     }
     // Single letters may be a row of a grid.
@@ -243,11 +236,7 @@ fn is_itb(line: &Line, numbers_above: &[usize], below: &mut Lookahead<'_>) -> bo
 
 /// The rows that the grid format would read from here.
 fn block(first: &Line, below: &mut Lookahead<'_>) -> Vec<Line> {
-    let mut text = first.text.clone();
-    for skip in 0..300 {
-        let Some(next) = below.peek(skip).filter(|next| next.text.len() < 4096) else { break };
-        text = text + if next.follows_blank { "\n\n" } else { "\n" } + &next.text;
-    }
+    let text = format!("{}\n{}", first.text, below.text_ahead(300));
     grid::gather(&mut Lookahead::of_text(&text), &mut FoundItems::default())
 }
 
@@ -267,13 +256,14 @@ fn is_damaged_grid(block: &[Line]) -> bool {
 /// Nothing was legal, so the format is the one whose messages will help most.
 fn of_damaged(lines: &[Line]) -> Option<Format> {
     let data = || lines.iter().filter(|line| !is_comment(&line.text));
-    if data().any(|line| words(&line.text).any(|word| may_be_board(word) && integer(word).is_none())) {
+    if data().any(|line| words(&line.text).any(is_board_word)) {
         Some(Format::Line)
-    } else if data().next().is_some() && data().all(|line| count_of_numbers(&line.text).is_some()) {
-        let starts_with_size = data().next().is_some_and(|line| integers::<2>(&line.text).is_some());
+    } else if let Some(first) = data().next()
+        && data().all(|line| count_of_numbers(&line.text).is_some())
+    {
+        let starts_with_size = integers::<2>(&first.text).is_some();
         let is_one_column = data().count() < 7 && data().all(|line| integers::<1>(&line.text).is_some());
-        let is_past_limit =
-            data().next().and_then(|line| integers(&line.text)).is_some_and(|[count]| count > 999);
+        let is_past_limit = integers(&first.text).is_some_and(|[count]| count > 999);
         (!is_one_column || is_past_limit).then_some(if starts_with_size { Format::Itb } else { Format::Hdu })
     } else {
         None

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use rayon::ThreadPool;
 
-use super::decode::{TextError, TextLines};
-use super::drawn::{grid, itb, line, poj};
+use super::decode::{LongLines, TextError, TextLines};
+use super::drawn::{grid, itb, poj};
 use super::error::{InputError, ReadError};
 use super::kind::Format;
-use super::lines::Lookahead;
+use super::line_file::{LineParser, board_header};
 use super::listed::{csv, hdu, jams};
+use super::lookahead::Lookahead;
 use super::options::ReadOptions;
-use super::rows::BoardTable;
 use super::scan::{FoundItems, Item, Parser, Scan};
 use super::text::printable;
 use super::{detect, json};
@@ -36,14 +36,16 @@ pub(crate) struct Document<'a> {
 
 impl<'a> Document<'a> {
     pub fn new(mut text: TextLines<'a>, options: &ReadOptions) -> Self {
-        text.wraps_long_lines = options.format == Some(Format::Hdu);
+        if options.format == Some(Format::Hdu) {
+            text.long_lines = LongLines::Wrap;
+        }
         let lines = Lookahead::new(text);
         let scan = Scan {
             lines,
             options: options.clone(),
             file_name: String::new(),
             found: FoundItems::default(),
-            helpers: None,
+            pool: None,
         };
         Self { scan, stage: Stage::Unread, is_in_folder: false }
     }
@@ -56,9 +58,9 @@ impl<'a> Document<'a> {
         Self { is_in_folder, ..self }
     }
 
-    /// See [`Scan::helpers`].
-    pub fn helped_by(mut self, helpers: Option<Arc<ThreadPool>>) -> Self {
-        self.scan.helpers = helpers;
+    /// See [`Scan::pool`].
+    pub fn with_pool(mut self, pool: Option<Arc<ThreadPool>>) -> Self {
+        self.scan.pool = pool;
         self
     }
 
@@ -67,15 +69,13 @@ impl<'a> Document<'a> {
             return self.end(InputError::empty_input());
         };
         // A table of boards is one board a line, whatever the user calls it.
-        let is_table = self.scan.options.format == Some(Format::Csv) && BoardTable::of(&first).is_some();
+        let is_table = self.scan.options.format == Some(Format::Csv) && board_header(&first).is_some();
         match is_table.then_some(Format::Line).or(self.scan.options.format).or_else(|| self.detected()) {
             Some(format) => self.stage = Stage::Reading(format, parser(format)),
+            None if self.scan.lines.peek(0).is_none() => self.end(InputError::empty_input())?,
             None => {
-                if self.scan.lines.peek(0).is_none() {
-                    return self.end(InputError::empty_input());
-                }
                 let cause = "no puzzle in a known format was found; --format names the format to expect";
-                return self.end(InputError::new(cause).at(&first));
+                self.end(InputError::new(cause).at(&first))?;
             }
         }
         Ok(())
@@ -84,12 +84,10 @@ impl<'a> Document<'a> {
     /// Lists of cars come in too many shapes to be told by one line, so a file that another format cannot read is tried
     /// as one.
     fn detected(&mut self) -> Option<Format> {
-        if self.scan.options.columns.is_some() {
-            return detect::format(&mut self.scan)
-                .filter(|&format| format == Format::Json)
-                .or(Some(Format::Csv));
-        }
         let format = detect::format(&mut self.scan);
+        if self.scan.options.columns.is_some() {
+            return format.filter(|&format| format == Format::Json).or(Some(Format::Csv));
+        }
         if detect::is_sure(format, &mut self.scan) {
             return format;
         }
@@ -127,7 +125,7 @@ impl<'a> Document<'a> {
             && let Item::Entry(entry) = &found.items[at]
         {
             // These have no closing mark, so part of a puzzle could pass for a whole one.
-            if lines.is_at_cut() && matches!(format, Format::Csv | Format::Grid) {
+            if lines.is_at_failure() && matches!(format, Format::Csv | Format::Grid) {
                 found.items.remove(at);
             } else if entry.puzzle.is_ok() {
                 lines.note_progress();
@@ -136,7 +134,7 @@ impl<'a> Document<'a> {
         if found.faults_in_a_row >= MOST_FAULTS_IN_A_ROW {
             let cause =
                 format!("{MOST_FAULTS_IN_A_ROW} faults in a row is the limit, so the rest is not read");
-            lines.refuse(InputError::new(cause));
+            lines.give_up(InputError::new(cause));
         } else if more.is_some() {
             return Ok(());
         }
@@ -151,7 +149,7 @@ impl<'a> Document<'a> {
     fn end(&mut self, if_empty: InputError) -> Result<(), ReadError> {
         self.stage = Stage::Ended;
         let found = &mut self.scan.found;
-        let error = match self.scan.lines.cut.take() {
+        let error = match self.scan.lines.failure.take() {
             Some(TextError::Failed(error)) => return Err(ReadError { input: found.name.clone(), error }),
             Some(TextError::Refused(error)) => error,
             None if found.is_empty() => if_empty,
@@ -162,7 +160,7 @@ impl<'a> Document<'a> {
             found.items.push_back(Item::Warning(format!("skipped {}: {}", found.name, error.cause())));
         } else {
             let line = error.line().or(found.latest.map(|latest| latest.0)).unwrap_or(1);
-            found.puzzle(line, Err(error));
+            found.refuse(line, error);
         }
         Ok(())
     }
@@ -189,7 +187,7 @@ impl Iterator for Document<'_> {
 fn parser(format: Format) -> Box<dyn Parser> {
     match format {
         Format::Hdu => Box::<hdu::HduParser>::default(),
-        Format::Line => Box::new(line::LineParser::new(|header| Some(Box::new(BoardTable::of(header)?)))),
+        Format::Line => Box::<LineParser>::default(),
         Format::Grid => Box::<grid::GridParser>::default(),
         Format::Csv => Box::<csv::CsvParser>::default(),
         Format::Jams => Box::new(jams::JamsParser),

@@ -64,6 +64,11 @@ impl InputError {
         self
     }
 
+    /// For an error in text that was taken out of the file, whose lines are not the file's.
+    pub(crate) fn without_place(self) -> Self {
+        Self::new(self.cause())
+    }
+
     pub(crate) fn on_line(mut self, number: u64) -> Self {
         self.0.line.get_or_insert(number);
         self

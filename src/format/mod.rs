@@ -10,20 +10,21 @@ mod detect;
 mod document;
 mod drawn;
 mod error;
-mod foreign;
+
 pub(crate) mod input;
 mod json;
 mod kind;
-mod lines;
+mod line_file;
 mod listed;
+mod lookahead;
 mod options;
 pub mod pddl;
 mod reading;
-mod rows;
 mod scan;
 pub(crate) mod solution;
 mod statement;
 mod suite;
+mod table;
 pub(crate) mod text;
 mod writer;
 

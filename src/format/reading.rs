@@ -8,12 +8,12 @@ pub(crate) struct Reading {
     /// The options that would state what was inferred, such as `--target r`.
     pub inferred: Vec<String>,
     /// What the user should know, and no option can say.
-    pub remark: Option<String>,
+    pub warning: Option<String>,
 }
 
 impl From<Puzzle> for Reading {
     fn from(puzzle: Puzzle) -> Self {
-        Self { puzzle, inferred: Vec::new(), remark: None }
+        Self { puzzle, inferred: Vec::new(), warning: None }
     }
 }
 

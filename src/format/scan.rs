@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rayon::ThreadPool;
 
 use super::error::InputError;
-use super::lines::Lookahead;
+use super::lookahead::Lookahead;
 use super::options::ReadOptions;
 use super::reading::Reading;
 use super::text::{Line, is_comment, is_prose, quoted};
@@ -62,7 +62,7 @@ pub(crate) struct Scan<'a> {
     pub file_name: String,
     pub found: FoundItems,
     /// Threads to parse on, if the input never pauses and so can be read ahead.
-    pub helpers: Option<Arc<ThreadPool>>,
+    pub pool: Option<Arc<ThreadPool>>,
 }
 
 /// What a parser has found and the reader has not yet given out.
@@ -75,51 +75,48 @@ pub(crate) struct FoundItems {
     /// The line of the latest puzzle, and how many puzzles start on it.
     pub latest: Option<(u64, usize)>,
     pub faults_in_a_row: usize,
-    doubts: Vec<String>,
+    warned: Vec<String>,
     pub has_skipped_text: bool,
 }
 
 impl FoundItems {
-    /// A puzzle, sound or not, that starts on `line`.
-    pub fn puzzle(&mut self, line: u64, puzzle: Result<Puzzle, InputError>) {
-        let puzzle = puzzle.map_err(|error| error.on_line(line).in_file(&self.name));
+    /// Adds a puzzle, sound or not, that starts on `line`. What was inferred goes into the entry and into a warning.
+    /// Returns the entry, for what else the file says of it.
+    pub fn add(&mut self, line: u64, reading: Result<impl Into<Reading>, InputError>) -> &mut Entry {
+        let (puzzle, reading) = match reading.map(Into::into) {
+            Ok(Reading { puzzle, inferred, warning }) => {
+                let options = (!inferred.is_empty()).then(|| inferred.join(" "));
+                let read_as = options.as_ref().map(|options| format!("it is read as with {options}"));
+                if let Some(warning) =
+                    warning.into_iter().chain(read_as).reduce(|one, other| one + "; " + &other)
+                {
+                    self.warn_once(line, warning);
+                }
+                (Ok(puzzle), options)
+            }
+            Err(error) => (Err(error.on_line(line).in_file(&self.name)), None),
+        };
+        self.faults_in_a_row = if puzzle.is_ok() { 0 } else { self.faults_in_a_row + 1 };
+        let entry = Entry { reading, ..Entry::new(self.next_id(line), puzzle) };
+        self.items.push_back(Item::Entry(entry));
+        let Some(Item::Entry(entry)) = self.items.back_mut() else { unreachable!("it has just been added") };
+        entry
+    }
+
+    /// Adds an invalid puzzle.
+    pub fn refuse(&mut self, line: u64, error: InputError) {
+        self.add(line, Err::<Reading, _>(error));
+    }
+
+    fn next_id(&mut self, line: u64) -> String {
         // One that ends after a later one began must not take an id that has been given.
         let line = self.latest.map_or(line, |latest| line.max(latest.0));
         let on_line = self.latest.filter(|latest| latest.0 == line).map_or(1, |latest| latest.1 + 1);
         self.latest = Some((line, on_line));
-        self.faults_in_a_row = if puzzle.is_ok() { 0 } else { self.faults_in_a_row + 1 };
         let mut id = String::with_capacity(self.name.len() + 12);
         id.push_str(&self.name);
         let _ = if on_line == 1 { write!(id, ":{line}") } else { write!(id, ":{line}.{on_line}") };
-        id.push_str(&self.suffix);
-        self.items.push_back(Item::Entry(Entry::new(id, puzzle)));
-    }
-
-    /// As [`puzzle`](Self::puzzle). What was inferred goes into the entry and into a warning.
-    pub fn reading(&mut self, line: u64, reading: Result<Reading, InputError>) {
-        let Reading { puzzle, inferred, remark } = match reading {
-            Ok(reading) => reading,
-            Err(error) => return self.puzzle(line, Err(error)),
-        };
-        if inferred.is_empty() && remark.is_none() {
-            return self.puzzle(line, Ok(puzzle));
-        }
-        let options = (!inferred.is_empty()).then(|| inferred.join(" "));
-        let read_as = options.as_ref().map(|options| format!("it is read as with {options}"));
-        if let Some(doubt) = remark.into_iter().chain(read_as).reduce(|first, second| first + "; " + &second)
-        {
-            self.doubt(line, doubt);
-        }
-        self.puzzle(line, Ok(puzzle));
-        self.latest_entry().into_iter().for_each(|entry| entry.reading.clone_from(&options));
-    }
-
-    /// The puzzle just found, for adding what else the file says of it.
-    pub fn latest_entry(&mut self) -> Option<&mut Entry> {
-        match self.items.back_mut()? {
-            Item::Entry(entry) => Some(entry),
-            Item::Warning(_) => None,
-        }
+        id + &self.suffix
     }
 
     pub fn warn(&mut self, line: u64, message: impl Display) {
@@ -129,10 +126,10 @@ impl FoundItems {
     }
 
     /// Warns of a choice between readings. A corpus makes the same choice on every line, so it is said once.
-    pub fn doubt(&mut self, line: u64, doubt: String) {
-        if self.doubts.len() < 100 && !self.doubts.contains(&doubt) {
-            self.warn(line, &doubt);
-            self.doubts.push(doubt);
+    fn warn_once(&mut self, line: u64, warning: String) {
+        if self.warned.len() < 100 && !self.warned.contains(&warning) {
+            self.warn(line, &warning);
+            self.warned.push(warning);
         }
     }
 

@@ -1,9 +1,6 @@
-//! Small facts about text that several formats need: fields, numbers, comments and prose.
+//! Small facts about text that several formats need: words, numbers, comments and prose.
 
 use std::borrow::Cow;
-
-/// What may part the cells of a table, the likeliest first.
-pub(crate) const SEPARATORS: [char; 5] = [',', ';', '\t', '|', ' '];
 
 /// A line of an input, with no line end or trailing space.
 #[derive(Clone, Debug)]
@@ -17,11 +14,11 @@ pub(crate) struct Line {
 }
 
 impl Line {
-    pub fn new(number: u64, mut text: String, follows_blank: bool) -> Self {
+    pub fn new(number: u64, mut text: String) -> Self {
         let repaired = if let Cow::Owned(repaired) = plain(&text) { Some(repaired) } else { None };
         let verbatim = repaired.map(|repaired| std::mem::replace(&mut text, repaired));
         text.truncate(text.trim_end_matches(|end: char| end.is_whitespace() || end == '\u{1a}').len());
-        Self { number, text, follows_blank, verbatim }
+        Self { number, text, follows_blank: false, verbatim }
     }
 
     /// As the file has it, for JSON, ids and names. Files that were joined keep their byte-order marks.
@@ -128,43 +125,9 @@ pub(crate) fn integers<const N: usize>(text: &str) -> Option<[i64; N]> {
     words.next().is_none().then_some(numbers)
 }
 
-/// The trimmed cells of one row of a table, without their quotes.
-///
-/// The `csv` crate does not see a quote that follows a space, which real tables have: `A, H, "3,6", 2`.
-pub(crate) fn fields(text: &str, separator: char) -> Vec<Cow<'_, str>> {
-    let mut in_quotes = false;
-    let ends_field = |character: char| {
-        in_quotes ^= character == '"';
-        character == separator && !in_quotes
-    };
-    let parts = text.split(ends_field).map(str::trim).filter(|part| separator != ' ' || !part.is_empty());
-    parts
-        .map(|part| match part.strip_prefix('"').and_then(|part| part.strip_suffix('"')) {
-            Some(inner) if inner.contains('"') => inner.replace("\"\"", "\"").into(),
-            Some(inner) => inner.trim().into(),
-            None => part.into(),
-        })
-        .collect()
-}
-
 /// Whether a spreadsheet would take the cell for a formula. A leading `'` guards against that.
 pub(crate) fn is_formula(cell: &str) -> bool {
     cell.trim_start().starts_with(['=', '+', '-', '@'])
-}
-
-/// A label as one cell of a comma-separated table.
-pub(crate) fn as_field(label: &str) -> String {
-    let guard = if is_formula(label.trim_start_matches('\'')) { "'" } else { "" };
-    if label.contains([',', ';', '"', ' ']) {
-        format!("\"{guard}{}\"", label.replace('"', "\"\""))
-    } else {
-        format!("{guard}{label}")
-    }
-}
-
-/// A cell without the guard that [`as_field`] gave it.
-pub(crate) fn unguarded(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|_| is_formula(cell.trim_start_matches('\''))).unwrap_or(cell)
 }
 
 /// The cause alone: the parser counts lines from the start of the value, not of the file.
@@ -215,6 +178,16 @@ pub(crate) fn may_be_board(word: &str) -> bool {
         && marks.iter().filter(is_single).count() * 4 <= marks.len()
 }
 
+/// As [`may_be_board`], but a long number such as `1000000000` does not count.
+pub(crate) fn is_board_word(word: &str) -> bool {
+    may_be_board(word) && integer(word).is_none()
+}
+
+/// Whether the line has no letter, digit or dot, like `------`.
+pub(crate) fn is_ruled_line(text: &str) -> bool {
+    !text.contains(|character: char| character.is_alphanumeric() || character == '.')
+}
+
 /// Whether it is spelt like a word: `level`, `Level` or `LEVEL`, but not `ooBBo` or `AABBC`.
 fn is_word(word: &str) -> bool {
     let is_capitalised = word.starts_with(char::is_uppercase) && word.chars().skip(1).all(char::is_lowercase);
@@ -227,14 +200,12 @@ fn is_word(word: &str) -> bool {
 
 /// Whether the line is written for people: a title, a sentence or a ruled line.
 pub(crate) fn is_prose(text: &str) -> bool {
-    let is_rule = !text.contains(|character: char| character.is_alphanumeric() || character == '.');
     let has_word = |word: &str| {
         let word = word.strip_suffix('.').unwrap_or(word);
         (!word.contains('.') || word.contains("://"))
             && word.split(|character: char| !character.is_alphabetic()).any(is_word)
     };
-    let is_board = |word: &str| may_be_board(word) && integer(word).is_none();
-    is_rule || (words(text).any(has_word) && !words(text).any(is_board))
+    is_ruled_line(text) || (words(text).any(has_word) && !words(text).any(is_board_word))
 }
 
 /// A size such as `9x9` anywhere in the text, as width and height.

@@ -10,7 +10,7 @@
 use super::convention::Opening;
 use super::drawing::Flaw;
 use super::row::{Row, characters, is_empty_mark};
-use crate::format::lines::Lookahead;
+use crate::format::lookahead::Lookahead;
 use crate::format::text::{Line, is_comment, is_prose};
 use crate::puzzle::Side;
 

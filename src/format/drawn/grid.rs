@@ -6,13 +6,13 @@ use super::frame::{self, Framed};
 use super::row::{EXIT_MARKS, Row, characters, is_empty_mark, is_frame};
 use super::shapes;
 use crate::format::error::InputError;
-use crate::format::lines::Lookahead;
+use crate::format::lookahead::Lookahead;
 use crate::format::options::ReadOptions;
 use crate::format::reading::Reading;
 use crate::format::scan::{FoundItems, Parser, Scan};
 use crate::format::statement::contradiction;
 use crate::format::text::{
-    Line, integers, is_comment, is_prose, looks_drawn, quoted, size_in, without_comment,
+    Line, integers, is_comment, is_prose, is_ruled_line, looks_drawn, quoted, size_in, without_comment,
 };
 use crate::puzzle::{MAX_CELLS, Puzzle, Side};
 
@@ -38,8 +38,7 @@ impl Parser for GridParser {
         let Some(line) = scan.lines.next() else {
             // A closing 0 announces no board.
             let (line, _) = self.headers.drain(..).find(|header| !matches!(header.1, Header::Count(0)))?;
-            scan.found
-                .puzzle(line, Err(InputError::new("the input is cut off: no board follows this number")));
+            scan.found.refuse(line, InputError::new("the input is cut off: no board follows this number"));
             return Some(());
         };
         if let Some(lines) = frame::starting_with(&line, &mut scan.lines)
@@ -53,14 +52,14 @@ impl Parser for GridParser {
                 .next_if(|line| line.number <= last || (line.number == last + 1 && is_ruler(line)))
                 .is_some()
             {}
-            scan.found.reading(line.number, read_whole(&lines, &scan.options));
+            scan.found.add(line.number, read_whole(&lines, &scan.options));
             return Some(());
         }
         if is_ruler(&line) || integers::<3>(&line.text).is_some() {
             let next = scan.lines.next();
             let is_above_frame =
                 next.as_ref().is_some_and(|next| frame::starting_with(next, &mut scan.lines).is_some());
-            scan.lines.unread(next.into_iter());
+            scan.lines.unread(next);
             if is_above_frame {
                 return Some(());
             }
@@ -81,7 +80,7 @@ impl Parser for GridParser {
             Kind::Text => scan.found.skip(&line),
             Kind::Comment { width_below } => warn_if_row(&line, width_below, &mut scan.found),
             Kind::FirstRow => {
-                scan.lines.unread([line].into_iter());
+                scan.lines.unread([line]);
                 self.read_board(scan);
             }
         }
@@ -149,9 +148,8 @@ fn kind_of(line: &Line, below: &mut Lookahead<'_>) -> Kind {
     let width_below = below.peek(0).map(|next| Row::new(&next.text).cells.len());
     let is_like_next = width_below == Some(row.cells.len());
     let is_far_from_next = width_below.is_some_and(|width| width.abs_diff(row.cells.len()) > 1);
-    let mut any_below = |count: usize, test: &dyn Fn(&Line) -> bool| {
-        (0..count.min(MAX_CELLS)).any(|skip| below.peek(skip).is_some_and(test))
-    };
+    let mut any_below =
+        |count: usize, test: &dyn Fn(&Line) -> bool| below.find_ahead(count.min(MAX_CELLS), test).is_some();
     let is_padding = row.is_blank()
         && (width_below.is_none() || any_below(3, &|next| Row::new(&next.text).has_empty_mark()));
     let is_rule = ruled_with(text).is_some_and(|mark| !any_below(row.cells.len(), &|next| uses(next, mark)));
@@ -211,7 +209,7 @@ impl GridParser {
             }
             let (width, height) = (reading.puzzle.width(), reading.puzzle.height());
             if headers.is_empty() && scan.options.size.is_none() && height < width {
-                reading.remark.get_or_insert("the board is not square, so rows may be missing".to_owned());
+                reading.warning.get_or_insert("the board is not square, so rows may be missing".to_owned());
                 reading.inferred.push(format!("--size {width}x{height}"));
             }
             // Two numbers under the last board may be the exit's cell.
@@ -230,7 +228,7 @@ impl GridParser {
             }
             Ok(reading)
         });
-        scan.found.reading(line, reading);
+        scan.found.add(line, reading);
     }
 }
 
@@ -308,7 +306,7 @@ pub fn gather(lines: &mut Lookahead<'_>, found: &mut FoundItems) -> Vec<Line> {
         has_empty_mark |= row.has_empty_mark();
         line.follows_blank = std::mem::take(&mut follows_blank);
         if !is_row {
-            lines.unread([line].into_iter());
+            lines.unread([line]);
             break;
         }
         rows.push(line);
@@ -319,9 +317,8 @@ pub fn gather(lines: &mut Lookahead<'_>, found: &mut FoundItems) -> Vec<Line> {
 /// A line just under a board belongs to it, unless it is a title, a ruled line or the next board's count.
 fn is_damaged_row(row: &Row<'_>, width: usize, text: &str) -> bool {
     let is_header = header(text).is_some() && row.cells.len() <= 2;
-    let is_rule = !text.contains(|mark: char| mark.is_alphanumeric() || mark == '.');
     let is_about_as_wide = row.cells.len().abs_diff(width) <= 1;
-    !is_header && !row.is_title() && (!is_rule || (is_about_as_wide && row.is_plausible()))
+    !is_header && !row.is_title() && (!is_ruled_line(text) || (is_about_as_wide && row.is_plausible()))
 }
 
 /// Finds the board among the gathered rows. Returns where it starts and ends, and its reading.
@@ -378,9 +375,9 @@ fn interpret<'a>(
         let Some(reading) = relabelled.transpose()?.and_then(read) else {
             return Err(flaw);
         };
-        let remark =
+        let warning =
             "the marks are read as the parts of pieces, which get labels in reading order, and the target X";
-        Ok(Reading { remark: Some(remark.to_owned()), ..reading })
+        Ok(Reading { warning: Some(warning.to_owned()), ..reading })
     })
 }
 

@@ -38,7 +38,7 @@ impl Parser for ItbParser {
         let Some((size, count_beside)) = size else {
             let error =
                 InputError::new("a puzzle must start with its numbers of rows and columns").at(&first);
-            scan.found.puzzle(first.number, Err(error));
+            scan.found.refuse(first.number, error);
             return Some(());
         };
         let puzzle = read(size, &lines, &scan.options).map_err(|flaw| flaw.among(&lines));
@@ -50,7 +50,7 @@ impl Parser for ItbParser {
                 scan.found.warn(first.number, message);
             }
         }
-        scan.found.puzzle(first.number, puzzle);
+        scan.found.add(first.number, puzzle);
         Some(())
     }
 }

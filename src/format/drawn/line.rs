@@ -1,6 +1,4 @@
-//! One board a line, row by row: `[number] board [number]`.
-
-use rayon::prelude::*;
+//! A board on one line, row by row: `[number] board [number]`.
 
 use super::convention;
 use super::drawing::{Drawing, Flaw, wall_mark};
@@ -8,73 +6,10 @@ use super::row::characters;
 use crate::format::error::InputError;
 use crate::format::options::ReadOptions;
 use crate::format::reading::Reading;
-use crate::format::scan::{Parser, Scan};
-use crate::format::text::{self, Line, counted, integer, is_prose, looks_drawn, may_be_board, quoted, words};
+use crate::format::text::{
+    Line, counted, integer, is_board_word, may_be_board, quoted, without_comment, words,
+};
 use crate::puzzle::Puzzle;
-
-/// The reader of the rows under a line, if that is a header that names a column of boards.
-pub type TableUnder = fn(&Line) -> Option<Box<dyn Parser>>;
-
-pub struct LineParser {
-    previous_width: usize,
-    /// What the helpers have made of the next lines.
-    ahead: std::vec::IntoIter<Result<Reading, InputError>>,
-    table_under: TableUnder,
-    /// Reads the rest, once there has been such a header.
-    table: Option<Box<dyn Parser>>,
-}
-
-impl LineParser {
-    pub fn new(table_under: TableUnder) -> Self {
-        Self { previous_width: 0, ahead: Vec::new().into_iter(), table_under, table: None }
-    }
-}
-
-impl Parser for LineParser {
-    fn step(&mut self, scan: &mut Scan<'_>) -> Option<()> {
-        if let Some(table) = &mut self.table {
-            return table.step(scan);
-        }
-        if let Some(helpers) = scan.helpers.as_ref().filter(|_| self.ahead.len() == 0) {
-            let (lines, options) = (scan.lines.peek_many(), &scan.options);
-            let readings = || lines.par_iter().map(|line| read(line, options)).collect::<Vec<_>>();
-            self.ahead = helpers.install(readings).into_iter();
-        }
-        let line = scan.lines.next()?;
-        match self.ahead.next().unwrap_or_else(|| read(&line, &scan.options)) {
-            Ok(mut reading) => {
-                let (puzzle, width) = (&reading.puzzle, reading.puzzle.width());
-                let is_unusual = width < 4 || puzzle.target_piece().line() < (puzzle.height() - 1) / 2;
-                if std::mem::replace(&mut self.previous_width, width) > width
-                    && is_unusual
-                    && !line.text.contains('/')
-                {
-                    reading.remark = Some(format!(
-                        "this board is only {width}x{}; the line may be cut off",
-                        puzzle.height()
-                    ));
-                }
-                let first_number = words(&line.text).next().and_then(|word| word.parse().ok());
-                scan.found.reading(line.number, Ok(reading));
-                let entry = scan.found.latest_entry()?;
-                (entry.claimed_moves, entry.source_line) = (first_number, Some(line.text));
-            }
-            Err(_) if text::is_comment(&line.text) || words(&line.text).next().is_none() => {}
-            Err(_) if (self.table_under)(&line).is_some() => self.table = (self.table_under)(&line),
-            Err(_) if is_prose(&line.text) => scan.found.skip(&line),
-            Err(_) if scan.found.is_empty() && !words(&line.text).any(may_be_damaged) => {
-                scan.found.skip(&line)
-            }
-            Err(error) => scan.found.puzzle(line.number, Err(error)),
-        }
-        Some(())
-    }
-}
-
-/// Above the first board, a date or a version is no reason to fail.
-fn may_be_damaged(word: &str) -> bool {
-    may_be_board(word) || (looks_drawn(word) && word.contains(char::is_alphabetic))
-}
 
 pub fn read(line: &Line, options: &ReadOptions) -> Result<Reading, InputError> {
     // A `#` that touches the board may be its last wall, or the start of a comment.
@@ -93,7 +28,7 @@ fn read_text<'a>(text: &'a str, options: &ReadOptions) -> Result<Reading, Flaw<'
     let text = match text[walls..].starts_with(char::is_whitespace) {
         true if walls > 0 => "",
         _ if text.starts_with("//") => "",
-        _ => &text[..walls + text::without_comment(&text[walls..]).len()],
+        _ => &text[..walls + without_comment(&text[walls..]).len()],
     };
     if let Some((size, cells)) = rows_with_spaces(text, options) {
         return convention::read(Drawing::new(size, cells, options)?, None, options);
@@ -177,7 +112,7 @@ fn check_other_words<'a>(others: &[&'a str], board: &str) -> Result<(), Flaw<'a>
             let cause = "is a fuel limit; fuel changes the puzzle and is not supported";
             return Err(Flaw::at(word, format!("{} {cause}", quoted(word))));
         }
-        if word.contains('|') && board.contains('|') || may_be_board(word) && integer(word).is_none() {
+        if (word.contains('|') && board.contains('|')) || is_board_word(word) {
             let cause = "may be part of the board or a second board; a line holds one, without spaces";
             return Err(Flaw::at(word, format!("{} {cause}", quoted(word))));
         }

@@ -24,7 +24,7 @@ impl Parser for PojParser {
             if is_row(&first) && (!scan.found.is_empty() || scan.lines.peek(0).is_some_and(is_row)) {
                 while scan.lines.next_if(|line| integers::<1>(&line.text).is_none()).is_some() {}
                 let error = InputError::new("these rows have no piece count above them").at(&first);
-                scan.found.puzzle(first.number, Err(error));
+                scan.found.refuse(first.number, error);
             } else {
                 scan.found.skip(&first);
             }
@@ -56,7 +56,7 @@ impl Parser for PojParser {
                 format_args!("the count is {count}, but the board has {pieces} pieces"),
             );
         }
-        scan.found.puzzle(lines[0].number, puzzle);
+        scan.found.add(lines[0].number, puzzle);
         Some(())
     }
 }

@@ -30,18 +30,14 @@ use crate::format::text::printable;
 /// ```
 pub fn read(inputs: &[String], options: &ReadOptions) -> Reader {
     Reader {
-        progress: ReadProgress::new(total_size(inputs, options)),
+        progress: ReadProgress::new(origins(inputs, options).map(|origin| origin.size()).sum()),
         inputs: Vec::from(inputs).into_iter(),
         options: options.clone(),
         names: Names::default(),
         input: None,
         document: None,
-        helpers: None,
+        pool: None,
     }
-}
-
-fn total_size(inputs: &[String], options: &ReadOptions) -> Option<u64> {
-    origins(inputs, options).map(|origin| origin.size()).sum()
 }
 
 /// The stored bytes of each input that can be read twice, as a pipe cannot.
@@ -57,7 +53,7 @@ pub(crate) fn files(input: &str) -> Vec<std::path::PathBuf> {
     origins(&[input.to_owned()], &ReadOptions::default()).filter_map(path_of).collect()
 }
 
-/// Those that can be found.
+/// Where the bytes of the inputs come from. An input that cannot be found is left out.
 fn origins(inputs: &[String], options: &ReadOptions) -> impl Iterator<Item = Origin> {
     let of_input = |input: &String| {
         let mut names = Names::default();
@@ -75,7 +71,7 @@ pub struct Reader {
     names: Names,
     input: Option<OpenInput>,
     document: Option<Document<'static>>,
-    helpers: Option<Arc<ThreadPool>>,
+    pool: Option<Arc<ThreadPool>>,
 }
 
 struct OpenInput {
@@ -93,7 +89,7 @@ impl Reader {
     /// Parses files of one board a line on this many threads. It gives the same items.
     pub fn with_threads(self, threads: usize) -> Self {
         let pool = (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok());
-        Self { helpers: pool.flatten().map(Arc::new), ..self }
+        Self { pool: pool.flatten().map(Arc::new), ..self }
     }
 
     /// Makes the source the current document, or returns what stands for it.
@@ -108,12 +104,12 @@ impl Reader {
             Origin::Board(_) => &ReadOptions { encoding: None, ..self.options.clone() },
             _ => &self.options,
         };
-        let helpers = self.helpers.clone().filter(|_| origin.size().is_some());
+        let pool = self.pool.clone().filter(|_| origin.size().is_some());
         match origin.open() {
             Ok(bytes) => {
                 let lines = text_lines(self.progress.counting(bytes), options.encoding.as_deref());
                 self.document =
-                    Some(Document::new(lines, options).named(&name, visit, is_in_folder).helped_by(helpers));
+                    Some(Document::new(lines, options).named(&name, visit, is_in_folder).with_pool(pool));
                 None
             }
             Err(error) => Some(Err(ReadError { input: printable(&name), error })),

@@ -91,7 +91,7 @@ struct CarRow<'a, 'c> {
 
 impl<'a> CarRow<'a, '_> {
     fn text(&self, meaning: Meaning) -> Option<&'a str> {
-        self.record.cells.get(self.columns.place_of(meaning)?).map(String::as_str)
+        self.record.fields.get(self.columns.place_of(meaning)?).map(String::as_str)
     }
 
     fn fault(&self, cause: &str) -> InputError {
@@ -100,7 +100,7 @@ impl<'a> CarRow<'a, '_> {
     }
 
     fn at<T>(&self, at: usize, wanted: &str, read: impl Fn(&str) -> Option<T>) -> Result<T, InputError> {
-        let (cell, columns) = (self.record.cells.get(at).map_or("", String::as_str), &self.columns.0);
+        let (cell, columns) = (self.record.fields.get(at).map_or("", String::as_str), &self.columns.0);
         let (column, car) =
             (columns[at.min(columns.len() - 1)].name(), self.text(Label).unwrap_or("this car"));
         read(cell).ok_or_else(|| match cell {
@@ -127,7 +127,7 @@ impl<'a> CarRow<'a, '_> {
         let numbered = |at| place(at).map(|number| [number % width, number / width]);
         let pair = |column, row| Ok::<_, InputError>([place(column)?, place(row)?]);
         let named = |column, row| Some(pair(columns.place_of(column)?, columns.place_of(row)?));
-        let rest = columns.0.len() - 1..self.record.cells.len().max(columns.0.len());
+        let rest = columns.0.len() - 1..self.record.fields.len().max(columns.0.len());
         let cells: Result<Vec<_>, _> = match columns.0[rest.start] {
             Cells => rest.map(numbered).collect(),
             RowColumnPairs => rest.step_by(2).map(|at| pair(at + 1, at)).collect(),

@@ -118,9 +118,9 @@ impl Columns {
     pub(super) fn stated(named: &[Option<Meaning>], records: &[Record]) -> Option<Self> {
         let columns = Self(named.iter().copied().collect::<Option<_>>()?);
         let is_flag =
-            |at: usize| move |it: &Record| it.cells.get(at).is_some_and(|cell| flag(cell).is_some());
+            |at: usize| move |it: &Record| it.fields.get(at).is_some_and(|cell| flag(cell).is_some());
         let is_coded = columns.place_of(Orientation).is_some_and(|at| records.iter().all(is_flag(at)));
-        let extra = records.iter().map(|record| record.cells.len().saturating_sub(named.len())).min()?;
+        let extra = records.iter().map(|record| record.fields.len().saturating_sub(named.len())).min()?;
         let (has_pairs, has_more) = (columns.has(Cells) && extra >= 3, columns.lacks_length() && extra > 0);
         (columns.is_whole() && !is_coded && !has_pairs && !has_more).then_some(columns)
     }
@@ -128,11 +128,11 @@ impl Columns {
     /// Every assignment that gives each column a meaning. `named` has what a header says of the first ones.
     /// If `is_damaged`, a meaning need suit only half of the records, since one bad cell would rule it out.
     pub(super) fn candidates(records: &[Record], named: &[Option<Meaning>], is_damaged: bool) -> Vec<Self> {
-        let widths = || records.iter().map(|record| record.cells.len());
+        let widths = || records.iter().map(|record| record.fields.len());
         let (narrowest, widest) = (widths().min().unwrap_or(0), widths().max().unwrap_or(0));
         let (mut open, mut whole, mut unknown) = (vec![Self(Vec::new())], Vec::new(), 0);
         for at in 0..narrowest {
-            let cells: Vec<&str> = records.iter().map(|record| record.cells[at].as_str()).collect();
+            let cells: Vec<&str> = records.iter().map(|record| record.fields[at].as_str()).collect();
             let (above, below) = cells.split_at(cells.len() / 2);
             let suits = |meaning: &Meaning| {
                 meaning.suits(&cells)

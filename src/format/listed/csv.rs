@@ -7,10 +7,11 @@ use super::header::Header;
 use super::list::CarList;
 use super::records::{ListLines, ListShape, is_labelled_car, may_state_something, numbers};
 use crate::format::error::InputError;
-use crate::format::lines::Lookahead;
+use crate::format::lookahead::Lookahead;
 use crate::format::reading::Reading;
 use crate::format::scan::{Parser, Scan};
-use crate::format::text::{Line, as_field, integer, is_comment, size_in, words};
+use crate::format::table::{as_field, has_odd_quotes};
+use crate::format::text::{Line, integer, is_comment, size_in, words};
 use crate::puzzle::{Axis, MAX_PIECES, Puzzle};
 
 const HEADER: &str = "car,orientation,col,row,length";
@@ -87,7 +88,7 @@ impl CsvParser {
         let unexplained = notes.iter().find(|line| may_state_something(line)).cloned();
         let list = self.completed(CarList { unexplained, ..header.list(&rows) }, scan);
         self.above = CarList::default();
-        scan.found.reading(start, list.read(&scan.options));
+        scan.found.add(start, list.read(&scan.options));
         notes.iter().for_each(|line| scan.found.skip(line));
     }
 
@@ -144,12 +145,11 @@ impl CsvParser {
         if let Some(fault) =
             first_fault.filter(|_| lists.iter().all(|list| list.is_part || list.reading.is_err()))
         {
-            return scan.found.puzzle(lists[0].line, Err(fault.clone()));
+            return scan.found.refuse(lists[0].line, fault.clone());
         }
         for BareList { line, reading, is_part, .. } in lists {
             let cause = "these cars may be only a part of a puzzle, since a list beside them cannot be read";
-            scan.found
-                .reading(line, if is_part { reading.and(Err(InputError::new(cause))) } else { reading });
+            scan.found.add(line, if is_part { reading.and(Err(InputError::new(cause))) } else { reading });
         }
     }
 }
@@ -170,7 +170,7 @@ fn next_row(lines: &mut Lookahead<'_>) -> Option<Line> {
     let mut row =
         lines.next_if(|line| !is_next_size && Header::of(line).is_none() && stated_size(line).is_none())?;
     // A quoted note may run over several lines.
-    let is_open = |text: &str| text.matches('"').count() % 2 == 1 && !is_comment(text) && text.len() < 4096;
+    let is_open = |text: &str| has_odd_quotes(text) && !is_comment(text) && text.len() < 4096;
     while is_open(&row.text)
         && let Some(rest) = lines.next_if(|line| !is_labelled_car(line))
     {

@@ -82,7 +82,7 @@ impl Candidate<'_> {
             }];
         let is_unknown = |at: usize| {
             let cells =
-                list.records.iter().map(|record| flag(record.cells.get(at).map_or("", String::as_str)));
+                list.records.iter().map(|record| flag(record.fields.get(at).map_or("", String::as_str)));
             cells.collect::<Option<Vec<bool>>>().is_some_and(|flags| {
                 let agreeing = |test: &dyn Fn(&Piece) -> bool| {
                     pieces.iter().zip(&flags).filter(|(piece, flag)| test(piece) == **flag).count()

@@ -57,14 +57,14 @@ impl Parser for HduParser {
                 }
                 None if count.is_err() => {
                     let cause = puzzle.err()?.cause().to_owned() + ", so the rest is not read";
-                    scan.lines.refuse(InputError::new(cause).on_line(line));
+                    scan.lines.give_up(InputError::new(cause).on_line(line));
                     return None;
                 }
                 _ => {}
             }
         }
         self.numbers.drain(..taken);
-        scan.found.puzzle(line, puzzle);
+        scan.found.add(line, puzzle);
         Some(())
     }
 }

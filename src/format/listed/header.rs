@@ -5,7 +5,8 @@ use super::list::{CarList, Dialect, Record};
 use super::listing::axis_named;
 use super::meaning::Meaning::{self, Cell, Cells, Colour, Column, Label, Length, Orientation, Row, Skip};
 use super::records::{cells, is_hash_car, tokens, wall};
-use crate::format::text::{Line, SEPARATORS, fields, integer, is_comment, unguarded, without_comment, words};
+use crate::format::table::{SEPARATORS, fields, unguarded};
+use crate::format::text::{Line, integer, is_comment, without_comment, words};
 
 pub struct Header {
     separator: char,
@@ -69,7 +70,7 @@ impl Header {
         for line in rows {
             match wall(&cells(&line.text)) {
                 Some(wall) => list.walls.push(wall),
-                None => list.records.push(Record { line: line.clone(), cells: self.cells(line) }),
+                None => list.records.push(Record { line: line.clone(), fields: self.cells(line) }),
             }
         }
         CarList { dialect: self.dialect(&list), ..list }
@@ -104,7 +105,8 @@ impl Header {
 
     fn dialect(&self, list: &CarList) -> Option<Dialect> {
         let order = list.named.iter().copied().filter(|name| !matches!(name, Some(Skip | Colour)));
-        let has = |text: &str| list.records.iter().any(|record| record.cells.iter().any(|cell| cell == text));
+        let has =
+            |text: &str| list.records.iter().any(|record| record.fields.iter().any(|cell| cell == text));
         let (origin, is_upward, may_be_swapped) = match order.collect::<Option<Vec<_>>>()?[..] {
             [Label, Orientation, Column, Row, Length] if self.says_row => (1, false, false),
             [Label, Orientation, Row, Column, Length] if self.says_row => (1, false, true),

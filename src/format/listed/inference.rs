@@ -73,12 +73,12 @@ impl CarList {
             return Err(InputError::new(cause));
         }
         let Layout { columns, is_swapped, is_unusual, preamble, .. } = best.layout;
-        let remark = first_true([
+        let warning = first_true([
             (preamble.is_none() || self.unexplained.is_some(), "a line that is no car is left out"),
             (columns.lacks_length(), "no lengths are given, so O to R are trucks, as on ThinkFun's cards"),
             (input.has_names && (is_swapped || is_unusual), "the cars do not fit their header"),
         ]);
-        Ok(Reading { puzzle: best.puzzle.clone(), inferred: best.options(false), remark })
+        Ok(Reading { puzzle: best.puzzle.clone(), inferred: best.options(false), warning })
     }
 }
 
@@ -165,8 +165,8 @@ fn diagnosis<'a>(input: Input<'a>, all: &'a [Columns]) -> (usize, InputError) {
     let refusal = |cause: &str| {
         InputError::new(format!("this seems to be a list of cars, but {cause}; --columns names its columns"))
     };
-    let like = |width: usize| records.iter().filter(|record| record.cells.len() == width).count();
-    match records.iter().min_by_key(|record| like(record.cells.len())).map(|it| (it, it.cells.len())) {
+    let like = |width: usize| records.iter().filter(|record| record.fields.len() == width).count();
+    match records.iter().min_by_key(|record| like(record.fields.len())).map(|it| (it, it.fields.len())) {
         Some((odd, width)) if like(width) < records.len() => {
             (like(width), refusal(&format!("this one has {}", counted(width, "field"))).at(&odd.line))
         }

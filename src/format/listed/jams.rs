@@ -38,7 +38,7 @@ impl Parser for JamsParser {
             above.extend((!is_comment(&line.text)).then_some(line));
             if above.len() > 2 {
                 scan.found.skip(&above.remove(0));
-                scan.lines.unread(above.into_iter());
+                scan.lines.unread(above);
                 return Some(());
             }
         }
@@ -68,8 +68,8 @@ impl Parser for JamsParser {
             _ if !is_closed => Err(InputError::new("the puzzle is cut off: no line with `.` closes it")),
             Some(size) => read(size, &cars, &scan.options),
         };
-        scan.found.puzzle(start, puzzle);
-        if let (Some(entry), [name, _]) = (scan.found.latest_entry(), &above[..]) {
+        let entry = scan.found.add(start, puzzle);
+        if let [name, _] = &above[..] {
             entry.name = Some(name.text.trim().to_owned());
         }
         Some(())

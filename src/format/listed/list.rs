@@ -1,4 +1,4 @@
-//! A list of cars, cut into cells that have no meaning yet.
+//! A list of cars, cut into fields that have no meaning yet.
 
 use super::meaning::Meaning;
 use crate::format::error::InputError;
@@ -9,18 +9,18 @@ use crate::format::text::Line;
 pub struct Record {
     /// The first of its lines.
     pub line: Line,
-    pub cells: Vec<String>,
+    pub fields: Vec<String>,
 }
 
 impl Record {
-    /// Points at a cell, or at the whole line if it has no such cell.
+    /// Points at a field, or at the whole line if it has no such field.
     pub fn fault(&self, at: usize, cause: &str) -> InputError {
         let text = &self.line.text;
-        let end = self.cells.get(..=at).and_then(|cells| {
-            cells.iter().try_fold(0, |from, cell| Some(from + text[from..].find(cell)? + cell.len()))
+        let end = self.fields.get(..=at).and_then(|fields| {
+            fields.iter().try_fold(0, |from, cell| Some(from + text[from..].find(cell)? + cell.len()))
         });
         match end {
-            Some(end) => InputError::new(cause).at_part(&self.line, &text[end - self.cells[at].len()..]),
+            Some(end) => InputError::new(cause).at_part(&self.line, &text[end - self.fields[at].len()..]),
             None => InputError::new(cause).at(&self.line),
         }
     }

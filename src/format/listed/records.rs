@@ -3,8 +3,9 @@
 
 use super::list::{CarList, Record};
 use super::listing::axis_named;
-use crate::format::lines::Lookahead;
-use crate::format::text::{Line, fields, integer, is_comment, is_prose, unguarded, without_comment};
+use crate::format::lookahead::Lookahead;
+use crate::format::table::{fields, unguarded};
+use crate::format::text::{Line, integer, is_comment, is_prose, without_comment};
 use crate::puzzle::MAX_PIECES;
 
 /// The lines that show how a list is laid out.
@@ -203,8 +204,7 @@ impl ListLines {
             // A 0 closes a list.
             let is_end = shape != ListShape::Fields && numbers(&line) == Some(vec![0]);
             let starts_list = |next: &Line| shape.is_row(next) || starts_table(next);
-            let mut is_above_list =
-                || (0..=MOST_NUMBER_LINES).any(|skip| lines.peek(skip).is_some_and(starts_list));
+            let mut is_above_list = || lines.find_ahead(MOST_NUMBER_LINES + 1, starts_list).is_some();
             let is_full = list.rows.len() + list.skipped.len() > MOST_LINES * if is_break { 1 } else { 2 };
             let words = tokens(&line.text);
             let is_text = is_comment(&line.text) || is_prose(&line.text) || words.is_empty();
@@ -213,7 +213,7 @@ impl ListLines {
             } else if is_number && !is_end && !list.rows.is_empty() && !is_above_list() {
                 list.unexplained = Some(line);
             } else if is_number || starts_table(&line) || is_full {
-                lines.unread([line].into_iter());
+                lines.unread([line]);
                 break;
             } else if shape.is_row(&line) || !is_text {
                 line.follows_blank = std::mem::take(&mut is_break);
@@ -255,13 +255,13 @@ impl ListLines {
             let lines = [first, &self.rows].concat();
             let record = |lines: &[Line]| Record {
                 line: lines[0].clone(),
-                cells: lines.iter().flat_map(|line| cells(&line.text)).collect(),
+                fields: lines.iter().flat_map(|line| cells(&line.text)).collect(),
             };
             list.records = lines.chunks(lines.len().div_ceil(cars).max(1)).map(record).collect();
         } else {
             list.is_delimited = self.rows.iter().all(|line| line.text.contains([',', ';', '\t']));
             for line in &self.rows {
-                let (cells, record) = (cells(&line.text), |cells| Record { line: line.clone(), cells });
+                let (cells, record) = (cells(&line.text), |fields| Record { line: line.clone(), fields });
                 match wall(&cells) {
                     Some(wall) => list.walls.push(wall),
                     None => list.records.extend(codes(line).unwrap_or(vec![cells]).into_iter().map(record)),

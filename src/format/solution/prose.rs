@@ -51,7 +51,7 @@ impl Outline {
     ) -> Result<Self, InputError> {
         let (mut outline, mut table, mut is_in_report) = (Self { is_log, ..Self::default() }, None, false);
         for (text, number) in text.lines().zip(first_line..) {
-            let (line, before) = (Line::new(number, text.to_owned(), false), outline.moves);
+            let (line, before) = (Line::new(number, text.to_owned()), outline.moves);
             if !text.contains(char::is_alphanumeric) {
                 outline.note_comment(&line.text, &line, notation);
                 outline.is_after_break = true;

@@ -8,8 +8,9 @@ use serde_json::Value;
 use super::check::{Solution, SolutionText};
 use crate::format::decode::{TextError, TextLines, text_lines};
 use crate::format::error::InputError;
-use crate::format::lines::Lookahead;
-use crate::format::text::{Line, SEPARATORS, fields, integer, json_fault, plain, unguarded};
+use crate::format::lookahead::Lookahead;
+use crate::format::table::{TableHeader, fields, unguarded};
+use crate::format::text::{Line, integer, json_fault, plain};
 use crate::puzzle::Metric;
 
 const RECORD_SCHEMA: u32 = 1;
@@ -38,12 +39,12 @@ pub(crate) fn solutions_in<'a>(
         let solution = match form.as_ref()? {
             SolutionForm::Text => form.take().map(|_| Ok(Solution::of_text(&joined(&mut lines)))),
             SolutionForm::JsonRecords => json_record(&mut lines),
-            SolutionForm::CsvRecords(header, separator) => {
+            SolutionForm::CsvRecords(header) => {
                 let row = lines.find(|line| line.text.contains(char::is_alphanumeric));
-                row.map(|line| csv_record(header, *separator, &line))
+                row.map(|line| csv_record(header, &line))
             }
         };
-        let solution = match lines.cut.take() {
+        let solution = match lines.failure.take() {
             Some(TextError::Failed(error)) => Err(InputError::new(error)),
             Some(TextError::Refused(error)) => Err(error),
             None => solution?,
@@ -56,29 +57,27 @@ pub(crate) fn solutions_in<'a>(
 enum SolutionForm {
     Text,
     JsonRecords,
-    CsvRecords(Vec<String>, char),
+    CsvRecords(TableHeader),
 }
 
 impl SolutionForm {
     fn of(lines: &mut Lookahead<'_>) -> Self {
         let is_object = lines.peek(0).is_some_and(|line| line.text.trim_start().starts_with('{'));
-        let has_key =
-            |line: &Line| ["\"schema\"", "\"status\"", "\"id\""].iter().any(|key| line.text.contains(key));
-        let has_moves = |line: &Line| ["\"moves\"", "\"status\""].iter().any(|key| line.text.contains(key));
-        let mut any = |test: &dyn Fn(&Line) -> bool| (0..100).any(|skip| lines.peek(skip).is_some_and(test));
-        if is_object && any(&has_key) && any(&has_moves) {
+        let mut has_any = |keys: &[&str]| {
+            lines.find_ahead(100, |line| keys.iter().any(|key| line.text.contains(key))).is_some()
+        };
+        if is_object
+            && has_any(&["\"schema\"", "\"status\"", "\"id\""])
+            && has_any(&["\"moves\"", "\"status\""])
+        {
             return Self::JsonRecords;
         }
         // A spreadsheet may put a title, or `sep=;`, above the header.
         for skip in 0..5 {
             let Some(line) = lines.peek(skip) else { break };
-            for separator in &SEPARATORS[..3] {
-                let header: Vec<String> =
-                    fields(&line.text, *separator).iter().map(|n| n.to_lowercase()).collect();
-                if ["status", "moves"].iter().all(|name| header.iter().any(|column| column == name)) {
-                    lines.nth(skip);
-                    return Self::CsvRecords(header, *separator);
-                }
+            if let Some(header) = TableHeader::of(&line.text, &[',', ';', '\t'], "status", &["moves"]) {
+                lines.nth(skip);
+                return Self::CsvRecords(header);
             }
         }
         Self::Text
@@ -139,9 +138,9 @@ fn json_record(lines: &mut Lookahead<'_>) -> Option<Result<Solution, InputError>
     Some(record.and_then(|record| from_record(record, first.number)).map_err(|error| error.at(&first)))
 }
 
-fn csv_record(header: &[String], separator: char, line: &Line) -> Result<Solution, InputError> {
-    let cells = fields(line.verbatim(), separator);
-    let cell = |name: &str| Some(unguarded(cells.get(header.iter().position(|column| column == name)?)?));
+fn csv_record(header: &TableHeader, line: &Line) -> Result<Solution, InputError> {
+    let cells = fields(line.verbatim(), header.separator);
+    let cell = |name: &str| Some(unguarded(cells.get(header.column(name)?)?));
     let number = |name: &str| cell(name).and_then(integer).and_then(|number| number.try_into().ok());
     // A spreadsheet turns a hash of digits into a rounded number, which can no longer be checked.
     let hash = |name: &str| cell(name).filter(|hash| hash.len() == 16).map(str::to_owned);

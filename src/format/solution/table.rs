@@ -3,9 +3,8 @@
 use std::fmt::Write;
 
 use super::notation::{Notation, WrittenMove, is_any};
-use crate::format::text::{
-    Line, SEPARATORS, as_field, fields, integer, is_comment, unguarded, without_comment,
-};
+use crate::format::table::{SEPARATORS, as_field, fields, unguarded};
+use crate::format::text::{Line, integer, is_comment, without_comment};
 use crate::puzzle::{Move, Puzzle};
 
 const PIECES: [&str; 2] = ["car vehicle piece auto block truck", "label letter name id"];
