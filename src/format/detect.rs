@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::drawn::row::{Row, is_frame};
-use super::drawn::{frame, grid, itb, line};
+use super::drawn::row::{Row, is_frame_edge};
+use super::drawn::{frame, grid_file, itb, line};
 use super::kind::Format;
 use super::line_file::board_header;
 use super::listed::header::Header;
-use super::listed::{hdu, jams, records};
+use super::listed::{hdu, jams, tokens};
 use super::lookahead::Lookahead;
 use super::options::ReadOptions;
 use super::scan::{FoundItems, Scan};
@@ -78,14 +78,12 @@ fn is_surely_hdu(lines: &mut Lookahead<'_>, options: &ReadOptions) -> bool {
 /// Whether text that no format can read gets its best message as a list of cars.
 pub fn seems_a_list(format: Option<Format>, sample: &str) -> bool {
     let lines: Vec<Line> = Lookahead::of_text(sample).take(30).collect();
-    if 2 * lines.iter().filter(|line| records::is_worded_car(line)).count() > lines.len() {
+    if 2 * lines.iter().filter(|line| tokens::is_worded_car(line)).count() > lines.len() {
         return true;
     }
     let rows: Vec<Vec<&str>> =
-        sample.lines().map(records::tokens).filter(|row| row.len() > 3).take(30).collect();
-    let is_car = |row: &&Vec<&str>| {
-        row.len() < 8 && row.iter().filter(|cell| integer(cell).is_some()).count() >= 3 && !row.contains(&".")
-    };
+        sample.lines().map(tokens::tokens).filter(|row| row.len() > 3).take(30).collect();
+    let is_car = |row: &&Vec<&str>| row.len() < 8 && tokens::count_numbers(row) >= 3 && !row.contains(&".");
     let is_square = rows
         .first()
         .is_some_and(|first| first.len() == rows.len() || rows.iter().flatten().any(|&cell| cell == "-1"));
@@ -130,7 +128,7 @@ fn decided_by(
     }
     // Single letters may be a row of a grid.
     let has_word = words(text).any(|word| word.len() > 2);
-    if (has_word && Header::of(line).is_some()) || records::is_labelled_car(line) {
+    if (has_word && Header::of(line).is_some()) || tokens::is_labelled_car(line) {
         return Some(Format::Csv);
     }
     if jams::car(text).is_some() {
@@ -139,20 +137,20 @@ fn decided_by(
     let numbers_above = numbers_above(above);
     let next_width = below.peek(0).map(|next| Row::new(&next.text).cells.len());
     let is_like_next = next_width.is_some_and(|width| width.abs_diff(row.cells.len()) <= 1);
-    if grid::shape_rows(line, below, options).is_some() {
+    if grid_file::arrow_rows(line, below, options).is_some() {
         return Some(Format::Grid);
     }
     let is_row = row.is_plausible()
-        && !row.is_remark()
+        && !row.is_surely_comment()
         && !row.is_blank()
-        && !is_frame(text)
+        && !is_frame_edge(text)
         && itb::header(text).is_none();
     let block = if is_row && is_like_next { block(line, below) } else { Vec::new() };
     // A short row may be legal as a tiny board by chance.
     let boards = block.iter().filter(|line| line::read(line, options).is_ok()).count();
     let is_square = block.len() == row.cells.len() && block.len() <= WIDEST_USUAL_ROW;
     let has_boards = if is_square { 2 * boards > block.len() } else { is_board || boards > 0 };
-    let is_grid = block.len() > 1 && matches!(grid::choose(&block, options), (0 | 1, 2.., Ok(_)));
+    let is_grid = block.len() > 1 && matches!(grid_file::find_board(&block, options), (0 | 1, 2.., Ok(_)));
 
     if !is_grid && (is_hdu(text, &numbers_above) || starts_hdu_case(line, below, options)) {
         Some(Format::Hdu)
@@ -237,7 +235,7 @@ fn is_itb(line: &Line, numbers_above: &[usize], below: &mut Lookahead<'_>) -> bo
 /// The rows that the grid format would read from here.
 fn block(first: &Line, below: &mut Lookahead<'_>) -> Vec<Line> {
     let text = format!("{}\n{}", first.text, below.text_ahead(300));
-    grid::gather(&mut Lookahead::of_text(&text), &mut FoundItems::default())
+    grid_file::take_rows(&mut Lookahead::of_text(&text), &mut FoundItems::default())
 }
 
 /// Several rows that are mostly of one usual width, and not a list of words or of cars.
@@ -247,7 +245,7 @@ fn is_damaged_grid(block: &[Line]) -> bool {
     let is_square_number = width.isqrt().pow(2) == width;
     let drawn =
         block.iter().zip(&rows).filter(|(line, row)| row.is_plausible() && !is_prose(&line.text)).count();
-    let is_car = |line: &Line| records::is_labelled_car(line) || jams::car(&line.text).is_some();
+    let is_car = |line: &Line| tokens::is_labelled_car(line) || jams::car(&line.text).is_some();
     !block.iter().any(is_car)
         && drawn * 2 > rows.len()
         && (width <= WIDEST_USUAL_ROW || (rows.len() > 8 && !is_square_number && width < 32))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::ThreadPool;
 
 use super::decode::{LongLines, TextError, TextLines};
-use super::drawn::{grid, itb, poj};
+use super::drawn::{grid_file, itb, poj};
 use super::error::{InputError, ReadError};
 use super::kind::Format;
 use super::line_file::{LineParser, board_header};
@@ -188,7 +188,7 @@ fn parser(format: Format) -> Box<dyn Parser> {
     match format {
         Format::Hdu => Box::<hdu::HduParser>::default(),
         Format::Line => Box::<LineParser>::default(),
-        Format::Grid => Box::<grid::GridParser>::default(),
+        Format::Grid => Box::<grid_file::GridParser>::default(),
         Format::Csv => Box::<csv::CsvParser>::default(),
         Format::Jams => Box::new(jams::JamsParser),
         Format::Itb => Box::new(itb::ItbParser),

@@ -6,7 +6,7 @@ use thiserror::Error;
 use unicode_width::UnicodeWidthStr;
 
 use super::kind::Format;
-use super::text::{Line, printable, shortened};
+use super::text::{Line, printable, quoted, shortened};
 use crate::puzzle::PuzzleError;
 
 /// The characters of a line that an error shows on each side of the place.
@@ -147,4 +147,9 @@ pub struct WriteError {
     pub format: Format,
     /// What would be lost.
     pub lost: String,
+}
+
+/// The cause when no piece has the target's label.
+pub(crate) fn no_such_target(label: &str) -> String {
+    format!("there is no target: no piece is labelled {}; --target names it", quoted(label))
 }

@@ -3,7 +3,7 @@
 //! The conventions clash: `X` is a target, a wall or the 24th car, `o` is an empty cell or a truck, and `A` is
 //! the target or the first car. The target's usual place, the middle row, decides most cases.
 
-use super::drawing::{Drawing, Flaw, Role};
+use super::drawing::{CellError, Drawing, Role};
 use crate::format::options::ReadOptions;
 use crate::format::reading::{Reading, option};
 use crate::format::text::previous_letter;
@@ -11,6 +11,8 @@ use crate::puzzle::{Axis, Side};
 
 /// Marks that are never labels.
 pub const EMPTY_MARKS: [&str; 7] = [".", "-", "_", "-1", "·", "□", ""];
+/// Marks that are walls, and so never the target.
+const WALL_MARKS: [&str; 2] = ["#", "█"];
 /// On a board of this size with no other empty cells, scattered `x` are not walls.
 const LEAST_CELLS_FOR_EMPTY_X: usize = 25;
 
@@ -21,7 +23,7 @@ pub fn read<'a>(
     drawing: Drawing<'a>,
     opening: Option<Opening>,
     options: &ReadOptions,
-) -> Result<Reading, Flaw<'a>> {
+) -> Result<Reading, CellError<'a>> {
     let exit = options.exit.or(opening.map(|opening| opening.0)).unwrap_or(Side::Right);
     let exit_line = opening.filter(|opening| opening.0 == exit).map(|opening| opening.1);
     let has_capitals = drawing.marks.iter().any(|mark| matches!(mark.text.as_bytes(), [b'A'..=b'Z']));
@@ -58,11 +60,11 @@ const SMALL_LETTERS: Letters = Letters { a: "a", x: "x", initials: ["r", "p"] };
 struct MarkRoles<'a, 'o> {
     drawing: Drawing<'a>,
     options: &'o ReadOptions,
-    /// The target's.
+    /// The axis of the target.
     axis: Axis,
     exit_line: Option<usize>,
     letters: &'static Letters,
-    /// The sign of Fogleman's convention.
+    /// In Fogleman's convention, `o` is the empty cell.
     o_is_empty: bool,
     inferred: Vec<String>,
 }
@@ -71,6 +73,13 @@ impl<'a> MarkRoles<'a, '_> {
     /// A mark that has no other role yet.
     fn label(&self, text: &str) -> Option<usize> {
         self.drawing.find(text).filter(|&mark| self.drawing.marks[mark].role == Role::Piece)
+    }
+
+    /// The marks that have no other role yet, and whose text passes the test.
+    fn labels(&self, test: impl Fn(&[u8]) -> bool) -> impl Iterator<Item = usize> {
+        let marks = &self.drawing.marks;
+        (0..marks.len())
+            .filter(move |&mark| marks[mark].role == Role::Piece && test(marks[mark].text.as_bytes()))
     }
 
     fn text(&self, mark: usize) -> &'a str {
@@ -99,14 +108,13 @@ impl<'a> MarkRoles<'a, '_> {
 
     /// The pieces that could leave by the exit, if it is in its usual place or where it is drawn.
     fn in_line(&self) -> Vec<usize> {
-        let marks = self.drawing.marks.iter().filter(|mark| !["#", "█"].contains(&mark.text));
+        let marks = self.drawing.marks.iter().filter(|mark| !WALL_MARKS.contains(&mark.text));
         marks.filter_map(|mark| self.candidate(mark.text)).filter(|&mark| self.is_central(mark)).collect()
     }
 
     /// The labels that are signs, such as `@`, other than those that may be walls or empty cells.
     fn signs(&self) -> impl Iterator<Item = usize> {
-        let is_sign = |text: &&str| matches!(text.as_bytes(), [sign] if sign.is_ascii_punctuation() && !b"#-_.".contains(sign));
-        self.drawing.marks.iter().map(|mark| mark.text).filter(is_sign).filter_map(|text| self.label(text))
+        self.labels(|text| matches!(text, [sign] if sign.is_ascii_punctuation() && !b"#-_.".contains(sign)))
     }
 
     /// Whether the letter before this one is a label too, so that it may be just the next name.
@@ -115,26 +123,15 @@ impl<'a> MarkRoles<'a, '_> {
     }
 
     /// The pieces whose labels are unlike the others: the only sign, the only small letter, or r or z among those.
-    fn outstanding(&self) -> Vec<usize> {
-        let is_small = |text: &&str| matches!(text.as_bytes(), [b'a'..=b'w' | b'y' | b'z']);
-        let small = self
-            .drawing
-            .marks
-            .iter()
-            .map(|mark| mark.text)
-            .filter(is_small)
-            .filter_map(|text| self.label(text));
+    fn distinctive(&self) -> Vec<usize> {
+        let small = self.labels(|text| matches!(text, [b'a'..=b'w' | b'y' | b'z']));
         let only = |marks: Vec<usize>| marks.first().copied().filter(|_| marks.len() == 1);
         let by_letter = match self.letters.x {
             "X" => [only(small.collect()).filter(|_| self.label("Z").is_none()), None],
             _ => ["r", "z"].map(|text| self.label(text).filter(|&mark| !self.continues_alphabet(mark))),
         };
-        by_letter
-            .into_iter()
-            .chain([only(self.signs().collect())])
-            .flatten()
-            .filter(|&mark| self.is_straight(mark))
-            .collect()
+        let unlike = by_letter.into_iter().chain([only(self.signs().collect())]).flatten();
+        unlike.filter(|&mark| self.is_straight(mark)).collect()
     }
 
     fn may_be_foglemans(&self) -> bool {
@@ -145,23 +142,17 @@ impl<'a> MarkRoles<'a, '_> {
         self.drawing.marks.iter().any(|mark| mark.role == Role::Empty)
     }
 
-    fn find_empty_cells(&mut self) -> Result<(), Flaw<'a>> {
+    fn find_empty_cells(&mut self) -> Result<(), CellError<'a>> {
         let mut usual = None;
         for text in EMPTY_MARKS {
+            let Some(mark) = self.label(text) else { continue };
             // Where labels run on into signs, a straight run of dashes among dots is a piece.
-            if let Some(mark) = self
-                .label(text)
-                .filter(|&mark| usual == Some(".") && ["-", "_"].contains(&text) && self.is_straight(mark))
-            {
-                if self.signs().next().is_none() {
-                    let choice = format!("--empty . makes it a piece, and --empty .,{text} does not");
-                    return Err(Flaw::at(
-                        self.text(mark),
-                        format!("{text} may be a piece or empty cells; {choice}"),
-                    ));
-                }
-            } else if self.label(text).is_some() && self.drawing.assign(text, Role::Empty) {
+            let may_be_piece = usual == Some(".") && ["-", "_"].contains(&text) && self.is_straight(mark);
+            if !may_be_piece {
+                self.drawing.marks[mark].role = Role::Empty;
                 usual = Some(text);
+            } else if self.signs().next().is_none() {
+                return Err(self.piece_or_empty(mark, "."));
             }
         }
         let is_small_label =
@@ -177,10 +168,7 @@ impl<'a> MarkRoles<'a, '_> {
             }),
             (Some(_), _) if self.drawing.marks.iter().any(|mark| is_small_label(mark.text)) => None,
             (Some(_), _) if self.options.target.as_deref() == Some("o") => None,
-            (Some(usual), Some(o)) if self.is_straight(o) => {
-                let choice = format!("--empty {usual} makes it a piece, and --empty {usual},o does not");
-                return Err(Flaw::at(self.text(o), format!("o may be a piece or empty cells; {choice}")));
-            }
+            (Some(usual), Some(o)) if self.is_straight(o) => return Err(self.piece_or_empty(o, usual)),
             (Some(_), o) => o,
         };
         if let Some(mark) = empty {
@@ -189,8 +177,14 @@ impl<'a> MarkRoles<'a, '_> {
         Ok(())
     }
 
-    /// Two likely targets are a question, and never a choice.
-    fn find_target(&mut self) -> Result<usize, Flaw<'a>> {
+    fn piece_or_empty(&self, mark: usize, usual: &str) -> CellError<'a> {
+        let text = self.text(mark);
+        let choice = format!("--empty {usual} makes it a piece, and --empty {usual},{text} does not");
+        CellError::at(text, format!("{text} may be a piece or empty cells; {choice}"))
+    }
+
+    /// If two pieces are likely, the user must choose.
+    fn find_target(&mut self) -> Result<usize, CellError<'a>> {
         let Letters { a, x, .. } = *self.letters;
         let is_stored_so = self.options.is_stored && self.o_is_empty;
         let is_foglemans = |&a: &usize| {
@@ -212,7 +206,7 @@ impl<'a> MarkRoles<'a, '_> {
             likely.truncate(1);
         }
         match likely[..] {
-            [] if self.exit_line.is_some() => Err(Flaw::new(
+            [] if self.exit_line.is_some() => Err(CellError::new(
                 "there is no target: no piece is in line with the exit; --target and --exit name them",
             )),
             [] => Err(self.no_target()),
@@ -227,26 +221,20 @@ impl<'a> MarkRoles<'a, '_> {
             }
             [first, ..] => {
                 let labels: Vec<&str> = likely.iter().map(|&mark| self.text(mark)).collect();
-                let choices: Vec<String> = labels.iter().map(|label| option("target", label)).collect();
-                let or_wall = if labels.contains(&x) {
-                    format!(", or --wall {x} if {x} is a wall")
-                } else {
-                    String::new()
-                };
-                let cause = format!(
-                    "the target may be {}; give {}{or_wall}",
-                    labels.join(" or "),
-                    choices.join(" or ")
-                );
-                Err(Flaw::at(self.text(first), cause))
+                let choices = Vec::from_iter(labels.iter().map(|label| option("target", label))).join(" or ");
+                let mut cause = format!("the target may be {}; give {choices}", labels.join(" or "));
+                if labels.contains(&x) {
+                    cause += &format!(", or --wall {x} if {x} is a wall");
+                }
+                Err(CellError::at(self.text(first), cause))
             }
         }
     }
 
     fn likely_at_opening(&self) -> Vec<usize> {
-        let (in_line, outstanding) = (self.in_line(), self.outstanding());
+        let (in_line, distinctive) = (self.in_line(), self.distinctive());
         let is_marked = |&mark: &usize| {
-            ["X", "x", "R", "r", "P"].contains(&self.text(mark)) || outstanding.contains(&mark)
+            ["X", "x", "R", "r", "P"].contains(&self.text(mark)) || distinctive.contains(&mark)
         };
         let marked: Vec<usize> = in_line.iter().copied().filter(is_marked).collect();
         if marked.len() == 1 { marked } else { in_line }
@@ -255,7 +243,7 @@ impl<'a> MarkRoles<'a, '_> {
     /// The likeliest comes first.
     fn likely_targets(&self) -> Vec<usize> {
         let Letters { a, x, initials } = *self.letters;
-        let (in_line, outstanding) = (self.in_line(), self.outstanding());
+        let (in_line, distinctive) = (self.in_line(), self.distinctive());
         let is_chosen = |mark: &usize| self.is_straight(*mark) && !self.continues_alphabet(*mark);
         let is_car = |mark: &usize| self.drawing.marks[*mark].count == 2;
         let among = |texts: &[&str]| Vec::from_iter(texts.iter().filter_map(|text| self.candidate(text)));
@@ -273,7 +261,7 @@ impl<'a> MarkRoles<'a, '_> {
             Vec::from_iter(initials.iter().filter_map(|text| self.label(text)).filter(is_chosen));
         let red = Vec::from_iter(by_initial.iter().copied().filter(is_car));
         let sliding_x = Vec::from_iter(any_x.iter().copied().filter(is_chosen));
-        let marked_in_line = central(&distinct(&[&outstanding, &by_initial]));
+        let marked_in_line = central(&distinct(&[&distinctive, &by_initial]));
         let small_x = if self.o_is_empty { Vec::new() } else { among(&["x"]) };
         let numbered = among(&["0", "1"]);
         let weak_in_line = central(&distinct(&[&among(&initials), &among(&["r", "z"]), &numbered, &small_x]));
@@ -281,12 +269,12 @@ impl<'a> MarkRoles<'a, '_> {
         if !central(&any_x).is_empty() {
             distinct(&[&any_x, &central(&a), if marked_x.is_empty() { &marked_in_line } else { &[] }])
         } else if !central(&a).is_empty() && self.o_is_empty {
-            distinct(&[&a, &central(&outstanding)])
+            distinct(&[&a, &central(&distinctive)])
         } else if !central(&a).is_empty() {
-            distinct(&[&a, &sliding_x, &outstanding, &marked_in_line])
+            distinct(&[&a, &sliding_x, &distinctive, &marked_in_line])
         } else if !marked_in_line.is_empty() {
             distinct(&[
-                &central(&outstanding),
+                &central(&distinctive),
                 &central(&among(&["R", "r", "z"])),
                 &marked_in_line,
                 &marked_x,
@@ -295,22 +283,22 @@ impl<'a> MarkRoles<'a, '_> {
         } else if !foglemans_a.is_empty() {
             distinct(&[&a, &sliding_x])
         } else if !weak_in_line.is_empty() {
-            distinct(&[&sliding_x, &weak_in_line, &marked_x, &outstanding])
+            distinct(&[&sliding_x, &weak_in_line, &marked_x, &distinctive])
         } else if let [alone] = in_line[..] {
             let text = self.text(alone);
             let is_plain = text != "g" && (self.continues_alphabet(alone) || text.parse::<u32>().is_ok());
             let usual = if is_plain { distinct(&[&a, &numbered, &any_x, &small_x]) } else { Vec::new() };
-            distinct(&[&sliding_x, &in_line, &marked_x, &outstanding, &red, &usual])
+            distinct(&[&sliding_x, &in_line, &marked_x, &distinctive, &red, &usual])
         } else if !sliding_x.is_empty() {
             sliding_x
         } else if marked_x.is_empty()
             && self.label(x).is_none_or(|x| self.is_straight(x) || self.letters.x == "x")
         {
-            let usual = distinct(&[&any_x, &a, &small_x, &outstanding, &red, &numbered]);
+            let usual = distinct(&[&any_x, &a, &small_x, &distinctive, &red, &numbered]);
             // On a board of even height, a target below the middle is still a usual one.
             let below = self.drawing.marks.iter().filter(|mark| 2 * mark.corner.row == self.drawing.height);
             let below =
-                among(&Vec::from_iter(below.map(|mark| mark.text).filter(|text| !["#", "█"].contains(text))));
+                among(&Vec::from_iter(below.map(|mark| mark.text).filter(|text| !WALL_MARKS.contains(text))));
             match usual[..] {
                 [] => in_line,
                 [only] if below.contains(&only) => usual,
@@ -322,9 +310,9 @@ impl<'a> MarkRoles<'a, '_> {
     }
 
     /// Where no convention names the target, a board that is unlike any puzzle is more likely something else.
-    fn check_is_ordinary(&self, target: usize) -> Result<(), Flaw<'a>> {
+    fn check_is_ordinary(&self, target: usize) -> Result<(), CellError<'a>> {
         let is_lone = ![self.letters.a, "R", "P", "x"].contains(&self.text(target))
-            && !self.outstanding().contains(&target);
+            && !self.distinctive().contains(&target);
         let pieces =
             || self.drawing.marks.iter().filter(|mark| mark.role == Role::Piece && mark.axis().is_some());
         let is_at_exit =
@@ -338,56 +326,44 @@ impl<'a> MarkRoles<'a, '_> {
             () => return Ok(()),
         };
         let label = self.text(target);
-        Err(Flaw::at(
-            label,
-            format!(
-                "{label} may be the target, but {oddity}; if that is meant, give {}",
-                option("target", label)
-            ),
-        ))
+        let advice = format!("if that is meant, give {}", option("target", label));
+        Err(CellError::at(label, format!("{label} may be the target, but {oddity}; {advice}")))
     }
 
-    fn no_target(&self) -> Flaw<'a> {
+    fn no_target(&self) -> CellError<'a> {
         let x = self.label(self.letters.x).filter(|_| !(self.o_is_empty && self.letters.x == "x"));
-        let meant = [x, self.label(self.letters.a)];
-        let mut meant = if self.o_is_empty { [meant[1], meant[0]] } else { meant }.into_iter().flatten();
-        match meant.next().map(|mark| self.drawing.piece(&self.drawing.marks[mark]).map(|_| self.text(mark)))
-        {
-            Some(Err(flaw)) => flaw,
-            Some(Ok(label)) => Flaw::at(
-                label,
-                format!(
-                    "there is no target: {label} cannot slide toward the exit; --target names another piece, \
-                     and --exit another side"
-                ),
-            ),
-            // Scattered zeros are the empty cells, so a -1 beside them is a piece.
-            None if self.drawing.find("-1").is_some()
-                && self.label("0").is_some_and(|it| !self.is_straight(it)) =>
-            {
-                Flaw::new(
-                    "both 0 and -1 may be the empty cell; if -1 is the target, give --empty 0 --target=-1",
-                )
-            }
-            None => Flaw::new("there is no target: no piece is labelled A or X; --target names it"),
+        let a = self.label(self.letters.a);
+        if let Some(meant) = if self.o_is_empty { a.or(x) } else { x.or(a) } {
+            let (label, advice) = (self.text(meant), "--target names another piece, and --exit another side");
+            let cause = format!("there is no target: {label} cannot slide toward the exit; {advice}");
+            return self
+                .drawing
+                .piece(&self.drawing.marks[meant])
+                .err()
+                .unwrap_or(CellError::at(label, cause));
         }
+        // Scattered zeros are the empty cells, so a -1 beside them is a piece.
+        if self.drawing.find("-1").is_some() && self.label("0").is_some_and(|zero| !self.is_straight(zero)) {
+            return CellError::new(
+                "both 0 and -1 may be the empty cell; if -1 is the target, give --empty 0 --target=-1",
+            );
+        }
+        CellError::new("there is no target: no piece is labelled A or X; --target names it")
     }
 
-    fn find_walls(&mut self, target: usize) -> Result<(), Flaw<'a>> {
-        let mut is_inferred = false;
-        let mut walls = ["#", "█", "x", "X"].map(|text| self.label(text).filter(|&mark| mark != target));
-        for wall in &mut walls {
-            let Some(mark) = *wall else { continue };
+    fn find_walls(&mut self, target: usize) -> Result<(), CellError<'a>> {
+        let (mut walls, mut is_inferred) = (Vec::new(), false);
+        for text in ["#", "█", "x", "X"] {
+            let Some(mark) = self.label(text).filter(|&mark| mark != target) else { continue };
             let (is_wall, is_sure) = self.is_wall(mark, target)?;
-            *wall = is_wall.then_some(mark);
+            walls.extend(is_wall.then_some(text));
             is_inferred |= !is_sure;
         }
         if is_inferred {
-            let marks: Vec<&str> = walls.iter().flatten().map(|&wall| self.text(wall)).collect();
             self.inferred
-                .push(option("wall", &if marks.is_empty() { "none".to_owned() } else { marks.join(",") }));
+                .push(option("wall", &if walls.is_empty() { "none".to_owned() } else { walls.join(",") }));
         }
-        walls.into_iter().flatten().for_each(|wall| self.drawing.marks[wall].role = Role::Wall);
+        walls.into_iter().for_each(|wall| self.drawing.assign(wall, Role::Wall));
         Ok(())
     }
 
@@ -400,14 +376,12 @@ impl<'a> MarkRoles<'a, '_> {
     }
 
     /// Whether the mark is a wall, and whether a convention says so.
-    fn is_wall(&self, mark: usize, target: usize) -> Result<(bool, bool), Flaw<'a>> {
+    fn is_wall(&self, mark: usize, target: usize) -> Result<(bool, bool), CellError<'a>> {
         let (text, is_straight, is_stored) =
             (self.text(mark), self.is_straight(mark), self.options.is_stored);
         let question = |other: &str, choice: &str| {
-            Err(Flaw::at(
-                text,
-                format!("{text} may be walls or {other}; give {} or {choice}", option("wall", text)),
-            ))
+            let cause = format!("{text} may be walls or {other}; give {} or {choice}", option("wall", text));
+            Err(CellError::at(text, cause))
         };
         let (follows_w, has_target_a) = (self.continues_alphabet(mark), self.text(target) == self.letters.a);
         match text {

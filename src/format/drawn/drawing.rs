@@ -1,9 +1,9 @@
 //! From a rectangle of marks to pieces and walls.
 
-use crate::format::error::InputError;
+use crate::format::error::{InputError, no_such_target};
 use crate::format::options::ReadOptions;
 use crate::format::reading::option;
-use crate::format::text::{Line, counted, quoted};
+use crate::format::text::{Line, counted};
 use crate::puzzle::{Axis, Cell, MAX_CELLS, Piece, Puzzle, PuzzleError, Side};
 
 /// What a mark stands for.
@@ -51,13 +51,13 @@ impl MarkedCells<'_> {
     }
 }
 
-/// A fault, and the cell's text that shows it.
-pub struct Flaw<'a> {
+/// An error in a drawing, with the text of the cell that shows it. That text is a slice of its line, which gives the place.
+pub struct CellError<'a> {
     cause: String,
     part: Option<&'a str>,
 }
 
-impl<'a> Flaw<'a> {
+impl<'a> CellError<'a> {
     pub fn new(cause: impl ToString) -> Self {
         Self { cause: cause.to_string(), part: None }
     }
@@ -67,7 +67,7 @@ impl<'a> Flaw<'a> {
     }
 
     /// Finds the place among the lines that the cells were cut from.
-    pub fn among(self, lines: &[Line]) -> InputError {
+    pub fn locate(self, lines: &[Line]) -> InputError {
         let error = InputError::new(self.cause);
         let holds = |line: &Line, part: &str| line.text.as_bytes().as_ptr_range().contains(&part.as_ptr());
         let place = self.part.and_then(|part| Some((lines.iter().find(|line| holds(line, part))?, part)));
@@ -97,7 +97,7 @@ impl<'a> Drawing<'a> {
         (width, height): (usize, usize),
         cells: Vec<&'a str>,
         options: &ReadOptions,
-    ) -> Result<Self, Flaw<'a>> {
+    ) -> Result<Self, CellError<'a>> {
         check_size((width, height), options)?;
         let marks = Vec::with_capacity(20);
         let mut drawing =
@@ -110,7 +110,7 @@ impl<'a> Drawing<'a> {
         // Two labels that were lost in decoding would look alike, and could join two pieces into one.
         let mut others = drawing.other_marks.iter().map(|&mark| drawing.marks[mark].text);
         match others.find(|text| text.contains(char::REPLACEMENT_CHARACTER)) {
-            Some(lost) => Err(Flaw::at(
+            Some(lost) => Err(CellError::at(
                 lost,
                 "this mark is not in the encoding of the file's start; --encoding names it",
             )),
@@ -119,7 +119,7 @@ impl<'a> Drawing<'a> {
     }
 
     /// Rows of the width that most of them have.
-    pub fn of_rows(rows: &[Vec<&'a str>], options: &ReadOptions) -> Result<Self, Flaw<'a>> {
+    pub fn of_rows(rows: &[Vec<&'a str>], options: &ReadOptions) -> Result<Self, CellError<'a>> {
         let count_of = |width: usize| rows.iter().filter(|row| row.len() == width).count();
         let width =
             rows.iter().take(MAX_CELLS).rev().map(Vec::len).max_by_key(|&it| count_of(it)).unwrap_or(0);
@@ -155,9 +155,18 @@ impl<'a> Drawing<'a> {
         }
     }
 
-    /// Gives a mark its role, and returns whether the board has that mark.
-    pub fn assign(&mut self, text: &str, role: Role) -> bool {
-        self.find(text).map(|mark| self.marks[mark].role = role).is_some()
+    /// Gives a mark its role, if the board has that mark.
+    pub fn assign(&mut self, text: &str, role: Role) {
+        if let Some(mark) = self.find(text) {
+            self.marks[mark].role = role;
+        }
+    }
+
+    /// Gives the roles in a format whose empty cell is always a dot. Returns the target, which is usually labelled `usual`.
+    pub fn assign_fixed(&mut self, usual: &str, options: &ReadOptions) -> Result<usize, CellError<'a>> {
+        self.assign(".", Role::Empty);
+        self.assign_named(options);
+        self.target_named(options.target.as_deref().unwrap_or(usual))
     }
 
     /// Gives the roles that the user named.
@@ -170,13 +179,11 @@ impl<'a> Drawing<'a> {
     }
 
     /// The mark with the target's label.
-    pub fn target_named(&self, label: &str) -> Result<usize, Flaw<'a>> {
-        let cause =
-            || format!("there is no target: no piece is labelled {}; --target names it", quoted(label));
-        self.find(label).ok_or_else(|| Flaw::new(cause()))
+    pub fn target_named(&self, label: &str) -> Result<usize, CellError<'a>> {
+        self.find(label).ok_or_else(|| CellError::new(no_such_target(label)))
     }
 
-    pub fn piece(&self, mark: &MarkedCells<'a>) -> Result<Piece, Flaw<'a>> {
+    pub fn piece(&self, mark: &MarkedCells<'a>) -> Result<Piece, CellError<'a>> {
         let (label, corner) = (mark.text, mark.corner);
         if let Some(index) = mark.stray {
             let stray = Cell { row: index / self.width, column: index % self.width };
@@ -187,11 +194,11 @@ impl<'a> Drawing<'a> {
                 ),
                 false => format!("{label} is bent or split: it starts at {corner} and also covers {stray}"),
             };
-            return Err(Flaw::at(self.cells[index], cause));
+            return Err(CellError::at(self.cells[index], cause));
         }
         let axis = mark.axis.ok_or_else(|| {
             let hint = "--wall makes it a wall, and the json format can give it a direction";
-            Flaw::at(
+            CellError::at(
                 label,
                 format!("{label} covers only one cell, at {corner}, so it has no direction; {hint}"),
             )
@@ -199,7 +206,7 @@ impl<'a> Drawing<'a> {
         Ok(Piece { label: label.to_owned(), axis, corner, length: mark.count })
     }
 
-    pub fn puzzle(&mut self, target: usize, exit: Side) -> Result<Puzzle, Flaw<'a>> {
+    pub fn puzzle(&mut self, target: usize, exit: Side) -> Result<Puzzle, CellError<'a>> {
         self.marks[target].role = Role::Piece;
         let (mut pieces, mut walls) = (Vec::with_capacity(self.marks.len()), Vec::new());
         for mark in &self.marks {
@@ -217,27 +224,29 @@ impl<'a> Drawing<'a> {
         let label = self.marks[target].text;
         let target = self.marks[..target].iter().filter(|mark| mark.role == Role::Piece).count();
         Puzzle::new(self.width, self.height, pieces, walls, target, exit).map_err(|error| match error {
-            PuzzleError::ExitNotInLine { .. } => Flaw::at(label, format!("{error}; --exit names the side")),
-            _ => Flaw::new(error),
+            PuzzleError::ExitNotInLine { .. } => {
+                CellError::at(label, format!("{error}; --exit names the side"))
+            }
+            _ => CellError::new(error),
         })
     }
 }
 
 /// `versus` leads up to the width in the message.
-pub fn check_widths<'a>(rows: &[Vec<&'a str>], width: usize, versus: &str) -> Result<(), Flaw<'a>> {
+pub fn check_widths<'a>(rows: &[Vec<&'a str>], width: usize, versus: &str) -> Result<(), CellError<'a>> {
     let Some((row, number)) = rows.iter().zip(1..).find(|it| it.0.len() != width) else { return Ok(()) };
     let cause = format!("row {number} has {}, {versus} {width}", counted(row.len(), "cell"));
-    Err(Flaw::at(row.first().unwrap_or(&""), cause))
+    Err(CellError::at(row.first().unwrap_or(&""), cause))
 }
 
-/// Holds a size against the limit and against `--size`.
-pub fn check_size((width, height): (usize, usize), options: &ReadOptions) -> Result<(), Flaw<'static>> {
+/// Checks a size against the limit and against `--size`.
+pub fn check_size((width, height): (usize, usize), options: &ReadOptions) -> Result<(), CellError<'static>> {
     match options.size {
         _ if width.saturating_mul(height) > MAX_CELLS => {
-            Err(Flaw::new(PuzzleError::TooManyCells { width, height }))
+            Err(CellError::new(PuzzleError::TooManyCells { width, height }))
         }
         Some((columns, rows)) if (columns, rows) != (width, height) => {
-            Err(Flaw::new(format!("the board is {width}x{height}, but --size says {columns}x{rows}")))
+            Err(CellError::new(format!("the board is {width}x{height}, but --size says {columns}x{rows}")))
         }
         _ => Ok(()),
     }

@@ -8,7 +8,7 @@
 //! ```
 
 use super::convention::Opening;
-use super::drawing::Flaw;
+use super::drawing::CellError;
 use super::row::{Row, characters, is_empty_mark};
 use crate::format::lookahead::Lookahead;
 use crate::format::text::{Line, is_comment, is_prose};
@@ -69,7 +69,7 @@ pub fn starting_with(first: &Line, below: &mut Lookahead<'_>) -> Option<Vec<Line
 }
 
 /// `None` if the lines are no frame after all.
-pub fn inside(lines: &[Line]) -> Option<Result<Framed<'_>, Flaw<'_>>> {
+pub fn inside(lines: &[Line]) -> Option<Result<Framed<'_>, CellError<'_>>> {
     if is_box_edge(&lines[0].text) { inside_box(lines) } else { inside_ring(lines) }
 }
 
@@ -85,7 +85,7 @@ fn ring_mark<'a>(cells: &[&'a str]) -> Option<&'a str> {
     (cells.len() >= 5 && cells.last() == Some(&mark) && others <= 1).then_some(mark)
 }
 
-fn inside_ring<'a>(lines: &'a [Line]) -> Option<Result<Framed<'a>, Flaw<'a>>> {
+fn inside_ring<'a>(lines: &'a [Line]) -> Option<Result<Framed<'a>, CellError<'a>>> {
     let top = ring_cells(&lines[0].text);
     let (ring, indent) = (ring_mark(&top)?, lines[0].text.len() - lines[0].text.trim_start().len());
     let is_spaced = top.concat().len() + 1 < lines[0].text.trim().trim_matches(['"', ',']).len();
@@ -129,15 +129,18 @@ fn inside_ring<'a>(lines: &'a [Line]) -> Option<Result<Framed<'a>, Flaw<'a>>> {
         return None;
     }
     Some(match cells.iter().zip(lines).find(|(row, _)| row.len() != top.len()) {
-        Some((_, line)) => Err(Flaw::at(&line.text, "this row is not as wide as its frame")),
+        Some((_, line)) => Err(CellError::at(&line.text, "this row is not as wide as its frame")),
         None => with_exit(rows, gaps.iter().map(|gap| (gap.0, gap.1)).collect()),
     })
 }
 
-fn with_exit(rows: Vec<Vec<&str>>, gaps: Vec<Opening>) -> Result<Framed<'_>, Flaw<'_>> {
+fn with_exit(rows: Vec<Vec<&str>>, gaps: Vec<Opening>) -> Result<Framed<'_>, CellError<'_>> {
     match gaps[..] {
         [] | [_] => Ok(Framed { rows, exit: gaps.first().copied() }),
-        _ => Err(Flaw::new(format!("the frame has {} openings, and only the exit may be one", gaps.len()))),
+        _ => Err(CellError::new(format!(
+            "the frame has {} openings, and only the exit may be one",
+            gaps.len()
+        ))),
     }
 }
 
@@ -160,7 +163,7 @@ fn is_box_edge(text: &str) -> bool {
         && text.contains(|mark| mark != '=')
 }
 
-fn inside_box(lines: &[Line]) -> Option<Result<Framed<'_>, Flaw<'_>>> {
+fn inside_box(lines: &[Line]) -> Option<Result<Framed<'_>, CellError<'_>>> {
     let body: Vec<&Line> = lines.iter().filter(|line| !is_box_edge(&line.text)).collect();
     let marks: Vec<Vec<&str>> = body.iter().map(|line| characters(&line.text)).collect();
     let bars = |row: &Vec<&str>| Vec::from_iter((0..row.len()).filter(|&at| row[at].starts_with(is_bar)));
@@ -178,7 +181,7 @@ fn inside_box(lines: &[Line]) -> Option<Result<Framed<'_>, Flaw<'_>>> {
     let has_bar = |row: usize, at: usize| marks[row].get(at).is_some_and(|mark| mark.starts_with(is_bar));
     let all_rows = || 0..marks.len();
 
-    // The place of each column in a line, and then the cells.
+    // The columns are set apart by the crosses of the top edge, by marks for the empty cells, or by an even pitch.
     let used: Vec<usize> =
         (left + 1..right).filter(|&at| all_rows().any(|row| !mark(row, at).is_empty())).collect();
     let text = |row: usize, from: usize, to: usize| {
@@ -238,7 +241,7 @@ fn inside_box(lines: &[Line]) -> Option<Result<Framed<'_>, Flaw<'_>>> {
             })
     };
     if let Some(row) = all_rows().find(is_shifted) {
-        return Some(Err(Flaw::at(&body[row].text, "this row is not as wide as its frame")));
+        return Some(Err(CellError::at(&body[row].text, "this row is not as wide as its frame")));
     }
     Some(with_exit(rows, sides.chain(ends).flatten().collect()))
 }

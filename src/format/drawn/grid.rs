@@ -1,120 +1,15 @@
-//! One row a line, with an optional count or size above.
+//! A board with one row a line.
 
 use super::convention::{self, Opening};
-use super::drawing::{Drawing, Flaw, wall_mark};
-use super::frame::{self, Framed};
-use super::row::{EXIT_MARKS, Row, characters, is_empty_mark, is_frame};
-use super::shapes;
+use super::drawing::{CellError, Drawing, wall_mark};
+use super::frame::Framed;
+use super::row::{EXIT_MARKS, Row, characters, is_empty_mark};
+use super::{frame, shapes};
 use crate::format::error::InputError;
-use crate::format::lookahead::Lookahead;
 use crate::format::options::ReadOptions;
 use crate::format::reading::Reading;
-use crate::format::scan::{FoundItems, Parser, Scan};
-use crate::format::statement::contradiction;
-use crate::format::text::{
-    Line, integers, is_comment, is_prose, is_ruled_line, looks_drawn, quoted, size_in, without_comment,
-};
-use crate::puzzle::{MAX_CELLS, Puzzle, Side};
-
-/// A level's number, a size and a count.
-const MOST_HEADERS: usize = 3;
-
-#[derive(Default)]
-pub struct GridParser {
-    /// The numbers above the next board, with their lines.
-    headers: Vec<(u64, Header)>,
-    /// The latest lines of text above it.
-    notes: Vec<Line>,
-}
-
-enum Header {
-    /// The pieces, with or without the target, or else the side of the board or the number of the level.
-    Count(i64),
-    Size(i64, i64),
-}
-
-impl Parser for GridParser {
-    fn step(&mut self, scan: &mut Scan<'_>) -> Option<()> {
-        let Some(line) = scan.lines.next() else {
-            // A closing 0 announces no board.
-            let (line, _) = self.headers.drain(..).find(|header| !matches!(header.1, Header::Count(0)))?;
-            scan.found.refuse(line, InputError::new("the input is cut off: no board follows this number"));
-            return Some(());
-        };
-        if let Some(lines) = frame::starting_with(&line, &mut scan.lines)
-            .or_else(|| shape_rows(&line, &mut scan.lines, &scan.options))
-        {
-            // A frame shows where its board ends, so the numbers above it, which may count it, are not needed.
-            *self = Self::default();
-            let last = lines[lines.len() - 1].number;
-            while scan
-                .lines
-                .next_if(|line| line.number <= last || (line.number == last + 1 && is_ruler(line)))
-                .is_some()
-            {}
-            scan.found.add(line.number, read_whole(&lines, &scan.options));
-            return Some(());
-        }
-        if is_ruler(&line) || integers::<3>(&line.text).is_some() {
-            let next = scan.lines.next();
-            let is_above_frame =
-                next.as_ref().is_some_and(|next| frame::starting_with(next, &mut scan.lines).is_some());
-            scan.lines.unread(next);
-            if is_above_frame {
-                return Some(());
-            }
-        }
-        let kind = kind_of(&line, &mut scan.lines);
-        if matches!(kind, Kind::Decoration | Kind::Text) && !is_comment(&line.text) {
-            self.notes.insert(0, line.clone());
-            self.notes.truncate(MOST_HEADERS);
-        }
-        match kind {
-            Kind::Header(header) => {
-                if self.headers.len() == MOST_HEADERS {
-                    scan.found.warn(self.headers.remove(0).0, "skipped a number that has no board");
-                }
-                self.headers.push((line.number, header));
-            }
-            Kind::Decoration => {}
-            Kind::Text => scan.found.skip(&line),
-            Kind::Comment { width_below } => warn_if_row(&line, width_below, &mut scan.found),
-            Kind::FirstRow => {
-                scan.lines.unread([line]);
-                self.read_board(scan);
-            }
-        }
-        Some(())
-    }
-}
-
-/// Whether it numbers or letters the columns.
-fn is_ruler(line: &Line) -> bool {
-    let marks: String = line.text.to_lowercase().split_whitespace().collect();
-    marks.len() > 2
-        && ["012345678910111213141516", "12345678910111213141516", "abcdefghijklmnop"]
-            .iter()
-            .any(|ruler| ruler.starts_with(&marks))
-}
-
-/// The lines of a board of arrows that starts here. Its `|` and `-` would pass for separators and empty cells.
-pub fn shape_rows(first: &Line, below: &mut Lookahead<'_>, options: &ReadOptions) -> Option<Vec<Line>> {
-    let width = first.text.trim().len();
-    let is_row = |line: &&Line| {
-        line.text.trim().len() == width
-            && !line.text.trim().contains(|mark: char| {
-                mark.is_alphanumeric() && !"vXRA".contains(mark) || ", ".contains(mark)
-            })
-    };
-    let mut lines = vec![Some(first).filter(|first| (4..=16).contains(&width) && is_row(first))?.clone()];
-    while let Some(line) = below.peek(lines.len() - 1).filter(|line| lines.len() < width && is_row(line)) {
-        lines.push(line.clone());
-    }
-    (lines.len() == width
-        && lines.iter().any(|line| line.text.contains(['<', '^']))
-        && read_whole(&lines, options).is_ok())
-    .then_some(lines)
-}
+use crate::format::text::Line;
+use crate::puzzle::{Puzzle, Side};
 
 /// Reads lines that hold one board and nothing else, in a frame or not.
 pub fn read_whole(lines: &[Line], options: &ReadOptions) -> Result<Reading, InputError> {
@@ -124,241 +19,17 @@ pub fn read_whole(lines: &[Line], options: &ReadOptions) -> Result<Reading, Inpu
         let marks = || lines.iter().map(|line| characters(line.text.trim())).collect();
         return read(lines, options).or_else(|error| interpret(marks(), None, options).or(Err(error)));
     };
-    let Framed { rows, exit } = framed.map_err(|flaw| flaw.among(lines))?;
-    let mut reading = interpret(rows, exit, options).map_err(|flaw| flaw.among(lines))?;
+    let Framed { rows, exit } = framed.map_err(|error| error.locate(lines))?;
+    let mut reading = interpret(rows, exit, options).map_err(|error| error.locate(lines))?;
     reading.inferred.extend((exit.is_none() && options.exit.is_none()).then(|| "--exit right".to_owned()));
     Ok(reading)
 }
 
-/// What a line outside any board is.
-enum Kind {
-    Header(Header),
-    /// A frame, a ruled line, padding, a remark or a board's title.
-    Decoration,
-    Text,
-    /// It starts with `#`, but is not clearly words.
-    Comment {
-        width_below: usize,
-    },
-    FirstRow,
-}
-
-fn kind_of(line: &Line, below: &mut Lookahead<'_>) -> Kind {
-    let (text, row) = (line.text.as_str(), Row::new(&line.text));
-    let width_below = below.peek(0).map(|next| Row::new(&next.text).cells.len());
-    let is_like_next = width_below == Some(row.cells.len());
-    let is_far_from_next = width_below.is_some_and(|width| width.abs_diff(row.cells.len()) > 1);
-    let mut any_below =
-        |count: usize, test: &dyn Fn(&Line) -> bool| below.find_ahead(count.min(MAX_CELLS), test).is_some();
-    let is_padding = row.is_blank()
-        && (width_below.is_none() || any_below(3, &|next| Row::new(&next.text).has_empty_mark()));
-    let is_rule = ruled_with(text).is_some_and(|mark| !any_below(row.cells.len(), &|next| uses(next, mark)));
-    let is_text = !row.is_plausible()
-        || (is_far_from_next && !row.is_spaced && !looks_drawn(text))
-        || (!is_like_next && is_prose(text) && !is_comment(text));
-
-    match header(text).filter(|_| !(is_like_next && row.is_plausible())) {
-        Some(header) => Kind::Header(header),
-        None if is_frame(text) || row.is_remark() || is_padding || is_rule => Kind::Decoration,
-        None if is_text && row.is_title() && width_below.is_some() => Kind::Decoration,
-        None if is_text => Kind::Text,
-        None if is_comment(text) && !is_like_next => Kind::Comment { width_below: width_below.unwrap_or(0) },
-        None => Kind::FirstRow,
-    }
-}
-
-/// The mark of a line that may be a ruled line, or a whole row of empty cells or walls.
-fn ruled_with(text: &str) -> Option<char> {
-    ['-', '_', '#', '*'].into_iter().find(|&mark| text.trim().chars().all(|other| other == mark))
-}
-
-/// Whether a row has the mark among others, which shows that it stands for a cell.
-fn uses(row: &Line, mark: char) -> bool {
-    ruled_with(&row.text).is_none() && row.text.contains(mark) && !is_prose(&row.text)
-}
-
-fn header(text: &str) -> Option<Header> {
-    let size = || size_in(text).filter(|_| text.trim().len() <= 5).map(|size| [size.0 as i64, size.1 as i64]);
-    match (integers::<1>(text), integers::<2>(text).or_else(size)) {
-        (Some([count]), _) if without_comment(text).trim().len() <= 3 || count > 0 => {
-            Some(Header::Count(count))
-        }
-        (_, Some([first, second])) => Some(Header::Size(first, second)),
-        _ => None,
-    }
-}
-
-impl GridParser {
-    fn read_board(&mut self, scan: &mut Scan<'_>) {
-        let mut rows = gather(&mut scan.lines, &mut scan.found);
-        let (start, end, reading) = choose(&rows, &scan.options);
-        scan.lines.unread(rows.drain(end..));
-        rows[..start].iter().for_each(|title| scan.found.skip(title));
-        let headers = std::mem::take(&mut self.headers);
-        let mut notes = std::mem::take(&mut self.notes);
-        // Text that ends the file can only be about this board.
-        let is_last = scan.lines.peek(1).is_none();
-        notes.extend(scan.lines.peek(0).filter(|last| is_last && !is_comment(&last.text)).cloned());
-        let line = rows[start].number;
-        let reading = reading.and_then(|mut reading| {
-            headers.iter().try_for_each(|header| check_header(header, &reading.puzzle, &mut scan.found))?;
-            for note in &notes {
-                if let Some(cause) = contradiction(&note.text, &reading.puzzle, &scan.options) {
-                    return Err(InputError::new(cause).at(note));
-                }
-            }
-            let (width, height) = (reading.puzzle.width(), reading.puzzle.height());
-            if headers.is_empty() && scan.options.size.is_none() && height < width {
-                reading.warning.get_or_insert("the board is not square, so rows may be missing".to_owned());
-                reading.inferred.push(format!("--size {width}x{height}"));
-            }
-            // Two numbers under the last board may be the exit's cell.
-            let is_pair = scan.lines.peek(0).is_some_and(|next| integers::<2>(&next.text).is_some());
-            if is_pair
-                && is_last
-                && let Some(pair) = scan.lines.next()
-            {
-                if scan.options.exit.is_none() {
-                    return Err(InputError::new(
-                        "these numbers under the board are left over; --exit names the exit's side",
-                    )
-                    .at(&pair));
-                }
-                scan.found.skip(&pair);
-            }
-            Ok(reading)
-        });
-        scan.found.add(line, reading);
-    }
-}
-
-fn check_header(
-    (line, header): &(u64, Header),
-    puzzle: &Puzzle,
-    found: &mut FoundItems,
-) -> Result<(), InputError> {
-    let [width, height, pieces] = [puzzle.width(), puzzle.height(), puzzle.pieces().len()].map(|n| n as i64);
-    match *header {
-        Header::Size(first, second) if ![(width, height), (height, width)].contains(&(first, second)) => {
-            let cause = format!("the header says {first} by {second}, but the board is {width}x{height}");
-            return Err(InputError::new(cause).on_line(*line));
-        }
-        Header::Count(count) if count > pieces && height < width => {
-            let cause = format!(
-                "the board is cut off: it has {height} rows of {width}, and {pieces} of {count} pieces"
-            );
-            return Err(InputError::new(cause).on_line(*line));
-        }
-        Header::Count(count)
-            if ![pieces, pieces - 1].contains(&count) && (count, count) != (width, height) =>
-        {
-            found.warn(
-                *line,
-                format_args!("the number above the board is {count}, but it has {pieces} pieces"),
-            );
-        }
-        _ => {}
-    }
-    Ok(())
-}
-
-/// A comment that is about as wide as the board may be a damaged row that starts with a wall.
-fn warn_if_row(comment: &Line, width: usize, found: &mut FoundItems) {
-    let row = Row::new(&comment.text);
-    if !row.is_remark() && row.cells.len().abs_diff(width) <= 1 && !is_prose(&comment.text) {
-        found.warn(comment.number, format_args!("{} is read as a comment, not a row", quoted(&comment.text)));
-    }
-}
-
-/// Takes the rows that may belong to one board. A blank line ends it only once it could be complete.
-pub fn gather(lines: &mut Lookahead<'_>, found: &mut FoundItems) -> Vec<Line> {
-    let mut rows: Vec<Line> = lines.next().into_iter().collect();
-    let Some(first) = rows.first().map(|first| Row::new(&first.text)) else { return rows };
-    let (width, is_spaced) = (first.cells.len(), first.is_spaced);
-    let (mut follows_blank, mut has_empty_mark) = (false, first.has_empty_mark());
-    while rows.len() <= MAX_CELLS / width.max(1) + width.min(16) {
-        let Some(mut line) = lines.next() else { break };
-        let row = Row::new(&line.text);
-        follows_blank |= line.follows_blank;
-        let fits = row.cells.len() == width && row.is_spaced == is_spaced;
-        let is_rule = ruled_with(&line.text).is_some_and(|mark| {
-            !rows.iter().any(|above| above.text.contains(mark))
-                && (rows.len() >= width || (mark != '#' && has_empty_mark))
-        });
-        let is_separators = row.is_blank() || is_rule;
-        let is_comment = row.is_remark() || (is_comment(&line.text) && !fits);
-        if is_frame(&line.text)
-            || is_comment
-            || (is_separators && (!fits || has_empty_mark || rows.len() >= width))
-        {
-            if is_comment && !follows_blank {
-                warn_if_row(&line, width, found);
-            }
-            follows_blank |= is_separators && !is_comment;
-            continue;
-        }
-        let is_row = match (fits, follows_blank) {
-            (true, false) => !(row.is_spaced && row.is_title() && !row.is_plausible()),
-            (true, true) => row.is_plausible() && rows.len() != width,
-            (false, false) => is_damaged_row(&row, width, &line.text),
-            (false, true) => false,
-        };
-        has_empty_mark |= row.has_empty_mark();
-        line.follows_blank = std::mem::take(&mut follows_blank);
-        if !is_row {
-            lines.unread([line]);
-            break;
-        }
-        rows.push(line);
-    }
-    rows
-}
-
-/// A line just under a board belongs to it, unless it is a title, a ruled line or the next board's count.
-fn is_damaged_row(row: &Row<'_>, width: usize, text: &str) -> bool {
-    let is_header = header(text).is_some() && row.cells.len() <= 2;
-    let is_about_as_wide = row.cells.len().abs_diff(width) <= 1;
-    !is_header && !row.is_title() && (!is_ruled_line(text) || (is_about_as_wide && row.is_plausible()))
-}
-
-/// Finds the board among the gathered rows. Returns where it starts and ends, and its reading.
-pub fn choose(rows: &[Line], options: &ReadOptions) -> (usize, usize, Result<Reading, InputError>) {
-    let first = Row::new(&rows[0].text);
-    let width = first.cells.len();
-    let mut ends: Vec<usize> = (1..rows.len()).filter(|&row| rows[row].follows_blank).collect();
-    ends.push(rows.len());
-    let first_end = ends[0];
-    // Two boards are never legal as one, so the longest legal run is a board with a stray blank line in it.
-    ends.reverse();
-    let mut spans: Vec<(usize, usize)> = ends.into_iter().map(|end| (0, end)).collect();
-    if first_end == width + 1 && !first.is_spaced && is_prose(&rows[0].text) {
-        spans.push((1, first_end));
-    }
-    if first_end > width
-        && (first_end.is_multiple_of(width) || first_end * width > MAX_CELLS + width * width / 2)
-    {
-        let is_stacked = |below: &[Line]| below.len() >= width && read(&below[..width], options).is_ok();
-        if is_stacked(rows) || is_stacked(&rows[width..]) {
-            spans.push((0, width));
-        }
-    }
-    let legal =
-        spans.iter().find_map(|&(start, end)| Some((start, end, read(&rows[start..end], options).ok()?)));
-    match legal {
-        Some((start, end, reading)) => (start, end, Ok(reading)),
-        None => {
-            let end = if spans.contains(&(0, width)) { width } else { first_end };
-            (0, end, read(&rows[..end], options))
-        }
-    }
-}
-
-fn read(lines: &[Line], options: &ReadOptions) -> Result<Reading, InputError> {
-    let marked =
-        lines.iter().position(|line| Row::new(&line.text).has_exit_mark).map(|row| (Side::Right, row));
-    cells_of(lines, marked)
+/// Reads the rows of one board that has no frame.
+pub fn read(lines: &[Line], options: &ReadOptions) -> Result<Reading, InputError> {
+    cells_of(lines)
         .and_then(|(rows, exit)| interpret(rows, exit, options))
-        .map_err(|flaw| flaw.among(lines))
+        .map_err(|error| error.locate(lines))
 }
 
 /// The marks are labels, or else the parts of pieces.
@@ -366,14 +37,14 @@ fn interpret<'a>(
     rows: Vec<Vec<&'a str>>,
     exit: Option<Opening>,
     options: &ReadOptions,
-) -> Result<Reading, Flaw<'a>> {
+) -> Result<Reading, CellError<'a>> {
     let drawing = Drawing::of_rows(&rows, options)?;
     let size = (drawing.width, drawing.height);
     let read = |cells| convention::read(Drawing::new(size, cells, options).ok()?, exit, options).ok();
-    convention::read(drawing, exit, options).or_else(|flaw| {
+    convention::read(drawing, exit, options).or_else(|error| {
         let relabelled = shapes::relabelled(&rows.concat(), size.0);
         let Some(reading) = relabelled.transpose()?.and_then(read) else {
-            return Err(flaw);
+            return Err(error);
         };
         let warning =
             "the marks are read as the parts of pieces, which get labels in reading order, and the target X";
@@ -382,11 +53,10 @@ fn interpret<'a>(
 }
 
 /// The rows' cells, and the exit if a mark after one row shows it.
-fn cells_of(
-    lines: &[Line],
-    mut exit: Option<Opening>,
-) -> Result<(Vec<Vec<&str>>, Option<Opening>), Flaw<'_>> {
-    let mut rows: Vec<Vec<&str>> = lines.iter().map(|line| Row::new(&line.text).cells).collect();
+fn cells_of(lines: &[Line]) -> Result<(Vec<Vec<&str>>, Option<Opening>), CellError<'_>> {
+    let rows = Vec::from_iter(lines.iter().map(|line| Row::new(&line.text)));
+    let mut exit = rows.iter().position(|row| row.has_exit_mark).map(|row| (Side::Right, row));
+    let mut rows = Vec::from_iter(rows.into_iter().map(|row| row.cells));
     // Blank cells are the empty ones only on a board with no mark for that. Elsewhere they are padding, or a loss.
     let has_empty_mark = rows.iter().any(|row| row.iter().any(|cell| is_empty_mark(cell)));
     let is_square_without_last =
@@ -398,10 +68,8 @@ fn cells_of(
             row.pop();
         }
         if has_empty_mark && (row.is_empty() || row.contains(&"")) {
-            return Err(Flaw::at(
-                line.text.trim_start(),
-                "a cell is blank, on a board that marks its empty cells",
-            ));
+            let cause = "a cell is blank, on a board that marks its empty cells";
+            return Err(CellError::at(line.text.trim_start(), cause));
         }
     }
     let shortest = rows.iter().map(Vec::len).min().unwrap_or(0);

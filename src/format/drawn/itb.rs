@@ -1,6 +1,6 @@
 //! The Bandung course's form: `rows columns`, a piece count, and a grid with the exit `K` outside it.
 
-use super::drawing::{Drawing, Flaw, Role, check_size};
+use super::drawing::{CellError, Drawing, check_size};
 use super::row::{Row, characters};
 use crate::format::error::InputError;
 use crate::format::options::ReadOptions;
@@ -41,7 +41,7 @@ impl Parser for ItbParser {
             scan.found.refuse(first.number, error);
             return Some(());
         };
-        let puzzle = read(size, &lines, &scan.options).map_err(|flaw| flaw.among(&lines));
+        let puzzle = read(size, &lines, &scan.options).map_err(|error| error.locate(&lines));
         if let (Ok(puzzle), Some(count)) = (&puzzle, count.or(count_beside)) {
             let others = puzzle.pieces().len() - 1;
             if others as i64 != count {
@@ -75,35 +75,36 @@ struct ExitMark<'a> {
     mark: &'a str,
 }
 
-fn read<'a>([height, width]: [i64; 2], lines: &'a [Line], options: &ReadOptions) -> Result<Puzzle, Flaw<'a>> {
+fn read<'a>(
+    [height, width]: [i64; 2],
+    lines: &'a [Line],
+    options: &ReadOptions,
+) -> Result<Puzzle, CellError<'a>> {
     let (Ok(height @ 1..), Ok(width @ 1..)) = (usize::try_from(height), usize::try_from(width)) else {
-        return Err(Flaw::new(format!("the header gives a size of {height} rows and {width} columns")));
+        return Err(CellError::new(format!("the header gives a size of {height} rows and {width} columns")));
     };
     check_size((width, height), options)?;
     if lines.is_empty() {
-        return Err(Flaw::new("the puzzle is cut off: no grid follows its header"));
+        return Err(CellError::new("the puzzle is cut off: no grid follows its header"));
     }
     let mut rows: Vec<_> = lines.iter().map(placed_cells).collect();
     let has = |mark: &str| rows.iter().flatten().any(|cell| cell.1 == mark);
-    let (exit_mark, target_mark) =
-        (if has("K") || has("P") { "K" } else { "k" }, if has("P") { "P" } else { "p" });
-    let target_mark = if has(target_mark) { target_mark } else { "P" };
+    let exit_mark = if has("K") || has("P") { "K" } else { "k" };
+    let target_mark = if has("p") && !has("P") { "p" } else { "P" };
 
     let exit = take_exit(&mut rows, exit_mark, (width, height))?;
     if rows.len() != height {
         let cause = format!("the grid has {}, not {height}", counted(rows.len(), "row"));
-        return Err(Flaw::new(format!("the size differs from the header: {cause}")));
+        return Err(CellError::new(format!("the size differs from the header: {cause}")));
     }
     if let Some(index) = rows.iter().position(|row| row.len() != width) {
         let cause = format!("row {} has {}, not {width}", index + 1, counted(rows[index].len(), "cell"));
         let part = rows[index].first().map_or(exit.mark, |cell| cell.1);
-        return Err(Flaw::at(part, format!("the size differs from the header: {cause}")));
+        return Err(CellError::at(part, format!("the size differs from the header: {cause}")));
     }
     let cells = rows.iter().flatten().map(|cell| cell.1).collect();
     let mut drawing = Drawing::new((width, height), cells, options)?;
-    drawing.assign(".", Role::Empty);
-    drawing.assign_named(options);
-    let target = drawing.target_named(options.target.as_deref().unwrap_or(target_mark))?;
+    let target = drawing.assign_fixed(target_mark, options)?;
     let piece = drawing.piece(&drawing.marks[target])?;
     if options.exit.is_none() && (piece.axis != exit.side.axis() || exit.line != Some(piece.line())) {
         let place = |axis: Axis, line: Option<usize>| match (axis, line) {
@@ -118,7 +119,7 @@ fn read<'a>([height, width]: [i64; 2], lines: &'a [Line], options: &ReadOptions)
              along {own_line}",
             exit.side, piece.label
         );
-        return Err(Flaw::at(exit.mark, cause));
+        return Err(CellError::at(exit.mark, cause));
     }
     drawing.puzzle(target, options.exit.unwrap_or(exit.side))
 }
@@ -128,18 +129,18 @@ fn take_exit<'a>(
     rows: &mut Vec<Vec<(usize, &'a str)>>,
     exit_mark: &str,
     (width, height): (usize, usize),
-) -> Result<ExitMark<'a>, Flaw<'a>> {
+) -> Result<ExitMark<'a>, CellError<'a>> {
     let places: Vec<(usize, usize)> = (rows.iter().enumerate())
         .flat_map(|(row, cells)| {
             (0..cells.len()).filter(|&at| cells[at].1 == exit_mark).map(move |at| (row, at))
         })
         .collect();
     let (row, at) = match places[..] {
-        [] => return Err(Flaw::new("there must be exactly one exit K, but there is none")),
+        [] => return Err(CellError::new("there must be exactly one exit K, but there is none")),
         [only] => only,
         [_, (row, at), ..] => {
             let cause = format!("there must be exactly one exit {exit_mark}, but there are {}", places.len());
-            return Err(Flaw::at(rows[row][at].1, cause));
+            return Err(CellError::at(rows[row][at].1, cause));
         }
     };
     let (indent, mark) = rows[row].remove(at);
@@ -151,7 +152,7 @@ fn take_exit<'a>(
         return Ok(ExitMark { side: if row == 0 { Side::Top } else { Side::Bottom }, line: column, mark });
     }
     if (at != 0 && at != rows[row].len()) || rows[row].len() + 1 == width || is_alone {
-        return Err(Flaw::at(
+        return Err(CellError::at(
             mark,
             format!("the exit {exit_mark} is inside the grid; it must stand outside it"),
         ));

@@ -1,7 +1,7 @@
 //! A board on one line, row by row: `[number] board [number]`.
 
 use super::convention;
-use super::drawing::{Drawing, Flaw, wall_mark};
+use super::drawing::{CellError, Drawing, wall_mark};
 use super::row::characters;
 use crate::format::error::InputError;
 use crate::format::options::ReadOptions;
@@ -18,11 +18,11 @@ pub fn read(line: &Line, options: &ReadOptions) -> Result<Reading, InputError> {
         (!comment.contains(['.', '#']) && !may_be_board(comment)).then(|| read_text(board, options).ok())?
     };
     read_text(&line.text, options)
-        .or_else(|flaw| before_comment().ok_or(flaw))
-        .map_err(|flaw| flaw.among(std::slice::from_ref(line)))
+        .or_else(|error| before_comment().ok_or(error))
+        .map_err(|error| error.locate(std::slice::from_ref(line)))
 }
 
-fn read_text<'a>(text: &'a str, options: &ReadOptions) -> Result<Reading, Flaw<'a>> {
+fn read_text<'a>(text: &'a str, options: &ReadOptions) -> Result<Reading, CellError<'a>> {
     // A `#` that starts the line may be a wall. If it is not, the board is illegal and the line a comment.
     let walls = text.len() - text.trim_start_matches('#').len();
     let text = match text[walls..].starts_with(char::is_whitespace) {
@@ -64,7 +64,7 @@ fn read_text<'a>(text: &'a str, options: &ReadOptions) -> Result<Reading, Flaw<'
                 "which is not a square; for another shape, give --size or join the rows with /".to_owned()
             }
         };
-        return Err(Flaw::at(board, format!("the board has {}, {cause}", counted(count, "cell"))));
+        return Err(CellError::at(board, format!("the board has {}, {cause}", counted(count, "cell"))));
     }
     convention::read(Drawing::new((width, height), cells, options)?, None, options)
 }
@@ -101,7 +101,7 @@ fn rows_as_words(text: &str) -> Option<Vec<&str>> {
     (rows.len() >= 3 && width >= 3 && rows.iter().all(|row| row.chars().count() == width)).then_some(rows)
 }
 
-fn check_other_words<'a>(others: &[&'a str], board: &str) -> Result<(), Flaw<'a>> {
+fn check_other_words<'a>(others: &[&'a str], board: &str) -> Result<(), CellError<'a>> {
     for &word in others {
         let is_fuel = word.as_ptr() > board.as_ptr()
             && matches!(word.as_bytes(), [letter, digits @ ..] if letter.is_ascii_alphabetic()
@@ -110,17 +110,17 @@ fn check_other_words<'a>(others: &[&'a str], board: &str) -> Result<(), Flaw<'a>
                 && digits.iter().all(u8::is_ascii_digit));
         if is_fuel {
             let cause = "is a fuel limit; fuel changes the puzzle and is not supported";
-            return Err(Flaw::at(word, format!("{} {cause}", quoted(word))));
+            return Err(CellError::at(word, format!("{} {cause}", quoted(word))));
         }
         if (word.contains('|') && board.contains('|')) || is_board_word(word) {
             let cause = "may be part of the board or a second board; a line holds one, without spaces";
-            return Err(Flaw::at(word, format!("{} {cause}", quoted(word))));
+            return Err(CellError::at(word, format!("{} {cause}", quoted(word))));
         }
     }
     Ok(())
 }
 
-fn read_rows<'a>(rows: &[&'a str], options: &ReadOptions) -> Result<Reading, Flaw<'a>> {
+fn read_rows<'a>(rows: &[&'a str], options: &ReadOptions) -> Result<Reading, CellError<'a>> {
     let rows = Vec::from_iter(rows.iter().map(|row| characters(row)));
     convention::read(Drawing::of_rows(&rows, options)?, None, options)
 }

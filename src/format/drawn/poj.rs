@@ -1,6 +1,6 @@
 //! POJ problem 1817: a piece count and six rows, repeated until `0`.
 
-use super::drawing::{Drawing, Flaw, Role, check_widths};
+use super::drawing::{CellError, Drawing, check_widths};
 use super::row::{Row, characters};
 use crate::format::error::InputError;
 use crate::format::options::ReadOptions;
@@ -47,37 +47,31 @@ impl Parser for PojParser {
             let Some(line) = scan.lines.next_if(is_row) else { break };
             lines.extend((!is_comment(&line.text)).then_some(line));
         }
-        let puzzle = read(&lines, &scan.options).map_err(|flaw| flaw.among(&lines));
-        if let Some(pieces) = puzzle.as_ref().ok().map(|puzzle| puzzle.pieces().len())
+        let puzzle = read(&lines, &scan.options).map_err(|error| error.locate(&lines));
+        if let Ok(pieces) = puzzle.as_ref().map(|puzzle| puzzle.pieces().len())
             && pieces as i64 != count
         {
-            scan.found.warn(
-                lines[0].number,
-                format_args!("the count is {count}, but the board has {pieces} pieces"),
-            );
+            let warning = format!("the count is {count}, but the board has {pieces} pieces");
+            scan.found.warn(lines[0].number, warning);
         }
         scan.found.add(lines[0].number, puzzle);
         Some(())
     }
 }
 
-fn read<'a>(lines: &'a [Line], options: &ReadOptions) -> Result<Puzzle, Flaw<'a>> {
+fn read<'a>(lines: &'a [Line], options: &ReadOptions) -> Result<Puzzle, CellError<'a>> {
     let beside_count = words(without_comment(&lines[0].text)).skip(1).map(characters);
     let rows: Vec<Vec<&str>> =
         beside_count.chain(lines[1..].iter().map(|line| Row::new(&line.text).cells)).collect();
     check_widths(&rows, SIDE, "not")?;
     if rows.len() != SIDE {
         let fault = if rows.len() < SIDE { "is cut off" } else { "is too long" };
-        return Err(Flaw::new(format!(
-            "the case {fault}: it has {}, not {SIDE}",
-            counted(rows.len(), "row")
-        )));
+        let rows = counted(rows.len(), "row");
+        return Err(CellError::new(format!("the case {fault}: it has {rows}, not {SIDE}")));
     }
     let mut drawing = Drawing::new((SIDE, SIDE), rows.concat(), options)?;
-    drawing.assign(".", Role::Empty);
-    drawing.assign_named(options);
     let usual = if drawing.find("x").is_none() && drawing.find("X").is_some() { "X" } else { "x" };
-    let target = drawing.target_named(options.target.as_deref().unwrap_or(usual))?;
+    let target = drawing.assign_fixed(usual, options)?;
     drawing.puzzle(target, options.exit.unwrap_or(Side::Right))
 }
 

@@ -32,7 +32,7 @@ pub struct Row<'a> {
 impl<'a> Row<'a> {
     /// Cuts a line into cells. A frame, the brackets of a list and a comment are left out.
     pub fn new(line: &'a str) -> Self {
-        let whole = without_remark(line).trim();
+        let whole = without_row_comment(line).trim();
         let text = without_exit_mark(whole);
         let has_exit_mark = text.len() < whole.len();
         let text = match text.strip_suffix([',', ';']) {
@@ -84,7 +84,7 @@ impl<'a> Row<'a> {
             let has_letter = self.text.contains(char::is_alphanumeric);
             self.cells.iter().all(is_cell)
                 && (has_letter || self.cells.iter().any(is_empty) || self.text.contains(['#', '█']))
-                && (!self.is_number() || self.cells.len() > 2)
+                && (integer(self.text).is_none() || self.cells.len() > 2)
                 && (!has_letter || looks_drawn(self.text) || !self.is_title())
         }
     }
@@ -107,12 +107,8 @@ impl<'a> Row<'a> {
         self.cells.iter().any(|cell| is_empty_mark(cell))
     }
 
-    fn is_number(&self) -> bool {
-        integer(self.text).is_some()
-    }
-
     /// Whether it starts with `#` and is surely a comment, not a row that starts with a wall.
-    pub fn is_remark(&self) -> bool {
+    pub fn is_surely_comment(&self) -> bool {
         let after = self.text.trim_start_matches('#').trim_start();
         self.text.is_empty()
             || (is_comment(self.text)
@@ -136,7 +132,7 @@ fn without_exit_mark(row: &str) -> &str {
     Some(lettered.map_or(rest, |parts| parts.0)).filter(|rest| rest.len() > 1).unwrap_or(row)
 }
 
-/// Whether the cell says in so many characters that it is empty.
+/// Whether the cell has a mark that means empty. A blank cell has none.
 pub fn is_empty_mark(cell: &str) -> bool {
     !cell.is_empty() && EMPTY_MARKS.contains(&cell)
 }
@@ -151,22 +147,22 @@ fn plain_number(cell: &str) -> &str {
 }
 
 /// Whether the line is the top or bottom of a frame, such as `+------+`.
-pub fn is_frame(line: &str) -> bool {
+pub fn is_frame_edge(line: &str) -> bool {
     let line = line.trim();
     line.starts_with(['+', '=', '┌', '└', '├'])
         && line.chars().all(|mark| "+-= ".contains(mark) || ('─'..='╿').contains(&mark))
 }
 
 /// Cuts off a comment. After a row of spaced cells, a `#` that no words follow is a wall.
-fn without_remark(line: &str) -> &str {
+fn without_row_comment(line: &str) -> &str {
     if line.trim_start().starts_with("//") {
         return "";
     }
     let Some(at) = [" #", "\t#", " //", "\t//"].iter().filter_map(|start| line.rfind(start)).max() else {
         return line;
     };
-    let (row, remark) = line.split_at(at);
+    let (row, comment) = line.split_at(at);
     let is_run_together = row.trim().chars().count() > 3 && !row.trim().contains([' ', '\t', ',', ';']);
-    let is_words = remark.contains(char::is_alphabetic) && is_prose(remark) && !remark.contains(" . ");
-    if !row.trim().is_empty() && (is_run_together || is_words || remark.contains("//")) { row } else { line }
+    let is_words = comment.contains(char::is_alphabetic) && is_prose(comment) && !comment.contains(" . ");
+    if !row.trim().is_empty() && (is_run_together || is_words || comment.contains("//")) { row } else { line }
 }

@@ -1,7 +1,7 @@
 //! Boards whose marks name the parts of a piece, such as `<->`, and not the piece.
 
 use super::convention::EMPTY_MARKS;
-use super::drawing::Flaw;
+use super::drawing::CellError;
 
 /// For each axis, the ways to spell a piece: a start, a middle that may repeat, and what follows.
 const ALPHABETS: [[Spelling; 2]; 2] = [
@@ -36,7 +36,7 @@ impl Spelling {
 
 /// The same board with a label for each piece and `X` for the target, if one alphabet accounts for every cell but
 /// the empty ones, walls and one more piece. A board of arrows with a broken one is a fault.
-pub fn relabelled<'a>(cells: &[&'a str], width: usize) -> Option<Result<Vec<&'a str>, Flaw<'a>>> {
+pub fn relabelled<'a>(cells: &[&'a str], width: usize) -> Option<Result<Vec<&'a str>, CellError<'a>>> {
     ALPHABETS.iter().find_map(|[across, down]| {
         let (mut board, mut labels) = (vec![None; cells.len()], (0..LABELS.len()).map(|at| &LABELS[at..=at]));
         for at in 0..cells.len() {
@@ -59,10 +59,8 @@ pub fn relabelled<'a>(cells: &[&'a str], width: usize) -> Option<Result<Vec<&'a 
         if let Some(broken) =
             rest.iter().find(|cell| matches!(across, Spelling::Ends(..)) && "<->^|v".contains(**cell))
         {
-            return Some(Err(Flaw::at(
-                broken,
-                format!("this {broken} is no part of a whole arrow, such as <-> or ^|v"),
-            )));
+            let cause = format!("this {broken} is no part of a whole arrow, such as <-> or ^|v");
+            return Some(Err(CellError::at(broken, cause)));
         }
         let relabel = |(&cell, label): (&&'a str, Option<&'a str>)| {
             label.unwrap_or(if is_fixed(cell) { cell } else { "X" })

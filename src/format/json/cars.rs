@@ -4,8 +4,7 @@ use serde_json::{Map, Value};
 
 use crate::format::error::InputError;
 use crate::format::listed::list::{CarList, Record};
-use crate::format::listed::meaning::{Meaning, bare, flag};
-
+use crate::format::listed::meaning::{Meaning, flag, normalised};
 use crate::format::options::ReadOptions;
 use crate::format::reading::Reading;
 use crate::format::text::{Line, quoted};
@@ -31,7 +30,7 @@ impl Field {
 
 /// The value under the first of `names` that the object has. Case and signs in its keys do not count.
 pub fn lookup<'v>(object: &'v Map<String, Value>, names: &[&str]) -> Option<&'v Value> {
-    let named = |name: &&str| object.iter().find(|(key, value)| bare(key) == *name && !value.is_null());
+    let named = |name: &&str| object.iter().find(|(key, value)| normalised(key) == *name && !value.is_null());
     names.iter().find_map(named).map(|found| found.1)
 }
 
@@ -132,7 +131,7 @@ fn table(records: &[Vec<Field>]) -> CarList {
             }
         }
     }
-    let mut named = Meaning::settle(&keys);
+    let mut named = Meaning::without_repeats(&keys);
     let row = |(record, number): (&Vec<Field>, u64)| {
         let value = |&(key, meaning): &(&str, Option<Meaning>)| {
             let absent =

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use super::cars::{BOARD_KEYS, is_car, lookup, place, read_cars, text};
 use crate::format::drawn::{grid, line};
 use crate::format::error::InputError;
-use crate::format::listed::meaning::bare;
+use crate::format::listed::meaning::normalised;
 use crate::format::options::ReadOptions;
 use crate::format::reading::Reading;
 use crate::format::statement::contradiction;
@@ -39,8 +39,9 @@ pub fn read(value: &Value, options: &ReadOptions) -> Result<Reading, InputError>
         Value::Object(fields) => {
             let reading = in_object(fields, options)?;
             let is_fact = |value: &Value| !value.is_object() || place(value).is_some();
-            let facts =
-                fields.iter().filter(|(key, value)| is_fact(value) && !BOARD_KEYS.contains(&&*bare(key)));
+            let facts = fields
+                .iter()
+                .filter(|(key, value)| is_fact(value) && !BOARD_KEYS.contains(&&*normalised(key)));
             let mut facts = facts.map(|(key, value)| format!("{key}: {value}"));
             let fault = facts.find_map(|fact| contradiction(&fact, &reading.puzzle, options));
             fault.map_or(Ok(reading), |cause| Err(InputError::new(cause)))

@@ -1,12 +1,12 @@
 //! The puzzle that a list of cars gives under one layout.
 
-use super::car::{Counting, ListedCar, Rows};
+use super::builder::PuzzleBuilder;
+use super::car::{Counting, ListedCar, RowOrder};
 use super::columns::Columns;
 use super::list::CarList;
-use super::listing::Listing;
 use super::meaning::Meaning;
 use super::preamble::Preamble;
-use super::target::{self, ExitLine, Target, TargetSign};
+use super::target::{self, ExitLine, Target, TargetClue};
 use crate::format::error::InputError;
 use crate::format::options::ReadOptions;
 use crate::format::reading::option;
@@ -29,7 +29,7 @@ pub struct Layout<'a> {
 
 /// A list and the user's options.
 #[derive(Clone, Copy)]
-pub struct Input<'a> {
+pub struct ListInput<'a> {
     pub list: &'a CarList,
     pub options: &'a ReadOptions,
     /// Whether a header or an option names every column.
@@ -38,14 +38,14 @@ pub struct Input<'a> {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum SizeSource {
-    Statement,
+    Stated,
     NumberAbove,
     Cars,
 }
 
 /// A legal puzzle that the list may mean.
 pub struct Candidate<'a> {
-    pub input: Input<'a>,
+    pub input: ListInput<'a>,
     pub layout: Layout<'a>,
     pub puzzle: Puzzle,
     pub target: Target,
@@ -55,13 +55,13 @@ pub struct Candidate<'a> {
     pub reach: [i64; 2],
 }
 
-impl<'a> Input<'a> {
+impl<'a> ListInput<'a> {
     pub fn stated_size(self) -> Option<[i64; 2]> {
         self.options.size.or(self.list.size).map(sides)
     }
 
     /// Whether the columns are named, or stand as a person would put them.
-    pub fn is_tidy(self, columns: &Columns) -> bool {
+    pub fn has_natural_order(self, columns: &Columns) -> bool {
         self.has_names || self.list.named.contains(&Some(Meaning::Row)) || columns.keeps_pairs_together()
     }
 
@@ -78,18 +78,18 @@ impl<'a> Input<'a> {
         let reach = [0, 1].map(|axis| ends().map(|end| end[axis] + 1).max().unwrap_or(0));
         let ([width, height], size_source) = self.size(layout, &cars, reach);
         let turned = |[column, row]: [i64; 2]| {
-            [column, if counting.rows == Rows::Up { height - 1 - row } else { row }]
+            [column, if counting.rows == RowOrder::Up { height - 1 - row } else { row }]
         };
 
-        let mut listing = Listing::default();
+        let mut builder = PuzzleBuilder::default();
         for (number, (car, record)) in cars.iter_mut().zip(&list.records).enumerate() {
             car.corner[1] = turned(car.corner)[1].min(turned(car.far_corner())[1]);
             let label = car.label.map_or_else(|| number.to_string(), str::to_owned);
-            listing.add(record.line.number, label, car.axis, car.corner, car.length)?;
+            builder.add(record.line.number, label, car.axis, car.corner, car.length)?;
         }
         for wall in walls() {
             let [column, row] = turned(wall).map(|place| usize::try_from(place).unwrap_or(usize::MAX));
-            listing.walls.push(Cell { row, column });
+            builder.walls.push(Cell { row, column });
         }
 
         // Two bare numbers are taken for the exit only in its usual place.
@@ -111,33 +111,39 @@ impl<'a> Input<'a> {
         };
         let none = "there is no target: no car is called X, or is in line with the exit; --target names it";
         let target = match &options.target {
-            Some(label) => Target { car: listing.target(label)?, sign: TargetSign::Stated, rival: None },
+            Some(label) => Target { car: builder.target(label)?, clue: TargetClue::Stated, rival: None },
             None => {
                 target::find(&cars, &exit, list.dialect.is_some()).ok_or_else(|| InputError::new(none))?
             }
         };
-        let puzzle = listing.puzzle((width as usize, height as usize), target.car, side)?;
+        let puzzle = builder.build((width as usize, height as usize), target.car, side)?;
         Ok(Candidate { input: self, layout, puzzle, target, exit, size_source, reach })
     }
 
     fn size(self, layout: Layout<'_>, cars: &[ListedCar<'_>], reach: [i64; 2]) -> ([i64; 2], SizeSource) {
-        let side = reach[0].max(reach[1]).max(USUAL_SIDE);
+        let side = smallest_side(reach);
         let is_centred_only_on = |named: i64| {
             let row = cars[target::by_label(cars)].line();
-            let middle = |side: i64| if layout.counting.rows == Rows::Up { side / 2 } else { (side - 1) / 2 };
+            let middle =
+                |side: i64| if layout.counting.rows == RowOrder::Up { side / 2 } else { (side - 1) / 2 };
             row == middle(named) && row != middle(side)
         };
         let above = layout.preamble.and_then(|preamble| preamble.size);
         match (self.stated_size(), above, self.list.size_in_name.map(sides)) {
-            (Some(size), ..) => (size, SizeSource::Statement),
+            (Some(size), ..) => (size, SizeSource::Stated),
             (_, Some(size), _) => (size, SizeSource::NumberAbove),
-            (.., Some(size)) if size == reach || size == [side; 2] => (size, SizeSource::Statement),
+            (.., Some(size)) if size == reach || size == [side; 2] => (size, SizeSource::Stated),
             (.., Some([width, height])) if width == height && width > side && is_centred_only_on(width) => {
                 ([width; 2], SizeSource::Cars)
             }
             _ => ([side; 2], SizeSource::Cars),
         }
     }
+}
+
+/// The side of the smallest square board that holds so many columns and rows, and is not smaller than usual.
+fn smallest_side([columns, rows]: [i64; 2]) -> i64 {
+    columns.max(rows).max(USUAL_SIDE)
 }
 
 fn sides((width, height): (usize, usize)) -> [i64; 2] {
@@ -163,7 +169,7 @@ impl Candidate<'_> {
     }
 
     pub fn is_named(&self) -> bool {
-        self.target.sign >= TargetSign::Named
+        self.target.clue >= TargetClue::Named
     }
 
     pub fn is_in_line(&self) -> bool {
@@ -172,10 +178,10 @@ impl Candidate<'_> {
 
     /// One table's size line may add an unused row and column to a board whose `X` is on the middle row.
     pub fn is_padded_table(&self) -> bool {
-        let side = self.reach[0].max(self.reach[1]).max(USUAL_SIDE);
+        let side = smallest_side(self.reach);
         self.input.list.is_delimited
             && self.size_source == SizeSource::NumberAbove
-            && self.target.sign == TargetSign::Named
+            && self.target.clue == TargetClue::Named
             && self.size() == [side + 1; 2]
             && self.puzzle.target_piece().line() as i64 == (side - 1) / 2
     }
@@ -200,17 +206,16 @@ impl Candidate<'_> {
     /// The conventions that it follows. Earlier ones count for more.
     pub fn conventions(&self) -> [u8; 11] {
         let (Layout { columns, counting, preamble, .. }, list) = (self.layout, self.input.list);
-        let is_upward = list.dialect.is_some_and(|dialect| dialect.is_upward);
         let has_count = preamble.is_some_and(|preamble| preamble.has_count);
         [
             u8::from(self.is_in_line() || self.is_padded_table()),
-            self.target.sign as u8,
+            self.target.clue as u8,
             u8::from(!self.layout.is_unusual),
             u8::from(!self.layout.is_swapped || self.is_dialect()),
-            u8::from(self.input.is_tidy(columns)),
+            u8::from(self.input.has_natural_order(columns)),
             u8::from(self.is_central() && self.touches_edges().contains(&true)),
             u8::from(!columns.has([Meaning::Cells, Meaning::Cell][counting.origin as usize])),
-            u8::from((counting.rows == Rows::Up) == is_upward),
+            u8::from((counting.rows == RowOrder::Up) == list.is_upward()),
             u8::from(preamble.is_some()),
             // Above such a table, a number is as likely to be the size as the count.
             u8::from(has_count || self.is_padded_table()),
@@ -220,9 +225,9 @@ impl Candidate<'_> {
 
     /// The options that give this puzzle: `all` of them, or those that say more than the file and the user did.
     pub fn options(&self, all: bool) -> Vec<String> {
-        let (Input { list, options, has_names }, Layout { columns, counting, .. }) =
+        let (ListInput { list, options, has_names }, Layout { columns, counting, .. }) =
             (self.input, self.layout);
-        let is_upward = list.dialect.is_some_and(|dialect| dialect.is_upward);
+
         let is_open_order = has_names
             && (self.layout.is_swapped || (all && options.columns.is_none()))
             && !self.has_unknown_flag();
@@ -231,17 +236,18 @@ impl Candidate<'_> {
             Some(if counting.origin == 0 { "from-0" } else { "from-1" }),
             order.map(|is_row_first| if is_row_first { "row-col" } else { "col-row" }),
             match counting.rows {
-                Rows::Down => is_upward.then_some("y-down"),
-                Rows::BottomCell => Some("bottom-cell"),
-                Rows::Up => Some("y-up"),
+                RowOrder::Down => list.is_upward().then_some("y-down"),
+                RowOrder::BottomCell => Some("bottom-cell"),
+                RowOrder::Up => Some("y-up"),
             },
         ];
-        let is_turned = (counting.rows == Rows::Up) != is_upward && options.coordinates.y_up.is_none();
+        let is_turned =
+            (counting.rows == RowOrder::Up) != list.is_upward() && options.coordinates.y_up.is_none();
         let is_origin_open = list.dialect.is_none() && options.coordinates.from_zero.is_none();
         let is_size_open = self.size_source == SizeSource::Cars
             && !(self.is_dialect() && self.reach == [USUAL_SIDE; 2] && self.is_in_line());
-        let is_target_open = self.target.sign < TargetSign::Stated
-            && !(self.is_dialect() && self.target.sign == TargetSign::Named);
+        let is_target_open = self.target.clue < TargetClue::Stated
+            && !(self.is_dialect() && self.target.clue == TargetClue::Named);
         let [width, height] = self.size();
         let parts = [
             (!has_names || self.has_unknown_flag()).then(|| format!("--columns {columns}")),

@@ -2,16 +2,15 @@
 
 use super::columns::Columns;
 use super::list::Record;
-use super::listing::axis_named;
 use super::meaning::Meaning::{self, *};
-use super::meaning::{bare, flag, length_named};
+use super::meaning::{axis_named, flag, length_named, normalised};
 use crate::format::error::InputError;
 use crate::format::text::{integer, quoted};
 use crate::puzzle::Axis;
 
 /// How rows are counted, and so which cell stands for an upright car.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Rows {
+pub enum RowOrder {
     Down,
     /// They count down, but the car is given by its bottom cell.
     BottomCell,
@@ -22,7 +21,7 @@ pub enum Rows {
 #[derive(Clone, Copy)]
 pub struct Counting {
     pub origin: i64,
-    pub rows: Rows,
+    pub rows: RowOrder,
     /// For cells that are given by number.
     pub width: i64,
 }
@@ -40,30 +39,31 @@ pub struct ListedCar<'a> {
 impl<'a> ListedCar<'a> {
     /// Facts that are given twice, such as two ends and a length, must agree.
     pub fn of(record: &'a Record, columns: &Columns, counting: Counting) -> Result<Self, InputError> {
-        let row = CarRow { record, columns, counting };
-        let (label, cells, length) = (row.text(Label), row.cells()?, row.count(Length)?);
-        let coded = |axes: [Axis; 2]| move |cell: &str| flag(cell).map(|is| axes[usize::from(is)]);
-        let axis = (row.named(Orientation, "H or V", axis_named)?)
-            .or(row.named(Horizontal, "1 or 0", coded([Axis::Vertical, Axis::Horizontal]))?)
-            .or(row.named(Vertical, "1 or 0", coded([Axis::Horizontal, Axis::Vertical]))?);
+        let reader = RecordReader { record, columns, counting };
+        let (label, cells, length) = (reader.text(Label), reader.cells()?, reader.count(Length)?);
+        let coded = |axes: [Axis; 2]| move |field: &str| flag(field).map(|is| axes[usize::from(is)]);
+        let axis = (reader.named(Orientation, "H or V", axis_named)?)
+            .or(reader.named(Horizontal, "1 or 0", coded([Axis::Vertical, Axis::Horizontal]))?)
+            .or(reader.named(Vertical, "1 or 0", coded([Axis::Horizontal, Axis::Vertical]))?);
         let (first, last) = (cells[0], cells[cells.len() - 1]);
         let span = (last[0] - first[0]).max(last[1] - first[1]) + 1;
         let is_one_cell = cells.len() == 1 && !columns.lists_cells();
         let length = length.or(if is_one_cell { label.and_then(length_on_cards) } else { Some(span) });
-        let length = length.ok_or_else(|| row.fault("has no length"))?;
+        let length = length.ok_or_else(|| reader.error("has no length"))?;
         let axis = axis.unwrap_or(if first[1] == last[1] { Axis::Horizontal } else { Axis::Vertical });
-        let is_raised = counting.rows == Rows::BottomCell && axis == Axis::Vertical;
+        let is_raised = counting.rows == RowOrder::BottomCell && axis == Axis::Vertical;
         let corner = [first[0], first[1] - if is_raised { length - 1 } else { 0 }];
-        let says_red = |name: &str| name.len() > 2 && ["red", "redcar", "target"].contains(&&*bare(name));
+        let says_red =
+            |name: &str| name.len() > 2 && ["red", "redcar", "target"].contains(&&*normalised(name));
         let is_red =
-            label.is_some_and(says_red) || row.text(Colour).is_some_and(|it| it == "X" || says_red(it));
-        let is_flagged = row.text(Target).and_then(flag) == Some(true);
+            label.is_some_and(says_red) || reader.text(Colour).is_some_and(|it| it == "X" || says_red(it));
+        let is_flagged = reader.text(Target).and_then(flag) == Some(true);
         let car = Self { label, is_red, is_flagged, axis, corner, length };
         let is_run = if columns.lists_cells() { car.cells().eq(cells) } else { car.far_corner() == last };
         if is_one_cell || (is_run && length > 1) {
             Ok(car)
         } else {
-            Err(row.fault("is not one straight run"))
+            Err(reader.error("is not one straight run"))
         }
     }
 
@@ -82,51 +82,54 @@ impl<'a> ListedCar<'a> {
     }
 }
 
-/// A record's cells, read so that a message can say which one is wrong.
-struct CarRow<'a, 'c> {
+/// A record's fields, read so that a message can say which one is wrong.
+struct RecordReader<'a, 'c> {
     record: &'a Record,
     columns: &'c Columns,
     counting: Counting,
 }
 
-impl<'a> CarRow<'a, '_> {
+impl<'a> RecordReader<'a, '_> {
     fn text(&self, meaning: Meaning) -> Option<&'a str> {
-        self.record.fields.get(self.columns.place_of(meaning)?).map(String::as_str)
+        self.record.fields.get(self.columns.index_of(meaning)?).map(String::as_str)
     }
 
-    fn fault(&self, cause: &str) -> InputError {
-        InputError::new(format_args!("{} {cause}", self.text(Label).unwrap_or("this car")))
-            .at(&self.record.line)
+    fn name(&self) -> &str {
+        self.text(Label).unwrap_or("this car")
+    }
+
+    fn error(&self, cause: &str) -> InputError {
+        InputError::new(format_args!("{} {cause}", self.name())).at(&self.record.line)
     }
 
     fn at<T>(&self, at: usize, wanted: &str, read: impl Fn(&str) -> Option<T>) -> Result<T, InputError> {
-        let (cell, columns) = (self.record.fields.get(at).map_or("", String::as_str), &self.columns.0);
-        let (column, car) =
-            (columns[at.min(columns.len() - 1)].name(), self.text(Label).unwrap_or("this car"));
-        read(cell).ok_or_else(|| match cell {
-            "" => self.fault(&format!("has no {column}")),
-            _ => self.record.fault(at, &format!("the {column} of {car} is {}, not {wanted}", quoted(cell))),
+        let (field, columns) = (self.record.fields.get(at).map_or("", String::as_str), &self.columns.0);
+        let (column, car) = (columns[at.min(columns.len() - 1)].name(), self.name());
+        read(field).ok_or_else(|| match field {
+            "" => self.error(&format!("has no {column}")),
+            _ => self.record.error(at, &format!("the {column} of {car} is {}, not {wanted}", quoted(field))),
         })
     }
 
     fn named<T>(&self, name: Meaning, wanted: &str, read: impl Fn(&str) -> Option<T>) -> Given<T> {
-        self.columns.place_of(name).map(|at| self.at(at, wanted, read)).transpose()
+        self.columns.index_of(name).map(|at| self.at(at, wanted, read)).transpose()
     }
 
     fn count(&self, name: Meaning) -> Given<i64> {
-        self.named(name, "a number from 1 to 256", |cell| {
-            length_named(cell).filter(|it| (1..=256).contains(it))
+        self.named(name, "a number from 1 to 256", |field| {
+            length_named(field).filter(|it| (1..=256).contains(it))
         })
     }
 
-    /// Those that the record gives, in order: the first, both ends, or all.
+    /// The cells that the record gives, in order: the first, both ends, or all.
     fn cells(&self) -> Result<Vec<[i64; 2]>, InputError> {
         let (Counting { origin, width, .. }, columns) = (self.counting, self.columns);
-        let number = |cell: &str| integer(cell).filter(|it| (-1000..1000).contains(it)).map(|it| it - origin);
+        let number =
+            |field: &str| integer(field).filter(|it| (-1000..1000).contains(it)).map(|it| it - origin);
         let place = |at| self.at(at, "a place on a board", number);
         let numbered = |at| place(at).map(|number| [number % width, number / width]);
         let pair = |column, row| Ok::<_, InputError>([place(column)?, place(row)?]);
-        let named = |column, row| Some(pair(columns.place_of(column)?, columns.place_of(row)?));
+        let named = |column, row| Some(pair(columns.index_of(column)?, columns.index_of(row)?));
         let rest = columns.0.len() - 1..self.record.fields.len().max(columns.0.len());
         let cells: Result<Vec<_>, _> = match columns.0[rest.start] {
             Cells => rest.map(numbered).collect(),
@@ -134,7 +137,7 @@ impl<'a> CarRow<'a, '_> {
             ColumnRowPairs => rest.step_by(2).map(|at| pair(at, at + 1)).collect(),
             _ => {
                 let ends =
-                    [columns.place_of(Cell).map(numbered), named(Column, Row), named(EndColumn, EndRow)];
+                    [columns.index_of(Cell).map(numbered), named(Column, Row), named(EndColumn, EndRow)];
                 ends.into_iter().flatten().collect()
             }
         };

@@ -28,7 +28,7 @@ impl FromStr for Columns {
         let columns = Self(meanings.collect::<Result<_, _>>()?);
         let needs =
             "name each once: row, col and orientation; or row, col, end-row and end-col; or cells, last";
-        if columns.is_whole() { Ok(columns) } else { Err(needs.to_owned()) }
+        if columns.is_complete() { Ok(columns) } else { Err(needs.to_owned()) }
     }
 }
 
@@ -53,7 +53,7 @@ impl From<Columns> for String {
 }
 
 impl Columns {
-    pub(super) fn place_of(&self, meaning: Meaning) -> Option<usize> {
+    pub(super) fn index_of(&self, meaning: Meaning) -> Option<usize> {
         self.0.iter().position(|&own| own == meaning)
     }
 
@@ -77,7 +77,7 @@ impl Columns {
 
     /// Whether what belongs together stands side by side, as in any list that a person designed.
     pub(super) fn keeps_pairs_together(&self) -> bool {
-        let gap = |one, other| Some(self.place_of(other)? as isize - self.place_of(one)? as isize);
+        let gap = |one, other| Some(self.index_of(other)? as isize - self.index_of(one)? as isize);
         let Some(order) = gap(Column, Row) else { return true };
         (order.abs() == 1 || gap(Row, EndRow) == Some(1))
             && gap(EndColumn, EndRow).is_none_or(|ends| ends == order)
@@ -101,7 +101,8 @@ impl Columns {
         is_repeated || places > 1 || count(&[Orientation, Horizontal, Vertical]) > 1
     }
 
-    pub(super) fn is_whole(&self) -> bool {
+    /// Whether the columns say where each car is, and say nothing twice.
+    pub(super) fn is_complete(&self) -> bool {
         let has_axis = self.has(Orientation) || self.has(Horizontal) || self.has(Vertical);
         let has_start = self.has(Cell) || (self.has(Row) && self.has(Column));
         let has_pairs = self.has(EndRow) == self.has(EndColumn) && self.has(Width) == self.has(Height);
@@ -118,30 +119,30 @@ impl Columns {
     pub(super) fn stated(named: &[Option<Meaning>], records: &[Record]) -> Option<Self> {
         let columns = Self(named.iter().copied().collect::<Option<_>>()?);
         let is_flag =
-            |at: usize| move |it: &Record| it.fields.get(at).is_some_and(|cell| flag(cell).is_some());
-        let is_coded = columns.place_of(Orientation).is_some_and(|at| records.iter().all(is_flag(at)));
+            |at: usize| move |it: &Record| it.fields.get(at).is_some_and(|field| flag(field).is_some());
+        let is_coded = columns.index_of(Orientation).is_some_and(|at| records.iter().all(is_flag(at)));
         let extra = records.iter().map(|record| record.fields.len().saturating_sub(named.len())).min()?;
         let (has_pairs, has_more) = (columns.has(Cells) && extra >= 3, columns.lacks_length() && extra > 0);
-        (columns.is_whole() && !is_coded && !has_pairs && !has_more).then_some(columns)
+        (columns.is_complete() && !is_coded && !has_pairs && !has_more).then_some(columns)
     }
 
     /// Every assignment that gives each column a meaning. `named` has what a header says of the first ones.
-    /// If `is_damaged`, a meaning need suit only half of the records, since one bad cell would rule it out.
+    /// If `is_damaged`, a meaning need suit only half of the records, since one bad field would rule it out.
     pub(super) fn candidates(records: &[Record], named: &[Option<Meaning>], is_damaged: bool) -> Vec<Self> {
         let widths = || records.iter().map(|record| record.fields.len());
         let (narrowest, widest) = (widths().min().unwrap_or(0), widths().max().unwrap_or(0));
-        let (mut open, mut whole, mut unknown) = (vec![Self(Vec::new())], Vec::new(), 0);
+        let (mut open, mut complete, mut unknown) = (vec![Self(Vec::new())], Vec::new(), 0);
         for at in 0..narrowest {
-            let cells: Vec<&str> = records.iter().map(|record| record.fields[at].as_str()).collect();
-            let (above, below) = cells.split_at(cells.len() / 2);
+            let fields: Vec<&str> = records.iter().map(|record| record.fields[at].as_str()).collect();
+            let (above, below) = fields.split_at(fields.len() / 2);
             let suits = |meaning: &Meaning| {
-                meaning.suits(&cells)
+                meaning.suits(&fields)
                     || (is_damaged && above.len() > 1 && (meaning.suits(above) || meaning.suits(below)))
             };
             let name = named.get(at).copied().flatten();
             unknown += usize::from(name.is_none());
             let meanings: Vec<Meaning> = match name {
-                Some(Orientation) if Horizontal.suits(&cells) => vec![Horizontal, Vertical],
+                Some(Orientation) if Horizontal.suits(&fields) => vec![Horizontal, Vertical],
                 Some(Cells) => vec![Cells, RowColumnPairs, ColumnRowPairs],
                 Some(meaning) => vec![meaning],
                 None if unknown > MOST_UNKNOWN_COLUMNS => Vec::new(),
@@ -153,15 +154,15 @@ impl Columns {
             for start in std::mem::take(&mut open) {
                 for &next in meanings.iter().filter(|&&next| name.is_some() || follows(&start, next)) {
                     let columns = Some(Self([&start.0[..], &[next]].concat())).filter(|it| !it.has_clash());
-                    if next.takes_the_rest() { &mut whole } else { &mut open }.extend(columns);
+                    if next.takes_the_rest() { &mut complete } else { &mut open }.extend(columns);
                 }
             }
             if open.len() > MOST_CANDIDATES {
                 return Vec::new();
             }
         }
-        whole.extend(open.into_iter().filter(|_| narrowest == widest));
-        whole.retain(Self::is_whole);
-        whole
+        complete.extend(open.into_iter().filter(|_| narrowest == widest));
+        complete.retain(Self::is_complete);
+        complete
     }
 }

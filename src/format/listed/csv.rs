@@ -2,10 +2,11 @@
 
 use std::fmt::Write;
 
+use super::bare::{BareList, ListShape};
 use super::candidate::USUAL_SIDE;
 use super::header::Header;
 use super::list::CarList;
-use super::records::{ListLines, ListShape, is_labelled_car, may_state_something, numbers};
+use super::tokens::{is_labelled_car, may_state_something, numbers};
 use crate::format::error::InputError;
 use crate::format::lookahead::Lookahead;
 use crate::format::reading::Reading;
@@ -25,15 +26,15 @@ pub struct CsvParser {
     /// The layout of the latest list, which holds for what follows it unless that shows another.
     shape: ListShape,
     /// Where a bare list ends is a guess, so each waits until the next is known to be sound.
-    held: Vec<BareList>,
+    held: Vec<HeldList>,
 }
 
-struct BareList {
+struct HeldList {
     line: u64,
     reading: Result<Reading, InputError>,
     has_count: bool,
     /// Whether it stands next to a fault, and so may be only a part of a puzzle.
-    is_part: bool,
+    may_be_part: bool,
 }
 
 impl Parser for CsvParser {
@@ -94,13 +95,13 @@ impl CsvParser {
 
     fn bare_list(&mut self, scan: &mut Scan<'_>) {
         let starts_table = |line: &Line| Header::of(line).is_some() || stated_size(line).is_some();
-        let lines = ListLines::take(&mut scan.lines, self.shape, starts_table);
+        let lines = BareList::take(&mut scan.lines, self.shape, starts_table);
         if lines.rows.is_empty() && scan.lines.peek(0).is_some_and(starts_table) {
             self.above.numbers_above = lines.numbers_above.iter().filter_map(numbers).collect();
             return;
         }
         let has_neighbour = !self.held.is_empty() || scan.lines.peek(0).is_some();
-        let read = |lines: &ListLines| {
+        let read = |lines: &BareList| {
             let line = lines.numbers_above.first().or(lines.rows.first())?.number;
             let list = self.completed(lines.list(), scan);
             let has_count = list.numbers_above.last() == Some(&vec![list.records.len() as i64]);
@@ -110,20 +111,20 @@ impl CsvParser {
                 true => Err(InputError::new(cause)),
                 false => list.read(&scan.options),
             };
-            Some(BareList { line, reading, has_count, is_part: false })
+            Some(HeldList { line, reading, has_count, may_be_part: false })
         };
         // Two lists are hardly ever legal as one, so a blank line ends a list only if the whole is not.
         let mut lists = Vec::from_iter(read(&lines));
         if lists.iter().any(|whole| whole.reading.is_err()) {
-            let parts: Vec<BareList> = lines.parts().iter().filter_map(read).collect();
+            let parts: Vec<HeldList> = lines.parts().iter().filter_map(read).collect();
             if parts.iter().filter(|part| part.reading.is_ok()).count() > 1 {
                 lists = parts;
             }
         }
         for mut list in lists {
             if let Some(last) = self.held.last_mut() {
-                last.is_part |= list.reading.is_err();
-                list.is_part = last.reading.is_err();
+                last.may_be_part |= list.reading.is_err();
+                list.may_be_part = last.reading.is_err();
             }
             self.held.push(list);
         }
@@ -139,17 +140,18 @@ impl CsvParser {
         let faults = self.held.iter().filter(|list| list.reading.is_err()).count();
         // In a file that is mostly sound lists, a count shows that one is whole.
         let trusts_counts = 2 * faults < self.held.len();
-        self.held.iter_mut().for_each(|list| list.is_part &= !(list.has_count && trusts_counts));
-        let lists: Vec<BareList> = self.held.drain(..self.held.len() - kept).collect();
+        self.held.iter_mut().for_each(|list| list.may_be_part &= !(list.has_count && trusts_counts));
+        let lists: Vec<HeldList> = self.held.drain(..self.held.len() - kept).collect();
         let first_fault = lists.iter().find_map(|list| list.reading.as_ref().err());
         if let Some(fault) =
-            first_fault.filter(|_| lists.iter().all(|list| list.is_part || list.reading.is_err()))
+            first_fault.filter(|_| lists.iter().all(|list| list.may_be_part || list.reading.is_err()))
         {
             return scan.found.refuse(lists[0].line, fault.clone());
         }
-        for BareList { line, reading, is_part, .. } in lists {
+        for HeldList { line, reading, may_be_part, .. } in lists {
             let cause = "these cars may be only a part of a puzzle, since a list beside them cannot be read";
-            scan.found.add(line, if is_part { reading.and(Err(InputError::new(cause))) } else { reading });
+            scan.found
+                .add(line, if may_be_part { reading.and(Err(InputError::new(cause))) } else { reading });
         }
     }
 }

@@ -1,9 +1,9 @@
 //! The reasons to doubt a legal reading of a list of cars.
 
-use super::candidate::{Candidate, Input, SizeSource, USUAL_SIDE};
-use super::car::Rows;
+use super::candidate::{Candidate, ListInput, SizeSource, USUAL_SIDE};
+use super::car::RowOrder;
 use super::meaning::{Meaning, flag};
-use super::target::TargetSign;
+use super::target::TargetClue;
 use crate::format::text::quoted;
 use crate::puzzle::{Axis, Cell, Piece, Puzzle};
 
@@ -19,7 +19,7 @@ pub fn first_true<const N: usize>(signs: [(bool, &str); N]) -> Option<String> {
 impl Candidate<'_> {
     /// A sign that the layout is a wrong guess. What is stated is no guess.
     pub fn oddity(&self) -> Option<String> {
-        let (Input { list, options, has_names }, puzzle) = (self.input, &self.puzzle);
+        let (ListInput { list, options, has_names }, puzzle) = (self.input, &self.puzzle);
         let [width, height] = self.size();
         let is_sparse = 4 * puzzle.empty_count() > 3 * puzzle.width() * puzzle.height();
         let is_large = width.max(height) > USUAL_SIDE && !self.is_dialect();
@@ -68,14 +68,14 @@ impl Candidate<'_> {
         // Only the course's tables count upward, and their cell is known.
         let is_open = !self.input.has_names
             && self.input.list.named.is_empty()
-            && self.layout.counting.rows != Rows::Up;
+            && self.layout.counting.rows != RowOrder::Up;
         let has_one_cell = !columns.lists_cells() && !columns.has(Meaning::EndRow);
         is_open && has_one_cell && (fits(false, &back) || fits(true, &back) || fits(false, &turned))
     }
 
     /// Whether a column of unknown meaning flags some cars, and not just the target, the trucks or those of one axis.
     pub fn has_unknown_flag(&self) -> bool {
-        let (Input { list, options, .. }, pieces) = (self.input, self.puzzle.pieces());
+        let (ListInput { list, options, .. }, pieces) = (self.input, self.puzzle.pieces());
         let known: [&dyn Fn(&Piece) -> bool; 4] =
             [&|_| true, &|it| it == self.puzzle.target_piece(), &|it| it.length == 3, &|it| {
                 it.axis == Axis::Vertical
@@ -96,8 +96,8 @@ impl Candidate<'_> {
 
     /// Why an ordinary puzzle is still not sure enough to be solved.
     pub fn doubt(&self) -> Option<String> {
-        let (Input { list, options, has_names }, columns) = (self.input, self.layout.columns);
-        let (pieces, target, sign) = (self.puzzle.pieces(), self.puzzle.target_piece(), self.target.sign);
+        let (ListInput { list, options, has_names }, columns) = (self.input, self.layout.columns);
+        let (pieces, target, clue) = (self.puzzle.pieces(), self.puzzle.target_piece(), self.target.clue);
         if let Some(rival) = self.target.rival.filter(|_| !self.is_padded_table()) {
             return Some(format!("the target is {}, but it may be {}", target.label, pieces[rival].label));
         }
@@ -113,7 +113,7 @@ impl Candidate<'_> {
             (other.axis, other.line()) == (target.axis, target.line()) && other.position() > target.position()
         });
         let is_evident =
-            sign > TargetSign::AloneOnItsRow && (columns.has(Meaning::Orientation) || !list.named.is_empty());
+            clue > TargetClue::AloneOnItsRow && (columns.has(Meaning::Orientation) || !list.named.is_empty());
         let least_cars = match () {
             () if self.layout.is_unusual => CARS_FOR_AN_UNUSUAL_LAYOUT,
             () if has_names && self.is_named() => 1,
@@ -130,14 +130,14 @@ impl Candidate<'_> {
         let is_trapped = is_exit_guessed && is_blocked && !(has_names && self.is_named());
         // Without a word for the axis, rows and columns can change places, and any car may land on the middle row.
         let is_by_chance =
-            sign == TargetSign::AloneOnItsRow && !has_names && !columns.has(Meaning::Orientation);
+            clue == TargetClue::AloneOnItsRow && !has_names && !columns.has(Meaning::Orientation);
         first_true([
             (self.has_unknown_flag(), "an unknown field flags some cars, which may be fixed"),
             (has_lost_lengths, "no column gives the cars' lengths"),
             (misses_exit, "the target is not in line with the exit"),
             (is_off_centre, "the target is off the middle row"),
             (pieces.len() < least_cars, "there are too few cars to tell"),
-            (!self.input.is_tidy(columns), "a car's row and column stand apart"),
+            (!self.input.has_natural_order(columns), "a car's row and column stand apart"),
             (!self.is_named() && target.length > 2, "the target is an unmarked truck"),
             (is_exit_guessed && self.puzzle.is_solved(), "the target starts at the exit"),
             (is_trapped, "the target can never pass a car on its row"),

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::fmt::Write;
 
-use super::listing::Listing;
+use super::builder::PuzzleBuilder;
 use crate::format::error::InputError;
 use crate::format::options::ReadOptions;
 use crate::format::scan::{Parser, Scan};
@@ -116,7 +116,7 @@ impl HduParser {
     fn case(&self, count: usize, options: &ReadOptions) -> Result<Puzzle, InputError> {
         let red_at = count * NUMBERS_IN_A_BLOCK + 1;
         let red = self.value(red_at)?;
-        let mut listing = Listing::default();
+        let mut builder = PuzzleBuilder::default();
         for at in (1..red_at).step_by(NUMBERS_IN_A_BLOCK) {
             let [index, x1, y1, x2, y2] = [0, 1, 2, 3, 4].map(|offset| self.value(at + offset));
             let (index, x1, y1, x2, y2, line) = (index?, x1?, y1?, x2?, y2?, self.numbers[at].line);
@@ -129,13 +129,13 @@ impl HduParser {
                 _ => return fault(&format!("is not straight: its corners are {x1} {y1} and {x2} {y2}")),
             };
             let length = 1i64.saturating_add_unsigned(span);
-            listing.add(line, index.to_string(), axis, [x1.min(x2), y1.min(y2)], length)?;
+            builder.add(line, index.to_string(), axis, [x1.min(x2), y1.min(y2)], length)?;
         }
         let on_red_line = |error: InputError| error.on_line(self.numbers[red_at].line);
         let target =
-            listing.target(options.target.as_deref().unwrap_or(&red.to_string())).map_err(on_red_line)?;
+            builder.target(options.target.as_deref().unwrap_or(&red.to_string())).map_err(on_red_line)?;
         let puzzle =
-            listing.puzzle(options.size.unwrap_or(SIZE), target, options.exit.unwrap_or(Side::Right))?;
+            builder.build(options.size.unwrap_or(SIZE), target, options.exit.unwrap_or(Side::Right))?;
         let row = puzzle.pieces()[target].line();
         if row != EXIT_ROW && options.size.is_none() && options.exit.is_none() {
             let cause = format!(

@@ -2,11 +2,11 @@
 
 use super::columns::Columns;
 use super::list::{CarList, Dialect, Record};
-use super::listing::axis_named;
 use super::meaning::Meaning::{self, Cell, Cells, Colour, Column, Label, Length, Orientation, Row, Skip};
-use super::records::{cells, is_hash_car, tokens, wall};
+use super::meaning::is_axis;
+use super::tokens::{count_numbers, is_hash_car, loose_fields, tokens, wall};
 use crate::format::table::{SEPARATORS, fields, unguarded};
-use crate::format::text::{Line, integer, is_comment, without_comment, words};
+use crate::format::text::{Line, is_comment, without_comment, words};
 
 pub struct Header {
     separator: char,
@@ -24,8 +24,9 @@ impl Header {
         }
         SEPARATORS.into_iter().find_map(|separator| {
             let fields = fields(text, separator);
-            let singles =
-                Meaning::settle(&Vec::from_iter(fields.iter().map(|it| (&**it, Meaning::named(it)))));
+            let singles = Meaning::without_repeats(&Vec::from_iter(
+                fields.iter().map(|it| (&**it, Meaning::named(it))),
+            ));
             let pair = |field: &str| Meaning::pair_named(field).map(|pair| pair.map(Some).to_vec());
             let names = Vec::from_iter(fields.iter().zip(singles).map(|it| pair(it.0).unwrap_or(vec![it.1])));
             let known = Vec::from_iter(names.concat().into_iter().flatten().filter(|&name| name != Skip));
@@ -39,11 +40,11 @@ impl Header {
 
     /// Whether the row is text, such as units or a total, and no part of it is a car's.
     pub fn is_note(&self, line: &Line) -> bool {
-        let cells = fields(&line.text, self.separator);
-        let has_axis = words(&line.text).any(|word| axis_named(word).is_some());
-        let is_total = cells.iter().any(|cell| cell.to_lowercase().starts_with("total"));
-        let numbers = tokens(&line.text).into_iter().filter(|word| integer(word).is_some()).count();
-        let is_sentence = cells.len() < 3 && words(&line.text).count() > 2 && numbers < 2;
+        let fields = fields(&line.text, self.separator);
+        let has_axis = words(&line.text).any(is_axis);
+        let is_total = fields.iter().any(|field| field.to_lowercase().starts_with("total"));
+        let numbers = count_numbers(&tokens(&line.text));
+        let is_sentence = fields.len() < 3 && words(&line.text).count() > 2 && numbers < 2;
         !has_axis && (is_total || is_sentence || (numbers == 0 && line.text.trim().len() > 4))
     }
 
@@ -58,7 +59,7 @@ impl Header {
         let first = rows.first().map(|row| fields(&row.text, self.separator)).unwrap_or_default();
         for (at, names) in self.names.iter_mut().enumerate() {
             match names[..] {
-                [None] if known.is_whole() && !known.lacks_length() => *names = vec![Some(Skip)],
+                [None] if known.is_complete() && !known.lacks_length() => *names = vec![Some(Skip)],
                 [Some(Cell)] if first.get(at).is_some_and(|it| tokens(it).len() == 2) => {
                     *names = vec![None; 2]
                 }
@@ -68,35 +69,27 @@ impl Header {
         let named = self.names.concat();
         let mut list = CarList { is_delimited: self.separator != ' ', named, ..CarList::default() };
         for line in rows {
-            match wall(&cells(&line.text)) {
+            match wall(&loose_fields(&line.text)) {
                 Some(wall) => list.walls.push(wall),
-                None => list.records.push(Record { line: line.clone(), fields: self.cells(line) }),
+                None => list.records.push(Record { line: line.clone(), fields: self.fields(line) }),
             }
         }
         CarList { dialect: self.dialect(&list), ..list }
     }
 
-    fn cells(&self, line: &Line) -> Vec<String> {
+    fn fields(&self, line: &Line) -> Vec<String> {
         let is_quoted = line.text.contains('"');
         let text = if is_comment(&line.text) || is_quoted { &line.text } else { without_comment(&line.text) };
         let fields = fields(text, self.separator);
         if fields.len() == 1 {
-            return cells(text);
+            return loose_fields(text);
         }
         let split = |(at, field): (usize, &str)| match self.names.get(at).map(Vec::as_slice) {
-            Some([Some(Label | Colour | Skip)]) => {
-                vec![unguarded(field).to_owned()]
-            }
+            Some([Some(Label | Colour | Skip)]) => vec![unguarded(field).to_owned()],
             Some([_]) if tokens(field).is_empty() => vec![String::new()],
             Some([Some(name)]) if *name != Cells => {
-                vec![
-                    field
-                        .split(" #")
-                        .next()
-                        .unwrap_or(field)
-                        .trim_matches(['"', ' ', '(', ')', '[', ']'])
-                        .to_owned(),
-                ]
+                let value = field.split_once(" #").map_or(field, |(value, _comment)| value);
+                vec![value.trim_matches(['"', ' ', '(', ')', '[', ']']).to_owned()]
             }
             _ => tokens(field).into_iter().map(str::to_owned).collect(),
         };
@@ -106,7 +99,7 @@ impl Header {
     fn dialect(&self, list: &CarList) -> Option<Dialect> {
         let order = list.named.iter().copied().filter(|name| !matches!(name, Some(Skip | Colour)));
         let has =
-            |text: &str| list.records.iter().any(|record| record.fields.iter().any(|cell| cell == text));
+            |text: &str| list.records.iter().any(|record| record.fields.iter().any(|field| field == text));
         let (origin, is_upward, may_be_swapped) = match order.collect::<Option<Vec<_>>>()?[..] {
             [Label, Orientation, Column, Row, Length] if self.says_row => (1, false, false),
             [Label, Orientation, Row, Column, Length] if self.says_row => (1, false, true),

@@ -6,8 +6,8 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::candidate::{Candidate, Input, Layout, USUAL_SIDE};
-use super::car::{Counting, ListedCar, Rows};
+use super::candidate::{Candidate, Layout, ListInput, USUAL_SIDE};
+use super::car::{Counting, ListedCar, RowOrder};
 use super::columns::Columns;
 use super::doubt::first_true;
 use super::list::CarList;
@@ -30,7 +30,7 @@ impl CarList {
         let given = options.columns.as_ref().map(|given| given.0.iter().copied().map(Some).collect());
         let named: Vec<Option<Meaning>> = given.unwrap_or_else(|| self.named.clone());
         let stated = Columns::stated(&named, &self.records);
-        let input = Input { list: self, options, has_names: stated.is_some() };
+        let input = ListInput { list: self, options, has_names: stated.is_some() };
         let columns = |is_damaged| match &stated {
             Some(only) => vec![only.clone()],
             None => Columns::candidates(&self.records, &named, is_damaged),
@@ -44,7 +44,7 @@ impl CarList {
         // A known header stands, unless upright cars are given by their bottom cells and so make the board too large.
         if let Some(usual) = candidates.iter().find(|it| self.dialect.is_some() && !it.layout.is_unusual) {
             let width = usual.puzzle.width();
-            let is_raised = |layout: Layout<'_>| layout.counting.rows == Rows::BottomCell;
+            let is_raised = |layout: Layout<'_>| layout.counting.rows == RowOrder::BottomCell;
             candidates
                 .retain(|it| !it.layout.is_unusual || (is_raised(it.layout) && it.puzzle.width() < width));
         }
@@ -55,10 +55,9 @@ impl CarList {
         let Some(best) = candidates.first() else { return Err(diagnose().1) };
         let rival = candidates[1..].iter().find(|other| is_rival(best, other));
         let is_loose = rival.is_none() && best.fits_another_way();
-        let loose = || {
-            first_true([(is_loose, "each is given by its top-left cell, but they fit in another way too")])
-        };
-        if let Some(doubt) = best.oddity().or_else(|| best.doubt()).or_else(loose) {
+        let loose = is_loose
+            .then(|| "each is given by its top-left cell, but they fit in another way too".to_owned());
+        if let Some(doubt) = best.oddity().or_else(|| best.doubt()).or(loose) {
             let advice = format!("to confirm that reading, give {}", best.options(true).join(" "));
             let is_far_fetched = best.oddity().is_some() || best.layout.is_unusual;
             return Err(match is_far_fetched.then(diagnose) {
@@ -93,8 +92,8 @@ fn is_rival(best: &Candidate<'_>, other: &Candidate<'_>) -> bool {
 }
 
 /// Those that the options allow, the most usual first.
-fn layouts<'a>(input: Input<'a>, all: &'a [Columns], is_swapped: bool) -> Vec<Layout<'a>> {
-    let (Input { list, options, has_names }, given) = (input, input.options.coordinates);
+fn layouts<'a>(input: ListInput<'a>, all: &'a [Columns], is_swapped: bool) -> Vec<Layout<'a>> {
+    let (ListInput { list, options, has_names }, given) = (input, input.options.coordinates);
     let usual_origin = given.from_zero.map(|is| i64::from(!is)).or(list.dialect.map(|it| it.origin));
     let origins = usual_origin.map_or([0, 1], |origin| [origin, 1 - origin]);
     let origins = &origins[..if given.from_zero.is_some() { 1 } else { 2 }];
@@ -111,17 +110,17 @@ fn layouts<'a>(input: Input<'a>, all: &'a [Columns], is_swapped: bool) -> Vec<La
         // A mirror image is always legal too, so it is tried only for the tables that are known to count upward.
         let is_course = list.is_delimited && columns.0 == [Label, Orientation, Column, Row, Length];
         let may_be_upward = list.dialect.map_or(is_course, |it| it.is_upward) && given.y_up.is_none();
-        let is_allowed = |rows: &Rows| match (rows, given.y_up, given.by_bottom) {
-            (_, Some(true), _) => *rows == Rows::Up,
-            (_, _, Some(by_bottom)) => *rows == if by_bottom { Rows::BottomCell } else { Rows::Down },
-            (Rows::Down, ..) => true,
+        let is_allowed = |rows: &RowOrder| match (rows, given.y_up, given.by_bottom) {
+            (_, Some(true), _) => *rows == RowOrder::Up,
+            (_, _, Some(by_bottom)) => *rows == if by_bottom { RowOrder::BottomCell } else { RowOrder::Down },
+            (RowOrder::Down, ..) => true,
             _ if options.columns.is_some() => false,
-            (Rows::Up, ..) => may_be_upward,
-            (Rows::BottomCell, ..) => {
+            (RowOrder::Up, ..) => may_be_upward,
+            (RowOrder::BottomCell, ..) => {
                 columns.has(Row) && !columns.has(EndRow) && !columns.has(Meaning::Width)
             }
         };
-        for rows in [Rows::Down, Rows::Up, Rows::BottomCell].into_iter().filter(is_allowed) {
+        for rows in [RowOrder::Down, RowOrder::Up, RowOrder::BottomCell].into_iter().filter(is_allowed) {
             for (&preamble, &origin) in
                 preambles.iter().flat_map(|it| origins.iter().map(move |origin| (it, origin)))
             {
@@ -129,7 +128,7 @@ fn layouts<'a>(input: Input<'a>, all: &'a [Columns], is_swapped: bool) -> Vec<La
                 let counting =
                     Counting { origin, rows, width: size.map_or(USUAL_SIDE, |size| size[0].max(1)) };
                 let is_unusual = (is_swapped && !is_order_open)
-                    || (rows == Rows::BottomCell && given.by_bottom.is_none())
+                    || (rows == RowOrder::BottomCell && given.by_bottom.is_none())
                     || usual_origin.is_some_and(|usual| usual != origin);
                 layouts.push(Layout { columns, is_swapped, is_unusual, counting, preamble });
             }
@@ -139,8 +138,8 @@ fn layouts<'a>(input: Input<'a>, all: &'a [Columns], is_swapped: bool) -> Vec<La
 }
 
 /// The fault of the layout under which the fewest cars are wrong, and their number.
-fn diagnosis<'a>(input: Input<'a>, all: &'a [Columns]) -> (usize, InputError) {
-    let Input { list: CarList { records, .. }, has_names, .. } = input;
+fn diagnosis<'a>(input: ListInput<'a>, all: &'a [Columns]) -> (usize, InputError) {
+    let ListInput { list: CarList { records, .. }, has_names, .. } = input;
     let with_wrong_cars = |layout: Layout<'a>| {
         let mut taken = HashSet::new();
         let mut fits = |car: ListedCar<'_>| {
@@ -150,8 +149,9 @@ fn diagnosis<'a>(input: Input<'a>, all: &'a [Columns]) -> (usize, InputError) {
         let cars = records.iter().map(|record| ListedCar::of(record, layout.columns, layout.counting));
         (cars.map(|car| usize::from(!car.is_ok_and(&mut fits))).sum::<usize>(), layout)
     };
-    let layouts =
-        layouts(input, all, false).into_iter().filter(|it| !it.is_unusual && input.is_tidy(it.columns));
+    let layouts = layouts(input, all, false)
+        .into_iter()
+        .filter(|it| !it.is_unusual && input.has_natural_order(it.columns));
     let best = layouts
         .map(with_wrong_cars)
         .min_by_key(|it| it.0)

@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 
-use super::listing::{Listing, axis_named};
+use super::builder::PuzzleBuilder;
+use super::meaning::axis_named;
+use super::tokens::is_number_or_axis;
 use crate::format::error::InputError;
 use crate::format::options::ReadOptions;
 use crate::format::scan::{Parser, Scan};
@@ -25,9 +27,9 @@ fn is_full_stop(line: &Line) -> bool {
 /// Whether it is a car's line, sound or damaged.
 fn may_be_car(text: &str) -> bool {
     let words = || words(without_comment(text));
-    words().filter(|word| integer(word).is_some() || axis_named(word).is_some()).count() >= 2
+    words().filter(|word| is_number_or_axis(word)).count() >= 2
         && words().count() <= 6
-        && words().all(|word| word.len() <= 3 || integer(word).is_some() || axis_named(word).is_some())
+        && words().all(|word| word.len() <= 3 || is_number_or_axis(word))
 }
 
 impl Parser for JamsParser {
@@ -77,20 +79,20 @@ impl Parser for JamsParser {
 }
 
 fn read(size: i64, cars: &[Line], options: &ReadOptions) -> Result<Puzzle, InputError> {
-    let mut listing = Listing::default();
+    let mut builder = PuzzleBuilder::default();
     for (number, line) in cars.iter().enumerate() {
         let not_a_car =
             || InputError::new(format_args!("{} is not `x y h|v length`", quoted(&line.text))).at(line);
         let (corner, axis, length) = car(&line.text).ok_or_else(not_a_car)?;
-        listing.add(line.number, number.to_string(), axis, corner, length)?;
+        builder.add(line.number, number.to_string(), axis, corner, length)?;
     }
-    let target = listing.target(options.target.as_deref().unwrap_or("0"))?;
-    let exit = options.exit.unwrap_or(match listing.pieces[target].axis {
+    let target = builder.target(options.target.as_deref().unwrap_or("0"))?;
+    let exit = options.exit.unwrap_or(match builder.pieces[target].axis {
         Axis::Horizontal => Side::Right,
         Axis::Vertical => Side::Bottom,
     });
     let side = usize::try_from(size).unwrap_or(0);
-    listing.puzzle(options.size.unwrap_or((side, side)), target, exit)
+    builder.build(options.size.unwrap_or((side, side)), target, exit)
 }
 
 /// The target must be the first piece.

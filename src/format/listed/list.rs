@@ -14,7 +14,7 @@ pub struct Record {
 
 impl Record {
     /// Points at a field, or at the whole line if it has no such field.
-    pub fn fault(&self, at: usize, cause: &str) -> InputError {
+    pub fn error(&self, at: usize, cause: &str) -> InputError {
         let text = &self.line.text;
         let end = self.fields.get(..=at).and_then(|fields| {
             fields.iter().try_fold(0, |from, cell| Some(from + text[from..].find(cell)? + cell.len()))
@@ -56,4 +56,11 @@ pub struct CarList {
     pub size: Option<(usize, usize)>,
     /// A size in the file's name, which may be about something else.
     pub size_in_name: Option<(usize, usize)>,
+}
+
+impl CarList {
+    /// Whether its header is one under which `y` counts up from the bottom.
+    pub fn is_upward(&self) -> bool {
+        self.dialect.is_some_and(|dialect| dialect.is_upward)
+    }
 }

@@ -1,7 +1,7 @@
-//! What one column of a list of cars may mean: by its name, or by its cells.
+//! What one column of a list of cars may mean: by its name, or by its fields.
 
-use super::listing::axis_named;
 use crate::format::text::integer;
+use crate::puzzle::Axis;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Meaning {
@@ -57,13 +57,14 @@ pub const NAMES: [(Meaning, &str, &str); 18] = [
 /// These name the label too, unless another column does.
 const IDS: [&str; 7] = ["id", "carid", "vehicleid", "name", "carname", "index", "number"];
 
-pub fn bare(name: &str) -> String {
+/// A name in small letters, without signs or spaces.
+pub fn normalised(name: &str) -> String {
     name.replace(|letter: char| !letter.is_alphanumeric(), "").to_lowercase()
 }
 
 impl Meaning {
     pub fn named(name: &str) -> Option<Self> {
-        let name = bare(name);
+        let name = normalised(name);
         let name = Some(name.strip_prefix("is").unwrap_or(&name)).filter(|name| !name.is_empty())?;
         let has =
             |own: &str, others: &str| own.replace('-', "") == name || others.split(' ').any(|it| it == name);
@@ -72,7 +73,7 @@ impl Meaning {
 
     /// The two meanings of a column such as `"x,y"`.
     pub fn pair_named(name: &str) -> Option<[Self; 2]> {
-        match bare(name).as_str() {
+        match normalised(name).as_str() {
             "xy" | "coordinates" | "colrow" => Some([Column, Row]),
             "yx" | "rowcol" => Some([Row, Column]),
             _ => None,
@@ -80,9 +81,9 @@ impl Meaning {
     }
 
     /// Of two columns with one meaning, the first counts. A second label may still say which car is red.
-    pub fn settle(columns: &[(&str, Option<Self>)]) -> Vec<Option<Self>> {
+    pub fn without_repeats(columns: &[(&str, Option<Self>)]) -> Vec<Option<Self>> {
         let mut order = Vec::from_iter(0..columns.len());
-        order.sort_by_key(|&at| IDS.contains(&bare(columns[at].0).as_str()));
+        order.sort_by_key(|&at| IDS.contains(&normalised(columns[at].0).as_str()));
         let has = |meaning| columns.iter().any(|column| column.1 == Some(meaning));
         let mut settled = vec![None; columns.len()];
         for at in order {
@@ -110,46 +111,61 @@ impl Meaning {
     }
 
     /// Whether a column whose name says nothing could mean this.
-    pub fn suits(self, cells: &[&str]) -> bool {
-        let all = |test: &dyn Fn(&str) -> bool| cells.iter().all(|cell| test(cell));
+    pub fn suits(self, fields: &[&str]) -> bool {
+        let all = |test: &dyn Fn(&str) -> bool| fields.iter().all(|field| test(field));
         let within =
-            |least, most| all(&|cell| integer(cell).is_some_and(|number| (least..=most).contains(&number)));
-        let is_words = all(&|cell| integer(cell).is_none());
-        let is_flags = is_words && all(&|cell| flag(cell).is_some());
-        let is_distinct = || cells.iter().enumerate().all(|(index, cell)| !cells[..index].contains(cell));
-        let is_coded =
-            all(&|cell| axis_named(cell).is_some()) || all(&|cell| length_named(cell).is_some() && is_words);
+            |least, most| all(&|field| integer(field).is_some_and(|number| (least..=most).contains(&number)));
+        let is_words = all(&|field| integer(field).is_none());
+        let is_flags = is_words && all(&|field| flag(field).is_some());
+        let is_distinct = || fields.iter().enumerate().all(|(index, field)| !fields[..index].contains(field));
+        let is_coded = all(&is_axis) || all(&|field| length_named(field).is_some() && is_words);
         match self {
-            Label => is_distinct() && (!is_coded || cells.len() < 3) && (cells.len() > 2 || is_words),
-            Colour => is_words && !is_coded && all(&|cell| cell.chars().count() > 2 && flag(cell).is_none()),
+            Label => is_distinct() && (!is_coded || fields.len() < 3) && (fields.len() > 2 || is_words),
+            Colour => {
+                is_words && !is_coded && all(&|field| field.chars().count() > 2 && flag(field).is_none())
+            }
             Row | Column | EndRow | EndColumn | RowColumnPairs | ColumnRowPairs => within(0, 16),
             Cell => within(0, 256) && !within(0, 12),
             Cells => within(0, 256),
-            Length if is_words => all(&|cell| length_named(cell).is_some()),
+            Length if is_words => all(&|field| length_named(field).is_some()),
             Length => within(1, 16) && !within(1, 1),
             Width | Height => within(1, 4) && !within(1, 1) && !within(2, 4),
-            Orientation => all(&|cell| axis_named(cell).is_some()),
+            Orientation => all(&is_axis),
             Horizontal | Vertical => within(0, 1) || within(1, 2) || is_flags,
             Target => {
-                is_flags && cells.len() > 3 && cells.iter().filter(|it| flag(it) == Some(true)).count() == 1
+                is_flags && fields.len() > 3 && fields.iter().filter(|it| flag(it) == Some(true)).count() == 1
             }
-            Skip => is_words && !is_coded && cells.len() > 1 && all(&|cell| cell == cells[0]),
+            Skip => is_words && !is_coded && fields.len() > 1 && all(&|field| field == fields[0]),
         }
     }
 }
 
-pub fn flag(cell: &str) -> Option<bool> {
-    match cell.to_lowercase().as_str() {
+/// A truth value. Of the codes 1 and 2, 1 is true.
+pub fn flag(field: &str) -> Option<bool> {
+    match field.to_lowercase().as_str() {
         "true" | "yes" => Some(true),
         "false" | "no" | "" => Some(false),
         number => integer(number).filter(|number| (0..=2).contains(number)).map(|number| number == 1),
     }
 }
 
-pub fn length_named(cell: &str) -> Option<i64> {
-    match cell.to_lowercase().as_str() {
+pub fn length_named(field: &str) -> Option<i64> {
+    match field.to_lowercase().as_str() {
         "car" | "c" => Some(2),
         "truck" | "t" | "lorry" | "bus" => Some(3),
         number => integer(number),
     }
+}
+
+/// `h`, `V`, `horizontal` and the like.
+pub fn axis_named(field: &str) -> Option<Axis> {
+    match field.to_ascii_lowercase().as_str() {
+        "h" | "hor" | "horiz" | "horizontal" | "horizontaal" => Some(Axis::Horizontal),
+        "v" | "ver" | "vert" | "vertical" | "verticaal" => Some(Axis::Vertical),
+        _ => None,
+    }
+}
+
+pub fn is_axis(field: &str) -> bool {
+    axis_named(field).is_some()
 }

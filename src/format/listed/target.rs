@@ -6,7 +6,7 @@ use crate::puzzle::Axis;
 
 /// Why a car is taken for the target, the weakest reason first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum TargetSign {
+pub enum TargetClue {
     AloneOnItsRow,
     ComesFirst,
     /// It is called `R`, `P` or `#`.
@@ -19,7 +19,7 @@ pub enum TargetSign {
 
 pub struct Target {
     pub car: usize,
-    pub sign: TargetSign,
+    pub clue: TargetClue,
     /// Another car that is about as likely.
     pub rival: Option<usize>,
 }
@@ -69,26 +69,26 @@ pub fn find(cars: &[ListedCar<'_>], exit: &ExitLine, is_dialect: bool) -> Option
     let lies_on = |car: usize, line: i64| cars[car].axis == exit.axis && cars[car].line() == line;
     let in_line: Vec<usize> = (0..cars.len()).filter(|&car| lies_on(car, exit.line)).collect();
     let alone = in_line.first().copied().filter(|_| in_line.len() == 1);
-    let found = |car, sign, rival| Some(Target { car, sign, rival });
+    let found = |car, clue, rival| Some(Target { car, clue, rival });
 
     if let [car, ref others @ ..] = stated(cars)[..] {
-        return found(car, TargetSign::Stated, others.first().copied());
+        return found(car, TargetClue::Stated, others.first().copied());
     }
     let usual = || ["X", "x", "#"].into_iter().filter(|&label| label != "#" || is_dialect);
     let named_in_line = usual().filter_map(|label| labelled(cars, label)).find(|car| in_line.contains(car));
     let marked_x = marked(cars, "X").or(marked(cars, "x"));
     if let Some(car) = named_in_line {
-        return found(car, TargetSign::Named, marked_x.filter(|&x| x != car && cars[x].label == Some("X")));
+        return found(car, TargetClue::Named, marked_x.filter(|&x| x != car && cars[x].label == Some("X")));
     }
     if let Some(car) = usual().find_map(|label| labelled(cars, label)).filter(|_| is_dialect) {
-        return found(car, TargetSign::Named, None);
+        return found(car, TargetClue::Named, None);
     }
     let by_letter = ["#", "R", "r", "P"].iter().filter_map(|label| marked(cars, label));
     let by_letter: Vec<usize> = by_letter.filter(|&car| cars[car].length == 2).collect();
     let by_hint = |car, rival| {
         found(
             car,
-            if by_letter.contains(&car) { TargetSign::Lettered } else { TargetSign::ComesFirst },
+            if by_letter.contains(&car) { TargetClue::Lettered } else { TargetClue::ComesFirst },
             rival,
         )
     };
@@ -97,18 +97,18 @@ pub fn find(cars: &[ListedCar<'_>], exit: &ExitLine, is_dialect: bool) -> Option
     let mut hinted = hints().filter(|car| in_line.contains(car));
     let nearly_in_line = hints().find(|&car| exit.other_middle.is_some_and(|line| lies_on(car, line)));
     match (marked_x, hinted.next(), alone) {
-        (Some(x), _, Some(car)) if exit.is_stated => found(car, TargetSign::AloneOnItsRow, Some(x)),
-        (Some(x), hinted, _) => found(x, TargetSign::Named, hinted.or(alone)),
+        (Some(x), _, Some(car)) if exit.is_stated => found(car, TargetClue::AloneOnItsRow, Some(x)),
+        (Some(x), hinted, _) => found(x, TargetClue::Named, hinted.or(alone)),
         (_, Some(car), _) => by_hint(car, hinted.next()),
         (.., Some(car)) => {
             let may_be_red = |&other: &usize| {
                 by_letter.contains(&other) || (cars[other].axis == exit.axis && cars[other].length == 2)
             };
             let rival = nearly_in_line.or(hints().find(may_be_red).filter(|_| !exit.is_stated));
-            found(car, TargetSign::AloneOnItsRow, rival)
+            found(car, TargetClue::AloneOnItsRow, rival)
         }
         _ if in_line.len() > 1 && nearly_in_line.is_none() => {
-            found(in_line[0], TargetSign::AloneOnItsRow, Some(in_line[1]))
+            found(in_line[0], TargetClue::AloneOnItsRow, Some(in_line[1]))
         }
         _ if is_dialect => None,
         _ => by_hint(nearly_in_line.or(hints().find(|&car| cars[car].axis == exit.axis))?, None),

@@ -1,11 +1,14 @@
-//! Cuts the lines of a list of cars into records, however it is laid out: a car a line, codes such as `X12H`, or a
+//! Cuts a list of cars that has no header into records, however it is laid out: a car a line, codes such as `X12H`, or a
 //! field a line.
 
 use super::list::{CarList, Record};
-use super::listing::axis_named;
+use super::meaning::is_axis;
+use super::tokens::{
+    codes, count_numbers, is_car, is_field_word, is_hash_car, loose_fields, may_state_something, numbers,
+    tokens, wall,
+};
 use crate::format::lookahead::Lookahead;
-use crate::format::table::{fields, unguarded};
-use crate::format::text::{Line, integer, is_comment, is_prose, without_comment};
+use crate::format::text::{Line, is_comment, is_prose};
 use crate::puzzle::MAX_PIECES;
 
 /// The lines that show how a list is laid out.
@@ -13,101 +16,6 @@ const SAMPLE: usize = 12;
 const MOST_NUMBER_LINES: usize = 4;
 /// Enough for the most cars with a field a line, and for telling that there are too many.
 const MOST_LINES: usize = (MAX_PIECES + 1) * 9;
-
-/// The words of a line, whatever parts them.
-pub fn tokens(text: &str) -> Vec<&str> {
-    let text = if is_hash_car(text) { text } else { without_comment(text) };
-    let parts = text.split(|mark: char| mark.is_whitespace() || ",;|()[]{}:\"".contains(mark));
-    parts.map(|part| unguarded(part).trim_matches('\'')).filter(|part| !part.is_empty()).take(600).collect()
-}
-
-/// As [`tokens`], but between a spreadsheet's separators a name may have spaces, and a label may be any sign.
-pub fn cells(text: &str) -> Vec<String> {
-    let text = if is_hash_car(text) { text } else { without_comment(text) };
-    let separator = [',', ';', '\t'].into_iter().find(|&mark| text.contains(mark)).unwrap_or('\n');
-    let mut cells = Vec::new();
-    for (at, field) in fields(text, separator).iter().take(600).enumerate() {
-        let words = tokens(field);
-        let is_name = words.len() > 1 && !words.iter().any(|word| is_number_or_axis(word));
-        if is_name || (at == 0 && field.len() == 1 && separator != '\n') {
-            cells.push(field.to_string());
-        } else {
-            cells.extend(words.into_iter().map(str::to_owned));
-        }
-    }
-    cells
-}
-
-fn is_axis(word: &str) -> bool {
-    axis_named(word).is_some()
-}
-
-fn is_number_or_axis(word: &str) -> bool {
-    integer(word).is_some() || is_axis(word)
-}
-
-/// A car or a wall that is called `#`, and so looks like a comment.
-pub fn is_hash_car(text: &str) -> bool {
-    let Some(rest) = text.trim_start().strip_prefix('#') else { return false };
-    let fields = without_comment(rest).split([',', ';', '\t', ' ', '"']).filter(|field| !field.is_empty());
-    let (count, is_data) = (fields.clone().count(), fields.clone().all(is_number_or_axis));
-    match rest.trim_start_matches(' ').chars().next() {
-        Some(',' | ';') => count >= 2,
-        Some('\t') => count >= 2 && is_data,
-        _ => count == 4 && is_data && rest.starts_with(' ') && fields.clone().any(is_axis),
-    }
-}
-
-/// The two numbers of a row `#,x,y`.
-pub fn wall(cells: &[String]) -> Option<[i64; 2]> {
-    let [mark, first, second] = cells else { return None };
-    Some([integer(first)?, integer(second)?]).filter(|_| mark == "#")
-}
-
-/// The four fields of a word such as `X12H` or `XH12`.
-fn code(word: &str) -> Option<Vec<String>> {
-    let [letter, rest @ ..] = word.as_bytes() else { return None };
-    let ([x, y, b'H' | b'V' | b'h' | b'v'] | [b'H' | b'V' | b'h' | b'v', x, y]) = rest else { return None };
-    let is_code = letter.is_ascii_alphabetic() && x.is_ascii_digit() && y.is_ascii_digit();
-    is_code.then(|| word.chars().map(String::from).collect())
-}
-
-/// The cars of a line that has nothing but codes.
-fn codes(line: &Line) -> Option<Vec<Vec<String>>> {
-    tokens(&line.text).into_iter().map(code).collect()
-}
-
-/// Whether it is a label, then an orientation and three numbers in any order, as no other format has.
-pub fn is_labelled_car(line: &Line) -> bool {
-    let row = tokens(&line.text);
-    let count = |test: fn(&&&str) -> bool| row.iter().skip(1).filter(test).count();
-    row.len() >= 5
-        && row[1..5].iter().all(|cell| is_number_or_axis(cell))
-        && count(|cell| integer(cell).is_some()) == 3
-        && count(|cell| is_axis(cell)) == 1
-        && !row.contains(&".")
-}
-
-/// Whether it is a car that spells out its orientation, unlike a row of a grid.
-pub fn is_worded_car(line: &Line) -> bool {
-    let row = tokens(&line.text);
-    let has_axis = row.iter().filter(|cell| is_axis(cell)).count() == 1;
-    is_car(&row) && (has_axis || codes(line).is_some())
-}
-
-/// Whether a line that is no car may still be a part of the puzzle, such as `exit 2 0`, and not a title.
-pub fn may_state_something(line: &Line) -> bool {
-    const TOPICS: [&str; 8] = ["exit", "goal", "target", "wall", "width", "height", "size", "dimension"];
-    let row = tokens(&line.text);
-    let has_topic = row.iter().any(|word| TOPICS.iter().any(|topic| word.to_lowercase().starts_with(topic)));
-    let has_numbers = row.iter().filter(|word| integer(word).is_some()).count() >= 2;
-    row.len() <= 4 && (has_topic || (has_numbers && !is_total(&row)))
-}
-
-pub fn numbers(line: &Line) -> Option<Vec<i64>> {
-    let numbers: Vec<i64> = tokens(&line.text).into_iter().map(integer).collect::<Option<_>>()?;
-    (!numbers.is_empty()).then_some(numbers)
-}
 
 /// What stands on one line.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -126,10 +34,10 @@ impl ListShape {
         let rows: Vec<Vec<&str>> =
             sample.iter().map(|line| tokens(&line.text)).filter(|row| !row.is_empty()).collect();
         let count = |test: &dyn Fn(&[&str]) -> bool| rows.iter().filter(|row| test(row)).count();
-        let is_numbers = |row: &[&str]| row.iter().all(|cell| integer(cell).is_some());
+
         let cars = count(&|row| is_car(row));
-        let pairs = count(&|row| is_numbers(row) && (2..=3).contains(&row.len()));
-        let fields = count(&|row| row.len() <= 2 && row.iter().any(|cell| is_field_word(cell)));
+        let pairs = count(&|row| count_numbers(row) == row.len() && (2..=3).contains(&row.len()));
+        let fields = count(&|row| row.len() <= 2 && row.iter().any(|word| is_field_word(word)));
         match () {
             () if fields >= 2 && fields >= cars => Some(Self::Fields),
             () if pairs > cars + 2 => Some(Self::Cells),
@@ -150,39 +58,19 @@ impl ListShape {
         let row = tokens(&line.text);
         match self {
             Self::Cars => is_car(&row) || (is_hash_car(&line.text) && row.len() == 3),
-            Self::Cells => {
-                row.iter().filter(|cell| integer(cell).is_some()).count() >= 2 && !self.is_number_line(line)
-            }
+            Self::Cells => count_numbers(&row) >= 2 && !self.is_number_line(line),
             Self::Fields => !row.is_empty() && (row.len() <= 3 && !is_title(&row) || !is_prose(&line.text)),
         }
     }
-}
-
-fn is_field_word(cell: &str) -> bool {
-    is_axis(cell) || ["car", "truck", "red"].iter().any(|word| word.eq_ignore_ascii_case(cell))
-}
-
-fn is_total(row: &[&str]) -> bool {
-    row[0].eq_ignore_ascii_case("total")
 }
 
 fn is_title(row: &[&str]) -> bool {
     ["level", "puzzle", "board", "card"].iter().any(|word| word.eq_ignore_ascii_case(row[0]))
 }
 
-/// Sound or damaged.
-fn is_car(row: &[&str]) -> bool {
-    let numbers = row.iter().filter(|cell| integer(cell).is_some()).count();
-    let is_word = |cell: &&&str| cell.len() > 2 && integer(cell).is_none() && !is_field_word(cell);
-    let is_brief = row.iter().filter(is_word).count() < 2;
-    let has_axis = row.iter().any(|cell| is_axis(cell));
-    let is_long = row.len() >= 4 && numbers >= 2 && (has_axis || (is_brief && !is_total(row)));
-    is_long || (row.len() == 3 && has_axis && numbers > 0) || row.iter().any(|word| code(word).is_some())
-}
-
 /// The lines of one list, or of several that only blank lines and titles set apart.
 #[derive(Default)]
-pub struct ListLines {
+pub struct BareList {
     pub shape: ListShape,
     pub numbers_above: Vec<Line>,
     /// `follows_blank` marks each place where another list could start.
@@ -192,7 +80,7 @@ pub struct ListLines {
     unexplained: Option<Line>,
 }
 
-impl ListLines {
+impl BareList {
     /// The next line is a number line or a row.
     pub fn take(lines: &mut Lookahead<'_>, shape: ListShape, starts_table: impl Fn(&Line) -> bool) -> Self {
         let mut list = Self { shape, ..Self::default() };
@@ -255,16 +143,17 @@ impl ListLines {
             let lines = [first, &self.rows].concat();
             let record = |lines: &[Line]| Record {
                 line: lines[0].clone(),
-                fields: lines.iter().flat_map(|line| cells(&line.text)).collect(),
+                fields: lines.iter().flat_map(|line| loose_fields(&line.text)).collect(),
             };
             list.records = lines.chunks(lines.len().div_ceil(cars).max(1)).map(record).collect();
         } else {
             list.is_delimited = self.rows.iter().all(|line| line.text.contains([',', ';', '\t']));
             for line in &self.rows {
-                let (cells, record) = (cells(&line.text), |fields| Record { line: line.clone(), fields });
-                match wall(&cells) {
+                let (fields, record) =
+                    (loose_fields(&line.text), |fields| Record { line: line.clone(), fields });
+                match wall(&fields) {
                     Some(wall) => list.walls.push(wall),
-                    None => list.records.extend(codes(line).unwrap_or(vec![cells]).into_iter().map(record)),
+                    None => list.records.extend(codes(line).unwrap_or(vec![fields]).into_iter().map(record)),
                 }
             }
         }

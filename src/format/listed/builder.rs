@@ -1,18 +1,17 @@
-//! Pieces as a file lists them.
+//! Makes a puzzle of listed pieces, and points to the line of the piece that makes it illegal.
 
-use crate::format::error::InputError;
-use crate::format::text::quoted;
+use crate::format::error::{InputError, no_such_target};
 use crate::puzzle::{Axis, Cell, Piece, Puzzle, PuzzleError, Side};
 
-/// Pieces as a file lists them, each with its line.
 #[derive(Default)]
-pub struct Listing {
+pub struct PuzzleBuilder {
     pub pieces: Vec<Piece>,
     pub walls: Vec<Cell>,
+    /// The line of each piece.
     lines: Vec<u64>,
 }
 
-impl Listing {
+impl PuzzleBuilder {
     /// Adds a piece whose top-left cell is at `[column, row]`, from 0.
     pub fn add(
         &mut self,
@@ -36,14 +35,13 @@ impl Listing {
     }
 
     pub fn target(&self, label: &str) -> Result<usize, InputError> {
-        self.pieces.iter().position(|piece| piece.label == label).ok_or_else(|| {
-            let cause =
-                format!("there is no target: no piece is labelled {}; --target names it", quoted(label));
-            InputError::new(cause)
-        })
+        self.pieces
+            .iter()
+            .position(|piece| piece.label == label)
+            .ok_or_else(|| InputError::new(no_such_target(label)))
     }
 
-    pub fn puzzle(
+    pub fn build(
         &self,
         (width, height): (usize, usize),
         target: usize,
@@ -87,15 +85,5 @@ impl Listing {
                 Some(PuzzleError::Overlap { first: first.label.clone(), second: second.label.clone(), cell })
             })
         })
-    }
-}
-
-/// `h`, `V`, `horizontal` and the like.
-pub fn axis_named(word: &str) -> Option<Axis> {
-    let is_any = |names: [&str; 5]| names.iter().any(|name| name.eq_ignore_ascii_case(word));
-    if is_any(["h", "hor", "horiz", "horizontal", "horizontaal"]) {
-        Some(Axis::Horizontal)
-    } else {
-        is_any(["v", "ver", "vert", "vertical", "verticaal"]).then_some(Axis::Vertical)
     }
 }
