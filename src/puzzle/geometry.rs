@@ -46,6 +46,11 @@ impl Side {
             Self::Top | Self::Bottom => Axis::Vertical,
         }
     }
+
+    /// The sign of a move toward this side.
+    pub(crate) fn sign(self) -> i32 {
+        if matches!(self, Self::Right | Self::Bottom) { 1 } else { -1 }
+    }
 }
 
 impl fmt::Display for Side {

@@ -2,18 +2,18 @@
 
 use thiserror::Error;
 
+use self::SolutionFault::*;
 use super::choice::{FinalAnswer, final_answer};
-use super::notation::{Distance, Heading, Notation, PieceName, WrittenMove};
+use super::notation::Notation;
+use super::resolve::resolve;
 use super::table::move_of_object;
 use super::tone::Tone;
 use super::unread::not_a_move;
+use super::written::WrittenMove;
 use crate::format::error::InputError;
-use crate::format::text::{integer, quoted};
-use crate::puzzle::verify::{ReplayError, legal_moves, play, replay};
-use crate::puzzle::{Axis, Metric, Move, Piece, Puzzle};
-
-/// Longer than any line of a board.
-const FARTHEST: u64 = 1 << 20;
+use crate::format::text::integer;
+use crate::puzzle::verify::{ReplayError, play, replay};
+use crate::puzzle::{Metric, Move, Puzzle};
 
 /// A solution that has been read but not yet checked.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -90,7 +90,14 @@ pub struct Rejection {
     pub error: InputError,
 }
 
+impl SolutionFault {
+    fn with(self, error: InputError) -> Rejection {
+        Rejection { fault: self, error }
+    }
+}
+
 /// How far a solution got.
+#[derive(Default)]
 pub(crate) struct Played {
     /// The moves that were read, as `B+2` where they have that form. `None` if it gives no moves.
     pub read: Option<Vec<String>>,
@@ -109,7 +116,7 @@ impl Solution {
     /// Its moves if all are legal, wherever they end.
     pub fn opening(&self, puzzle: &Puzzle) -> Result<Vec<Move>, Rejection> {
         let Played { legal, rejection, .. } = self.play(puzzle);
-        rejection.filter(|it| it.fault != SolutionFault::Incomplete).map_or(Ok(legal), Err)
+        rejection.filter(|it| it.fault != Incomplete).map_or(Ok(legal), Err)
     }
 
     /// Replays it. The error names the first illegal move, with its line and its blocker.
@@ -124,181 +131,117 @@ impl Solution {
     }
 
     pub(crate) fn play(&self, puzzle: &Puzzle) -> Played {
-        let reject = |(fault, error): LocatedFault| Rejection { fault, error: error.in_file(&self.file) };
-        let unplayed = |fault, error| Played {
-            read: None,
-            legal: Vec::new(),
-            drives_off: false,
-            rejection: Some(reject((fault, error))),
-        };
-        let (written, objection) = match self.final_answer(puzzle) {
-            Ok(FinalAnswer::Moves(written, objection)) => (written, objection),
-            Ok(FinalAnswer::Truncated) => {
-                return unplayed(SolutionFault::Truncated, InputError::new("it ends inside its reasoning"));
-            }
-            Ok(FinalAnswer::Unsolvable) => {
-                return unplayed(
-                    SolutionFault::ClaimsUnsolvable,
-                    InputError::new("it says that there is no solution"),
-                );
-            }
-            Err(error) => return unplayed(SolutionFault::Unreadable, error),
-        };
-
-        let (written, resolved) = resolved(written, puzzle);
-        let spelling = |(slide, written): (&Result<Move, String>, &WrittenMove)| {
-            slide.as_ref().map_or_else(|_| written.text.clone(), |&slide| puzzle.notation(slide))
-        };
-        let read = Some(resolved.iter().zip(&written).map(spelling).collect());
-        let mut legal: Vec<Move> = resolved.iter().map_while(|slide| slide.as_ref().ok().copied()).collect();
-        let unresolved =
-            resolved.into_iter().zip(&written).zip(1..).find_map(|((slide, written), number)| {
-                let error =
-                    InputError::new(format_args!("move {number} ({}) {}", written.text, slide.err()?));
-                Some((SolutionFault::Illegal { number }, error.on_line(written.line)))
-            });
-        let drives_off = unresolved.is_none() && stop_at_the_exit(puzzle, &mut legal);
-        let fault = match replay(puzzle, &legal).map_err(|error| located(error, &written)) {
-            Err(illegal @ (SolutionFault::Illegal { number }, _)) => {
-                legal.truncate(number - 1);
-                Some(illegal)
-            }
-            ending => unresolved.or(ending.err()),
-        };
-        // Words that are merely unknown need not hide a fault in the moves.
-        if let Some(remark) = objection.filter(|it| fault.is_none() || it.tone() > Some(Tone::Unknown)) {
-            return unplayed(SolutionFault::Unreadable, remark.objection());
-        }
-        let (metric, cost) = (self.metric.unwrap_or_default(), self.metric.unwrap_or_default().cost(&legal));
-        let wrong_cost = self.claimed_cost.filter(|&claimed| claimed != cost && !drives_off).map(|claimed| {
-            let cause = format!("the record says {claimed} {metric}, but it takes {cost}");
-            (SolutionFault::WrongCost, InputError::new(cause).on_line(self.line))
-        });
-        Played { read, legal, drives_off, rejection: fault.or(wrong_cost).map(reject) }
+        let unplayed = |rejection| Played { rejection: Some(rejection), ..Played::default() };
+        let played = self.read_and_play(puzzle).unwrap_or_else(unplayed);
+        let in_file = |Rejection { fault, error }| fault.with(error.in_file(&self.file));
+        Played { rejection: played.rejection.map(in_file), ..played }
     }
 
-    fn final_answer(&self, puzzle: &Puzzle) -> Result<FinalAnswer, InputError> {
+    /// It fails if the text gives no moves that could earn credit.
+    fn read_and_play(&self, puzzle: &Puzzle) -> Result<Played, Rejection> {
         let notation = Notation::of(puzzle);
-        let texts = match &self.text {
-            SolutionText::Prose(text) => return final_answer(text, self.line, self.is_log, &notation),
-            SolutionText::Moves(texts) => texts,
+        let answer = match &self.text {
+            SolutionText::Prose(text) => final_answer(text, self.line, self.is_log, &notation),
+            SolutionText::Moves(texts) => moves_of_record(texts, self.line, &notation),
         };
-        let mut moves = Vec::new();
-        for text in texts {
-            let parts =
-                text.rfind(['+', '-']).map(|at| text.split_at(at)).filter(|parts| notation.is_label(parts.0));
-            let signed = parts
-                .and_then(|(label, cells)| Some(notation.signed(text, self.line, label, integer(cells)?)));
-            let is_object = text.starts_with('{') && text.ends_with('}');
-            if let Some(slide) =
-                signed.or_else(|| is_object.then(|| move_of_object(text, self.line, &notation)?)?)
-            {
-                moves.push(slide);
-                continue;
+        let (written, objection) = match answer.map_err(|error| Unreadable.with(error))? {
+            FinalAnswer::Moves(written, objection) => (written, objection),
+            FinalAnswer::Truncated => {
+                return Err(Truncated.with(InputError::new("it ends inside its reasoning")));
             }
-            let mut rest = text.trim_start();
-            while !rest.is_empty() {
-                let (slide, after) =
-                    notation.move_at(rest, self.line).ok_or_else(|| not_a_move(rest).on_line(self.line))?;
-                moves.push(slide);
-                rest = after.trim_start_matches([' ', ',']);
+            FinalAnswer::Unsolvable => {
+                return Err(ClaimsUnsolvable.with(InputError::new("it says that there is no solution")));
             }
+        };
+        let mut played = play_written(written, puzzle);
+        // Words that are merely unknown need not hide a fault in the moves.
+        if let Some(remark) =
+            objection.filter(|it| played.rejection.is_none() || it.tone() > Some(Tone::Unknown))
+        {
+            return Err(Unreadable.with(remark.objection()));
         }
-        Ok(FinalAnswer::Moves(moves, None))
+        let metric = self.metric.unwrap_or_default();
+        let cost = metric.cost(&played.legal);
+        if let Some(claimed) = self.claimed_cost.filter(|&claimed| claimed != cost && !played.drives_off) {
+            let cause = format!("the record says {claimed} {metric}, but it takes {cost}");
+            played.rejection.get_or_insert(WrongCost.with(InputError::new(cause).on_line(self.line)));
+        }
+        Ok(played)
     }
 }
 
-type LocatedFault = (SolutionFault, InputError);
-
-/// The moves in the puzzle's own terms, or what is wrong with each. They may yet be blocked.
-fn resolved(mut written: Vec<WrittenMove>, puzzle: &Puzzle) -> (Vec<WrittenMove>, Vec<Result<Move, String>>) {
-    let (mut moves, mut positions) =
-        (Vec::new(), Vec::from_iter(puzzle.pieces().iter().map(|it| it.position() as i64)));
-    written.retain(|slide| {
-        let resolved = on_puzzle(slide, puzzle, &positions);
-        // `Drive out`, of a target that is at the exit, is no further move.
-        if slide.distance == Distance::ToExit && resolved.as_ref().is_ok_and(|it| it.cells == 0) {
-            return false;
+fn moves_of_record(texts: &[String], line: u64, notation: &Notation<'_>) -> Result<FinalAnswer, InputError> {
+    let mut moves = Vec::new();
+    for text in texts {
+        let parts =
+            text.rfind(['+', '-']).map(|at| text.split_at(at)).filter(|parts| notation.is_label(parts.0));
+        let signed =
+            parts.and_then(|(label, cells)| Some(notation.signed(text, line, label, integer(cells)?)));
+        let is_object = text.starts_with('{') && text.ends_with('}');
+        if let Some(slide) = signed.or_else(|| is_object.then(|| move_of_object(text, line, notation)?)?) {
+            moves.push(slide);
+            continue;
         }
-        resolved.iter().for_each(|slide| positions[slide.piece] += i64::from(slide.cells));
-        moves.push(resolved);
-        true
+        let mut rest = text.trim_start();
+        while !rest.is_empty() {
+            let (slide, after) =
+                notation.move_at(rest, line).ok_or_else(|| not_a_move(rest).on_line(line))?;
+            moves.push(slide);
+            rest = after.trim_start_matches([' ', ',']);
+        }
+    }
+    Ok(FinalAnswer::Moves(moves, None))
+}
+
+fn play_written(written: Vec<WrittenMove>, puzzle: &Puzzle) -> Played {
+    let (written, resolved) = resolve(written, puzzle);
+    let spelling = |(slide, written): (&Result<Move, String>, &WrittenMove)| {
+        slide.as_ref().map_or_else(|_| written.text.clone(), |&slide| puzzle.notation(slide))
+    };
+    let read = Some(resolved.iter().zip(&written).map(spelling).collect());
+    let mut legal: Vec<Move> = resolved.iter().map_while(|slide| slide.as_ref().ok().copied()).collect();
+    let unresolved = resolved.iter().find_map(|slide| slide.as_ref().err()).map(|cause| {
+        let (number, WrittenMove { text, line, .. }) = (legal.len() + 1, &written[legal.len()]);
+        Illegal { number }.with(InputError::new(format!("move {number} ({text}) {cause}")).on_line(*line))
     });
-    (written, moves)
-}
-
-/// `positions` says where each piece stands, if every move so far could be made.
-fn on_puzzle(slide: &WrittenMove, puzzle: &Puzzle, positions: &[i64]) -> Result<Move, String> {
-    let placed = || puzzle.pieces().iter().zip(positions);
-    let piece = match slide.piece {
-        PieceName::Known(piece) => piece,
-        PieceName::Unknown(ref label) => {
-            return Err(format!("names {}, which is no piece of this puzzle", quoted(label)));
+    let drives_off = unresolved.is_none() && stop_at_the_exit(puzzle, &mut legal);
+    let rejection = match replay(puzzle, &legal).map_err(|error| located(error, &written)) {
+        Err(illegal @ Rejection { fault: Illegal { number }, .. }) => {
+            legal.truncate(number - 1);
+            Some(illegal)
         }
-        PieceName::Cell(row, column) => {
-            let cell = [row, column].map(|number| number.min(FARTHEST) as i64 - 1);
-            let covers = |(piece, &position): (&Piece, &i64)| {
-                let [line, along] = if piece.axis == Axis::Horizontal { cell } else { [cell[1], cell[0]] };
-                line == piece.line() as i64 && (position..position + piece.length as i64).contains(&along)
-            };
-            placed()
-                .position(covers)
-                .ok_or_else(|| format!("names row {row}, column {column}, where no piece is"))?
-        }
+        ending => unresolved.or(ending.err()),
     };
-    let (own, sign) = (&puzzle.pieces()[piece], slide.heading.sign());
-    if matches!(slide.heading, Heading::Toward(side) if side.axis() != own.axis) {
-        let ways = if own.axis == Axis::Horizontal { "left and right" } else { "up and down" };
-        return Err(format!("goes across {}, which slides only {ways}", own.label));
-    }
-    let cells = match slide.distance {
-        Distance::Cells(cells) => cells.min(FARTHEST) as i64,
-        Distance::Unstated => 1,
-        Distance::ToExit if sign != Heading::Toward(puzzle.exit()).sign() => {
-            return Err("leads away from the exit".to_owned());
-        }
-        Distance::ToExit => {
-            (sign * (puzzle.exit_position() as i64 - positions[piece])).clamp(0, FARTHEST as i64)
-        }
-        Distance::Farthest => {
-            let on_board = placed().map(|(piece, &at)| {
-                usize::try_from(at).ok().filter(|at| at + piece.length <= puzzle.line_length(piece.axis))
-            });
-            let moves =
-                on_board.collect::<Option<Vec<_>>>().map(|at| legal_moves(puzzle, &at)).unwrap_or_default();
-            moves.iter().filter(|it| it.piece == piece).map(|it| sign * i64::from(it.cells)).fold(1, i64::max)
-        }
-    };
-    Ok(Move { piece, cells: (sign * cells) as i32 })
+    Played { read, legal, drives_off, rejection }
 }
 
 /// Gives the error the move's line, and its spelling in the user's own text.
-fn located(mut error: ReplayError, written: &[WrittenMove]) -> LocatedFault {
+fn located(mut error: ReplayError, written: &[WrittenMove]) -> Rejection {
+    let Some(last) = written.last() else {
+        return Incomplete.with(InputError::new("there are no moves, and the puzzle is not solved"));
+    };
     let (fault, slide) = match &mut error {
         ReplayError::NoDistance { number, notation }
         | ReplayError::OffBoard { number, notation }
         | ReplayError::Blocked { number, notation, .. } => {
-            let slide = written.get(*number - 1).inspect(|slide| notation.clone_from(&slide.text));
-            (SolutionFault::Illegal { number: *number }, slide)
+            let slide = &written[*number - 1];
+            notation.clone_from(&slide.text);
+            (Illegal { number: *number }, slide)
         }
-        _ if written.is_empty() => {
-            return (
-                SolutionFault::Incomplete,
-                InputError::new("there are no moves, and the puzzle is not solved"),
-            );
-        }
-        _ => (SolutionFault::Incomplete, written.last()),
+        _ => (Incomplete, last),
     };
-    (fault, slide.into_iter().fold(InputError::new(error), |error, slide| error.on_line(slide.line)))
+    fault.with(InputError::new(error).on_line(slide.line))
 }
 
 /// Cuts short the closing moves that drive the target through the exit. Returns whether there were any.
 fn stop_at_the_exit(puzzle: &Puzzle, moves: &mut Vec<Move>) -> bool {
     let Err(ReplayError::OffBoard { number, .. }) = play(puzzle, moves) else { return false };
-    let outward = Heading::Toward(puzzle.exit()).sign() as i32;
+
     let (before, closing) = moves.split_at(number - 1);
     let leaves = |slide: &Move| {
-        puzzle.goal().is_none() && slide.piece == puzzle.target() && slide.cells.signum() == outward
+        puzzle.goal().is_none()
+            && slide.piece == puzzle.target()
+            && slide.cells.signum() == puzzle.exit().sign()
     };
     let (true, Ok(positions)) = (closing.iter().all(leaves), play(puzzle, before)) else { return false };
     let cells = puzzle.exit_position() as i32 - positions[puzzle.target()] as i32;

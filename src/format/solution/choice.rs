@@ -1,15 +1,18 @@
 //! Decides which moves of a text are its final answer. It goes by the words and the layout alone, and never by
 //! which list would solve the puzzle.
 
-use super::list::{Cue, Form, MoveList, Step};
-use super::marks::{Reply, lead_in, without_markup};
-use super::notation::{Distance, Notation, PieceName, WrittenMove};
+use super::list::{Cue, Form, ListEntry, MoveList};
+use super::markup::without_markup;
+use super::notation::Notation;
 use super::prose::{Outline, Passage};
 use super::remarks::{Remark, unaccounted};
+use super::reply::{Reply, lead_in};
 use super::tone::Tone;
 use super::unread::not_a_move;
+use super::written::{Distance, PieceName, WrittenMove};
 use crate::format::error::InputError;
 use crate::format::text::counted;
+use crate::puzzle::Puzzle;
 
 /// How far a move may stand from the words that foretell it.
 const NEARBY: usize = 3;
@@ -34,11 +37,11 @@ pub fn final_answer(
     let Some(Reply { text: visible, answer, is_marked, is_enclosed }) = Reply::of(text, notation) else {
         return Ok(FinalAnswer::Truncated);
     };
+    let line_at = |at: usize| first_line + visible[..at].matches('\n').count() as u64;
     let outline_of = |start: usize, end: usize| {
-        let (before, line) = (&visible[..start], visible[..start].rsplit('\n').next().unwrap_or_default());
         // The indentation keeps the columns of messages true.
-        let part = " ".repeat(line.chars().count()) + &without_markup(&visible[start..end]);
-        Outline::of(&part, first_line + before.matches('\n').count() as u64, is_log, notation)
+        let indent = " ".repeat(visible[..start].chars().rev().take_while(|&mark| mark != '\n').count());
+        Outline::of(&(indent + &without_markup(&visible[start..end])), line_at(start), is_log, notation)
     };
     let outline = outline_of(answer.start, answer.end)?;
     let is_pinned = is_marked && !outline.has_preface;
@@ -46,7 +49,7 @@ pub fn final_answer(
         Choice { is_marked, is_enclosed, is_pinned, remarks: outline.remarks, ..Choice::default() };
     for passage in outline.passages {
         match passage {
-            Passage::List(list) => choice.hear_list(list, notation)?,
+            Passage::List(list) => choice.add_list(list, notation.puzzle)?,
             Passage::Cue(Cue::Unsolvable) => {
                 (choice.claims_unsolvable, choice.list, choice.lead) = (true, None, None)
             }
@@ -57,14 +60,8 @@ pub fn final_answer(
 
     // What is outside the mark gives no moves, and may yet speak against those within.
     let closing = outline_of(answer.end, visible.len())?;
-    let lead = Outline::of(
-        &lead_in(&visible[..answer.start]),
-        first_line + visible[..answer.start].matches('\n').count() as u64,
-        is_log,
-        notation,
-    )?;
-    let is_disowned = |remark: &Remark| remark.tone() >= Some(Tone::Unknown);
-    let disowned = lead.remarks.into_iter().find(is_disowned);
+    let lead = Outline::of(&lead_in(&visible[..answer.start]), line_at(answer.start), is_log, notation)?;
+    let disowned = lead.remarks.into_iter().find(|remark| remark.tone() >= Some(Tone::Unknown));
     let is_claim = |remark: &Remark| remark.tone() == Some(Tone::Unsolvable);
     if list.is_some() && closing.remarks.iter().any(is_claim) {
         return Ok(FinalAnswer::Unsolvable);
@@ -77,10 +74,10 @@ pub fn final_answer(
     }
 
     match list {
-        Some(list) if is_log => Ok(FinalAnswer::Moves(moves_of(list.steps)?, None)),
+        Some(list) if is_log => Ok(FinalAnswer::Moves(moves_of(list.entries)?, None)),
         Some(_) if visible.trim_end().ends_with(':') => Err(InputError::new("it breaks off after a colon")),
         Some(list) => {
-            let (span, moves) = (list.span_to_exit(notation), moves_of(list.steps)?);
+            let (span, moves) = (list.span_to_exit(notation.puzzle), moves_of(list.entries)?);
             let is_whole_text = is_enclosed || (is_pinned && !is_replaced);
             let objection = disowned.or_else(|| unaccounted(remarks, &moves, span, is_whole_text));
             Ok(FinalAnswer::Moves(moves, objection))
@@ -91,11 +88,9 @@ pub fn final_answer(
             doubt.map_or(Ok(FinalAnswer::Unsolvable), |remark| Err(remark.objection()))
         }
         _ if outline.skipped_lines > 0 => {
-            let (lines, place) =
-                (counted(outline.skipped_lines, "line"), if is_marked { "its answer" } else { "text" });
-            Err(InputError::new(format_args!(
-                "there are no moves such as B+2, BR2 or B,2 in {lines} of {place}"
-            )))
+            let lines = counted(outline.skipped_lines, "line");
+            let place = if is_marked { "its answer" } else { "text" };
+            Err(InputError::new(format!("there are no moves such as B+2, BR2 or B,2 in {lines} of {place}")))
         }
         _ if visible[answer].contains('[') || text.trim().is_empty() => {
             Ok(FinalAnswer::Moves(Vec::new(), None))
@@ -122,9 +117,10 @@ struct Choice {
 }
 
 impl Choice {
-    fn hear_list(&mut self, new: MoveList, notation: &Notation<'_>) -> Result<(), InputError> {
+    /// Decides whether the next list is talk about the answer so far, takes its place or goes on from it.
+    fn add_list(&mut self, new: MoveList, puzzle: &Puzzle) -> Result<(), InputError> {
         let (lead, was_skipping) = (self.lead, std::mem::replace(&mut self.is_skipping, true));
-        let is_finished = new.looks_finished(notation);
+        let is_finished = new.looks_finished(puzzle);
         self.lead = lead.filter(|&cue| cue == Cue::Aside);
         if was_skipping && new.continues && lead != Some(Cue::Restate) {
             self.remarks.extend(new.mentions(new.span.end));
@@ -138,14 +134,14 @@ impl Choice {
             return Ok(());
         };
 
-        let is_old_whole = old.looks_finished(notation)
-            || (self.is_pinned && old.form == Form::Listed && old.steps.len() > 1);
+        let is_old_whole = old.looks_finished(puzzle)
+            || (self.is_pinned && old.form == Form::Listed && old.entries.len() > 1);
         let overlap = Overlap::of(old, &new);
         let is_whole = is_finished && overlap.new > 1;
-        let is_known = overlap.shared == new.steps.len().min(MOST_COMPARED);
+        let is_known = overlap.shared == new.entries.len().min(MOST_COMPARED);
         let is_echo = is_known && !is_whole && !new.continues;
         let is_apart =
-            new.stands_apart || !new.items.is_empty() || new.form != old.form || old.looks_finished(notation);
+            new.stands_apart || !new.items.is_empty() || new.form != old.form || old.looks_finished(puzzle);
         let is_vague =
             |list: &MoveList| list.first_moves(MOST_COMPARED).iter().all(|slide| !slide.is_certain);
         let is_like_old = match (old.form, new.form) {
@@ -166,7 +162,7 @@ impl Choice {
         };
         let restates = is_like_old && is_apart && !new.continues;
 
-        let is_talk = match lead {
+        let is_commentary = match lead {
             Some(Cue::Aside) => {
                 is_old_whole && (was_skipping || !new.continues || (is_known && new.form == Form::Prose))
             }
@@ -179,18 +175,14 @@ impl Choice {
             }
         };
         let is_corrected = lead == Some(Cue::Restate) && (!new.continues || is_old_whole && is_whole);
-        let is_same = is_known && new.steps.len() == old.steps.len();
-        let is_rival = !is_same
-            && ((self.is_enclosed
-                && is_old_whole
-                && is_whole
-                && old.form > Form::Prose
-                && (restates || is_corrected))
-                || (self.is_pinned && restates && !is_corrected && !is_talk));
-        if is_rival {
+        let is_same = is_known && new.entries.len() == old.entries.len();
+        let are_both_whole = is_old_whole && is_whole && old.form > Form::Prose;
+        let is_second_in_tags = self.is_enclosed && are_both_whole && (restates || is_corrected);
+        let is_second_after_mark = self.is_pinned && restates && !is_corrected && !is_commentary;
+        if !is_same && (is_second_in_tags || is_second_after_mark) {
             let line = new.first_moves(NEARBY).first().map_or(1, |slide| slide.line);
             return Err(InputError::new("it offers several answers").on_line(line));
-        } else if is_talk {
+        } else if is_commentary {
             self.remarks.extend(new.mentions(new.span.end));
         } else if is_corrected || restates {
             self.replace(new);
@@ -230,17 +222,21 @@ impl Overlap {
 }
 
 /// The moves of the final list, each once, or the first thing in it that cannot be read.
-fn moves_of(steps: Vec<Step>) -> Result<Vec<WrittenMove>, InputError> {
-    let mut moves: Vec<WrittenMove> = Vec::with_capacity(steps.len());
-    for (at, step) in steps.iter().enumerate() {
-        let later =
-            steps[at + 1..].iter().take(NEARBY).filter_map(Step::slide).filter(|slide| !slide.is_tentative);
+fn moves_of(entries: Vec<ListEntry>) -> Result<Vec<WrittenMove>, InputError> {
+    let mut moves: Vec<WrittenMove> = Vec::with_capacity(entries.len());
+    for (at, entry) in entries.iter().enumerate() {
+        let later = entries[at + 1..]
+            .iter()
+            .take(NEARBY)
+            .filter_map(ListEntry::slide)
+            .filter(|slide| !slide.is_tentative);
         let mut nearby = moves.last().into_iter().chain(later);
-        match step {
-            Step::Unread(Some(piece), _) if nearby.any(|slide| slide.piece == PieceName::Known(*piece)) => {}
-            Step::Unread(_, error) => return Err(error.clone()),
-            Step::Move(slide) if slide.is_tentative && nearby.any(|other| other.is_like(slide)) => {}
-            Step::Move(slide) => match moves.last_mut() {
+        match entry {
+            ListEntry::Unread(Some(piece), _)
+                if nearby.any(|slide| slide.piece == PieceName::Known(*piece)) => {}
+            ListEntry::Unread(_, error) => return Err(error.clone()),
+            ListEntry::Read(slide) if slide.is_tentative && nearby.any(|other| other.is_like(slide)) => {}
+            ListEntry::Read(slide) => match moves.last_mut() {
                 // `B+2: move B down two cells` is one move.
                 Some(last)
                     if last.is_signed() != slide.is_signed()

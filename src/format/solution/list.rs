@@ -2,20 +2,21 @@
 
 use std::ops::Range;
 
-use super::notation::{Heading, Notation, PieceName, WrittenMove};
 use super::remarks::Remark;
+use super::written::{PieceName, WrittenMove};
 use crate::format::error::InputError;
+use crate::puzzle::Puzzle;
 
-pub enum Step {
-    Move(WrittenMove),
-    /// It looks like a move and cannot be read. If it is an order such as `Move B aside`, its piece is known, and
+pub enum ListEntry {
+    Read(WrittenMove),
+    /// It looks like a move and cannot be read. If it is a command such as `Move B aside`, its piece is known, and
     /// a move of that piece nearby spells it out.
     Unread(Option<usize>, InputError),
 }
 
-impl Step {
+impl ListEntry {
     pub fn slide(&self) -> Option<&WrittenMove> {
-        if let Self::Move(slide) = self { Some(slide) } else { None }
+        if let Self::Read(slide) = self { Some(slide) } else { None }
     }
 }
 
@@ -42,15 +43,15 @@ pub enum Cue {
 }
 
 pub struct MoveList {
-    pub steps: Vec<Step>,
-    /// Where it is among all the steps that its text states.
+    pub entries: Vec<ListEntry>,
+    /// Where it is among all the entries that its text states.
     pub span: Range<usize>,
     pub form: Form,
     /// It starts with a word such as `then`.
     pub continues: bool,
     /// It starts a paragraph or follows a colon.
     pub stands_apart: bool,
-    /// Each item's number, and its first step.
+    /// Each item's number, and its first entry.
     pub items: Vec<(u64, usize)>,
     /// Its last line has several bare moves.
     pub is_row: bool,
@@ -59,52 +60,46 @@ pub struct MoveList {
 }
 
 impl MoveList {
-    /// The moves among its first steps.
-    pub fn first_moves(&self, steps: usize) -> Vec<&WrittenMove> {
-        self.steps.iter().take(steps).filter_map(Step::slide).collect()
+    /// The moves among its first entries.
+    pub fn first_moves(&self, entries: usize) -> Vec<&WrittenMove> {
+        self.entries.iter().take(entries).filter_map(ListEntry::slide).collect()
     }
 
     /// Its moves as remarks, for a list that is not the answer.
     pub fn mentions(&self, at: usize) -> impl Iterator<Item = Remark> {
-        self.steps
-            .iter()
-            .filter_map(Step::slide)
-            .filter(|slide| slide.is_certain)
-            .map(move |slide| Remark::of_move(at, slide))
+        self.entries.iter().filter_map(move |entry| Remark::of_move(at, entry.slide()?))
     }
 
     /// Whether it ends as a solution does. No move is played to tell.
-    pub fn looks_finished(&self, notation: &Notation<'_>) -> bool {
-        if notation.puzzle.goal().is_some() {
-            self.steps.len() > 1
-        } else {
-            self.steps
-                .iter()
-                .rev()
-                .take(4)
-                .find_map(Step::slide)
-                .is_some_and(|last| leads_out(last, notation))
+    pub fn looks_finished(&self, puzzle: &Puzzle) -> bool {
+        if puzzle.goal().is_some() {
+            return self.entries.len() > 1;
         }
+        self.entries
+            .iter()
+            .rev()
+            .take(4)
+            .find_map(ListEntry::slide)
+            .is_some_and(|last| leads_out(last, puzzle))
     }
 
     /// Its span up to the target's last move. Words after that close the answer, even if moves follow them.
-    pub fn span_to_exit(&self, notation: &Notation<'_>) -> Range<usize> {
-        let is_last = |step: &Step| step.slide().is_some_and(|slide| leads_out(slide, notation));
-        self.span.start..self.span.end - self.steps.iter().rev().position(is_last).unwrap_or(0)
+    pub fn span_to_exit(&self, puzzle: &Puzzle) -> Range<usize> {
+        let is_last = |entry: &ListEntry| entry.slide().is_some_and(|slide| leads_out(slide, puzzle));
+        self.span.start..self.span.end - self.entries.iter().rev().position(is_last).unwrap_or(0)
     }
 
     pub fn append(&mut self, mut more: Self) {
-        self.items.extend(more.items.iter().map(|&(number, step)| (number, self.steps.len() + step)));
-        self.steps.append(&mut more.steps);
+        self.items.extend(more.items.iter().map(|&(number, entry)| (number, self.entries.len() + entry)));
+        self.entries.append(&mut more.entries);
         self.span.end = more.span.end;
         self.is_spaced |= more.stands_apart;
         (self.form, self.is_row) = (self.form.max(more.form), more.is_row);
     }
 }
 
-fn leads_out(slide: &WrittenMove, notation: &Notation<'_>) -> bool {
-    let puzzle = notation.puzzle;
+fn leads_out(slide: &WrittenMove, puzzle: &Puzzle) -> bool {
     puzzle.goal().is_none()
         && slide.piece == PieceName::Known(puzzle.target())
-        && slide.heading.sign() == Heading::Toward(puzzle.exit()).sign()
+        && slide.direction.sign() == puzzle.exit().sign()
 }

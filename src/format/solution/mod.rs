@@ -5,27 +5,34 @@
 //!
 //! | Module | Step |
 //! |---|---|
-//! | `marks` | Drops the reasoning, and finds the part that is marked as the answer |
-//! | `tokens` | Cuts a line into moves and words. `notation` reads one move, and `table` one with named fields |
+//! | `reply` | Drops the reasoning, and finds the part that is marked as the answer. `markup` knows tags, LaTeX and JSON |
+//! | `tokens` | Cuts a line into moves and words. `notation` and `motion` read one move, and `table` one with named fields |
 //! | `run` | Tells stated moves from those that are only mentioned. `unread` finds what should have been a move |
 //! | `prose` | Gathers the stated moves into `list`s, and gives each clause beside them its `tone` |
 //! | `choice` | Decides which list is final |
 //! | `remarks` | Accounts for all else in and after that list |
-//! | `check` | Replays it |
+//! | `resolve` | Finds the piece and the distance of each `written` move |
+//! | `check` | Replays them |
 
 mod check;
 mod choice;
+mod harmless;
 mod list;
-mod marks;
+mod markup;
+mod motion;
 mod notation;
 mod prose;
 mod read;
 mod remarks;
+mod reply;
+mod resolve;
 mod run;
 mod table;
 mod tokens;
 mod tone;
 mod unread;
+mod words;
+mod written;
 
 pub(crate) use check::Played;
 pub use check::{Accepted, Rejection, Solution, SolutionFault};

@@ -1,13 +1,14 @@
 //! Gathers the moves of a text into lists, and keeps all else as remarks.
 
-use super::list::{Cue, Form, MoveList, Step};
-use super::notation::{Notation, is_number};
+use super::list::{Cue, Form, ListEntry, MoveList};
+use super::notation::Notation;
 use super::remarks::{Remark, RemarkKind};
-use super::run::{ROW, Run};
+use super::run::{MOVES_IN_A_ROW, Run};
 use super::table::MoveTable;
-use super::tokens::{Token, tokens, words};
+use super::tokens::{Token, tokens, words_of};
 use super::tone::{Mood, STRIKES, Tone, tone};
-use super::unread::{not_a_move, placed, unread_step};
+use super::unread::{not_a_move, placed, unread_entry};
+use super::words::is_number;
 use crate::format::error::InputError;
 use crate::format::text::{Line, shortened};
 
@@ -20,6 +21,7 @@ pub enum Passage {
     Cue(Cue),
 }
 
+/// The lists of moves in a text, and all else that it says.
 #[derive(Default)]
 pub struct Outline {
     pub passages: Vec<Passage>,
@@ -28,6 +30,7 @@ pub struct Outline {
     pub has_preface: bool,
     /// The lines that have words and no move.
     pub skipped_lines: usize,
+    /// How many moves have been stated.
     moves: usize,
     /// A program wrote the text, so its words have no tone.
     is_log: bool,
@@ -53,7 +56,7 @@ impl Outline {
         for (text, number) in text.lines().zip(first_line..) {
             let (line, before) = (Line::new(number, text.to_owned()), outline.moves);
             if !text.contains(char::is_alphanumeric) {
-                outline.note_comment(&line.text, &line, notation);
+                outline.keep_comment(&line.text, &line, notation);
                 outline.is_after_break = true;
                 continue;
             }
@@ -64,9 +67,10 @@ impl Outline {
                 continue;
             }
             if let Some(row) = table.as_ref().and_then(|table| table.row(&line, notation)) {
-                let step = row.map_or_else(|| Step::Unread(None, not_a_move(text).at(&line)), Step::Move);
-                outline.add(vec![step], Form::Listed, false, number, notation);
-                outline.note_comment(&line.text, &line, notation);
+                let entry =
+                    row.map_or_else(|| ListEntry::Unread(None, not_a_move(text).at(&line)), ListEntry::Read);
+                outline.add(vec![entry], Form::Listed, false, number, notation);
+                outline.keep_comment(&line.text, &line, notation);
             } else if !is_in_report && !is_row_of_board(text, notation) {
                 let (tokens, comment) = tokens(&line.text, &line, notation);
                 let is_end = |a: &Token<'_>, b: &Token<'_>| {
@@ -75,13 +79,12 @@ impl Outline {
                 for sentence in tokens.chunk_by(|a, b| !is_end(a, b)) {
                     outline.read_sentence(sentence, &line, notation);
                 }
-                outline.note_comment(comment, &line, notation);
+                outline.keep_comment(comment, &line, notation);
             }
             outline.skipped_lines += usize::from(outline.moves == before);
             if outline.moves > MOST_MOVES {
-                return Err(InputError::new(format_args!(
-                    "the solution is past the limit of {MOST_MOVES} moves"
-                )));
+                let cause = format!("the solution is past the limit of {MOST_MOVES} moves");
+                return Err(InputError::new(cause));
             }
         }
         Ok(outline)
@@ -99,41 +102,47 @@ impl Outline {
         loop {
             let is_stated = run.count > 0 && run.is_stated(is_question);
             let leads = is_stated || (run.is_first && (run.is_introduced() || is_heading));
-            let cue = match mood.map_or(Tone::Plain, |mood| self.note(run.gap, mood, leads, line, notation)) {
+            let cue = match mood
+                .map_or(Tone::Plain, |mood| self.keep_clauses(run.gap, mood, leads, line, notation))
+            {
                 Tone::Unsolvable => Some(Cue::Unsolvable),
                 Tone::Denies => run.cue().or(Some(Cue::Restate)),
                 _ => run.cue(),
             };
             self.passages.extend(cue.map(Passage::Cue));
             let has_claim = matches!(self.passages.first(), Some(Passage::Cue(Cue::Unsolvable)));
-            self.has_preface |= self.moves == 0 && !has_claim && run.talk.iter().any(|word| !is_number(word));
-            let has_lead = run.is_introduced() || (run.count >= ROW && !run.talk.is_empty());
+            self.has_preface |=
+                self.moves == 0 && !has_claim && run.content_words.iter().any(|word| !is_number(word));
+            let has_lead =
+                run.is_introduced() || (run.count >= MOVES_IN_A_ROW && !run.content_words.is_empty());
             self.is_after_words |= has_lead && run.previous.is_none() && !run.is_item;
-            if let Some(step) = unread_step(&run, line, notation) {
+            if let Some(entry) = unread_entry(&run, line, notation) {
                 let form = run.previous.map_or(Form::Prose, |previous| previous.1);
-                self.add(vec![step], form, run.continues(), line.number, notation);
+                self.add(vec![entry], form, run.continues(), line.number, notation);
             }
             if run.count == 0 {
                 return;
             }
             if is_stated {
-                let steps = run.tokens.iter().filter_map(|token| match token {
-                    Token::Move(slide) => Some(Step::Move(slide.clone())),
-                    Token::Broken(text) => Some(Step::Unread(None, placed(not_a_move(text), line, text))),
+                let entries = run.tokens.iter().filter_map(|token| match token {
+                    Token::Move(slide) => Some(ListEntry::Read(slide.clone())),
+                    Token::Broken(text) => {
+                        Some(ListEntry::Unread(None, placed(not_a_move(text), line, text)))
+                    }
                     _ => None,
                 });
                 self.is_strict |= run.moves().any(|slide| slide.is_certain);
-                self.add(steps.collect(), run.form(), run.continues(), line.number, notation);
-                self.note_within(&run, line);
+                self.add(entries.collect(), run.form(), run.continues(), line.number, notation);
+                self.keep_remarks_within(&run, line);
             } else {
-                self.note_moves(run.tokens);
+                self.keep_mentions(run.tokens);
             }
             run = run.next(is_stated, self.is_strict);
         }
     }
 
     /// Keeps the clauses of `gap` as remarks, and gives their worst tone. With `leads`, the last introduces moves.
-    fn note(
+    fn keep_clauses(
         &mut self,
         gap: &[Token<'_>],
         mood: Mood,
@@ -144,65 +153,75 @@ impl Outline {
         let (mut worst, before) = (Tone::Plain, self.remarks.len());
         for clause in gap.split(|token| token.is_mark(",;()—") || token.is_word("because since")) {
             let tone = tone(clause, mood, notation);
-            if tone > Tone::Plain || clause.iter().any(Token::is_talk) {
-                let said = words(clause).join(" ");
-                let text = shortened(if said.is_empty() { line.text.trim() } else { &said }, 60).into_owned();
-                let kind = RemarkKind::Clause(tone, false);
+            if tone > Tone::Plain || clause.iter().any(Token::is_content_word) {
+                let words = words_of(clause).join(" ");
+                let text =
+                    shortened(if words.is_empty() { line.text.trim() } else { &words }, 60).into_owned();
+                let kind = RemarkKind::Clause { tone, leads: false };
                 self.remarks.push(Remark { at: self.moves, line: line.number, text, kind });
             }
             worst = worst.max(tone);
         }
-        if let Some(Remark { kind: RemarkKind::Clause(_, is_lead), .. }) = self.remarks[before..].last_mut() {
+        if let Some(Remark { kind: RemarkKind::Clause { leads: is_lead, .. }, .. }) =
+            self.remarks[before..].last_mut()
+        {
             *is_lead = leads;
         }
-        self.note_moves(gap);
+        self.keep_mentions(gap);
         worst
     }
 
     /// Keeps what is struck out or mentioned between the moves of the run that has just been added.
-    fn note_within(&mut self, run: &Run<'_, '_>, line: &Line) {
+    fn keep_remarks_within(&mut self, run: &Run<'_, '_>, line: &Line) {
         let at = self.moves - 1;
         self.remarks.extend(run.tokens.iter().filter_map(|token| match token {
-            Token::Mention(slide) if slide.is_certain => Some(Remark::of_move(at, slide)),
+            Token::Mention(slide) => Remark::of_move(at, slide),
             Token::Mark(mark) if STRIKES.contains(*mark) => {
-                let kind = RemarkKind::Clause(Tone::Denies, false);
+                let kind = RemarkKind::Clause { tone: Tone::Denies, leads: false };
                 Some(Remark { at, line: line.number, text: mark.to_string(), kind })
             }
             _ => None,
         }));
     }
 
-    fn note_moves(&mut self, tokens: &[Token<'_>]) {
+    fn keep_mentions(&mut self, tokens: &[Token<'_>]) {
         for token in tokens {
-            if let Token::Move(slide) | Token::Mention(slide) = token
-                && slide.is_certain
-            {
-                self.remarks.push(Remark::of_move(self.moves, slide));
+            if let Token::Move(slide) | Token::Mention(slide) = token {
+                self.remarks.extend(Remark::of_move(self.moves, slide));
             }
         }
     }
 
     /// Keeps text that states no move.
-    fn note_comment(&mut self, mut text: &str, line: &Line, notation: &Notation<'_>) {
+    fn keep_comment(&mut self, mut text: &str, line: &Line, notation: &Notation<'_>) {
         while !text.is_empty() && !self.is_log {
             let comment;
             (comment, text) = tokens(text, line, notation);
-            self.note(&comment, Mood::of(&comment, notation), false, line, notation);
+            self.keep_clauses(&comment, Mood::of(&comment, notation), false, line, notation);
         }
     }
 
-    /// Adds steps to the last list, or starts another.
-    fn add(&mut self, steps: Vec<Step>, form: Form, continues: bool, line: u64, notation: &Notation<'_>) {
-        let span = self.moves..self.moves + steps.len();
+    /// Adds entries to the last list, or starts another.
+    fn add(
+        &mut self,
+        entries: Vec<ListEntry>,
+        form: Form,
+        continues: bool,
+        line: u64,
+        notation: &Notation<'_>,
+    ) {
+        let span = self.moves..self.moves + entries.len();
         self.moves = span.end;
-        let is_row = steps.len() > 1 && form == Form::Listed;
+        let is_row = entries.len() > 1 && form == Form::Listed;
         // A row of moves below a numbered paragraph is not that paragraph's move.
-        let is_own = |item: &(u64, u64)| item.1 == line || (line - item.1 <= ITEM_LINES && steps.len() < ROW);
+        let is_own = |item: &(u64, u64)| {
+            item.1 == line || (line - item.1 <= ITEM_LINES && entries.len() < MOVES_IN_A_ROW)
+        };
         let number = self.item.take().filter(is_own).map(|item| item.0);
         let is_introduced = std::mem::take(&mut self.is_after_words);
         let stands_apart = std::mem::take(&mut self.is_after_break) || is_introduced;
         let items = Vec::from_iter(number.map(|number| (number, 0)));
-        let list = MoveList { steps, span, form, continues, stands_apart, items, is_row, is_spaced: false };
+        let list = MoveList { entries, span, form, continues, stands_apart, items, is_row, is_spaced: false };
 
         if let Some(number) = number {
             if let Some(earlier) = self.list_for_item(number, stands_apart) {
@@ -210,7 +229,7 @@ impl Outline {
             }
             self.numbered = Some(self.passages.len());
         } else if let Some(Passage::List(last)) = self.passages.last_mut() {
-            let is_finished = last.looks_finished(notation);
+            let is_finished = last.looks_finished(notation.puzzle);
             let is_parted = match (last.is_row, is_row) {
                 (false, false) => stands_apart && is_finished && !last.is_spaced,
                 (false, true) => stands_apart || is_finished,
@@ -231,7 +250,7 @@ impl Outline {
         let (first, latest) = (list.items.first()?.0, list.items.last()?.0);
         // Markdown lets every item be number 1.
         let is_uncounted =
-            number == latest && list.items.len() == list.steps.len() && !is_corrected && !stands_apart;
+            number == latest && list.items.len() == list.entries.len() && !is_corrected && !stands_apart;
         if number <= first && !is_uncounted {
             return None;
         }
@@ -240,8 +259,8 @@ impl Outline {
         for passage in since {
             let Passage::List(mut within) = passage else { continue };
             // A sentence below an item may only explain it.
-            for step in within.steps.iter_mut().filter(|_| within.form == Form::Prose) {
-                if let Step::Move(slide) = step {
+            for entry in within.entries.iter_mut().filter(|_| within.form == Form::Prose) {
+                if let ListEntry::Read(slide) = entry {
                     slide.is_tentative = true;
                 }
             }
@@ -252,7 +271,7 @@ impl Outline {
             && number <= latest
             && let Some(redone) = list.items.iter().rposition(|item| item.0 == number)
         {
-            list.steps.truncate(list.items[redone].1);
+            list.entries.truncate(list.items[redone].1);
             list.items.truncate(redone);
         }
         Some(list)

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::notation::{Distance, WrittenMove};
 use super::tone::Tone;
+use super::written::{Distance, WrittenMove};
 use crate::format::error::InputError;
 use crate::format::text::quoted;
 
@@ -18,19 +18,21 @@ pub struct Remark {
 }
 
 pub enum RemarkKind {
-    /// With whether it introduces what follows.
-    Clause(Tone, bool),
+    /// It `leads` if it introduces the moves that follow.
+    Clause { tone: Tone, leads: bool },
     /// A move that is mentioned, or was passed over.
     Move(WrittenMove),
 }
 
 impl Remark {
-    pub fn of_move(at: usize, slide: &WrittenMove) -> Self {
-        Self { at, line: slide.line, text: slide.text.clone(), kind: RemarkKind::Move(slide.clone()) }
+    /// `None` if the move may be just words.
+    pub fn of_move(at: usize, slide: &WrittenMove) -> Option<Self> {
+        let kind = || RemarkKind::Move(slide.clone());
+        slide.is_certain.then(|| Self { at, line: slide.line, text: slide.text.clone(), kind: kind() })
     }
 
     pub fn tone(&self) -> Option<Tone> {
-        if let RemarkKind::Clause(tone, _) = self.kind { Some(tone) } else { None }
+        if let RemarkKind::Clause { tone, .. } = self.kind { Some(tone) } else { None }
     }
 
     pub fn objection(&self) -> InputError {
@@ -51,15 +53,15 @@ pub fn unaccounted(
     span: Range<usize>,
     is_whole_text: bool,
 ) -> Option<Remark> {
-    let ways: HashSet<_> = moves.iter().map(|it| (&it.piece, it.heading.sign())).collect();
-    let slides: HashSet<_> = moves.iter().map(|it| (&it.piece, it.heading.sign(), it.distance)).collect();
+    let ways: HashSet<_> = moves.iter().map(|it| (&it.piece, it.direction.sign())).collect();
+    let slides: HashSet<_> = moves.iter().map(|it| (&it.piece, it.direction.sign(), it.distance)).collect();
     let is_in_answer = |slide: &WrittenMove| {
-        let has = |distance| slides.contains(&(&slide.piece, slide.heading.sign(), distance));
+        let has = |distance| slides.contains(&(&slide.piece, slide.direction.sign(), distance));
         match slide.distance {
             Distance::Cells(_) => [slide.distance, Distance::Unstated, Distance::ToExit, Distance::Farthest]
                 .into_iter()
                 .any(has),
-            _ => ways.contains(&(&slide.piece, slide.heading.sign())),
+            _ => ways.contains(&(&slide.piece, slide.direction.sign())),
         }
     };
     let lead = remarks.iter().rposition(|it| it.at == span.start && it.tone().is_some());
@@ -68,15 +70,15 @@ pub fn unaccounted(
         let is_within = is_whole_text || remark.at > span.start;
         match remark.kind {
             RemarkKind::Move(ref slide) => is_within && !is_in_answer(slide),
-            RemarkKind::Clause(Tone::RulesOut(cost), _) => is_within && cost >= moves.len() as u64,
-            RemarkKind::Clause(Tone::Pauses | Tone::Asks, _) if remark.at >= span.end => {
+            RemarkKind::Clause { tone: Tone::RulesOut(cost), .. } => is_within && cost >= moves.len() as u64,
+            RemarkKind::Clause { tone: Tone::Pauses | Tone::Asks, .. } if remark.at >= span.end => {
                 confirmed < Some(index)
             }
-            RemarkKind::Clause(Tone::Asks, _) => is_within,
-            RemarkKind::Clause(tone, _) if remark.at >= span.end => tone >= Tone::Unknown,
-            RemarkKind::Clause(tone, true) if lead == Some(index) => tone >= Tone::Unknown,
+            RemarkKind::Clause { tone: Tone::Asks, .. } => is_within,
+            RemarkKind::Clause { tone, .. } if remark.at >= span.end => tone >= Tone::Unknown,
+            RemarkKind::Clause { tone, leads: true } if lead == Some(index) => tone >= Tone::Unknown,
             // The list goes on after it, so it is a comment on one move, and may be in any words.
-            RemarkKind::Clause(tone, _) => is_within && tone >= Tone::Hedges,
+            RemarkKind::Clause { tone, .. } => is_within && tone >= Tone::Hedges,
         }
     };
     remarks.into_iter().enumerate().find(objects).map(|found| found.1)

@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 
-use super::notation::{Notation, WrittenMove, is_any};
+use super::notation::Notation;
+use super::words::{DIRECTION_KEYS, is_any};
+use super::written::WrittenMove;
 use crate::format::table::{SEPARATORS, as_field, fields, unguarded};
 use crate::format::text::{Line, integer, is_comment, without_comment};
 use crate::puzzle::{Move, Puzzle};
@@ -42,7 +44,7 @@ impl MoveTable {
         let names: Vec<&str> = names.iter().map(|name| key_word(name)).collect();
         let find = |wanted: &str| names.iter().position(|name| is_any(name, wanted));
         let piece = PIECES.into_iter().find_map(find)?;
-        let direction = find("direction dir");
+        let direction = find(DIRECTION_KEYS);
         let in_move =
             MOVES.into_iter().filter_map(find).find(|&at| direction.is_none_or(|direction| at > direction));
         let motion = match (direction, find(DISTANCES)) {
@@ -91,7 +93,7 @@ impl MoveTable {
             (!rest.contains(char::is_numeric)).then_some(slide)
         };
         // Beside a direction, a distance may have its sign too.
-        let agrees = |slide: &WrittenMove| slide.heading.sign() < 0;
+        let agrees = |slide: &WrittenMove| slide.direction.sign() < 0;
         whole_move(&format!("{label} {motion}"))
             .or_else(|| whole_move(&format!("{label} {}", motion.replacen(" -", " ", 1))).filter(agrees))
             .or_else(|| whole_move(parts.first()?))
@@ -129,7 +131,7 @@ pub fn move_of_object(object: &str, line: u64, notation: &Notation<'_>) -> Optio
         return Some(Some(slide));
     }
     let Some(table) = MoveTable::of(&names, ',') else {
-        return names.iter().any(|name| is_any(name, "direction dir")).then_some(None);
+        return names.iter().any(|name| is_any(name, DIRECTION_KEYS)).then_some(None);
     };
     let is_move = !table.motion.is_empty() || notation.is_label(cells[table.piece]);
     is_move.then(|| table.move_in(&cells, object, line, notation))

@@ -1,8 +1,10 @@
 //! Cuts a line into moves, words and marks.
 
-use super::marks::flat_object;
-use super::notation::{Distance, Notation, WrittenMove, is_any, is_filler, number};
+use super::markup::flat_object;
+use super::notation::Notation;
 use super::table::move_of_object;
+use super::words::{consumed, is_any, is_filler, number, split_while};
+use super::written::{Distance, WrittenMove};
 use crate::format::text::Line;
 
 pub enum Token<'t> {
@@ -29,7 +31,7 @@ impl<'t> Token<'t> {
     }
 
     /// A word that says more than `then` or `move` do.
-    pub fn is_talk(&self) -> bool {
+    pub fn is_content_word(&self) -> bool {
         self.word().is_some_and(|word| !is_filler(word))
     }
 
@@ -42,7 +44,7 @@ impl<'t> Token<'t> {
     }
 }
 
-pub fn words<'t>(tokens: &[Token<'t>]) -> Vec<&'t str> {
+pub fn words_of<'t>(tokens: &[Token<'t>]) -> Vec<&'t str> {
     tokens.iter().filter_map(Token::word).collect()
 }
 
@@ -52,7 +54,7 @@ pub fn tokens<'t>(text: &'t str, line: &Line, notation: &Notation<'_>) -> (Vec<T
     let (mut numbering, mut is_opening) = (None, true);
     while let Some(first) = rest.chars().next() {
         // The number of `Attempt 2:` or `to column 2.` belongs to the word before it.
-        let follows_word = tokens.last().is_some_and(Token::is_talk);
+        let follows_word = tokens.last().is_some_and(Token::is_content_word);
         let is_own = |&(count, _): &(u64, &str)| !follows_word || numbering == Some(count.wrapping_sub(1));
         let token;
         (token, rest) = if let Some((count, after)) = numbered(rest, is_opening, notation).filter(is_own) {
@@ -118,7 +120,7 @@ fn move_before_numbering<'t>(
     notation: &Notation<'_>,
 ) -> Option<(WrittenMove, &'t str)> {
     let (slide, rest) = notation.move_at(text, line.number)?;
-    let last_word = text[..text.len() - rest.len()].rfind(' ').map(|at| text.split_at(at + 1));
+    let last_word = consumed(text, rest).rfind(' ').map(|at| text.split_at(at + 1));
     let is_next = |after: &str| {
         numbered(after, false, notation).is_some_and(|(count, _)| Some(count.wrapping_sub(1)) == numbering)
     };
@@ -131,8 +133,7 @@ fn move_before_numbering<'t>(
 
 /// A word runs on through inner marks, so that no move is found inside `levels-b-1.txt`.
 fn word_length(text: &str) -> usize {
-    let is_inner = |mark: char| mark.is_alphanumeric() || "+-./_?'".contains(mark);
-    let word = &text[..text.find(|mark| !is_inner(mark)).unwrap_or(text.len())];
+    let (word, _) = split_while(text, |mark| mark.is_alphanumeric() || "+-./_?'".contains(mark));
     let length = word.trim_end_matches(['.', '\'', '?', '_']).len();
     if word[..length].ends_with(['+', '-']) { word.trim_end_matches('.').len() } else { length }
 }
@@ -166,7 +167,7 @@ fn with_mentions(tokens: Vec<Token<'_>>) -> Vec<Token<'_>> {
         };
         let mut inside: Vec<Token<'_>> = tokens.by_ref().take_while(is_inside).collect();
         if let Some(Token::Move(last)) = last.map(|at| &mut kept[at]) {
-            let is_remark = inside.iter().any(Token::is_talk);
+            let is_remark = inside.iter().any(Token::is_content_word);
             let is_sequence =
                 inside.first().and_then(Token::word).is_some_and(|word| is_any(word, "then and"));
             let count = inside.iter().filter(|token| token.is_move()).count();

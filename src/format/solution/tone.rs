@@ -3,11 +3,10 @@
 //! There is no end to the ways of taking an answer back, so they are not listed. The harmless words are, in
 //! `harmless.txt`, and a clause with any other word is [`Tone::Unknown`].
 
-use std::collections::HashMap;
-use std::sync::LazyLock;
-
-use super::notation::{Notation, is_any, is_number, number};
-use super::tokens::{Token, words};
+use super::harmless::{Topic, is_piece, topics};
+use super::notation::Notation;
+use super::tokens::{Token, words_of};
+use super::words::{TARGET_NAMES, is_any, is_number, number};
 
 /// From the most harmless.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,36 +60,6 @@ const CONCESSIONS: &str = "may might could possibly exist exists though although
 pub const STRIKES: &str = "~❌✗✘🚫";
 const SYMBOLS: &str = "→←↑↓—–•·…×✓✔✅☑🎉🚗🚙💨🔴🟥🏆🥳🚀💡🧩⭐🙌😄🚘🏁🎯😊🙂😀👍✨∎□■─│┌┐└┘≥";
 
-/// The sections of `harmless.txt`.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Topic {
-    Neutral,
-    Answer,
-    Board,
-    Affirming,
-}
-
-/// Every form of the harmless words, and the first word of each phrase with its `_`.
-static HARMLESS: LazyLock<HashMap<String, Topic>> = LazyLock::new(|| {
-    let sections = include_str!("harmless.txt").split("\n[").skip(1);
-    let mut forms = HashMap::new();
-    for (section, topic) in sections.zip([Topic::Neutral, Topic::Answer, Topic::Board, Topic::Affirming]) {
-        for word in section.lines().skip(1).flat_map(str::split_whitespace) {
-            let stem = word
-                .strip_suffix('y')
-                .map_or(word.strip_suffix('e').unwrap_or(word).to_owned(), |stem| stem.to_owned() + "i");
-            let inflected =
-                ["s", "es", "ed", "ing", "ly", "ping"].map(|end| [word.to_owned() + end, stem.clone() + end]);
-            forms
-                .extend(inflected.into_iter().flatten().filter(|_| word.len() > 2).map(|form| (form, topic)));
-            forms
-                .extend(word.split_inclusive('_').take(1).chain([word]).map(|form| (form.to_owned(), topic)));
-        }
-    }
-    forms.retain(|form, _| !is_any(form, "hardly likely barely nearly"));
-    forms
-});
-
 /// What holds for all the clauses of a sentence.
 #[derive(Clone, Copy)]
 pub struct Mood {
@@ -106,17 +75,18 @@ pub struct Mood {
 
 impl Mood {
     pub fn of(sentence: &[Token<'_>], notation: &Notation<'_>) -> Self {
-        let said = words(sentence);
-        let has = |list: &str| said.iter().any(|word| is_any(word, list));
+        let words = words_of(sentence);
+        let has = |list: &str| words.iter().any(|word| is_any(word, list));
+        let has_pair = |first: &str, second: &str| {
+            words.windows(2).any(|pair| is_any(pair[0], first) && is_any(pair[1], second))
+        };
         let is_offer = (has("you your you'd") && has("like want need prefer notation count have"))
-            || said
-                .windows(2)
-                .any(|pair| is_any(pair[0], "me feel anything") && is_any(pair[1], "know free else"));
+            || has_pair("me feel anything", "know free else");
         let is_question = sentence.iter().any(|token| token.is_mark("?")) && !is_offer;
         // Harmless words can add up to `I take that over again`. A sentence must affirm, or describe the board.
-        let topic = topics(&said, notation).into_iter().flatten().max();
+        let topic = topics(&words, notation).into_iter().flatten().max();
         // `E ends on the wall` may be an objection, unless it is given as a reason.
-        let names_piece = has("red target") || said.iter().any(|word| is_piece(word, notation));
+        let names_piece = has(TARGET_NAMES) || words.iter().any(|word| is_piece(word, notation));
         let is_event = names_piece && !has(EXPLAINS) && !has("need needed order involved able");
         let is_personal = has("i me my i'm") && !names_piece;
         let describes =
@@ -124,27 +94,20 @@ impl Mood {
         let is_heading = topic == Some(Topic::Answer)
             && sentence
                 .last()
-                .is_some_and(|last| last.is_mark(":*") || (said.len() < 4 && !last.is_mark(".!")));
+                .is_some_and(|last| last.is_mark(":*") || (words.len() < 4 && !last.is_mark(".!")));
         let is_intent = has("i'll let's")
             || (has("needs requires")
                 && has("work solving checking verifying validation verification proof"))
-            || said
-                .windows(2)
-                .any(|pair| is_any(pair[0], "i let") && is_any(pair[1], "me will need must should"));
-        let is_settled = said.iter().all(|word| is_any(word, "ok"))
+            || has_pair("i let", "me will need must should");
+        let is_settled = words.iter().all(|word| is_any(word, "ok"))
             || is_offer
             || (!is_intent && (describes || is_heading || topic == Some(Topic::Affirming)));
         let is_conditional = has("if whether unless otherwise would initially")
             || (has("thought") && !has("second"))
-            || said.first().is_some_and(|first| is_any(first, "without"));
+            || words.first().is_some_and(|first| is_any(first, "without"));
+        let of_statement = if is_settled { Tone::Plain } else { Tone::Pauses };
         Self {
-            least: if is_question {
-                Tone::Asks
-            } else if is_settled {
-                Tone::Plain
-            } else {
-                Tone::Pauses
-            },
+            least: if is_question { Tone::Asks } else { of_statement },
             may_claim: !is_question && !is_conditional,
             is_offer,
             is_about_cost: has(COSTS),
@@ -155,26 +118,26 @@ impl Mood {
 
 /// The worst tone in a clause.
 pub fn tone(clause: &[Token<'_>], mood: Mood, notation: &Notation<'_>) -> Tone {
-    let mut said = words(clause);
-    for at in 2..said.len() {
-        if is_any(said[at], "way") && is_any(said[at - 2], "in") && is_any(said[at - 1], "the its a's") {
-            said[at] = "blocking";
+    let mut words = words_of(clause);
+    for at in 2..words.len() {
+        if is_any(words[at], "way") && is_any(words[at - 2], "in") && is_any(words[at - 1], "the its a's") {
+            words[at] = "blocking";
         }
     }
-    let has = |list: &str| said.iter().any(|word| is_any(word, list));
+    let has = |list: &str| words.iter().any(|word| is_any(word, list));
     let is_about_cost = has(COSTS) && !has("valid legal correct work works right answer");
-    let names_piece = said.iter().any(|word| is_piece(word, notation))
-        || said.windows(2).any(|pair| pair[0] == "A" && is_any(pair[1], "no is has can can't cannot"));
+    let names_piece = words.iter().any(|word| is_piece(word, notation))
+        || words.windows(2).any(|pair| pair[0] == "A" && is_any(pair[1], "no is has can can't cannot"));
     let is_about_piece = names_piece || has("which it they");
     let (confirms, is_firm) = (has(CONFIRMATIONS), !has(HEDGES) && !has("or may could glance find found"));
     let may_claim = mood.may_claim && !has(COSTS) && !has("other only under until");
-    let is_condition = mood.is_offer && said.first().is_some_and(|first| is_any(first, "if"));
+    let is_condition = mood.is_offer && words.first().is_some_and(|first| is_any(first, "if"));
     let bound =
-        said.iter().find_map(|word| number(word)).filter(|_| has("solution solved done") && !names_piece);
-    let topics = topics(&said, notation);
+        words.iter().find_map(|word| number(word)).filter(|_| has("solution solved done") && !names_piece);
+    let topics = topics(&words, notation);
 
     let of_word = |(at, &word): (usize, &&str)| {
-        let (before, after) = (&said[at.saturating_sub(6)..at], &said[at + 1..said.len().min(at + 7)]);
+        let (before, after) = (&words[at.saturating_sub(6)..at], &words[at + 1..words.len().min(at + 7)]);
         let precedes = |list: &str| after.first().is_some_and(|next| is_any(next, list));
         let is_bad = |word: &str| [FAULTS, OBSTACLES, CLASHES].iter().any(|list| is_any(word, list));
         let is_denied = || {
@@ -212,7 +175,7 @@ pub fn tone(clause: &[Token<'_>], mood: Mood, notation: &Notation<'_>) -> Tone {
             Tone::Denies
         } else if is_any(word, HEDGES)
             || (at == 0 && is_any(word, "or either"))
-            || (said.len() == 2 && is_any(word, "solution answer") && precedes("2 3 b c"))
+            || (words.len() == 2 && is_any(word, "solution answer") && precedes("2 3 b c"))
         {
             Tone::Hedges
         } else if (at == 0 && is_any(word, EDITS) && !precedes("sure care"))
@@ -238,12 +201,7 @@ pub fn tone(clause: &[Token<'_>], mood: Mood, notation: &Notation<'_>) -> Tone {
         Token::Mark(mark) if !mark.is_ascii() && !SYMBOLS.contains(mark) => Tone::Unknown,
         _ => mood.least,
     };
-    said.iter().enumerate().map(of_word).chain(clause.iter().map(of_mark)).max().unwrap_or(Tone::Plain)
-}
-
-/// `A` and `I` are taken as words.
-fn is_piece(word: &str, notation: &Notation<'_>) -> bool {
-    notation.is_label(word) && !is_any(word, "a i")
+    words.iter().enumerate().map(of_word).chain(clause.iter().map(of_mark)).max().unwrap_or(Tone::Plain)
 }
 
 fn is_negation(word: &str) -> bool {
@@ -272,37 +230,4 @@ fn claims_unsolvable(word: &str, before: &[&str], after: &[&str]) -> bool {
     is_claim
         && !near.iter().any(|word| is_number(word) || is_any(word, "without"))
         && !before.last().is_some_and(|word| word.ends_with("-move"))
-}
-
-/// The topic of each word that is harmless, alone or within a phrase.
-fn topics(said: &[&str], notation: &Notation<'_>) -> Vec<Option<Topic>> {
-    let is_cell = |cell: &str| "ox.".contains(cell) || notation.is_label(cell);
-    let of_part = |part: &str| {
-        let is_row = part.len() >= notation.puzzle.width() && part.matches(|_| true).all(is_cell);
-        let is_figure =
-            (is_number(part) && !is_any(part, "one")) || part.contains(|it: char| it.is_ascii_digit());
-        let is_letter = part.len() < 2;
-        (is_row || is_figure || is_piece(part, notation))
-            .then_some(Topic::Board)
-            .or_else(|| listed(part))
-            .or(is_letter.then_some(Topic::Neutral))
-    };
-    let of_word = |word: &&str| {
-        let mut parts = word.split(['-', '_', '\'', '/', '.', '+']);
-        parts
-            .try_fold(Topic::Neutral, |topic, part| Some(topic.max(of_part(part)?)))
-            .or_else(|| of_part(word))
-    };
-    let mut topics: Vec<_> = said.iter().map(of_word).collect();
-    for at in (0..said.len()).filter(|&at| listed(&[said[at], "_"].concat()).is_some()) {
-        for end in at + 2..=said.len().min(at + 3) {
-            let topic = listed(&said[at..end].join("_"));
-            topics[at..end].iter_mut().for_each(|own| *own = topic.max(*own));
-        }
-    }
-    topics
-}
-
-fn listed(word: &str) -> Option<Topic> {
-    HARMLESS.get(&word.to_lowercase()).copied()
 }

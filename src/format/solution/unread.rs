@@ -1,11 +1,11 @@
 //! Finds the words that stand for a move, or for a part of one, and were not read as that.
 
-use super::list::Step;
-use super::notation::{
-    COMMANDS, Distance, Notation, PieceName, WrittenMove, is_any, is_filler, is_number, is_side, is_unit,
-};
+use super::list::ListEntry;
+use super::notation::Notation;
 use super::run::{PREDICATES, REMARKS, Run};
-use super::tokens::{Token, words};
+use super::tokens::{Token, words_of};
+use super::words::{COMMANDS, TARGET_NAMES, is_any, is_filler, is_number, is_side, is_unit};
+use super::written::{Distance, PieceName, WrittenMove};
 use crate::format::error::InputError;
 use crate::format::text::{Line, quoted};
 
@@ -14,16 +14,16 @@ pub fn not_a_move(text: &str) -> InputError {
 }
 
 /// What cannot be read in the gap before a run.
-pub fn unread_step(run: &Run<'_, '_>, line: &Line, notation: &Notation<'_>) -> Option<Step> {
+pub fn unread_entry(run: &Run<'_, '_>, line: &Line, notation: &Notation<'_>) -> Option<ListEntry> {
     let is_beside_move = run.previous.is_some() || run.count > 0;
     let stray = match run.previous {
         Some((slide, _)) => stray_motion(run.gap, slide),
         None if run.is_first && run.count == 0 && !run.is_introduced() => {
-            unread_order(run.gap, run.is_item, notation)
+            unread_command(run.gap, run.is_item, notation)
         }
         None => None,
     };
-    let lone = lone_word(&run.talk, run.previous.is_some(), run.moves().next(), notation)
+    let lone = lone_word(&run.content_words, run.previous.is_some(), run.moves().next(), notation)
         .filter(|&word| is_beside_move && (run.count > 0 || word != "or"));
     let word = stray.or(lone)?;
     let error = match lone {
@@ -31,8 +31,9 @@ pub fn unread_step(run: &Run<'_, '_>, line: &Line, notation: &Notation<'_>) -> O
         Some(word) => not_a_move(word),
         None => not_a_move(&line.text[word.as_ptr().addr() - line.text.as_ptr().addr()..]),
     };
-    let piece = run.talk.iter().filter(|_| !is_beside_move).find_map(|word| named_piece(word, notation));
-    Some(Step::Unread(piece, placed(error, line, word)))
+    let piece =
+        run.content_words.iter().filter(|_| !is_beside_move).find_map(|word| named_piece(word, notation));
+    Some(ListEntry::Unread(piece, placed(error, line, word)))
 }
 
 /// Finding the column takes a pass over the line, so a long line with many faults has only its number.
@@ -44,75 +45,76 @@ pub fn placed(error: InputError, line: &Line, part: &str) -> InputError {
 /// After a move, the word that starts a distance or a further move that was not read: `B up a few cells`,
 /// `B+1 twice`, `B up 1 and then 1 more`.
 fn stray_motion<'t>(gap: &[Token<'t>], last: Option<&WrittenMove>) -> Option<&'t str> {
-    let said = words(gap);
+    let words = words_of(gap);
     let is_extent = |(at, word): &(usize, &&str)| {
         is_unit(word) || (*at < 3 && (is_number(word) || is_any(word, "until far bit half some")))
     };
-    let extent = said
+    let extent = words
         .iter()
         .enumerate()
         .find(is_extent)
         .filter(|_| last.is_some_and(|it| it.distance == Distance::Unstated));
-    let has_no_heading = last.is_some_and(|slide| slide.is_signed() && !slide.text.contains(['+', '-']));
-    let heading = said.iter().take(4).find(|word| has_no_heading && is_side(word));
+    let has_no_direction = last.is_some_and(|slide| slide.is_signed() && !slide.text.contains(['+', '-']));
+    let direction = words.iter().take(4).find(|word| has_no_direction && is_side(word));
     let is_repeat = |word: &&&str| {
         is_any(word, "twice thrice times repeat repeated undo")
             || word.strip_prefix('x').is_some_and(is_number)
     };
-    let repeat = said
+    let repeat = words
         .iter()
         .take(3)
         .find(is_repeat)
-        .or(said.first().filter(|word| gap[0].is_mark("×*") && is_number(word)));
-    let choice = said
+        .or(words.first().filter(|word| gap[0].is_mark("×*") && is_number(word)));
+    let choice = words
         .first()
-        .filter(|word| is_any(word, "or") && said.get(1).is_some_and(|it| is_number(it) || is_side(it)));
+        .filter(|word| is_any(word, "or") && words.get(1).is_some_and(|it| is_number(it) || is_side(it)));
     let mut is_within_remark = false;
     let further = gap.split_inclusive(|token| token.is_word("then and")).find_map(|clause| {
         let opens = |token: &Token<'_>| token.is_mark("(:|-—") || token.is_word(REMARKS);
-        let own = words(&clause[..clause.iter().position(opens).unwrap_or(clause.len())]);
+        let own = words_of(&clause[..clause.iter().position(opens).unwrap_or(clause.len())]);
         let was_within = is_within_remark;
         is_within_remark =
             (was_within || clause.iter().any(opens)) && clause.last().and_then(Token::word) != Some("then");
         let is_motion = own.iter().any(|word| is_side(word) || is_any(word, "more further back"));
-        let is_order = own.iter().any(|word| is_any(word, COMMANDS));
-        (is_motion && !was_within && (is_order || own.iter().any(|word| is_number(word)))).then(|| own[0])
+        let is_command = own.iter().any(|word| is_any(word, COMMANDS));
+        (is_motion && !was_within && (is_command || own.iter().any(|word| is_number(word)))).then(|| own[0])
     });
-    extent.map(|found| *found.1).or(heading.or(repeat).or(choice).copied()).or(further)
+    extent.map(|found| *found.1).or(direction.or(repeat).or(choice).copied()).or(further)
 }
 
-/// The first word of a sentence that orders a move and has none that can be read: `Move the blue truck up 2`.
-fn unread_order<'t>(sentence: &[Token<'t>], is_item: bool, notation: &Notation<'_>) -> Option<&'t str> {
-    let said = words(sentence);
-    let mut opening = said.iter().take_while(|word| is_filler(word) && !is_any(word, "can"));
-    let is_order = opening.any(|word| is_any(word, COMMANDS));
-    let has_motion = said.iter().any(|word| is_side(word));
+/// The first word of a sentence that commands a move and has none that can be read: `Move the blue truck up 2`.
+fn unread_command<'t>(sentence: &[Token<'t>], is_item: bool, notation: &Notation<'_>) -> Option<&'t str> {
+    let words = words_of(sentence);
+    let mut opening = words.iter().take_while(|word| is_filler(word) && !is_any(word, "can"));
+    let is_command = opening.any(|word| is_any(word, COMMANDS));
+    let has_motion = words.iter().any(|word| is_side(word));
     let is_measured =
-        said.windows(2).any(|pair| is_side(pair[0]) && is_number(pair[1])) && (is_item || said.len() < 6);
+        words.windows(2).any(|pair| is_side(pair[0]) && is_number(pair[1])) && (is_item || words.len() < 6);
     let is_label = |word: &&str| {
         named_piece(word, notation).is_some()
             || (word.len() == 1 && !is_any(word, "a i s") && !is_number(word))
     };
-    let (has_piece, has_number) = (said.iter().any(is_label), said.iter().any(|word| is_number(word)));
+    let (has_piece, has_number) = (words.iter().any(is_label), words.iter().any(|word| is_number(word)));
     let has_lost_move = sentence.iter().any(Token::is_move);
     // `B`, `2 up`, `3. Rotate B`: too short to be a remark.
-    let is_fragment = said.len() <= 3
-        && !said.iter().any(|word| is_any(word, PREDICATES))
+    let is_fragment = words.len() <= 3
+        && !words.iter().any(|word| is_any(word, PREDICATES))
         && ((has_number && has_motion)
-            || (has_piece && (said.len() == 1 || has_number || matches!(sentence[0], Token::Numbering(_)))));
-    said.first()
+            || (has_piece && (words.len() == 1 || has_number || matches!(sentence[0], Token::Numbering(_)))));
+    words
+        .first()
         .copied()
-        .filter(|_| is_measured || is_fragment || (is_order && (has_motion || has_piece || has_lost_move)))
+        .filter(|_| is_measured || is_fragment || (is_command && (has_motion || has_piece || has_lost_move)))
 }
 
 /// The only word between moves, if it is a piece with no motion, a garbled move, or `or`.
 fn lone_word<'t>(
-    talk: &[&'t str],
+    content_words: &[&'t str],
     follows_move: bool,
     next: Option<&WrittenMove>,
     notation: &Notation<'_>,
 ) -> Option<&'t str> {
-    let word = match *talk {
+    let word = match *content_words {
         [word] => word,
         // `B down-ish`.
         [word, way] if way.split_once('-').is_some_and(|parts| is_side(parts.0)) => word,
@@ -127,6 +129,6 @@ fn lone_word<'t>(
 
 /// The piece that a word of a sentence names. `I`, `a` and numbers are taken as words.
 fn named_piece(word: &str, notation: &Notation<'_>) -> Option<usize> {
-    let target = is_any(word, "red target").then(|| notation.puzzle.target());
+    let target = is_any(word, TARGET_NAMES).then(|| notation.puzzle.target());
     target.or_else(|| notation.piece(word).filter(|_| word != "I" && word.starts_with(char::is_uppercase)))
 }

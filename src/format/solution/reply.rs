@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::notation::{Notation, is_any};
+use super::markup::{Tag, json_keys, tags, value_length, without_markup};
+use super::notation::Notation;
+use super::words::{is_any, split_while};
 
 /// What opens and closes a block of reasoning, besides the tags of [`REASONING_TAGS`].
 const REASONING_BLOCKS: [(&str, &str); 5] = [
@@ -41,21 +43,18 @@ pub struct Reply {
     pub is_enclosed: bool,
 }
 
-/// A tag such as `<answer>` or `</answer>`.
-struct Tag<'t> {
-    name: &'t str,
-    closes: bool,
-    span: Range<usize>,
-}
-
 impl Reply {
     /// `None` if the text ends inside its reasoning.
     pub fn of(text: &str, notation: &Notation<'_>) -> Option<Self> {
         let text = without_reasoning(text)?;
-        let small = text.to_ascii_lowercase();
-        let enclosed =
-            [last_tagged(&small), last_block(&small), last_boxed(&small), last_json_answer(&small)];
-        let heading = last_heading(&text, &small, notation).max(last_hashes(&text, notation));
+        let lowercase = text.to_ascii_lowercase();
+        let enclosed = [
+            last_tagged(&lowercase),
+            last_block(&lowercase),
+            last_boxed(&lowercase),
+            last_json_answer(&lowercase),
+        ];
+        let heading = last_heading(&text, &lowercase, notation).max(last_hashes(&text, notation));
         let last_enclosed = enclosed.iter().flatten().map(|mark| mark.start).max();
         let marks = enclosed.into_iter().flatten().chain(heading.map(|start| start..text.len()));
         let marks: Vec<Range<usize>> = marks.collect();
@@ -83,16 +82,13 @@ pub fn lead_in(before: &str) -> String {
 }
 
 fn without_reasoning(text: &str) -> Option<String> {
-    let small = text.to_ascii_lowercase();
-    let tags = tags(&small).filter(|tag| is_any(tag.name, REASONING_TAGS));
+    let lowercase = text.to_ascii_lowercase();
+    let tags = tags(&lowercase).filter(|tag| is_any(tag.name, REASONING_TAGS));
     let mut edges: Vec<Tag<'_>> = tags.collect();
     for (name, closer) in REASONING_BLOCKS {
         for (edge, closes) in [(name, false), (closer, true)] {
-            edges.extend(small.match_indices(edge).map(|(at, _)| Tag {
-                name,
-                closes,
-                span: at..at + edge.len(),
-            }));
+            let spans = lowercase.match_indices(edge).map(|(at, _)| at..at + edge.len());
+            edges.extend(spans.map(|span| Tag { name, closes, span }));
         }
     }
     edges.sort_by_key(|edge| edge.span.start);
@@ -117,11 +113,11 @@ fn without_reasoning(text: &str) -> Option<String> {
     let mut blank =
         |block: Range<usize>| bytes[block].iter_mut().filter(|b| **b != b'\n').for_each(|b| *b = b' ');
     let mut blanked_to = 0;
-    for (key, start) in json_keys(&small) {
+    for (key, start) in json_keys(&lowercase) {
         let is_live =
             |at: usize| blocks.get(blocks.partition_point(|it| it.end <= at)).is_none_or(|it| it.start > at);
         if start >= blanked_to && REASONING_KEYS.iter().any(|part| key.contains(part)) && is_live(start) {
-            blanked_to = start + value_length(&small[start..])?;
+            blanked_to = start + value_length(&lowercase[start..])?;
             blank(start..blanked_to);
         }
     }
@@ -129,91 +125,42 @@ fn without_reasoning(text: &str) -> Option<String> {
     Some(String::from_utf8(bytes).expect("whole characters were blanked"))
 }
 
-fn tags(small: &str) -> impl Iterator<Item = Tag<'_>> {
-    small.match_indices('<').filter_map(|(at, _)| {
-        let tag = tag_at(&small[at..])?;
-        Some(Tag { span: at..at + tag.span.end, ..tag })
-    })
-}
-
-fn tag_at(text: &str) -> Option<Tag<'_>> {
-    let inside = text.strip_prefix('<')?;
-    let inside = &inside[..inside.bytes().take(24).position(|byte| byte == b'>')?];
-    let name = inside.trim_matches(['/', '|', ' ']);
-    let is_name =
-        !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_-:".contains(&byte));
-    is_name.then_some(Tag { name, closes: inside.starts_with('/'), span: 0..inside.len() + 2 })
-}
-
 /// A tag may be left open, since its end is often the stop sequence.
-fn last_tagged(small: &str) -> Option<Range<usize>> {
-    let opener = tags(small).filter(|tag| !tag.closes && is_any(tag.name, ANSWER_TAGS)).last()?;
+fn last_tagged(lowercase: &str) -> Option<Range<usize>> {
+    let opener = tags(lowercase).filter(|tag| !tag.closes && is_any(tag.name, ANSWER_TAGS)).last()?;
     let start = opener.span.end;
-    let closer = tags(&small[start..]).find(|tag| tag.closes && is_any(tag.name, ANSWER_TAGS));
-    Some(start..closer.map_or(small.len(), |tag| start + tag.span.start))
+    let closer = tags(&lowercase[start..]).find(|tag| tag.closes && is_any(tag.name, ANSWER_TAGS));
+    Some(start..closer.map_or(lowercase.len(), |tag| start + tag.span.start))
 }
 
-fn last_block(small: &str) -> Option<Range<usize>> {
+fn last_block(lowercase: &str) -> Option<Range<usize>> {
     let blocks = ANSWER_BLOCKS
         .iter()
-        .filter_map(|(opener, closer)| Some((small.rfind(opener)? + opener.len(), closer)));
+        .filter_map(|(opener, closer)| Some((lowercase.rfind(opener)? + opener.len(), closer)));
     blocks.max().map(|(start, closer)| {
-        start..small[start..].find(closer).map_or(small.len(), |length| start + length)
+        start..lowercase[start..].find(closer).map_or(lowercase.len(), |length| start + length)
     })
 }
 
-fn last_boxed(small: &str) -> Option<Range<usize>> {
+fn last_boxed(lowercase: &str) -> Option<Range<usize>> {
     let start = ["boxed{", "boxed {", "\\fbox{"]
         .iter()
-        .filter_map(|mark| Some(small.rfind(mark)? + mark.len()))
+        .filter_map(|mark| Some(lowercase.rfind(mark)? + mark.len()))
         .max()?;
-    Some(start..value_length(&small[start - 1..]).map_or(small.len(), |length| start + length - 2))
+    Some(start..value_length(&lowercase[start - 1..]).map_or(lowercase.len(), |length| start + length - 2))
 }
 
-fn last_json_answer(small: &str) -> Option<Range<usize>> {
+fn last_json_answer(lowercase: &str) -> Option<Range<usize>> {
     let is_answer = |&(key, start): &(&str, usize)| {
-        let is_list = small[start..].starts_with(['[', '"', '\'']);
+        let is_list = lowercase[start..].starts_with(['[', '"', '\'']);
         let ends_in = |words: &[&str]| words.iter().any(|word| key.ends_with(word));
         (ends_in(&["answer", "solution"]) || (ends_in(&["moves"]) && is_list))
             && !key
                 .split(['_', ' '])
                 .any(|word| is_any(word, ABOUT_AN_ANSWER) || is_any(word, "is has num total"))
     };
-    let (_, start) = json_keys(small).filter(is_answer).last()?;
-    Some(start..value_length(&small[start..]).map_or(small.len(), |length| start + length))
-}
-
-/// Each quoted key, and where its value starts.
-fn json_keys(small: &str) -> impl Iterator<Item = (&str, usize)> {
-    small.match_indices(':').filter_map(|(at, _)| {
-        let before = small[..at].trim_end_matches(' ').strip_suffix(['"', '\''])?;
-        let rest =
-            before.trim_end_matches(|letter: char| letter.is_ascii_alphabetic() || "_ ".contains(letter));
-        let start = small.len() - small[at + 1..].trim_start().len();
-        rest.ends_with(['"', '\'']).then(|| (&before[rest.len()..], start))
-    })
-}
-
-/// The length of the string, the brackets or the bare word that `text` starts with. `None` if it is not closed.
-fn value_length(text: &str) -> Option<usize> {
-    let (mut depth, mut quote, mut is_escaped) = (0, None, false);
-    for (at, byte) in text.bytes().enumerate() {
-        match (quote, byte) {
-            _ if std::mem::take(&mut is_escaped) => {}
-            (_, b'\\') => is_escaped = true,
-            (Some(own), _) => quote = quote.filter(|_| byte != own),
-            (None, b'"') => quote = Some(byte),
-            (None, b'\'') if at == 0 => quote = Some(byte),
-            (None, b'[' | b'{') => depth += 1,
-            _ if depth == 0 => return Some(text.find([',', '}', '\n']).unwrap_or(text.len())),
-            (None, b']' | b'}') => depth -= 1,
-            _ => {}
-        }
-        if depth == 0 && quote.is_none() && !is_escaped {
-            return Some(at + 1);
-        }
-    }
-    None
+    let (_, start) = json_keys(lowercase).filter(is_answer).last()?;
+    Some(start..value_length(&lowercase[start..]).map_or(lowercase.len(), |length| start + length))
 }
 
 /// `#### B+2`, as in GSM8K. A Markdown heading has as many hashes.
@@ -227,11 +174,11 @@ fn last_hashes(text: &str, notation: &Notation<'_>) -> Option<usize> {
 }
 
 /// Where the text goes on after `Final answer:`, `## Solution` or `the answer is`.
-fn last_heading(text: &str, small: &str, notation: &Notation<'_>) -> Option<usize> {
+fn last_heading(text: &str, lowercase: &str, notation: &Notation<'_>) -> Option<usize> {
     const REACH: usize = 80;
     let is_decoration = |mark: char| " \t\r*_`#$".contains(mark);
     let heading_at = |(at, word): (usize, &str)| {
-        let before = &small[small.ceil_char_boundary(at.saturating_sub(REACH))..at];
+        let before = &lowercase[lowercase.ceil_char_boundary(at.saturating_sub(REACH))..at];
         let (line, clause) =
             (before.rsplit('\n').next()?, before.rsplit(['\n', '.', '!', '?', ',', ':']).next()?);
         let words =
@@ -241,8 +188,8 @@ fn last_heading(text: &str, small: &str, notation: &Notation<'_>) -> Option<usiz
         {
             return None;
         }
-        let end = small.floor_char_boundary(at + REACH);
-        let mut rest = &small[at + word.len()..end];
+        let end = lowercase.floor_char_boundary(at + REACH);
+        let mut rest = &lowercase[at + word.len()..end];
         for more in [" sequence", " path", " steps", " moves", " to the puzzle", " to this puzzle"] {
             rest = rest.strip_prefix(more).unwrap_or(rest);
         }
@@ -254,14 +201,14 @@ fn last_heading(text: &str, small: &str, notation: &Notation<'_>) -> Option<usiz
         {
             Some(after) if !after.starts_with(char::is_alphabetic) => {
                 rest = after.trim_start_matches(is_decoration);
-                let next = rest.split(|mark: char| !mark.is_alphabetic()).next()?;
+                let (next, _) = split_while(rest, char::is_alphabetic);
                 let is_stated = word == "answer" && !is_any(next, APPRAISALS);
                 is_stated
                     || rest.starts_with([':', '\n'])
                     || rest.starts_with("as follows")
                     || leads_to_move(rest)
             }
-            _ if rest.starts_with('\n') || end - rest.len() == small.len() => {
+            _ if rest.starts_with('\n') || end - rest.len() == lowercase.len() => {
                 words().count() <= 3 && (line == clause || line.trim_start().starts_with(['#', '*']))
             }
             _ => {
@@ -271,84 +218,5 @@ fn last_heading(text: &str, small: &str, notation: &Notation<'_>) -> Option<usiz
         };
         is_heading.then(|| end - rest.len())
     };
-    ["answer", "solution"].iter().filter_map(|word| small.rmatch_indices(word).find_map(heading_at)).max()
-}
-
-/// The text without LaTeX commands and tags, with one kind of arrow, and with each move of JSON on one line.
-pub fn without_markup(text: &str) -> String {
-    let (mut clean, mut rest, mut joined_lines) = (String::with_capacity(text.len()), text, 0);
-    while let Some(first) = rest.chars().next() {
-        let mut length = first.len_utf8();
-        match first {
-            '\\' => {
-                let name = &rest[1..];
-                let name =
-                    &name[..name.find(|letter: char| !letter.is_ascii_alphabetic()).unwrap_or(name.len())];
-                let is_line_end =
-                    name.strip_prefix('n').is_some_and(|it| !it.starts_with(char::is_lowercase));
-                length += if is_line_end { 1 } else { name.len() };
-                clean.push(match name.to_ascii_lowercase().trim_start_matches("long") {
-                    _ if is_line_end => '\n',
-                    "leftarrow" | "gets" => '←',
-                    "rightarrow" | "to" => '→',
-                    "uparrow" => '↑',
-                    "downarrow" => '↓',
-                    "times" => '×',
-                    _ => ' ',
-                });
-            }
-            '<' => {
-                length = tag_at(rest).map_or(1, |tag| tag.span.end);
-                clean.push(if length > 1 { ' ' } else { first });
-            }
-            '{' | '[' => {
-                let object = flat_object(rest).or_else(|| flat_tuple(rest)).unwrap_or(&rest[..1]);
-                length = object.len();
-                clean.push(first);
-                clean += &without_markup(&object[1..]).replace('\n', " ");
-                clean.extend(object.matches('\n'));
-            }
-            // The fields of a move in YAML.
-            '\n' if starts_with_field(&rest[1..]) => {
-                clean.push(',');
-                joined_lines += 1;
-            }
-            '\n' => clean.extend(std::iter::repeat_n('\n', 1 + std::mem::take(&mut joined_lines))),
-            '⬅' | '⇐' | '◀' => clean.push('←'),
-            '➡' | '⇒' | '▶' | '⟶' => clean.push('→'),
-            '⬆' | '⇑' | '▲' => clean.push('↑'),
-            '⬇' | '⇓' | '▼' => clean.push('↓'),
-            '‑' | '‐' | '－' => clean.push('-'),
-            '＋' => clean.push('+'),
-            '\u{fe0f}' => {}
-            // A terminal's colour code.
-            '\u{1b}' => {
-                length += rest[1..].bytes().take(16).position(|byte| byte == b'm').map_or(0, |at| at + 1)
-            }
-            _ => clean.push(first),
-        }
-        rest = &rest[length..];
-    }
-    clean
-}
-
-fn starts_with_field(line: &str) -> bool {
-    let line = line.trim_start_matches(' ');
-    let (name, rest) = line.split_at(line.find(|letter: char| !letter.is_ascii_alphabetic()).unwrap_or(0));
-    rest.starts_with(':') && is_any(name, "direction dir distance")
-}
-
-/// The list that `text` starts with, if it is as short as `["B", "up", 2]`.
-fn flat_tuple(text: &str) -> Option<&str> {
-    let inside = text.strip_prefix('[')?;
-    let length = inside.find(['[', ']', '{'])?;
-    (inside[length..].starts_with(']') && inside[..length].split_whitespace().count() <= 3)
-        .then(|| &text[..length + 2])
-}
-
-/// The object that `text` starts with, if it has fields and no other object inside.
-pub fn flat_object(text: &str) -> Option<&str> {
-    let inside = text.strip_prefix('{')?;
-    let length = inside.find(['{', '}'])?;
-    (inside[length..].starts_with('}') && inside[..length].contains(':')).then(|| &text[..length + 2])
+    ["answer", "solution"].iter().filter_map(|word| lowercase.rmatch_indices(word).find_map(heading_at)).max()
 }
