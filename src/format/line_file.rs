@@ -6,8 +6,7 @@ use serde_json::{Map, Value};
 use super::drawn::line;
 use super::error::InputError;
 use super::json;
-use super::reading::Reading;
-use super::scan::{Parser, Scan};
+use super::scan::{Parser, Reading, Scan};
 use super::table::{TableHeader, fields, has_odd_quotes, unguarded};
 use super::text::{Line, is_comment, is_prose, looks_drawn, may_be_board, words};
 

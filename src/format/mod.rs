@@ -19,7 +19,7 @@ mod listed;
 mod lookahead;
 mod options;
 pub mod pddl;
-mod reading;
+
 mod scan;
 pub(crate) mod solution;
 mod statement;

@@ -81,3 +81,9 @@ impl FromStr for Coordinates {
         Ok(parsed)
     }
 }
+
+/// An option with the user's own text as its value, ready to paste into a shell.
+pub(crate) fn option(name: &str, value: &str) -> String {
+    let joint = if value.starts_with('-') { '=' } else { ' ' };
+    format!("--{name}{joint}{}", shlex::try_quote(value).unwrap_or(value.into()))
+}

@@ -9,7 +9,7 @@ use rayon::ThreadPool;
 use super::error::InputError;
 use super::lookahead::Lookahead;
 use super::options::ReadOptions;
-use super::reading::Reading;
+
 use super::text::{Line, is_comment, is_prose, quoted};
 use crate::puzzle::Puzzle;
 
@@ -46,6 +46,21 @@ pub enum Item {
     Entry(Entry),
     /// Something for the user to know, with its file and line: skipped text, or a choice between readings.
     Warning(String),
+}
+
+/// What every parser gives for one puzzle, so that none can leave out an inference.
+pub(crate) struct Reading {
+    pub puzzle: Puzzle,
+    /// The options that would state what was inferred, such as `--target r`.
+    pub inferred: Vec<String>,
+    /// What the user should know, and no option can say.
+    pub warning: Option<String>,
+}
+
+impl From<Puzzle> for Reading {
+    fn from(puzzle: Puzzle) -> Self {
+        Self { puzzle, inferred: Vec::new(), warning: None }
+    }
 }
 
 /// Reads one format.

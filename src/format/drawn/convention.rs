@@ -4,8 +4,8 @@
 //! the target or the first car. The target's usual place, the middle row, decides most cases.
 
 use super::drawing::{CellError, Drawing, Role};
-use crate::format::options::ReadOptions;
-use crate::format::reading::{Reading, option};
+use crate::format::options::{ReadOptions, option};
+use crate::format::scan::Reading;
 use crate::format::text::previous_letter;
 use crate::puzzle::{Axis, Side};
 

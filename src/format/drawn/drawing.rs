@@ -1,8 +1,7 @@
 //! From a rectangle of marks to pieces and walls.
 
 use crate::format::error::{InputError, no_such_target};
-use crate::format::options::ReadOptions;
-use crate::format::reading::option;
+use crate::format::options::{ReadOptions, option};
 use crate::format::text::{Line, counted};
 use crate::puzzle::{Axis, Cell, MAX_CELLS, Piece, Puzzle, PuzzleError, Side};
 

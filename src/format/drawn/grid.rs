@@ -7,7 +7,7 @@ use super::row::{EXIT_MARKS, Row, characters, is_empty_mark};
 use super::{frame, shapes};
 use crate::format::error::InputError;
 use crate::format::options::ReadOptions;
-use crate::format::reading::Reading;
+use crate::format::scan::Reading;
 use crate::format::text::Line;
 use crate::puzzle::{Puzzle, Side};
 

@@ -6,8 +6,7 @@ use super::row::{Row, is_frame_edge};
 use crate::format::error::InputError;
 use crate::format::lookahead::Lookahead;
 use crate::format::options::ReadOptions;
-use crate::format::reading::Reading;
-use crate::format::scan::{FoundItems, Parser, Scan};
+use crate::format::scan::{FoundItems, Parser, Reading, Scan};
 use crate::format::statement::contradiction;
 use crate::format::text::{
     Line, integers, is_comment, is_prose, is_ruled_line, looks_drawn, quoted, size_in, without_comment,

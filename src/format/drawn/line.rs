@@ -5,7 +5,7 @@ use super::drawing::{CellError, Drawing, wall_mark};
 use super::row::characters;
 use crate::format::error::InputError;
 use crate::format::options::ReadOptions;
-use crate::format::reading::Reading;
+use crate::format::scan::Reading;
 use crate::format::text::{
     Line, counted, integer, is_board_word, may_be_board, quoted, without_comment, words,
 };

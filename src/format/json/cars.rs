@@ -6,7 +6,7 @@ use crate::format::error::InputError;
 use crate::format::listed::list::{CarList, Record};
 use crate::format::listed::meaning::{Meaning, flag, normalised};
 use crate::format::options::ReadOptions;
-use crate::format::reading::Reading;
+use crate::format::scan::Reading;
 use crate::format::text::{Line, quoted};
 
 /// Where a board may stand, the likeliest first.

@@ -7,7 +7,7 @@ use crate::format::drawn::{grid, line};
 use crate::format::error::InputError;
 use crate::format::listed::meaning::normalised;
 use crate::format::options::ReadOptions;
-use crate::format::reading::Reading;
+use crate::format::scan::Reading;
 use crate::format::statement::contradiction;
 use crate::format::text::{Line, integer, quoted, size_in};
 use crate::puzzle::{Piece, Puzzle, Side};

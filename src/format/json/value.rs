@@ -8,8 +8,7 @@ use super::own::{is_ours, text_of};
 use super::{foreign, own};
 use crate::format::error::InputError;
 use crate::format::options::ReadOptions;
-use crate::format::reading::Reading;
-use crate::format::scan::Scan;
+use crate::format::scan::{Reading, Scan};
 use crate::format::text::{may_be_board, words};
 use crate::puzzle::Puzzle;
 

@@ -8,8 +8,7 @@ use super::meaning::Meaning;
 use super::preamble::Preamble;
 use super::target::{self, ExitLine, Target, TargetClue};
 use crate::format::error::InputError;
-use crate::format::options::ReadOptions;
-use crate::format::reading::option;
+use crate::format::options::{ReadOptions, option};
 use crate::puzzle::{Axis, Cell, Puzzle, Side};
 
 pub const USUAL_SIDE: i64 = 6;

@@ -15,7 +15,7 @@ use super::meaning::Meaning::{self, Column, EndRow, Label, Length, Orientation, 
 use super::preamble::Preamble;
 use crate::format::error::InputError;
 use crate::format::options::ReadOptions;
-use crate::format::reading::Reading;
+use crate::format::scan::Reading;
 use crate::format::text::counted;
 use crate::puzzle::canonical::Unlabelled;
 use crate::puzzle::{MAX_PIECES, PuzzleError};
