@@ -10,7 +10,6 @@ mod detect;
 mod document;
 mod drawn;
 mod error;
-
 pub(crate) mod input;
 mod json;
 mod kind;
@@ -19,7 +18,6 @@ mod listed;
 mod lookahead;
 mod options;
 pub mod pddl;
-
 mod scan;
 pub(crate) mod solution;
 mod statement;

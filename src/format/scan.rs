@@ -9,7 +9,6 @@ use rayon::ThreadPool;
 use super::error::InputError;
 use super::lookahead::Lookahead;
 use super::options::ReadOptions;
-
 use super::text::{Line, is_comment, is_prose, quoted};
 use crate::puzzle::Puzzle;
 

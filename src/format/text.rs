@@ -103,14 +103,14 @@ pub(crate) fn integer(text: &str) -> Option<i64> {
     })
 }
 
-/// The words of a line, whether spaces, commas or semicolons part them, and without quotes.
+/// The words of a line, whether spaces, commas or semicolons separate them, and without quotes.
 pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
-    let parts_words = |byte: u8| matches!(byte, b' ' | b'\t' | b',' | b';' | b'"' | b'\'' | 0x0b | 0x0c);
+    let is_separator = |byte: u8| matches!(byte, b' ' | b'\t' | b',' | b';' | b'"' | b'\'' | 0x0b | 0x0c);
     let mut rest = text;
     std::iter::from_fn(move || {
-        rest = &rest[rest.bytes().position(|byte| !parts_words(byte))?..];
+        rest = &rest[rest.bytes().position(|byte| !is_separator(byte))?..];
         let word;
-        (word, rest) = rest.split_at(rest.bytes().position(parts_words).unwrap_or(rest.len()));
+        (word, rest) = rest.split_at(rest.bytes().position(is_separator).unwrap_or(rest.len()));
         Some(word)
     })
 }

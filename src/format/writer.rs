@@ -5,7 +5,6 @@ use serde_json::json;
 use super::document::read_one;
 use super::drawn::{grid, itb, line, poj};
 use super::error::WriteError;
-
 use super::kind::Format;
 use super::listed::{csv, hdu, jams};
 use super::options::ReadOptions;

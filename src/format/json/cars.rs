@@ -34,6 +34,7 @@ pub fn lookup<'v>(object: &'v Map<String, Value>, names: &[&str]) -> Option<&'v 
     names.iter().find_map(named).map(|found| found.1)
 }
 
+/// A value as the text of a field.
 pub fn text(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),

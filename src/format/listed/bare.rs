@@ -34,7 +34,6 @@ impl ListShape {
         let rows: Vec<Vec<&str>> =
             sample.iter().map(|line| tokens(&line.text)).filter(|row| !row.is_empty()).collect();
         let count = |test: &dyn Fn(&[&str]) -> bool| rows.iter().filter(|row| test(row)).count();
-
         let cars = count(&|row| is_car(row));
         let pairs = count(&|row| count_numbers(row) == row.len() && (2..=3).contains(&row.len()));
         let fields = count(&|row| row.len() <= 2 && row.iter().any(|word| is_field_word(word)));

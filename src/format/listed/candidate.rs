@@ -226,7 +226,6 @@ impl Candidate<'_> {
     pub fn options(&self, all: bool) -> Vec<String> {
         let (ListInput { list, options, has_names }, Layout { columns, counting, .. }) =
             (self.input, self.layout);
-
         let is_open_order = has_names
             && (self.layout.is_swapped || (all && options.columns.is_none()))
             && !self.has_unknown_flag();

@@ -76,10 +76,9 @@ impl Candidate<'_> {
     /// Whether a column of unknown meaning flags some cars, and not just the target, the trucks or those of one axis.
     pub fn has_unknown_flag(&self) -> bool {
         let (ListInput { list, options, .. }, pieces) = (self.input, self.puzzle.pieces());
+        let target = self.puzzle.target_piece();
         let known: [&dyn Fn(&Piece) -> bool; 4] =
-            [&|_| true, &|it| it == self.puzzle.target_piece(), &|it| it.length == 3, &|it| {
-                it.axis == Axis::Vertical
-            }];
+            [&|_| true, &|it| it == target, &|it| it.length == 3, &|it| it.axis == Axis::Vertical];
         let is_unknown = |at: usize| {
             let cells =
                 list.records.iter().map(|record| flag(record.fields.get(at).map_or("", String::as_str)));

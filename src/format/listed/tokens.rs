@@ -4,7 +4,7 @@ use super::meaning::is_axis;
 use crate::format::table::{fields, unguarded};
 use crate::format::text::{Line, integer, without_comment};
 
-/// The words of a line, whatever parts them.
+/// The words of a line, whatever separates them.
 pub fn tokens(text: &str) -> Vec<&str> {
     let text = if is_hash_car(text) { text } else { without_comment(text) };
     let parts = text.split(|mark: char| mark.is_whitespace() || ",;|()[]{}:\"".contains(mark));
@@ -66,7 +66,6 @@ pub fn codes(line: &Line) -> Option<Vec<Vec<String>>> {
 /// Whether it is a label, then an orientation and three numbers in any order, as no other format has.
 pub fn is_labelled_car(line: &Line) -> bool {
     let row = tokens(&line.text);
-
     row.len() >= 5
         && row[1..5].iter().all(|word| is_number_or_axis(word))
         && count_numbers(&row[1..]) == 3
@@ -86,7 +85,6 @@ pub fn may_state_something(line: &Line) -> bool {
     const TOPICS: [&str; 8] = ["exit", "goal", "target", "wall", "width", "height", "size", "dimension"];
     let row = tokens(&line.text);
     let has_topic = row.iter().any(|word| TOPICS.iter().any(|topic| word.to_lowercase().starts_with(topic)));
-
     row.len() <= 4 && (has_topic || (count_numbers(&row) >= 2 && !is_total(&row)))
 }
 

@@ -236,7 +236,6 @@ fn located(mut error: ReplayError, written: &[WrittenMove]) -> Rejection {
 /// Cuts short the closing moves that drive the target through the exit. Returns whether there were any.
 fn stop_at_the_exit(puzzle: &Puzzle, moves: &mut Vec<Move>) -> bool {
     let Err(ReplayError::OffBoard { number, .. }) = play(puzzle, moves) else { return false };
-
     let (before, closing) = moves.split_at(number - 1);
     let leaves = |slide: &Move| {
         puzzle.goal().is_none()

@@ -131,7 +131,7 @@ impl<'s, 't> Run<'s, 't> {
     }
 }
 
-/// The gap before the next run of moves, that run, and the rest. Only marks and words such as `then` part the moves
+/// The gap before the next run of moves, that run, and the rest. Only marks and words such as `then` separate the moves
 /// of a run. Alone in a sentence, `a r` or `I 2` is just English.
 fn next_run<'s, 't>(
     tokens: &'s [Token<'t>],

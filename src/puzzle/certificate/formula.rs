@@ -190,8 +190,8 @@ impl PlainCnf {
         Ok(())
     }
 
-    /// A totalizer: adds two unary numbers, up to `most`. Literal `n` is true if its number is above `n` (Bailleux and Boufkhad,
-    /// "Efficient CNF encoding of Boolean cardinality constraints", 2003).
+    /// A totalizer: adds two unary numbers, up to `most`. Literal `n` is true if its number is above `n` (Bailleux and
+    /// Boufkhad, "Efficient CNF encoding of Boolean cardinality constraints", 2003).
     fn sum(&mut self, left: &[i32], right: &[i32], most: u32) -> Result<Vec<i32>, Unproved> {
         let sum: Vec<i32> =
             (0..(left.len() + right.len()).min(most as usize)).map(|_| self.fresh()).collect();
