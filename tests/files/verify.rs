@@ -292,6 +292,12 @@ fn a_long_run_of_any_mark_is_read_to_its_end() {
 }
 
 #[test]
+fn a_backslash_may_stand_before_any_character_in_a_json_value() {
+    assert_eq!(grade("{\"reasoning\": \\é}\n<answer>B+2 A+2</answer>"), Ok(2));
+    assert_eq!(grade("{\"answer\": \\é}"), Err(SolutionFault::Unreadable));
+}
+
+#[test]
 fn what_cannot_be_read_has_its_place() {
     let puzzle = format::parse("..B./AAB./..../....").unwrap();
     let error = Solution::of_text("<think>\nhm\n</think>\nAnswer: B+2 A+far").check(&puzzle).unwrap_err();

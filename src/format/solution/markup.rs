@@ -54,7 +54,8 @@ pub fn value_length(text: &str) -> Option<usize> {
             _ => {}
         }
         if depth == 0 && quote.is_none() && !is_escaped {
-            return Some(at + 1);
+            // An escaped character may have more bytes.
+            return Some(text.ceil_char_boundary(at + 1));
         }
     }
     None
