@@ -198,3 +198,15 @@ fn a_damaged_archive_fails_and_gives_no_part_of_a_puzzle() {
         }
     }
 }
+
+/// The time once doubled with each level, which here would be years.
+#[test]
+fn the_goal_of_a_goal_board_is_not_read() {
+    let board = format::parse(sample(Format::Json)).unwrap();
+    let mut nested = serde_json::json!("no board");
+    for _ in 0..50 {
+        let goal = std::mem::replace(&mut nested, serde_json::json!(board));
+        nested["goal"] = goal;
+    }
+    assert_eq!(only_puzzle(found(nested.to_string())).goal_board(), Some(&board));
+}

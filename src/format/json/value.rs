@@ -26,7 +26,7 @@ pub fn add_puzzles(line: u64, value: &Value, scan: &mut Scan<'_>) -> bool {
     if let Some(values) = foreign::collection(value).filter(|_| !is_ours(value)) {
         return values.iter().fold(true, |_, value| add_puzzles(line, value, scan));
     }
-    let entry = scan.found.add(line, puzzle_in(value, &scan.options));
+    let entry = scan.found.add(line, puzzle_in(value, &scan.options, false));
     // A record's id is only where its puzzle came from.
     entry.name = text_of(&value["name"]).or(text_of(&value["id"]).filter(|_| !is_record(value)));
     entry.source_line = entry.puzzle.is_ok().then(|| value.to_string());
@@ -39,7 +39,9 @@ fn is_record(value: &Value) -> bool {
 }
 
 /// A board, alone or under `board`, with the goal board that stands beside it.
-fn puzzle_in(value: &Value, options: &ReadOptions) -> Result<Reading, InputError> {
+///
+/// If it `is_goal` itself, its own goal is not read. A goal may be read twice, so each level would double the time.
+fn puzzle_in(value: &Value, options: &ReadOptions, is_goal: bool) -> Result<Reading, InputError> {
     let is_record = is_record(value);
     if is_record && value["board"].is_null() {
         return Err(InputError::new("this record has no board"));
@@ -48,7 +50,7 @@ fn puzzle_in(value: &Value, options: &ReadOptions) -> Result<Reading, InputError
         if is_record { &ReadOptions { is_stored: true, ..ReadOptions::default() } } else { options };
     let board = value.get("board").filter(|board| is_record || is_ours(board) || json_text(board).is_some());
     let mut reading = match board.and_then(json_text).as_ref().or(board) {
-        Some(board) => puzzle_in(board, options)?,
+        Some(board) => puzzle_in(board, options, is_goal)?,
         None if is_ours(value) => own::read(value, options)?.into(),
         None => foreign::read(value, options)?,
     };
@@ -57,7 +59,7 @@ fn puzzle_in(value: &Value, options: &ReadOptions) -> Result<Reading, InputError
         let is_drawn = goal.as_str().is_some_and(|text| words(text).any(may_be_board));
         is_record || is_ours(value) || is_ours(goal) || json_text(goal).is_some() || is_drawn
     };
-    if is_board(&value["goal"]) {
+    if !is_goal && is_board(&value["goal"]) {
         reading.puzzle = with_goal(reading.puzzle, &value["goal"], options)?;
     }
     Ok(reading)
@@ -69,7 +71,7 @@ fn with_goal(start: Puzzle, goal: &Value, options: &ReadOptions) -> Result<Puzzl
         return Ok(start);
     }
     let target = Some(start.target_piece().label.clone());
-    let read = |options: &ReadOptions| puzzle_in(json_text(goal).as_ref().unwrap_or(goal), options);
+    let read = |options: &ReadOptions| puzzle_in(json_text(goal).as_ref().unwrap_or(goal), options, true);
     let as_start = ReadOptions { target, exit: Some(start.exit()), ..options.clone() };
     let goal = read(options).or_else(|error| read(&as_start).or(Err(error)))?;
     start.with_goal(&goal.puzzle).map_err(InputError::new)
