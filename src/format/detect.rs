@@ -4,16 +4,16 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::drawn::row::{Row, is_frame};
-use super::drawn::{frame, grid, itb, line};
+use super::drawn::row::{Row, is_frame_edge};
+use super::drawn::{frame, grid_file, itb, line};
 use super::kind::Format;
-use super::lines::Lookahead;
+use super::line_file::board_header;
 use super::listed::header::Header;
-use super::listed::{hdu, jams, records};
+use super::listed::{hdu, jams, tokens};
+use super::lookahead::Lookahead;
 use super::options::ReadOptions;
-use super::rows::BoardTable;
 use super::scan::{FoundItems, Scan};
-use super::text::{Line, integer, integers, is_comment, is_prose, may_be_board, without_comment, words};
+use super::text::{Line, integer, integers, is_board_word, is_comment, is_prose, without_comment, words};
 use crate::puzzle::MAX_PIECES;
 
 /// The most lines of other text that may stand above the data. Comments above it all do not count.
@@ -36,7 +36,7 @@ pub fn format(scan: &mut Scan<'_>) -> Option<Format> {
         }
     }
     let format = format.or_else(|| of_damaged(&above));
-    lines.unread(above.into_iter());
+    lines.unread(above);
     format
 }
 
@@ -47,50 +47,43 @@ pub fn is_sure(format: Option<Format>, scan: &mut Scan<'_>) -> bool {
         Some(Format::Json | Format::Csv | Format::Poj) => true,
         Some(Format::Line) => lines
             .peek(0)
-            .is_some_and(|first| line::read(first, options).is_ok() || BoardTable::of(first).is_some()),
+            .is_some_and(|first| line::read(first, options).is_ok() || board_header(first).is_some()),
         Some(Format::Jams) => lines
             .sample()
             .lines()
             .any(|line| words(line).eq(["."]) || line.trim_start().to_lowercase().starts_with("jam")),
-        // One number above rows of five, each a straight block.
-        Some(Format::Hdu) => {
-            let first = lines.next();
-            let is_sound = first.as_ref().is_some_and(|first| {
-                !matches!(count_of_numbers(&first.text), Some(2..=7))
-                    && starts_hdu_case(first, lines, options)
-            });
-            lines.unread(first.into_iter());
-            is_sound || {
-                let sample = lines.sample();
-                let blocks: Vec<[i64; 5]> = sample.lines().filter_map(integers).collect();
-                let straight = blocks
-                    .iter()
-                    .filter(|[_, x1, y1, x2, y2]| (x1 == x2 && y1 < y2) || (y1 == y2 && x1 < x2))
-                    .count();
-                let above = sample
-                    .lines()
-                    .take_while(|line| integers::<5>(line).is_none())
-                    .filter_map(count_of_numbers);
-                straight * 4 > blocks.len() * 3
-                    && sample.lines().all(|line| count_of_numbers(line) != Some(7))
-                    && above.filter(|&count| count > 0).eq([1])
-            }
-        }
+        Some(Format::Hdu) => is_surely_hdu(lines, options),
         _ => false,
     }
+}
+
+/// Whether a sound case comes first, or else one number stands above rows of five that are mostly straight blocks.
+fn is_surely_hdu(lines: &mut Lookahead<'_>, options: &ReadOptions) -> bool {
+    let Some(first) = lines.next() else { return false };
+    let is_sound =
+        !matches!(count_of_numbers(&first.text), Some(2..=7)) && starts_hdu_case(&first, lines, options);
+    lines.unread([first]);
+    if is_sound {
+        return true;
+    }
+    let sample = lines.sample();
+    let blocks: Vec<[i64; 5]> = sample.lines().filter_map(integers).collect();
+    let straight = blocks.iter().filter(|[_, x1, y1, x2, y2]| (x1 == x2 && y1 < y2) || (y1 == y2 && x1 < x2));
+    let above = sample.lines().take_while(|line| integers::<5>(line).is_none()).filter_map(count_of_numbers);
+    straight.count() * 4 > blocks.len() * 3
+        && sample.lines().all(|line| count_of_numbers(line) != Some(7))
+        && above.filter(|&count| count > 0).eq([1])
 }
 
 /// Whether text that no format can read gets its best message as a list of cars.
 pub fn seems_a_list(format: Option<Format>, sample: &str) -> bool {
     let lines: Vec<Line> = Lookahead::of_text(sample).take(30).collect();
-    if 2 * lines.iter().filter(|line| records::is_worded_car(line)).count() > lines.len() {
+    if 2 * lines.iter().filter(|line| tokens::is_worded_car(line)).count() > lines.len() {
         return true;
     }
     let rows: Vec<Vec<&str>> =
-        sample.lines().map(records::tokens).filter(|row| row.len() > 3).take(30).collect();
-    let is_car = |row: &&Vec<&str>| {
-        row.len() < 8 && row.iter().filter(|cell| integer(cell).is_some()).count() >= 3 && !row.contains(&".")
-    };
+        sample.lines().map(tokens::tokens).filter(|row| row.len() > 3).take(30).collect();
+    let is_car = |row: &&Vec<&str>| row.len() < 8 && tokens::count_numbers(row) >= 3 && !row.contains(&".");
     let is_square = rows
         .first()
         .is_some_and(|first| first.len() == rows.len() || rows.iter().flatten().any(|&cell| cell == "-1"));
@@ -118,10 +111,9 @@ fn decided_by(
 ) -> Option<Format> {
     let text = line.text.trim_start();
     let object = text.trim_start_matches(['[', ' ']).strip_prefix('{').map(str::trim_start);
-    if object.is_some_and(|rest| rest.is_empty() || (rest.starts_with('"') && rest.contains(':'))) {
-        return Some(Format::Json);
-    }
-    if starts_json_list(line, below) {
+    let is_object =
+        object.is_some_and(|rest| rest.is_empty() || (rest.starts_with('"') && rest.contains(':')));
+    if is_object || starts_json_list(line, below) {
         return Some(Format::Json);
     }
     if frame::starting_with(line, below).is_some() {
@@ -129,15 +121,14 @@ fn decided_by(
     }
     let row = Row::new(text);
     let is_board = line::read(line, options).is_ok();
-    if is_board && (row.cells.len() > WIDEST_USUAL_ROW || row.is_spaced || text.contains(['/', '|'])) {
-        return Some(Format::Line);
-    }
-    if BoardTable::of(line).is_some() {
+    let is_whole_board =
+        is_board && (row.cells.len() > WIDEST_USUAL_ROW || row.is_spaced || text.contains(['/', '|']));
+    if is_whole_board || board_header(line).is_some() {
         return Some(Format::Line);
     }
     // Single letters may be a row of a grid.
     let has_word = words(text).any(|word| word.len() > 2);
-    if (has_word && Header::of(line).is_some()) || records::is_labelled_car(line) {
+    if (has_word && Header::of(line).is_some()) || tokens::is_labelled_car(line) {
         return Some(Format::Csv);
     }
     if jams::car(text).is_some() {
@@ -146,20 +137,20 @@ fn decided_by(
     let numbers_above = numbers_above(above);
     let next_width = below.peek(0).map(|next| Row::new(&next.text).cells.len());
     let is_like_next = next_width.is_some_and(|width| width.abs_diff(row.cells.len()) <= 1);
-    if grid::shape_rows(line, below, options).is_some() {
+    if grid_file::arrow_rows(line, below, options).is_some() {
         return Some(Format::Grid);
     }
     let is_row = row.is_plausible()
-        && !row.is_remark()
+        && !row.is_surely_comment()
         && !row.is_blank()
-        && !is_frame(text)
+        && !is_frame_edge(text)
         && itb::header(text).is_none();
     let block = if is_row && is_like_next { block(line, below) } else { Vec::new() };
     // A short row may be legal as a tiny board by chance.
     let boards = block.iter().filter(|line| line::read(line, options).is_ok()).count();
     let is_square = block.len() == row.cells.len() && block.len() <= WIDEST_USUAL_ROW;
     let has_boards = if is_square { 2 * boards > block.len() } else { is_board || boards > 0 };
-    let is_grid = block.len() > 1 && matches!(grid::choose(&block, options), (0 | 1, 2.., Ok(_)));
+    let is_grid = block.len() > 1 && matches!(grid_file::find_board(&block, options), (0 | 1, 2.., Ok(_)));
 
     if !is_grid && (is_hdu(text, &numbers_above) || starts_hdu_case(line, below, options)) {
         Some(Format::Hdu)
@@ -243,12 +234,8 @@ fn is_itb(line: &Line, numbers_above: &[usize], below: &mut Lookahead<'_>) -> bo
 
 /// The rows that the grid format would read from here.
 fn block(first: &Line, below: &mut Lookahead<'_>) -> Vec<Line> {
-    let mut text = first.text.clone();
-    for skip in 0..300 {
-        let Some(next) = below.peek(skip).filter(|next| next.text.len() < 4096) else { break };
-        text = text + if next.follows_blank { "\n\n" } else { "\n" } + &next.text;
-    }
-    grid::gather(&mut Lookahead::of_text(&text), &mut FoundItems::default())
+    let text = format!("{}\n{}", first.text, below.text_ahead(300));
+    grid_file::take_rows(&mut Lookahead::of_text(&text), &mut FoundItems::default())
 }
 
 /// Several rows that are mostly of one usual width, and not a list of words or of cars.
@@ -258,7 +245,7 @@ fn is_damaged_grid(block: &[Line]) -> bool {
     let is_square_number = width.isqrt().pow(2) == width;
     let drawn =
         block.iter().zip(&rows).filter(|(line, row)| row.is_plausible() && !is_prose(&line.text)).count();
-    let is_car = |line: &Line| records::is_labelled_car(line) || jams::car(&line.text).is_some();
+    let is_car = |line: &Line| tokens::is_labelled_car(line) || jams::car(&line.text).is_some();
     !block.iter().any(is_car)
         && drawn * 2 > rows.len()
         && (width <= WIDEST_USUAL_ROW || (rows.len() > 8 && !is_square_number && width < 32))
@@ -267,13 +254,14 @@ fn is_damaged_grid(block: &[Line]) -> bool {
 /// Nothing was legal, so the format is the one whose messages will help most.
 fn of_damaged(lines: &[Line]) -> Option<Format> {
     let data = || lines.iter().filter(|line| !is_comment(&line.text));
-    if data().any(|line| words(&line.text).any(|word| may_be_board(word) && integer(word).is_none())) {
+    if data().any(|line| words(&line.text).any(is_board_word)) {
         Some(Format::Line)
-    } else if data().next().is_some() && data().all(|line| count_of_numbers(&line.text).is_some()) {
-        let starts_with_size = data().next().is_some_and(|line| integers::<2>(&line.text).is_some());
+    } else if let Some(first) = data().next()
+        && data().all(|line| count_of_numbers(&line.text).is_some())
+    {
+        let starts_with_size = integers::<2>(&first.text).is_some();
         let is_one_column = data().count() < 7 && data().all(|line| integers::<1>(&line.text).is_some());
-        let is_past_limit =
-            data().next().and_then(|line| integers(&line.text)).is_some_and(|[count]| count > 999);
+        let is_past_limit = integers(&first.text).is_some_and(|[count]| count > 999);
         (!is_one_column || is_past_limit).then_some(if starts_with_size { Format::Itb } else { Format::Hdu })
     } else {
         None

@@ -1,6 +1,6 @@
 //! POJ problem 1817: a piece count and six rows, repeated until `0`.
 
-use super::drawing::{Drawing, Flaw, Role, check_widths, draw};
+use super::drawing::{CellError, Drawing, check_widths};
 use super::row::{Row, characters};
 use crate::format::error::InputError;
 use crate::format::options::ReadOptions;
@@ -24,7 +24,7 @@ impl Parser for PojParser {
             if is_row(&first) && (!scan.found.is_empty() || scan.lines.peek(0).is_some_and(is_row)) {
                 while scan.lines.next_if(|line| integers::<1>(&line.text).is_none()).is_some() {}
                 let error = InputError::new("these rows have no piece count above them").at(&first);
-                scan.found.puzzle(first.number, Err(error));
+                scan.found.refuse(first.number, error);
             } else {
                 scan.found.skip(&first);
             }
@@ -47,42 +47,36 @@ impl Parser for PojParser {
             let Some(line) = scan.lines.next_if(is_row) else { break };
             lines.extend((!is_comment(&line.text)).then_some(line));
         }
-        let puzzle = read(&lines, &scan.options).map_err(|flaw| flaw.among(&lines));
-        if let Some(pieces) = puzzle.as_ref().ok().map(|puzzle| puzzle.pieces().len())
+        let puzzle = read(&lines, &scan.options).map_err(|error| error.locate(&lines));
+        if let Ok(pieces) = puzzle.as_ref().map(|puzzle| puzzle.pieces().len())
             && pieces as i64 != count
         {
-            scan.found.warn(
-                lines[0].number,
-                format_args!("the count is {count}, but the board has {pieces} pieces"),
-            );
+            let warning = format!("the count is {count}, but the board has {pieces} pieces");
+            scan.found.warn(lines[0].number, warning);
         }
-        scan.found.puzzle(lines[0].number, puzzle);
+        scan.found.add(lines[0].number, puzzle);
         Some(())
     }
 }
 
-fn read<'a>(lines: &'a [Line], options: &ReadOptions) -> Result<Puzzle, Flaw<'a>> {
+fn read<'a>(lines: &'a [Line], options: &ReadOptions) -> Result<Puzzle, CellError<'a>> {
     let beside_count = words(without_comment(&lines[0].text)).skip(1).map(characters);
     let rows: Vec<Vec<&str>> =
         beside_count.chain(lines[1..].iter().map(|line| Row::new(&line.text).cells)).collect();
     check_widths(&rows, SIDE, "not")?;
     if rows.len() != SIDE {
         let fault = if rows.len() < SIDE { "is cut off" } else { "is too long" };
-        return Err(Flaw::new(format!(
-            "the case {fault}: it has {}, not {SIDE}",
-            counted(rows.len(), "row")
-        )));
+        let rows = counted(rows.len(), "row");
+        return Err(CellError::new(format!("the case {fault}: it has {rows}, not {SIDE}")));
     }
     let mut drawing = Drawing::new((SIDE, SIDE), rows.concat(), options)?;
-    drawing.assign(".", Role::Empty);
-    drawing.assign_named(options);
     let usual = if drawing.find("x").is_none() && drawing.find("X").is_some() { "X" } else { "x" };
-    let target = drawing.target_named(options.target.as_deref().unwrap_or(usual))?;
+    let target = drawing.assign_fixed(usual, options)?;
     drawing.puzzle(target, options.exit.unwrap_or(Side::Right))
 }
 
 /// One case, without the `0` that closes a file.
 pub fn write(puzzle: &Puzzle) -> String {
-    let rows: String = draw(puzzle, ".", "").iter().map(|row| row.concat() + "\n").collect();
+    let rows: String = puzzle.rows(".", "").iter().map(|row| row.concat() + "\n").collect();
     format!("{}\n{rows}", puzzle.pieces().len())
 }

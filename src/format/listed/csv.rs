@@ -2,15 +2,16 @@
 
 use std::fmt::Write;
 
+use super::bare::{BareList, ListShape};
 use super::candidate::USUAL_SIDE;
 use super::header::Header;
 use super::list::CarList;
-use super::records::{ListLines, ListShape, is_labelled_car, may_state_something, numbers};
+use super::tokens::{is_labelled_car, may_state_something, numbers};
 use crate::format::error::InputError;
-use crate::format::lines::Lookahead;
-use crate::format::reading::Reading;
-use crate::format::scan::{Parser, Scan};
-use crate::format::text::{Line, as_field, integer, is_comment, size_in, words};
+use crate::format::lookahead::Lookahead;
+use crate::format::scan::{Parser, Reading, Scan};
+use crate::format::table::{as_field, has_odd_quotes};
+use crate::format::text::{Line, integer, is_comment, size_in, words};
 use crate::puzzle::{Axis, MAX_PIECES, Puzzle};
 
 const HEADER: &str = "car,orientation,col,row,length";
@@ -24,15 +25,15 @@ pub struct CsvParser {
     /// The layout of the latest list, which holds for what follows it unless that shows another.
     shape: ListShape,
     /// Where a bare list ends is a guess, so each waits until the next is known to be sound.
-    held: Vec<BareList>,
+    held: Vec<HeldList>,
 }
 
-struct BareList {
+struct HeldList {
     line: u64,
     reading: Result<Reading, InputError>,
     has_count: bool,
     /// Whether it stands next to a fault, and so may be only a part of a puzzle.
-    is_part: bool,
+    may_be_part: bool,
 }
 
 impl Parser for CsvParser {
@@ -87,19 +88,19 @@ impl CsvParser {
         let unexplained = notes.iter().find(|line| may_state_something(line)).cloned();
         let list = self.completed(CarList { unexplained, ..header.list(&rows) }, scan);
         self.above = CarList::default();
-        scan.found.reading(start, list.read(&scan.options));
+        scan.found.add(start, list.read(&scan.options));
         notes.iter().for_each(|line| scan.found.skip(line));
     }
 
     fn bare_list(&mut self, scan: &mut Scan<'_>) {
         let starts_table = |line: &Line| Header::of(line).is_some() || stated_size(line).is_some();
-        let lines = ListLines::take(&mut scan.lines, self.shape, starts_table);
+        let lines = BareList::take(&mut scan.lines, self.shape, starts_table);
         if lines.rows.is_empty() && scan.lines.peek(0).is_some_and(starts_table) {
             self.above.numbers_above = lines.numbers_above.iter().filter_map(numbers).collect();
             return;
         }
         let has_neighbour = !self.held.is_empty() || scan.lines.peek(0).is_some();
-        let read = |lines: &ListLines| {
+        let read = |lines: &BareList| {
             let line = lines.numbers_above.first().or(lines.rows.first())?.number;
             let list = self.completed(lines.list(), scan);
             let has_count = list.numbers_above.last() == Some(&vec![list.records.len() as i64]);
@@ -109,20 +110,20 @@ impl CsvParser {
                 true => Err(InputError::new(cause)),
                 false => list.read(&scan.options),
             };
-            Some(BareList { line, reading, has_count, is_part: false })
+            Some(HeldList { line, reading, has_count, may_be_part: false })
         };
         // Two lists are hardly ever legal as one, so a blank line ends a list only if the whole is not.
         let mut lists = Vec::from_iter(read(&lines));
         if lists.iter().any(|whole| whole.reading.is_err()) {
-            let parts: Vec<BareList> = lines.parts().iter().filter_map(read).collect();
+            let parts: Vec<HeldList> = lines.parts().iter().filter_map(read).collect();
             if parts.iter().filter(|part| part.reading.is_ok()).count() > 1 {
                 lists = parts;
             }
         }
         for mut list in lists {
             if let Some(last) = self.held.last_mut() {
-                last.is_part |= list.reading.is_err();
-                list.is_part = last.reading.is_err();
+                last.may_be_part |= list.reading.is_err();
+                list.may_be_part = last.reading.is_err();
             }
             self.held.push(list);
         }
@@ -138,18 +139,18 @@ impl CsvParser {
         let faults = self.held.iter().filter(|list| list.reading.is_err()).count();
         // In a file that is mostly sound lists, a count shows that one is whole.
         let trusts_counts = 2 * faults < self.held.len();
-        self.held.iter_mut().for_each(|list| list.is_part &= !(list.has_count && trusts_counts));
-        let lists: Vec<BareList> = self.held.drain(..self.held.len() - kept).collect();
+        self.held.iter_mut().for_each(|list| list.may_be_part &= !(list.has_count && trusts_counts));
+        let lists: Vec<HeldList> = self.held.drain(..self.held.len() - kept).collect();
         let first_fault = lists.iter().find_map(|list| list.reading.as_ref().err());
         if let Some(fault) =
-            first_fault.filter(|_| lists.iter().all(|list| list.is_part || list.reading.is_err()))
+            first_fault.filter(|_| lists.iter().all(|list| list.may_be_part || list.reading.is_err()))
         {
-            return scan.found.puzzle(lists[0].line, Err(fault.clone()));
+            return scan.found.refuse(lists[0].line, fault.clone());
         }
-        for BareList { line, reading, is_part, .. } in lists {
+        for HeldList { line, reading, may_be_part, .. } in lists {
             let cause = "these cars may be only a part of a puzzle, since a list beside them cannot be read";
             scan.found
-                .reading(line, if is_part { reading.and(Err(InputError::new(cause))) } else { reading });
+                .add(line, if may_be_part { reading.and(Err(InputError::new(cause))) } else { reading });
         }
     }
 }
@@ -170,7 +171,7 @@ fn next_row(lines: &mut Lookahead<'_>) -> Option<Line> {
     let mut row =
         lines.next_if(|line| !is_next_size && Header::of(line).is_none() && stated_size(line).is_none())?;
     // A quoted note may run over several lines.
-    let is_open = |text: &str| text.matches('"').count() % 2 == 1 && !is_comment(text) && text.len() < 4096;
+    let is_open = |text: &str| has_odd_quotes(text) && !is_comment(text) && text.len() < 4096;
     while is_open(&row.text)
         && let Some(rest) = lines.next_if(|line| !is_labelled_car(line))
     {
@@ -184,7 +185,7 @@ pub fn write(puzzle: &Puzzle) -> String {
     let reach =
         puzzle.pieces().iter().flat_map(|piece| piece.cells()).map(|cell| cell.row.max(cell.column) + 1);
     let side = reach.fold(USUAL_SIDE as usize, usize::max);
-    let is_central = puzzle.pieces()[puzzle.target()].line() == (side - 1) / 2;
+    let is_central = puzzle.target_piece().line() == (side - 1) / 2;
     let mut text = String::new();
     if (side, side) != (puzzle.width(), puzzle.height()) || (side > USUAL_SIDE as usize && !is_central) {
         let _ = writeln!(text, "# size {}x{}", puzzle.width(), puzzle.height());

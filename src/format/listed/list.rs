@@ -1,4 +1,4 @@
-//! A list of cars, cut into cells that have no meaning yet.
+//! A list of cars, cut into fields that have no meaning yet.
 
 use super::meaning::Meaning;
 use crate::format::error::InputError;
@@ -9,18 +9,18 @@ use crate::format::text::Line;
 pub struct Record {
     /// The first of its lines.
     pub line: Line,
-    pub cells: Vec<String>,
+    pub fields: Vec<String>,
 }
 
 impl Record {
-    /// Points at a cell, or at the whole line if it has no such cell.
-    pub fn fault(&self, at: usize, cause: &str) -> InputError {
+    /// Points at a field, or at the whole line if it has no such field.
+    pub fn error(&self, at: usize, cause: &str) -> InputError {
         let text = &self.line.text;
-        let end = self.cells.get(..=at).and_then(|cells| {
-            cells.iter().try_fold(0, |from, cell| Some(from + text[from..].find(cell)? + cell.len()))
+        let end = self.fields.get(..=at).and_then(|fields| {
+            fields.iter().try_fold(0, |from, cell| Some(from + text[from..].find(cell)? + cell.len()))
         });
         match end {
-            Some(end) => InputError::new(cause).at_part(&self.line, &text[end - self.cells[at].len()..]),
+            Some(end) => InputError::new(cause).at_part(&self.line, &text[end - self.fields[at].len()..]),
             None => InputError::new(cause).at(&self.line),
         }
     }
@@ -56,4 +56,11 @@ pub struct CarList {
     pub size: Option<(usize, usize)>,
     /// A size in the file's name, which may be about something else.
     pub size_in_name: Option<(usize, usize)>,
+}
+
+impl CarList {
+    /// Whether its header is one under which `y` counts up from the bottom.
+    pub fn is_upward(&self) -> bool {
+        self.dialect.is_some_and(|dialect| dialect.is_upward)
+    }
 }
