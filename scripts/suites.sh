@@ -1,6 +1,10 @@
 #!/usr/bin/env bash
-# Remakes the built-in suites in src/format/suites. The output is the same on any machine and any number of threads.
+# Makes suites as the built-in ones were made, into the folder that it is given: suites.sh FOLDER
+# The built-in ones never change, because stored results name them. `small` and `large` come out the same with any
+# version. The others depend on how `generate` climbs and breaks ties, and were made with version 0.1.
 set -euo pipefail
+mkdir -p "${1:?name a folder for the suites}"
+out=$(realpath "$1")
 cd "$(dirname "$0")/.."
 [ -n "${REDCAR:-}" ] || cargo build --release --quiet
 redcar=${REDCAR:-target/release/redcar}
@@ -11,7 +15,7 @@ generate() { "$redcar" generate --time-limit 3600 "$@"; }
 suite() {
     local boards
     boards=$(cat)
-    printf '# %s\n%s\n' "$2" "$boards" >"src/format/suites/$1.txt"
+    printf '# %s\n%s\n' "$2" "$boards" >"$out/$1.txt"
 }
 
 ladder() {

@@ -196,10 +196,10 @@ impl Sampler {
         else {
             return;
         };
-        let source_line = entry
-            .source_line
-            .clone()
-            .filter(|line| entry.claimed_moves.map_or(line.starts_with('{'), |claim| claim == cost));
+        let source_line = entry.source_line.clone().filter(|line| match entry.claimed_moves {
+            Some(_) => entry.claimed_cost(self.quota.metric) == Some(cost),
+            None => line.starts_with('{'),
+        });
         let pick = Sampled { board: format::board_text(puzzle), cost, source_line, cluster };
         let (group, rank) = self.place(cost, hash);
         let picks = self.picks.entry(group).or_default();

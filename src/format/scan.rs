@@ -10,7 +10,7 @@ use super::error::InputError;
 use super::lookahead::Lookahead;
 use super::options::ReadOptions;
 use super::text::{Line, is_comment, is_prose, quoted};
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Metric, Puzzle};
 
 /// One puzzle of an input, sound or not.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,9 +21,11 @@ pub struct Entry {
     pub id: String,
     /// The puzzle, or why it is invalid.
     pub puzzle: Result<Puzzle, InputError>,
-    /// A JSON puzzle's `optimum`, or the number before the board in the line format. That is the least number of
-    /// moves in some files and the level's number in others, so trust it only when the user says so.
+    /// A JSON puzzle's `optimum`, or the number before the board in the line format. That is the optimal cost in some
+    /// files and the level's number in others, so trust it only when the user says so.
     pub claimed_moves: Option<u32>,
+    /// The metric that its row was made for, as in a data set or a record.
+    pub metric: Option<Metric>,
     /// What the file calls it.
     pub name: Option<String>,
     /// The options that were inferred to read it, as the command line takes them: `--size 6x6 --target r`.
@@ -34,7 +36,12 @@ pub struct Entry {
 
 impl Entry {
     pub(crate) fn new(id: String, puzzle: Result<Puzzle, InputError>) -> Self {
-        Self { id, puzzle, claimed_moves: None, name: None, reading: None, source_line: None }
+        Self { id, puzzle, claimed_moves: None, metric: None, name: None, reading: None, source_line: None }
+    }
+
+    /// Its [claimed cost](Self::claimed_moves), unless its row says that that counts something else.
+    pub fn claimed_cost(&self, metric: Metric) -> Option<u32> {
+        self.claimed_moves.filter(|_| self.metric.is_none_or(|own| own == metric))
     }
 }
 

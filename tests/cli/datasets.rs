@@ -99,6 +99,33 @@ fn hints_resume_from_any_cut_and_their_shards_make_the_whole() {
 }
 
 #[test]
+fn a_set_in_steps_is_graded_and_checked_in_steps() {
+    let folder = Folder::with(&[]);
+    for set in ["set.jsonl", "set.csv"] {
+        folder
+            .run(&format!("generate --metric steps --min-moves 12 --max-moves 12 --count 2 --out {set}"))
+            .exits(0);
+        let answer = |row: &Value| json!({"id": row["id"], "answer": row["solution"]});
+        folder.write("answers.jsonl", &jsonl(records(&folder.read("set.jsonl")).iter().map(answer)));
+        let grades = records(&folder.run(&format!("score {set} answers.jsonl")).exits(0).out);
+        assert_eq!([field(&grades, "verdict"), field(&grades, "cost")], [["optimal"; 2], ["12"; 2]]);
+    }
+    #[cfg(unix)]
+    {
+        let compare = "compare set.jsonl --expect --strategies bfs --repeat 1 --out runs";
+        folder.run(compare).exits(2).says("its optimum counts steps");
+        folder.run(&format!("{compare} --metric steps")).exits(0);
+        let again = folder.run("solve runs/puzzles.jsonl --metric steps").exits(0).prints("in 12 steps");
+        assert!(!again.err.contains("warning"), "{again:?}");
+    }
+    assert!(!folder.run("convert set.jsonl --to json").exits(0).out.contains("optimum"));
+    let in_moves = json!({"board": EASY, "optimum": 2, "metric": "moves"});
+    folder.write("both.jsonl", &(folder.read("set.jsonl") + &jsonl([in_moves])));
+    folder.run("convert both.jsonl --to json").exits(0).prints(r#""optimum":2"#);
+    folder.run("score both.jsonl answers.jsonl").exits(2).says("--metric chooses one");
+}
+
+#[test]
 fn each_answer_gets_a_verdict_and_a_bad_one_stops_no_other() {
     let answers = ["<answer>B+1, A+4</answer>", "B+1 A+1 A+3", "B+1 A-1", "B+1", "no idea"];
     let lines = answers.map(|answer| serde_json::json!({ "board": EASY, "answer": answer }).to_string());

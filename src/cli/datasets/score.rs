@@ -1,6 +1,6 @@
 //! `redcar score`
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::PathBuf;
@@ -13,7 +13,7 @@ use crate::cli::exit::{Exit, Failure, tell};
 use crate::cli::files::input::InputArgs;
 use crate::cli::files::reading::{entry_of, out_of_memory, puzzle_set, temporary_file};
 use crate::cli::interrupt::Signals;
-use crate::cli::options::{LimitArgs, MetricArgs, StrategyArgs, ThreadArgs};
+use crate::cli::options::{LimitArgs, StrategyArgs, ThreadArgs};
 use crate::cli::paths::{are_one_file, check_apart};
 use crate::dataset::puzzle_set::PuzzleSet;
 use crate::dataset::score::matching::{self, Match};
@@ -23,6 +23,7 @@ use crate::engine::search::Settings;
 use crate::format::answers::{AnswerReader, AnswerRow};
 use crate::format::decode::TextError;
 use crate::format::{self, ReadOptions};
+use crate::puzzle::Metric;
 use crate::record::words::{counted, printable};
 use crate::record::{PuzzleHash, SCHEMA};
 use crate::runtime::in_order::{Event, map_in_order};
@@ -64,8 +65,9 @@ pub struct ScoreArgs {
     /// Also write the tables to this file, as JSON
     #[arg(long, value_name = "FILE")]
     summary: Option<PathBuf>,
-    #[command(flatten)]
-    metric: MetricArgs,
+    /// What an answer's cost counts [default: the `metric` of the puzzles' rows, or moves]
+    #[arg(long, value_name = "moves|steps")]
+    metric: Option<Metric>,
     #[command(flatten)]
     strategy: StrategyArgs,
     #[command(flatten)]
@@ -127,18 +129,22 @@ pub fn run(args: &ScoreArgs) -> Result<Exit, Failure> {
     let (mut settings, mut exit) =
         (args.limits.limits().settings(args.threads.threads, signals.interrupt()), Exit::Done);
     let entries = format::read(std::slice::from_ref(&args.puzzles), &options)
-        .filter_map(|item| entry_of(item, &mut exit));
-    let puzzles = puzzle_set(&mut entries.filter(|entry| entry.puzzle.is_ok()).map(Ok), &mut settings)?;
+        .filter_map(|item| entry_of(item, &mut exit))
+        .filter(|entry| entry.puzzle.is_ok());
+    let mut metrics = HashSet::new();
+    let puzzles =
+        puzzle_set(&mut entries.inspect(|entry| metrics.extend(entry.metric)).map(Ok), &mut settings)?;
     if puzzles.len() == 0 {
         return Ok(exit);
     }
+    if args.metric.is_none() && metrics.len() > 1 {
+        return Err(Failure::usage("some of the puzzles count moves and others steps; --metric chooses one"));
+    }
+    let metric = args.metric.or(metrics.into_iter().next()).unwrap_or_default();
     // The rest is for the summaries and for the optima that the grader remembers.
     let bytes_left = settings.memory_limit / 2;
     settings.memory_limit -= settings.memory_limit / 4;
-    let grader = Grader::new(
-        Solver::with_strategy(args.strategy.strategy.build(), settings.clone()),
-        args.metric.metric,
-    );
+    let grader = Grader::new(Solver::with_strategy(args.strategy.strategy.build(), settings.clone()), metric);
     let answered_by_board = vec![false; puzzles.len()];
     let tally = Tally {
         groups: Vec::new(),
@@ -159,7 +165,7 @@ pub fn run(args: &ScoreArgs) -> Result<Exit, Failure> {
         return Ok(signals.cut_short(false));
     }
     scoring.rows.finish().map_err(|failure| failure.after(exit))?;
-    exit = exit.max(scoring.tally.report(args, summary_file)?);
+    exit = exit.max(scoring.tally.report(args, metric, summary_file)?);
     cut_off.map_or(Ok(exit), Err)
 }
 
@@ -354,7 +360,12 @@ impl Tally {
         Ok(())
     }
 
-    fn report(self, args: &ScoreArgs, summary_file: Option<OutputFile>) -> Result<Exit, Failure> {
+    fn report(
+        self,
+        args: &ScoreArgs,
+        metric: Metric,
+        summary_file: Option<OutputFile>,
+    ) -> Result<Exit, Failure> {
         let (mut exit, mut tables) = (Exit::Done, Vec::new());
         for (value, summary) in &self.groups {
             let table = summary.table();
@@ -386,8 +397,7 @@ impl Tally {
             exit = exit.max(Exit::Invalid);
         }
         if let Some(mut file) = summary_file {
-            let mut summary =
-                json!({"schema": SCHEMA, "metric": args.metric.metric, "group_by": args.group_by});
+            let mut summary = json!({"schema": SCHEMA, "metric": metric, "group_by": args.group_by});
             match args.group_by {
                 Some(_) => summary["groups"] = tables.into(),
                 None => tables.into_iter().flatten().for_each(|(name, value)| summary[name] = value),

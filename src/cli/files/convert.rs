@@ -160,18 +160,20 @@ struct Converted {
     id: String,
     name: Option<String>,
     puzzle: Puzzle,
-    /// The optimal number of moves to its goal board, if that is known.
+    /// The optimal number of moves, if that is known.
     optimum: Option<u32>,
 }
 
 impl Converted {
     /// Nothing for an invalid entry. With a solver, a puzzle that has no goal board gets one.
     fn of(
-        Entry { id, name, puzzle, claimed_moves, .. }: Entry,
+        entry: Entry,
         format: Option<Format>,
         solver: Option<&Solver>,
         metric: Metric,
     ) -> Result<Option<Self>, (String, Exit)> {
+        let claimed_moves = entry.claimed_cost(Metric::Moves);
+        let Entry { id, name, puzzle, metric: own_metric, .. } = entry;
         let Ok(puzzle) = puzzle else { return Ok(None) };
         let (puzzle, optimum) = match (puzzle.goal(), solver) {
             (Some(_), _) if format.is_some_and(|format| format != Format::Json) => {
@@ -182,7 +184,8 @@ impl Converted {
             }
             (Some(_), _) => (puzzle, claimed_moves),
             (None, Some(solver)) => end_of_solution(&puzzle, solver, metric)?,
-            (None, None) => (puzzle, None),
+            // With no metric beside it, the number may be that of a level.
+            (None, None) => (puzzle, own_metric.and(claimed_moves)),
         };
         Ok(Some(Self { id, name, puzzle, optimum }))
     }

@@ -31,6 +31,7 @@ pub fn add_puzzles(line: u64, value: &Value, scan: &mut Scan<'_>) -> bool {
     entry.name = text_of(&value["name"]).or(text_of(&value["id"]).filter(|_| !is_record(value)));
     entry.source_line = entry.puzzle.is_ok().then(|| value.to_string());
     entry.claimed_moves = text_of(&value["optimum"]).and_then(|moves| moves.parse().ok());
+    entry.metric = value["metric"].as_str().and_then(|metric| metric.trim().to_lowercase().parse().ok());
     entry.puzzle.is_ok()
 }
 
@@ -49,6 +50,8 @@ fn puzzle_in(value: &Value, options: &ReadOptions, is_goal: bool) -> Result<Read
     let options =
         if is_record { &ReadOptions { is_stored: true, ..ReadOptions::default() } } else { options };
     let board = value.get("board").filter(|board| is_record || is_ours(board) || json_text(board).is_some());
+    // An experiment's folder holds its puzzles so.
+    let board = board.or(value.get("puzzle").filter(|board| is_ours(board)));
     let mut reading = match board.and_then(json_text).as_ref().or(board) {
         Some(board) => puzzle_in(board, options, is_goal)?,
         None if is_ours(value) => own::read(value, options)?.into(),

@@ -179,7 +179,7 @@ pub fn tone(clause: &[Token<'_>], mood: Mood, notation: &Notation<'_>) -> Tone {
         {
             Tone::Hedges
         } else if (at == 0 && is_any(word, EDITS) && !precedes("sure care"))
-            || (confirms
+            || ((confirms || has("can"))
                 && is_any(word, "only")
                 && !before.iter().any(|it| is_any(it, "the"))
                 && !has("need needs moves"))
