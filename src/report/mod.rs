@@ -10,6 +10,7 @@
 //! ```
 
 mod analysis;
+mod csv_file;
 mod data;
 mod error;
 mod output;
@@ -22,19 +23,19 @@ mod tests;
 use std::fmt;
 use std::path::Path;
 
+pub use analysis::ReportOptions;
+use analysis::Study;
 use analysis::baseline::BaselineComparison;
-pub use analysis::study::ReportOptions;
-use analysis::study::Study;
 use data::load::load;
 pub use error::ReportError;
-use output::figures::PlotFolder;
 use output::folder::{
     self, BASELINE_CSV, FINDINGS, GROUPS_CSV, HTML, MARKDOWN, RUNS_CSV, SUMMARY_CSV, SUMMARY_TEX,
 };
-use output::kept::Links;
+use output::links::OutputLinks;
 use output::page::PageContent;
-use output::{exports, latex, runs_csv, terminal};
-use prose::{caveats, changes, remarks};
+
+use output::{exports, latex, plot_folder, runs_csv, terminal};
+use prose::{changes, remarks, warnings};
 
 /// A comparison of strategies. It is displayed as a short table and a verdict for each group, in plain text.
 pub struct Report {
@@ -82,7 +83,7 @@ impl Report {
     /// What a reader should know before trusting the figures, such as that the machines differ.
     pub fn warnings(&self) -> Vec<String> {
         let study = &self.study;
-        let mut warnings = caveats::warnings(&study.runs, self.baseline.as_ref().map(|it| &it.before));
+        let mut warnings = warnings::warnings(&study.runs, self.baseline.as_ref().map(|it| &it.before));
         for entrant in 0..study.runs.entrants.len() {
             let remarks =
                 remarks::remarks(study, study.overall(), entrant).into_iter().filter(|it| it.is_warning);
@@ -101,8 +102,9 @@ impl Report {
     pub fn write_over(&self, path: &Path, force: bool) -> Result<(), ReportError> {
         let (study, baseline) = (&self.study, self.baseline.as_ref());
         let mut folder = folder::open(path, &[], force)?;
-        let links = Links::new(&study.runs, path, &mut folder);
-        let page = PageContent::new(study, baseline, links, &mut PlotFolder::new(&mut folder));
+        let links = OutputLinks::new(&study.runs, path, &mut folder);
+        let mut page = PageContent::new(study, baseline, links);
+        plot_folder::add(page.pictures(), &mut folder);
         folder.add(HTML, page.html());
         folder.add(MARKDOWN, page.markdown());
         folder.add(SUMMARY_CSV, exports::summary_csv(study));

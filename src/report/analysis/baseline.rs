@@ -4,23 +4,23 @@ use std::collections::HashMap;
 
 use super::paired::Ratio;
 use super::study::Study;
-use crate::report::data::grid::{Measurement, find, tried};
-use crate::report::data::runs::{Competitor, PuzzleFacts, RunResult, Runs};
+use crate::report::data::grid::{GridCell, find, tried};
+use crate::report::data::{Ending, Entrant, PuzzleFacts, Runs};
 use crate::report::error::ReportError;
 use crate::report::stats::geometric_mean;
 
 /// A mean over many puzzles hides one that takes this many times as long.
 pub const FAR_SLOWER: f64 = 10.0;
 /// The system can hold up a run for this many seconds, so a smaller loss on one puzzle shows nothing.
-const HICCUP: f64 = 0.02;
-/// A group with fewer timed puzzles cannot be cleared alone, and is cleared with all puzzles.
+const LONGEST_STALL: f64 = 0.02;
+/// A group with fewer timed puzzles has too wide an interval to pass alone. The test on all puzzles covers it.
 const FEWEST_IN_A_GROUP: usize = 5;
 
 /// One puzzle, as an entrant did on it before and now.
 struct BeforeAndNow<'a> {
     puzzle: usize,
-    before: Measurement<'a>,
-    now: Measurement<'a>,
+    before: GridCell<'a>,
+    now: GridCell<'a>,
 }
 
 /// One entrant's change on one group. Its time and its answers are separate findings.
@@ -56,9 +56,8 @@ pub enum Objection {
 
 impl BaselineChange {
     fn new(group: usize, entrant: usize, pairs: &[BeforeAndNow]) -> Self {
-        let count = |test: fn(Measurement, Measurement) -> bool| {
-            pairs.iter().filter(|it| test(it.now, it.before)).count()
-        };
+        let count =
+            |test: fn(GridCell, GridCell) -> bool| pairs.iter().filter(|it| test(it.now, it.before)).count();
         let solved = || pairs.iter().filter(|it| it.before.ending.is_solved() && it.now.ending.is_solved());
         let is_timed = |it: &&BeforeAndNow| has_time(it.now, it.before) && has_time(it.before, it.now);
         let times: Vec<_> =
@@ -66,7 +65,7 @@ impl BaselineChange {
         let far_slower = solved().filter_map(|BeforeAndNow { before, now, .. }| {
             let worst = before.repeats.iter().map(|run| run.seconds).fold(before.seconds, f64::max);
             Some(now.repeats[0].seconds / worst)
-                .filter(|&ratio| ratio > FAR_SLOWER && now.seconds > worst + HICCUP)
+                .filter(|&ratio| ratio > FAR_SLOWER && now.seconds > worst + LONGEST_STALL)
         });
         Self {
             group,
@@ -85,11 +84,16 @@ impl BaselineChange {
         }
     }
 
+    /// Whether it is the change on all puzzles.
+    pub fn is_overall(&self) -> bool {
+        self.group == 0
+    }
+
     /// It passes only if the whole interval of its time is within `percent`, and no answer is worse or absent.
     pub fn objection(&self, percent: f64) -> Option<Objection> {
         let most = 1.0 + percent / 100.0;
         let (low, high) = self.time.and_then(|time| time.interval).unwrap_or((0.0, f64::INFINITY));
-        let is_judged_alone = self.group == 0 || self.times.len() >= FEWEST_IN_A_GROUP;
+        let is_judged_alone = self.is_overall() || self.times.len() >= FEWEST_IN_A_GROUP;
         if self.lost + self.longer > 0 || low > most || self.far_slower.iter().any(|&ratio| ratio > most) {
             Some(Objection::Worse)
         } else {
@@ -100,21 +104,21 @@ impl BaselineChange {
 
 /// Whether `run` lacks an answer or a proof that `other` has. Noise can push a run past a time limit that it was
 /// near, so that counts only at twice the other's time.
-fn is_clearly_worse(run: Measurement, other: Measurement) -> bool {
-    let quality = |cell: Measurement| (cell.ending.is_solved(), cell.ending.is_proved());
+fn is_clearly_worse(run: GridCell, other: GridCell) -> bool {
+    let quality = |cell: GridCell| (cell.ending.is_solved(), cell.ending.is_proved());
     let met_limit =
-        run.ending == RunResult::OutOfTime || (0.0 < run.time_limit && run.time_limit <= run.seconds);
+        run.ending == Ending::OutOfTime || (0.0 < run.time_limit && run.time_limit <= run.seconds);
     quality(run) < quality(other) && (!met_limit || run.seconds >= 2.0 * other.seconds)
 }
 
 /// A run that just missed the time limit counts with the time that it had.
-fn has_time(run: Measurement, other: Measurement) -> bool {
+fn has_time(run: GridCell, other: GridCell) -> bool {
     let just_missed =
         other.ending.is_solved() && run.seconds >= other.seconds && !is_clearly_worse(run, other);
     run.ending.is_solved() || just_missed
 }
 
-fn costs_more(run: Measurement, other: Measurement) -> bool {
+fn costs_more(run: GridCell, other: GridCell) -> bool {
     run.cost().zip(other.cost()).is_some_and(|(own, other)| own > other)
 }
 
@@ -129,55 +133,42 @@ pub struct BaselineComparison {
 
 impl BaselineComparison {
     pub fn new(old: Runs, new: &Study) -> Result<Self, ReportError> {
-        // A board is known by its hash and then by its id, which tells apart two copies of it.
-        let key = |facts: &PuzzleFacts, with_id: bool| {
-            (facts.key(), (with_id || facts.hash.is_none()).then(|| facts.text.id().to_owned()))
-        };
-        let known = old.puzzles.iter().enumerate();
-        let known: HashMap<_, usize> = known
-            .flat_map(|(puzzle, facts)| [true, false].map(|with_id| (key(facts, with_id), puzzle)))
-            .collect();
-        let old_puzzle =
-            |facts| [true, false].into_iter().find_map(|with_id| known.get(&key(facts, with_id)).copied());
-        let old_puzzles: Vec<Option<usize>> = new.runs.puzzles.iter().map(old_puzzle).collect();
-        let old_entrant = |now: &Competitor| {
+        let old_puzzles = match_puzzles(&old, &new.runs);
+        let old_entrant = |now: &Entrant| {
             old.entrants.iter().position(|it| (&it.entered_as, it.threads) == (&now.entered_as, now.threads))
         };
         let old_entrants: Vec<Option<usize>> = new.runs.entrants.iter().map(old_entrant).collect();
 
-        let mut changes = Vec::new();
+        let (mut changes, mut has_common_run) = (Vec::new(), false);
         for group in (1..=new.shown_groups().len()).chain([0]) {
             for (entrant, old_entrant) in old_entrants.iter().enumerate() {
                 let Some(old_entrant) = *old_entrant else { continue };
                 let pair = |&puzzle: &usize| {
                     let before = find(old.row(old_puzzles[puzzle]?), old_entrant)?;
                     let now = find(new.runs.row(puzzle), entrant)?;
-                    let applies = [before, now].iter().any(|cell| cell.ending != RunResult::NotApplicable);
+                    let applies = [before, now].iter().any(|cell| cell.ending != Ending::NotApplicable);
                     applies.then_some(BeforeAndNow { puzzle, before, now })
                 };
                 let pairs: Vec<BeforeAndNow> = new.standings[group].puzzles.iter().filter_map(pair).collect();
                 let mut change = BaselineChange::new(group, entrant, &pairs);
-                if group == 0 {
-                    let mut is_absent: Vec<bool> = (0..old.puzzles.len())
-                        .map(|puzzle| tried(old.row(puzzle), old_entrant).is_some())
-                        .collect();
-                    pairs.iter().for_each(|pair| is_absent[pair.before.puzzle as usize] = false);
-                    change.absent = is_absent.into_iter().filter(|&is_absent| is_absent).count();
+                if change.is_overall() {
+                    change.absent = count_absent(&old, old_entrant, &pairs);
                 }
+                has_common_run |= !pairs.is_empty();
                 if pairs.len() + change.absent > 0 {
-                    changes.push((change, pairs.len()));
+                    changes.push(change);
                 }
             }
         }
-        if changes.iter().all(|(_, pairs)| *pairs == 0) {
-            let names: Vec<String> = old.entrants.iter().map(Competitor::label).collect();
+        if !has_common_run {
+            let names: Vec<String> = old.entrants.iter().map(Entrant::label).collect();
             return Err(ReportError::Invalid(format!(
                 "the baseline has no run of the same strategy, threads, puzzle and metric as one here; it has {}",
                 names.join(", ")
             )));
         }
         Ok(Self {
-            changes: changes.into_iter().map(|(change, _)| change).collect(),
+            changes,
             new_entrants: (0..old_entrants.len())
                 .filter(|&entrant| old_entrants[entrant].is_none())
                 .collect(),
@@ -185,4 +176,26 @@ impl BaselineComparison {
             before: old,
         })
     }
+}
+
+/// For each new puzzle, its index among the old ones. A board is known by its hash and then by its id, which tells
+/// apart two copies of it.
+fn match_puzzles(old: &Runs, new: &Runs) -> Vec<Option<usize>> {
+    let keys = |facts: &PuzzleFacts| {
+        [true, facts.hash.is_none()].map(|with_id| (facts.key(), with_id.then(|| facts.text.id().to_owned())))
+    };
+    let known: HashMap<_, usize> = old
+        .puzzles
+        .iter()
+        .zip(0..)
+        .flat_map(|(facts, puzzle)| keys(facts).map(|key| (key, puzzle)))
+        .collect();
+    new.puzzles.iter().map(|facts| keys(facts).iter().find_map(|key| known.get(key).copied())).collect()
+}
+
+/// The puzzles that `entrant` tried in the baseline, and that are in none of the `pairs`.
+fn count_absent(old: &Runs, entrant: usize, pairs: &[BeforeAndNow]) -> usize {
+    let mut is_paired = vec![false; old.puzzles.len()];
+    pairs.iter().for_each(|pair| is_paired[pair.before.puzzle as usize] = true);
+    (0..old.puzzles.len()).filter(|&it| !is_paired[it] && tried(old.row(it), entrant).is_some()).count()
 }

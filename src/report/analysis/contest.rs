@@ -1,9 +1,9 @@
-//! Who won: the leader, held against every rival in turn.
+//! Who won: the leader is tested against every rival in turn.
 
 use super::paired::{self, MACHINE_RESOLUTION, Ratio, SIGNIFICANCE, log_gain};
 use crate::record::RankBy;
-use crate::report::data::grid::{GridRow, Measurement, both_solved, tried};
-use crate::report::data::quantity::Quantity;
+use crate::report::data::Quantity;
+use crate::report::data::grid::{GridCell, GridRow, both_solved, tried};
 
 /// The gain of an answer over none, where there is no limit to double. It is above any gain between two answers.
 const GAIN_OF_AN_ANSWER: f64 = 50.0;
@@ -11,7 +11,7 @@ const GAIN_OF_AN_ANSWER: f64 = 50.0;
 const LEAST_DEVIATION_OF_COSTS: f64 = 0.01;
 
 /// What is ranked, of a solved puzzle. It is above 0.
-pub fn ranked_figure(cell: Measurement, by: RankBy) -> Option<f64> {
+pub fn ranked_figure(cell: GridCell, by: RankBy) -> Option<f64> {
     match by {
         RankBy::Time => Some(cell.seconds),
         RankBy::Expanded => cell.expanded(),
@@ -20,29 +20,30 @@ pub fn ranked_figure(cell: Measurement, by: RankBy) -> Option<f64> {
 }
 
 /// Whether the ranking counts it as an answer. One that is quick only because it is worse does not count.
-pub fn is_answer(cell: Measurement, by: RankBy) -> bool {
+pub fn is_answer(cell: GridCell, by: RankBy) -> bool {
     if by == RankBy::Cost { cell.ending.is_solved() } else { cell.is_full_answer }
 }
 
 /// The second entrant's figure over the first's, on the puzzles that both solved. Above 1, the first is better.
 pub fn advantage(rows: &[GridRow], entrants: [usize; 2], by: RankBy) -> Option<Ratio> {
-    let ratio = |[own, other]: [Measurement; 2]| Some(ranked_figure(other, by)? / ranked_figure(own, by)?);
+    let ratio = |[own, other]: [GridCell; 2]| Some(ranked_figure(other, by)? / ranked_figure(own, by)?);
     Ratio::of(both_solved(rows, entrants).filter_map(ratio))
 }
 
 /// One entrant against another, on the puzzles that both were run on and apply to.
-pub struct Duel {
+pub struct Comparison {
     pub rival: usize,
     pub puzzles: usize,
     /// The answers of ours and of the rival.
     pub answers: (usize, usize),
     pub advantage: Option<Ratio>,
-    /// Of the claim that ours is better.
+    /// The p-value of the claim that ours is better.
     pub p: f64,
+    /// The sum of the logarithms of the ratios, with penalties for missing answers.
     total_gain: f64,
 }
 
-impl Duel {
+impl Comparison {
     /// `noise` is the share by which the slowest repeat of a run typically exceeds the fastest.
     fn new(rows: &[GridRow], [ours, rival]: [usize; 2], by: RankBy, noise: Option<f64>) -> Self {
         let (mut gains, mut puzzles, mut answers, mut has_penalty) = (Vec::new(), 0, (0, 0), false);
@@ -80,11 +81,11 @@ impl Duel {
 }
 
 /// Without an answer a run takes twice the time limit, as in PAR-2, or twice the longer of the two times.
-fn gain(own: Measurement, other: Measurement, by: RankBy) -> Option<f64> {
+fn gain(own: GridCell, other: GridCell, by: RankBy) -> Option<f64> {
     let longest = [own, other].iter().map(|it| it.time_limit.max(it.seconds)).fold(0.0, f64::max);
-    let time = |cell: Measurement| if cell.is_full_answer { cell.seconds } else { 2.0 * longest };
+    let time = |cell: GridCell| if cell.is_full_answer { cell.seconds } else { 2.0 * longest };
     // A solver that reports no time at all has a coarser clock than ours, and may be the slower.
-    let is_untimed = |cell: Measurement| cell.get(Quantity::OWN_SECONDS) == Some(0.0);
+    let is_untimed = |cell: GridCell| cell.get(Quantity::SEARCH_SECONDS) == Some(0.0);
     match (by, is_answer(own, by), is_answer(other, by)) {
         (_, false, false) => None,
         (RankBy::Time, true, true) if is_untimed(own) || is_untimed(other) => Some(0.0),
@@ -97,38 +98,44 @@ fn gain(own: Measurement, other: Measurement, by: RankBy) -> Option<f64> {
 
 /// The entrant with the most answers, and then the least of what is ranked.
 pub fn leader(rows: &[GridRow], entrants: impl Iterator<Item = usize>, by: RankBy) -> Option<usize> {
-    entrants
-        .reduce(|best, next| if Duel::new(rows, [best, next], by, None).is_behind() { next } else { best })
+    entrants.reduce(
+        |best, next| if Comparison::new(rows, [best, next], by, None).is_behind() { next } else { best },
+    )
 }
 
 pub struct Contest {
     pub leader: usize,
     /// The leader against each other entrant, the closest first. Their p-values are corrected together.
-    pub duels: Vec<Duel>,
+    pub comparisons: Vec<Comparison>,
     /// Whether some entrant takes no part because it solved nothing.
-    pub has_dropouts: bool,
+    pub has_unranked_rivals: bool,
 }
 
 impl Contest {
     pub fn new(rows: &[GridRow], entrants: &[usize], by: RankBy, noise: Option<f64>) -> Option<Self> {
         let leader = leader(rows, entrants.iter().copied(), by)?;
         let rivals = entrants.iter().filter(|&&entrant| entrant != leader);
-        let mut duels: Vec<Duel> = rivals.map(|&rival| Duel::new(rows, [leader, rival], by, noise)).collect();
-        paired::holm(duels.iter_mut().map(|duel| &mut duel.p));
-        let mean_gain = |duel: &Duel| duel.total_gain / duel.puzzles.max(1) as f64;
-        duels.sort_by(|a, b| mean_gain(a).total_cmp(&mean_gain(b)));
-        Some(Self { leader, duels, has_dropouts: false })
+        let mut comparisons: Vec<Comparison> =
+            rivals.map(|&rival| Comparison::new(rows, [leader, rival], by, noise)).collect();
+        paired::holm(comparisons.iter_mut().map(|comparison| &mut comparison.p));
+        let mean_gain = |comparison: &Comparison| comparison.total_gain / comparison.puzzles.max(1) as f64;
+        comparisons.sort_by(|a, b| mean_gain(a).total_cmp(&mean_gain(b)));
+        Some(Self { leader, comparisons, has_unranked_rivals: false })
     }
 
     /// The leader, if it has rivals and beats them all.
     pub fn winner(&self) -> Option<usize> {
-        let has_rivals = self.has_dropouts || !self.duels.is_empty();
-        (has_rivals && self.duels.iter().all(Duel::is_won)).then_some(self.leader)
+        let has_rivals = self.has_unranked_rivals || !self.comparisons.is_empty();
+        (has_rivals && self.comparisons.iter().all(Comparison::is_won)).then_some(self.leader)
     }
 
     /// The leader, and then the rivals that it does not beat.
-    pub fn front(&self) -> Vec<usize> {
-        let unbeaten = self.duels.iter().filter(|duel| !duel.is_won()).map(|duel| duel.rival);
+    pub fn tied(&self) -> Vec<usize> {
+        let unbeaten = self
+            .comparisons
+            .iter()
+            .filter(|comparison| !comparison.is_won())
+            .map(|comparison| comparison.rival);
         std::iter::once(self.leader).chain(unbeaten).collect()
     }
 }
@@ -136,7 +143,7 @@ impl Contest {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::data::runs::{RunResult, StoredRun};
+    use crate::report::data::{Ending, StoredRun};
 
     const TRIALS: u32 = 2000;
     /// The time limit that stops no run.
@@ -150,7 +157,7 @@ mod tests {
         let is_solved = seconds < limit;
         StoredRun {
             entrant: entrant as u32,
-            ending: if is_solved { RunResult::Optimal } else { RunResult::OutOfTime },
+            ending: if is_solved { Ending::Optimal } else { Ending::OutOfTime },
             seconds: seconds.min(limit),
             time_limit: limit,
             is_full_answer: is_solved,

@@ -1,15 +1,14 @@
-//! Where a search's time went: what its threads bought, and how much work it did.
+//! Where a search's time went: what it gained from threads, and how much work it did.
 
 use super::contest::advantage;
 use super::paired::Ratio;
 use crate::record::RankBy;
-use crate::report::data::grid::{GridRow, Measurement, both_solved, cells, column, find};
-use crate::report::data::quantity::Quantity;
-use crate::report::data::runs::Competitor;
+use crate::report::data::grid::{GridCell, GridRow, both_solved, cells, column, find};
+use crate::report::data::{Entrant, Quantity, Runs};
 use crate::report::stats::{geometric_mean, mean};
 
 /// With fewer states held, a process's memory is mostly the program itself.
-const FEWEST_STATES_WEIGHED: f64 = 100_000.0;
+const FEWEST_STATES_FOR_MEMORY: f64 = 100_000.0;
 
 /// A strategy against its own run on one thread, on the puzzles that both solved.
 pub struct Scaling {
@@ -50,18 +49,18 @@ pub struct Effort {
 }
 
 impl Effort {
-    pub fn new(rows: &[GridRow], entrant: usize, competitor: &Competitor) -> Self {
+    pub fn new(runs: &Runs, rows: &[GridRow], entrant: usize) -> Self {
+        let Entrant { threads, details, is_external, .. } = &runs.entrants[entrant];
         let solved = || column(rows, entrant).filter(|cell| cell.ending.is_solved());
         let mean_of = |quantity| mean(solved().filter_map(|cell| cell.get(quantity)));
         let share_of_time = |quantity| {
-            let share =
-                |cell: Measurement| Some(cell.get(quantity)? / cell.seconds / competitor.threads as f64);
+            let share = |cell: GridCell| Some(cell.get(quantity)? / cell.seconds / *threads as f64);
             mean(solved().filter_map(share).map(|share| share.min(1.0)))
         };
         let held =
             solved().filter_map(|cell| cell.get(Quantity::STORED).zip(cell.get(Quantity::PEAK_MEMORY)));
         let fullest =
-            held.filter(|&(states, _)| states >= FEWEST_STATES_WEIGHED).max_by(|a, b| a.0.total_cmp(&b.0));
+            held.filter(|&(states, _)| states >= FEWEST_STATES_FOR_MEMORY).max_by(|a, b| a.0.total_cmp(&b.0));
         let estimate_ratio = |row: &GridRow| {
             let estimate = find(row, entrant)?.get(Quantity::START_ESTIMATE)?;
             let optimum = cells(row).find(|cell| cell.ending.is_proved())?.cost().filter(|&cost| cost > 0)?;
@@ -71,7 +70,7 @@ impl Effort {
             let backward = cell.get(Quantity::EXPANDED_BACKWARD)?;
             Some(backward / (cell.get(Quantity::EXPANDED_FORWARD)? + backward).max(1.0))
         });
-        let details = competitor.details.iter().filter(|_| competitor.is_external);
+        let details = details.iter().filter(|_| *is_external);
         Self {
             states_per_second: geometric_mean(
                 solved().filter_map(|cell| Some(cell.expanded()? / cell.seconds)),

@@ -1,9 +1,14 @@
 //! What the measurements show: figures and tests, with no words yet.
 
 pub mod baseline;
-pub mod contest;
-pub mod effort;
+mod contest;
+mod effort;
 pub mod paired;
-pub mod score;
-pub mod standings;
-pub mod study;
+mod score;
+mod standings;
+mod study;
+
+pub use contest::{Comparison, Contest};
+pub use score::Score;
+pub use standings::Standings;
+pub use study::{ReportOptions, Study};

@@ -14,7 +14,7 @@ pub const MACHINE_RESOLUTION: f64 = 0.05;
 /// Past this many pairs the signed ranks are as good as normal.
 const MOST_EXACT_RANKS: usize = 50;
 /// Past this Student's law is as good as normal, and to stop here errs on the safe side.
-const MOST_FREEDOM: usize = 1000;
+const MOST_DEGREES_OF_FREEDOM: usize = 1000;
 
 /// The geometric mean of some ratios.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,8 +40,10 @@ impl Ratio {
     pub fn of(ratios: impl IntoIterator<Item = f64>) -> Option<Self> {
         let logs: Vec<f64> = ratios.into_iter().map(f64::ln).collect();
         let centre = mean(logs.iter().copied())?;
-        let reach = deviation(&logs).map(|it| critical_t(logs.len() - 1) * it / (logs.len() as f64).sqrt());
-        let interval = reach.map(|reach| ((centre - reach).exp(), (centre + reach).exp()));
+        let half_width =
+            deviation(&logs).map(|it| critical_t(logs.len() - 1) * it / (logs.len() as f64).sqrt());
+        let interval =
+            half_width.map(|half_width| ((centre - half_width).exp(), (centre + half_width).exp()));
         Some(Self { value: centre.exp(), interval, count: logs.len() })
     }
 
@@ -96,7 +98,7 @@ pub fn signed_rank_test(gains: &[f64], margin: f64) -> f64 {
     if gains.len() > MOST_EXACT_RANKS {
         let signed: f64 = gains.iter().zip(&ranks).map(|(gain, &rank)| gain.signum() * rank as f64).sum();
         let variance: f64 = ranks.iter().map(|&rank| (rank as f64).powi(2)).sum();
-        return student_tails(signed / variance.sqrt(), MOST_FREEDOM);
+        return student_tails(signed / variance.sqrt(), MOST_DEGREES_OF_FREEDOM);
     }
     // The chance of each sum of losing ranks up to the one seen, if every sign were a coin's toss.
     let lost: usize = gains.iter().zip(&ranks).filter(|(gain, _)| **gain <= 0.0).map(|(_, rank)| rank).sum();
@@ -132,7 +134,7 @@ fn deviation(values: &[f64]) -> Option<f64> {
 /// The chance that Student's variable is further from 0 than `t`, or 1 for a negative `t`
 /// (Abramowitz and Stegun, 26.7.3 and 26.7.4).
 fn student_tails(t: f64, freedom: usize) -> f64 {
-    let freedom = freedom.min(MOST_FREEDOM);
+    let freedom = freedom.min(MOST_DEGREES_OF_FREEDOM);
     let angle = (t.max(0.0) / (freedom as f64).sqrt()).atan();
     let (sin, cos) = angle.sin_cos();
     let is_odd = freedom % 2 == 1;

@@ -4,13 +4,12 @@ use super::contest::ranked_figure;
 use super::effort::{Effort, Scaling};
 use super::paired::Ratio;
 use crate::record::RankBy;
-use crate::report::data::grid::{GridRow, Measurement, SHORTEST, best_cost};
-use crate::report::data::quantity::Quantity;
-use crate::report::data::runs::RunResult;
+use crate::report::data::grid::{GridCell, GridRow, SHORTEST_TIME, best_cost};
+use crate::report::data::{Ending, Quantity};
 use crate::report::stats::{geometric_mean, mean};
 
-/// Chooses a measurement of each puzzle: that of one entrant, or the best.
-pub type Pick<'p> = &'p dyn for<'a> Fn(GridRow<'a>) -> Option<Measurement<'a>>;
+/// Chooses a cell of each row: that of one entrant, or the best.
+pub type Pick<'p> = &'p dyn for<'a> Fn(GridRow<'a>) -> Option<GridCell<'a>>;
 
 /// Counts are of all the group's puzzles.
 #[derive(Default)]
@@ -26,10 +25,10 @@ pub struct Score {
     pub not_applicable: u64,
     /// The mean time, with twice the time limit for each puzzle that it did not solve.
     pub par2: Option<f64>,
-    /// Absent unless the entrant is rated, and there are common puzzles.
-    pub means: Option<Means>,
+    /// All are absent unless the entrant is rated, and there are common puzzles.
+    pub means: Means,
     /// Over the reference, on the common puzzles.
-    pub speed_up: Option<Ratio>,
+    pub speedup: Option<Ratio>,
     /// For a strategy that ran on one thread and on more.
     pub scaling: Option<Scaling>,
     /// Of a parallel run over the best sequential one, on the puzzles that both solved.
@@ -41,12 +40,12 @@ impl Score {
     pub fn new(rows: &[GridRow], pick: Pick) -> Self {
         let mut score = Self::default();
         for ending in rows.iter().map(|row| pick(row).map(|cell| cell.ending)) {
-            score.proved += u64::from(ending.is_some_and(RunResult::is_proved));
+            score.proved += u64::from(ending.is_some_and(Ending::is_proved));
             *match ending {
                 None => &mut score.missing,
-                Some(RunResult::NotApplicable) => &mut score.not_applicable,
-                Some(RunResult::Wrong) => &mut score.wrong,
-                Some(ending) if ending.is_breakdown() => &mut score.failed,
+                Some(Ending::NotApplicable) => &mut score.not_applicable,
+                Some(Ending::Wrong) => &mut score.wrong,
+                Some(ending) if ending.has_failed() => &mut score.failed,
                 Some(ending) if ending.is_solved() => &mut score.solved,
                 Some(_) => &mut score.stopped,
             } += 1;
@@ -54,7 +53,7 @@ impl Score {
         // A mean over fewer puzzles than the others' could not be compared with theirs.
         if score.missing + score.not_applicable == 0 {
             let penalised =
-                |cell: Measurement| cell.time().or(Some(2.0 * cell.time_limit).filter(|&it| it > 0.0));
+                |cell: GridCell| cell.time().or(Some(2.0 * cell.time_limit).filter(|&it| it > 0.0));
             score.par2 = of_all(rows, &|row| penalised(pick(row)?)).and_then(mean);
         }
         score
@@ -62,18 +61,6 @@ impl Score {
 
     pub fn tried(&self) -> u64 {
         self.solved + self.stopped + self.failed + self.wrong
-    }
-
-    pub fn seconds(&self) -> Option<f64> {
-        Some(self.means.as_ref()?.seconds)
-    }
-
-    pub fn expanded(&self) -> Option<f64> {
-        self.means.as_ref()?.expanded
-    }
-
-    pub fn ranked(&self) -> Option<f64> {
-        self.means.as_ref()?.ranked
     }
 }
 
@@ -83,9 +70,10 @@ fn of_all(rows: &[GridRow], figure: &dyn Fn(GridRow) -> Option<f64>) -> Option<V
 }
 
 /// Geometric means over the common puzzles. A measure that a run lacks is absent, never zero.
+#[derive(Default)]
 pub struct Means {
-    pub seconds: f64,
-    pub total_seconds: f64,
+    pub seconds: Option<f64>,
+    pub total_seconds: Option<f64>,
     pub cpu_seconds: Option<f64>,
     pub process_seconds: Option<f64>,
     pub expanded: Option<f64>,
@@ -99,7 +87,7 @@ pub struct Means {
 }
 
 impl Means {
-    pub fn new(common: &[GridRow], pick: Pick, by: RankBy) -> Option<Self> {
+    pub fn new(common: &[GridRow], pick: Pick, by: RankBy) -> Self {
         let cells = || common.iter().filter_map(|row| pick(row));
         let mean = |quantity, least: f64| {
             geometric_mean(of_all(common, &|row| Some(pick(row)?.get(quantity)?.max(least)))?)
@@ -108,17 +96,17 @@ impl Means {
         // A puzzle with no solution has no optimal bound.
         let below_bound =
             cells().filter_map(|cell| cell.cost().and(cell.get(Quantity::EXPANDED_BELOW_BOUND)));
-        Some(Self {
-            seconds: geometric_mean(cells().map(|cell| cell.seconds))?,
-            total_seconds: cells().map(|cell| cell.seconds).sum(),
-            cpu_seconds: mean(Quantity::CPU_SECONDS, SHORTEST),
-            process_seconds: mean(Quantity::PROCESS_SECONDS, SHORTEST),
+        Self {
+            seconds: geometric_mean(cells().map(|cell| cell.seconds)),
+            total_seconds: cells().map(|cell| cell.seconds).reduce(|sum, seconds| sum + seconds),
+            cpu_seconds: mean(Quantity::CPU_SECONDS, SHORTEST_TIME),
+            process_seconds: mean(Quantity::PROCESS_SECONDS, SHORTEST_TIME),
             expanded: mean(Quantity::EXPANDED, 1.0),
             expanded_below_bound: geometric_mean(below_bound.map(|states| states.max(1.0))),
             peak_memory: mean(Quantity::PEAK_MEMORY, 1.0),
             cost: geometric_mean(costs.map(|(own, best)| f64::from(own.max(1)) / f64::from(best.max(1)))),
             ranked: of_all(common, &|row| ranked_figure(pick(row)?, by)).and_then(geometric_mean),
             ranked_interval: None,
-        })
+        }
     }
 }

@@ -7,9 +7,9 @@ use super::effort::{Effort, Scaling};
 use super::paired::Ratio;
 use super::score::{Means, Score};
 use crate::record::RankBy;
-use crate::report::data::grid::{GridRow, Measurement, cells, column, find, is_solved_by_all, solved};
+use crate::report::data::grid::{GridCell, GridRow, cells, column, find, is_solved_by_all, solved};
 use crate::report::data::groups::PuzzleGroup;
-use crate::report::data::runs::{RunResult, Runs};
+use crate::report::data::{Ending, Runs};
 use crate::report::stats::geometric_mean;
 
 pub struct Standings {
@@ -42,20 +42,21 @@ pub struct Rules {
 impl Standings {
     pub fn new(runs: &Runs, PuzzleGroup { name, puzzles }: PuzzleGroup, rules: &Rules) -> Self {
         let (rows, by) = (runs.rows(&puzzles), rules.rank_by);
-        let score = |(entrant, competitor)| Score {
-            effort: Effort::new(&rows, entrant, competitor),
+        let score = |entrant| Score {
+            effort: Effort::new(runs, &rows, entrant),
             ..Score::new(&rows, &|row| find(row, entrant))
         };
-        let scores: Vec<Score> = runs.entrants.iter().enumerate().map(score).collect();
+        let scores: Vec<Score> = (0..runs.entrants.len()).map(score).collect();
         // One broken entrant must not empty the common set and take everyone's means with it.
         let trusted =
             (0..scores.len()).filter(|&entrant| rules.is_trusted[entrant] && scores[entrant].tried() > 0);
-        let (mut rated, dropouts): (Vec<usize>, Vec<usize>) = trusted.partition(|&it| scores[it].solved > 0);
+        let (mut rated, solved_nothing): (Vec<usize>, Vec<usize>) =
+            trusted.partition(|&it| scores[it].solved > 0);
         let has_figure =
             |&entrant: &usize| column(&rows, entrant).any(|cell| ranked_figure(cell, by).is_some());
         let contenders: Vec<usize> = rated.iter().copied().filter(has_figure).collect();
         let contest = Contest::new(&rows, &contenders, by, runs.noise)
-            .map(|contest| Contest { has_dropouts: !dropouts.is_empty(), ..contest });
+            .map(|contest| Contest { has_unranked_rivals: !solved_nothing.is_empty(), ..contest });
         let sequential = rated.iter().copied().filter(|&entrant| runs.entrants[entrant].threads == 1);
         let best_sequential = contest::leader(&rows, sequential, RankBy::Time);
         if rated.is_empty() {
@@ -86,14 +87,14 @@ impl Standings {
     }
 
     /// The run that the virtual best solver would choose.
-    pub fn best_of<'a>(&self, row: GridRow<'a>, by: RankBy) -> Option<Measurement<'a>> {
-        let merit = |cell: &Measurement| {
+    pub fn best_of<'a>(&self, row: GridRow<'a>, by: RankBy) -> Option<GridCell<'a>> {
+        let order = |cell: &GridCell| {
             let figure = ranked_figure(*cell, by).unwrap_or(f64::INFINITY);
             // Neither is negative, so their bits sort as they do.
             (!is_answer(*cell, by), !cell.ending.is_solved(), figure.to_bits(), cell.seconds.to_bits())
         };
         let rated = cells(row).filter(|cell| self.rated.binary_search(&cell.entrant()).is_ok());
-        rated.filter(|cell| cell.ending != RunResult::NotApplicable).min_by_key(merit)
+        rated.filter(|cell| cell.ending != Ending::NotApplicable).min_by_key(order)
     }
 
     fn add_means(&mut self, runs: &Runs, rows: &[GridRow], by: RankBy) {
@@ -103,9 +104,9 @@ impl Standings {
             let score = &mut self.scores[entrant];
             score.means = Means::new(&common, &|row| find(row, entrant), by);
             if entrant == self.reference {
-                score.speed_up = score.means.as_ref().map(|_| Ratio::one(common.len()));
+                score.speedup = (!common.is_empty()).then(|| Ratio::one(common.len()));
             } else if self.rated.contains(&self.reference) {
-                score.speed_up = advantage(&common, [entrant, self.reference], RankBy::Time);
+                score.speedup = advantage(&common, [entrant, self.reference], RankBy::Time);
             }
         }
         self.add_intervals(&common, by);
@@ -114,7 +115,7 @@ impl Standings {
                 |row: &GridRow| Some(solved(row, self.reference)?.seconds / self.best_of(row, by)?.seconds);
             self.virtual_best = Some(Score {
                 means: Means::new(&common, &|row| self.best_of(row, by), by),
-                speed_up: Ratio::of(common.iter().filter_map(gain))
+                speedup: Ratio::of(common.iter().filter_map(gain))
                     .filter(|_| self.rated.contains(&self.reference)),
                 ..Score::new(rows, &|row| self.best_of(row, by))
             });
@@ -125,7 +126,7 @@ impl Standings {
     /// by its puzzle's mean (Cousineau, 2005), and the interval is widened for the bias of that (Morey, 2008).
     fn add_intervals(&mut self, common: &[GridRow], by: RankBy) {
         let ranked: Vec<usize> =
-            self.rated.iter().copied().filter(|&it| self.scores[it].ranked().is_some()).collect();
+            self.rated.iter().copied().filter(|&it| self.scores[it].means.ranked.is_some()).collect();
         let figure = |row, entrant| ranked_figure(find(row, entrant)?, by);
         let difficulty = |&row: &_| geometric_mean(ranked.iter().filter_map(|&entrant| figure(row, entrant)));
         let (difficulties, widening): (Vec<f64>, f64) = match ranked.len() as f64 {
@@ -135,11 +136,11 @@ impl Standings {
         for &entrant in &ranked {
             let relative =
                 common.iter().zip(&difficulties).filter_map(|(row, mean)| Some(figure(row, entrant)? / mean));
-            let reach = Ratio::of(relative).and_then(|it| Some((it.interval?.1 / it.value).powf(widening)));
-            if let Some(means) = &mut self.scores[entrant].means {
-                means.ranked_interval =
-                    means.ranked.zip(reach).map(|(mean, reach)| (mean / reach, mean * reach));
-            }
+            let half_width =
+                Ratio::of(relative).and_then(|it| Some((it.interval?.1 / it.value).powf(widening)));
+            let means = &mut self.scores[entrant].means;
+            means.ranked_interval =
+                means.ranked.zip(half_width).map(|(mean, factor)| (mean / factor, mean * factor));
         }
     }
 

@@ -3,8 +3,8 @@
 use super::standings::{Rules, Standings};
 use crate::record::words::entrant_label;
 use crate::record::{GroupBy, RankBy};
-use crate::report::data::runs::{Competitor, RunResult, Runs};
 use crate::report::data::wrong::WrongAnswers;
+use crate::report::data::{Ending, Entrant, Runs};
 use crate::report::data::{grid, groups};
 use crate::report::error::ReportError;
 
@@ -37,9 +37,9 @@ impl Study {
         let stored = || stored_option(&runs, "rank_by").find_map(|word| word.parse().ok());
         let rank_by = options.rank_by.or_else(stored).unwrap_or_default();
         let wrong = WrongAnswers::find(&mut runs);
-        grid::settle(&mut runs);
+        grid::summarise(&mut runs);
         let mut rules = Rules { rank_by, reference, is_trusted: vec![true; runs.entrants.len()] };
-        for run in runs.all.iter().filter(|run| run.ending == RunResult::Wrong) {
+        for run in runs.all.iter().filter(|run| run.ending == Ending::Wrong) {
             rules.is_trusted[run.entrant()] = false;
         }
         let groups = groups::groups(&runs, options.group_by).into_iter();
@@ -80,13 +80,13 @@ impl Study {
 
 /// The value of a text option in each experiment that has it.
 fn stored_option<'a>(runs: &'a Runs, key: &'a str) -> impl Iterator<Item = &'a str> {
-    runs.sources.iter().filter_map(move |source| source.provenance.as_ref()?.options[key].as_str())
+    runs.sources.iter().filter_map(move |source| source.option(key).as_str())
 }
 
 /// A strategy's name alone means its fewest threads.
 fn choose_reference(runs: &Runs, asked: Option<&str>) -> Result<Option<usize>, ReportError> {
     let find = |name: &str| {
-        let names = |it: &Competitor| {
+        let names = |it: &Entrant| {
             [
                 it.label(),
                 it.strategy.clone(),
@@ -98,7 +98,7 @@ fn choose_reference(runs: &Runs, asked: Option<&str>) -> Result<Option<usize>, R
     };
     let Some(name) = asked else { return Ok(stored_option(runs, "reference").find_map(find)) };
     find(name).map(Some).ok_or_else(|| {
-        let labels: Vec<String> = runs.entrants.iter().map(|entrant| entrant.label()).collect();
+        let labels: Vec<String> = runs.entrants.iter().map(Entrant::label).collect();
         ReportError::Invalid(format!("the reference {name:?} is not one of: {}", labels.join(", ")))
     })
 }

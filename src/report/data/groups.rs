@@ -46,7 +46,7 @@ pub fn groups(runs: &Runs, by: Option<GroupBy>) -> Vec<PuzzleGroup> {
         };
     }
     // Sizes and lengths go in rising order; other groups stay in the order of their puzzles.
-    let is_word = |group: &PuzzleGroup| !group.name.contains(|sign: char| sign.is_ascii_digit());
+    let is_word = |group: &PuzzleGroup| !group.name.contains(|character: char| character.is_ascii_digit());
     groups.sort_by(|a, b| match (is_word(a), is_word(b)) {
         (false, false) => natord::compare(&a.name, &b.name),
         (a, b) => a.cmp(&b),

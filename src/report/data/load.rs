@@ -7,19 +7,20 @@ use foldhash::HashMap;
 use serde_json::Value;
 
 use super::boards::StoredBoards;
-use super::paths::{short_folders, tails, without_folders};
+use super::ending::Ending;
+use super::entrant::Entrant;
+use super::paths::short_folders;
+use super::puzzle_facts::{BoardSize, PuzzleFacts, PuzzleKey};
 use super::puzzle_text::PuzzleText;
 use super::quantity::Quantity;
-use super::runs::{
-    BoardSize, Competitor, PuzzleExtra, PuzzleFacts, PuzzleKey, RecordFile, RunExtra, RunLimits, RunResult,
-    Runs, ShardCopies, StoredRun,
-};
+use super::runs::{RunExtra, Runs, StoredRun};
+use super::source::{RecordSource, name_sources};
 use super::text_file::{beside, lines};
 use super::{heuristics, order, versions};
 use crate::puzzle::{Metric, Puzzle};
 use crate::record::folder::{PROVENANCE, Provenance, RUNS};
 use crate::record::judge::{self, Claim};
-use crate::record::words::{counted, printable};
+use crate::record::words::counted;
 use crate::record::{PuzzleHash, Record, RecordError, Status};
 use crate::report::error::ReportError;
 use crate::runtime::memory;
@@ -27,8 +28,6 @@ use crate::runtime::memory;
 const LARGEST_KEPT: usize = 4;
 /// Room is made, and memory is checked, for this many runs at a time.
 const BATCH: usize = 4096;
-/// An argument this long, of an external solver's command, may be a secret.
-const SHORTEST_SECRET: usize = 8;
 
 pub fn load(sources: &[impl AsRef<Path>]) -> Result<Runs, ReportError> {
     let (mut loader, mut seen) = (RecordLoader::default(), HashSet::new());
@@ -50,20 +49,20 @@ fn read_provenance(path: PathBuf) -> Result<Provenance, ReportError> {
 pub struct RecordLoader {
     runs: Runs,
     /// The first puzzle with each board in each metric. Every other is known by its id too.
-    first_asked: HashMap<Metric, HashMap<PuzzleHash, u32>>,
+    first_with_hash: HashMap<Metric, HashMap<PuzzleHash, u32>>,
     by_id: HashMap<(String, PuzzleKey), u32>,
     /// For each puzzle: the index of the last file that had a run of it.
     last_named_in: Vec<u32>,
-    entrants: HashMap<(String, usize), u32>,
+    entrants: HashMap<(String, usize), usize>,
     groups: HashMap<String, u32>,
     /// The last puzzle that was parsed, since the runs of one come together.
-    in_hand: Option<(usize, Option<Puzzle>)>,
+    last_parsed: Option<(usize, Option<Puzzle>)>,
 }
 
 impl RecordLoader {
     fn read(&mut self, path: PathBuf) -> Result<(), ReportError> {
         let provenance = beside(&path, PROVENANCE).map(read_provenance).transpose()?;
-        let mut source = RecordFile { path: path.clone(), provenance, ..RecordFile::default() };
+        let mut source = RecordSource { path: path.clone(), provenance, ..RecordSource::default() };
         let (mut lines, mut boards) = (lines(&path)?.peekable(), None);
         while let Some((number, line)) = lines.next().transpose()? {
             let is_cut_off = || serde_json::from_str::<Value>(&line).is_err_and(|error| error.is_eof());
@@ -79,7 +78,7 @@ impl RecordLoader {
                     heuristics::add_line(&mut self.runs.heuristics, &line).map_err(refuse)?;
                 }
                 Err(RecordError::Malformed(_)) if lines.peek().is_none() && is_cut_off() => {
-                    source.is_torn = true
+                    source.is_truncated = true
                 }
                 Err(error) => return Err(ReportError::on_line(&path, number, error)),
             }
@@ -88,11 +87,11 @@ impl RecordLoader {
         Ok(())
     }
 
-    pub fn end_source(&mut self, source: RecordFile) {
+    pub fn end_source(&mut self, source: RecordSource) {
         self.runs.sources.push(source);
     }
 
-    pub fn add(&mut self, mut record: Record, source: &mut RecordFile) -> Result<(), String> {
+    pub fn add(&mut self, mut record: Record, source: &mut RecordSource) -> Result<(), String> {
         if record.status == Status::Invalid {
             source.invalid += 1;
             return Ok(());
@@ -105,16 +104,17 @@ impl RecordLoader {
             return Err("a record has a cost if its status is solved, and not otherwise".into());
         }
         self.make_room()?;
-        let (puzzle, entrant) = (self.puzzle(&mut record), self.entrant(&mut record));
-        self.note_conditions(&mut record, puzzle, entrant, source);
+        let (puzzle, entrant) = (self.puzzle(&mut record), self.entrant(&record));
+        source.note(&record, puzzle, || self.runs.label(entrant));
+        self.note_puzzle(&mut record, puzzle);
         let replayed = self.replay(&mut record, puzzle)?;
 
-        let (ending, quantities) = (RunResult::of(&record), self.runs.quantity_names.read(&record));
+        let (ending, quantities) = (Ending::of(&record), self.runs.quantity_names.read(&record));
         let details = quantities.iter().map(|(quantity, _)| quantity).filter(|it| it.is_detail());
         self.runs.entrants[entrant].details.extend(details);
         // The folders that list their external programs are those whose claims were put to a built-in solver.
         let had_referee = source.provenance.as_ref().is_some_and(|it| !it.programs.is_empty());
-        let is_believed = ending.is_solved() || !(record.external || ending == RunResult::Wrong);
+        let is_believed = ending.is_solved() || !(record.external || ending == Ending::Wrong);
         let mut run = StoredRun {
             puzzle: puzzle as u32,
             entrant: entrant as u32,
@@ -125,7 +125,7 @@ impl RecordLoader {
             is_unchecked: record.unchecked || (record.external && !had_referee),
             is_full_answer: false,
             seconds: quantities
-                .get(Quantity::OWN_SECONDS)
+                .get(Quantity::SEARCH_SECONDS)
                 .filter(|_| ending.is_solved())
                 .unwrap_or(record.seconds),
             time_limit: record.time_limit.unwrap_or(0.0).max(0.0),
@@ -134,7 +134,7 @@ impl RecordLoader {
         };
         match replayed {
             Some(Ok(())) => {}
-            Some(Err(why)) => run.convict(&why),
+            Some(Err(why)) => run.mark_wrong(&why),
             None => source.unreplayed += u64::from(std::mem::take(&mut run.claim.is_replayed)),
         }
         self.runs.all.push(run);
@@ -161,31 +161,8 @@ impl RecordLoader {
         Ok(())
     }
 
-    fn note_conditions(
-        &mut self,
-        record: &mut Record,
-        puzzle: usize,
-        entrant: usize,
-        source: &mut RecordFile,
-    ) {
-        source.runs += 1;
-        let limits =
-            RunLimits { seconds: record.time_limit, bytes: record.memory_limit, nodes: record.node_limit };
-        if !source.limits.contains(&limits) {
-            source.limits.push(limits);
-        }
-        if let Some(busy) = record.busy {
-            source.watched_seconds += record.seconds;
-            source.waiting_seconds += record.seconds * busy;
-        }
-        // A part of an experiment says in its provenance which it is.
-        if let Some(shard) = record.shard.take().filter(|_| source.provenance.is_none()) {
-            let (name, run) = ((self.runs.label(entrant), shard), (puzzle, record.repeat));
-            match source.shards.iter_mut().rfind(|known| known.name == name) {
-                Some(known) => known.copies += u32::from(known.first == run),
-                None => source.shards.push(ShardCopies { name, first: run, copies: 1 }),
-            }
-        }
+    /// Notes the layer sizes, the expected answer and the group.
+    fn note_puzzle(&mut self, record: &mut Record, puzzle: usize) {
         if let Some(layers) = record.layers.take() {
             self.note_layers(puzzle, layers);
         }
@@ -210,10 +187,10 @@ impl RecordLoader {
             if record.goal.is_some() {
                 facts.extra.get_or_insert_default().goal = record.goal.take();
             }
-            self.in_hand = None;
+            self.last_parsed = None;
         }
-        self.in_hand.take_if(|(held, _)| *held != index);
-        let Some(puzzle) = &self.in_hand.get_or_insert_with(|| (index, facts.puzzle())).1 else {
+        self.last_parsed.take_if(|(held, _)| *held != index);
+        let Some(puzzle) = &self.last_parsed.get_or_insert_with(|| (index, facts.puzzle())).1 else {
             return if facts.text.board().is_some() {
                 Err("its board or its goal is no puzzle".into())
             } else {
@@ -231,12 +208,14 @@ impl RecordLoader {
         })))
     }
 
+    /// The index of the record's puzzle, which is added if it is new.
     fn puzzle(&mut self, record: &mut Record) -> usize {
         let key @ (hash, metric) =
             (record.puzzle_hash.map(|hash| hash.toward(record.goal_hash)), record.metric);
         let (puzzles, file) = (&mut self.runs.puzzles, self.runs.sources.len() as u32);
         let (id, next) = (std::mem::take(&mut record.id), puzzles.len() as u32);
-        let first = hash.map(|hash| *self.first_asked.entry(metric).or_default().entry(hash).or_insert(next));
+        let first =
+            hash.map(|hash| *self.first_with_hash.entry(metric).or_default().entry(hash).or_insert(next));
         let index = match first {
             Some(first) if puzzles.get(first as usize).is_none_or(|known| known.text.id() == id) => first,
             _ => *self.by_id.entry((id.clone(), key)).or_insert_with(|| {
@@ -248,47 +227,24 @@ impl RecordLoader {
             }),
         } as usize;
         if index == puzzles.len() {
-            let extra =
-                record.name.take().map(|title| Box::new(PuzzleExtra { title: Some(title), goal: None }));
-            let (text, group, expected, size) = (PuzzleText::new(&id, "", &[]), None, None, None);
-            puzzles.push(PuzzleFacts {
-                text,
-                hash,
-                metric,
-                group,
-                expected,
-                size,
-                has_solution: false,
-                extra,
-            });
+            puzzles.push(PuzzleFacts::new(&id, record.name.take(), key));
             self.last_named_in.push(file);
         }
         self.last_named_in[index] = file;
         index
     }
 
-    fn entrant(&mut self, record: &mut Record) -> usize {
+    fn entrant(&mut self, record: &Record) -> usize {
         let (entrants, source) = (&mut self.runs.entrants, self.runs.sources.len());
-        let key = (std::mem::take(&mut record.strategy), record.threads);
-        let index = *self.entrants.entry(key).or_insert_with_key(|(strategy, threads)| {
-            let mut entrant = Competitor {
-                entered_as: strategy.clone(),
-                threads: *threads,
-                spec: record.spec.take(),
-                options: record.options.clone(),
-                swept: std::mem::take(&mut record.swept),
-                source,
-                is_external: record.external,
-                ..Competitor::default()
-            };
-            entrant.strategy = printable(&with_swept_values(&entrant)).into_owned();
-            entrants.push(entrant);
-            entrants.len() as u32 - 1
-        }) as usize;
+        let index = *self.entrants.entry((record.strategy.clone(), record.threads)).or_insert_with(|| {
+            entrants.push(Entrant::of(record, source));
+            entrants.len() - 1
+        });
         entrants[index].is_self_reported |= record.self_reported;
         index
     }
 
+    /// Keeps the layer sizes of the few puzzles with the most states.
     fn note_layers(&mut self, puzzle: usize, layers: Vec<u64>) {
         let size = |layers: &[u64]| layers.iter().fold(0u64, |sum, &layer| sum.saturating_add(layer));
         let largest = &mut self.runs.largest;
@@ -315,53 +271,14 @@ impl RecordLoader {
     }
 }
 
-/// A record's `strategy` leaves out an option that has its default value, even one that a sweep varies.
-fn with_swept_values(entrant: &Competitor) -> String {
-    if entrant.spec.is_some() {
-        return entrant.entered_as.clone();
-    }
-    let values = entrant.swept.iter().filter_map(|key| Some(format!(":{key}={}", entrant.option(key)?)));
-    let is_swept =
-        |key: &str| entrant.swept.iter().any(|swept| swept == key) && entrant.options.contains_key(key);
-    entrant.spec_without(is_swept) + &values.collect::<String>()
-}
-
-fn run_extra(record: Record, ending: RunResult, source: &RecordFile) -> Option<Box<RunExtra>> {
+fn run_extra(record: Record, ending: Ending, source: &RecordSource) -> Option<Box<RunExtra>> {
     let solutions = record.details.get("solutions").and_then(Value::as_array).filter(|all| all.len() > 1);
     let improvement = |it: &Value| Some((it["seconds"].as_f64()?, it["cost"].as_u64()?.try_into().ok()?));
     let extra = RunExtra {
         improvements: solutions.into_iter().flatten().filter_map(improvement).collect(),
-        reason: record.reason.filter(|_| ending.is_mishap()).map(|why| publishable(&why, source)),
+        reason: record.reason.filter(|_| ending.is_abnormal()).map(|why| source.redacted(&why)),
         output: record.output,
     };
     (!extra.improvements.is_empty() || extra.reason.is_some() || extra.output.is_some())
         .then(|| Box::new(extra))
-}
-
-/// A solver's last words may repeat its arguments, and a report is passed on.
-fn publishable(reason: &str, source: &RecordFile) -> String {
-    let mut reason = without_folders(reason);
-    let Some(provenance) = &source.provenance else { return printable(&reason).into_owned() };
-    let solvers = provenance.options["external"].as_array().into_iter().flatten();
-    let commands = solvers.filter_map(|solver| solver["command"].as_str());
-    for word in commands.flat_map(|command| command.split([' ', '=', '"', '\'', ':', '&'])) {
-        if word.len() >= SHORTEST_SECRET && !provenance.programs.iter().any(|file| file.name.ends_with(word))
-        {
-            reason = reason.replace(word, "…");
-        }
-    }
-    printable(&reason).into_owned()
-}
-
-/// An experiment goes by its folder's name.
-fn name_sources(sources: &mut [RecordFile]) {
-    let place = |source: &RecordFile| {
-        let path = source.path.canonicalize().unwrap_or(source.path.clone());
-        path.parent().filter(|_| path.ends_with(RUNS)).unwrap_or(&path).to_string_lossy().into_owned()
-    };
-    let places: Vec<String> = sources.iter().map(place).collect();
-    let names = tails(places.iter().map(String::as_str), 1);
-    for (source, place) in sources.iter_mut().zip(&places) {
-        source.name = printable(&names[place]).into_owned();
-    }
 }

@@ -2,23 +2,23 @@
 
 use std::cmp::Ordering;
 
-use super::runs::{Competitor, Runs};
+use super::entrant::Entrant;
+use super::runs::Runs;
 
 /// Entrants stand as their experiments list them, and puzzles by their ids.
 pub fn sort(runs: &mut Runs) {
     let mut listed: Vec<&str> = Vec::new();
-    for provenance in runs.sources.iter().filter_map(|source| source.provenance.as_ref()) {
-        listed.extend(provenance.entrants.iter().map(String::as_str));
+    for source in &runs.sources {
+        listed.extend(source.provenance.iter().flat_map(|it| &it.entrants).map(String::as_str));
         // The first release lists only these.
-        let strategies = provenance.options["strategies"].as_array().into_iter().flatten();
-        listed.extend(strategies.filter_map(|name| name.as_str()));
+        listed.extend(source.list("strategies").filter_map(|name| name.as_str()));
     }
-    let place = |entrant: &Competitor| {
+    let place = |entrant: &Entrant| {
         let place = listed.iter().position(|&name| name == entrant.entered_as).unwrap_or(usize::MAX);
         (entrant.is_external, place, entrant.source)
     };
     // All thread counts of a strategy stand together, though they may come from different files.
-    let first = |entrant: &Competitor| {
+    let first = |entrant: &Entrant| {
         runs.entrants.iter().filter(|it| it.strategy == entrant.strategy).map(place).min()
     };
     let places: Vec<_> = runs.entrants.iter().map(first).collect();
@@ -45,7 +45,7 @@ pub fn sort(runs: &mut Runs) {
     runs.row_starts = [0].into_iter().chain(ends).collect();
 }
 
-fn by_name(one: &Competitor, other: &Competitor) -> Ordering {
+fn by_name(one: &Entrant, other: &Entrant) -> Ordering {
     let mut parts = one.strategy.split([':', '=']).zip(other.strategy.split([':', '=']));
     let first_difference =
         parts.find_map(|(one, other)| Some(by_value(one, other)).filter(|order| order.is_ne()));

@@ -12,12 +12,12 @@ pub struct PuzzleText {
 impl PuzzleText {
     /// An empty `board` is none. The moves must be legal, so that none is longer than a board.
     pub fn new(id: &str, board: &str, moves: &[Move]) -> Self {
-        let sign = |slide: &Move| {
+        let character = |slide: &Move| {
             let distance = 2 * slide.cells.unsigned_abs() + u32::from(slide.cells < 0);
             char::from_u32(distance * MAX_PIECES as u32 + slide.piece as u32)
                 .expect("it is below the surrogates")
         };
-        let moves: String = moves.iter().map(sign).collect();
+        let moves: String = moves.iter().map(character).collect();
         Self {
             text: [id, board, &moves].concat().into(),
             id_end: id.len() as u32,
@@ -34,10 +34,10 @@ impl PuzzleText {
     }
 
     pub fn moves(&self) -> Vec<Move> {
-        let slide = |sign: char| {
-            let distance = (sign as usize / MAX_PIECES) as i32;
+        let slide = |character: char| {
+            let distance = (character as usize / MAX_PIECES) as i32;
             Move {
-                piece: sign as usize % MAX_PIECES,
+                piece: character as usize % MAX_PIECES,
                 cells: if distance % 2 == 1 { -(distance / 2) } else { distance / 2 },
             }
         };

@@ -22,7 +22,7 @@ macro_rules! known_quantities {
 }
 
 known_quantities! {
-    OWN_SECONDS = "search_seconds",
+    SEARCH_SECONDS = "search_seconds",
     PROCESS_SECONDS = "process_seconds",
     CPU_SECONDS = "cpu_seconds",
     PEAK_MEMORY = "peak_memory",
@@ -46,6 +46,11 @@ known_quantities! {
 }
 
 impl Quantity {
+    /// Those that are fields of a record, other than its search time.
+    pub fn fields() -> impl Iterator<Item = Self> {
+        (Self::PROCESS_SECONDS.0..=Self::BUSY.0).map(Self)
+    }
+
     /// Whether it comes from a record's `details`.
     pub fn is_detail(self) -> bool {
         self > Self::BUSY
@@ -74,9 +79,9 @@ impl QuantityNames {
     pub fn read(&mut self, record: &Record) -> Quantities {
         let count = |count: Option<u64>| count.map(|count| count as f64);
         // A search cannot outlast its process, so such a figure is something else, such as its threads' CPU time.
-        let own_seconds = record.search_seconds.filter(|&seconds| seconds <= record.seconds);
+        let search_seconds = record.search_seconds.filter(|&seconds| seconds <= record.seconds);
         let fields = [
-            (Quantity::OWN_SECONDS, own_seconds),
+            (Quantity::SEARCH_SECONDS, search_seconds),
             (Quantity::PROCESS_SECONDS, record.external.then_some(record.seconds)),
             (Quantity::CPU_SECONDS, record.cpu_seconds),
             (Quantity::PEAK_MEMORY, count(record.peak_memory)),

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
-use super::runs::{Competitor, RecordFile, RepeatedStrategy, Runs};
+use super::entrant::Entrant;
+use super::runs::{RepeatedStrategy, Runs};
+use super::source::RecordSource;
 
 /// Where a strategy ran one puzzle in two files that hold different versions of it, each version becomes an
 /// entrant of its own, named after its file. Files that only share out the puzzles stay merged.
@@ -12,6 +14,13 @@ pub fn keep_apart(runs: &mut Runs) {
     if runs.sources.len() < 2 {
         return;
     }
+    let repeated = find_repeated(runs);
+    split_entrants(runs, &repeated);
+    runs.repeated = repeated.into_values().collect();
+}
+
+/// By name: each strategy that ran one puzzle in two files.
+fn find_repeated(runs: &mut Runs) -> BTreeMap<String, RepeatedStrategy> {
     runs.all.sort_unstable_by_key(|run| (run.puzzle, run.entrant, run.source));
     let mut overlaps = BTreeSet::new();
     for repeats in runs.all.chunk_by(|a, b| (a.puzzle, a.entrant) == (b.puzzle, b.entrant)) {
@@ -32,6 +41,10 @@ pub fn keep_apart(runs: &mut Runs) {
         }
     }
 
+    repeated
+}
+
+fn split_entrants(runs: &mut Runs, repeated: &BTreeMap<String, RepeatedStrategy>) {
     let pooled = std::mem::take(&mut runs.entrants);
     // Both map to the new entrant: from a pooled one and a file, and from a pooled one and its version.
     let (mut by_source, mut by_version) = (BTreeMap::new(), BTreeMap::new());
@@ -51,20 +64,18 @@ pub fn keep_apart(runs: &mut Runs) {
             })
         });
     }
-    runs.repeated = repeated.into_values().collect();
 }
 
 /// All that a file's provenance says of the program behind an entrant.
-fn version(source: &RecordFile, entrant: &Competitor) -> Option<Value> {
+fn version(source: &RecordSource, entrant: &Entrant) -> Option<Value> {
     let provenance = source.provenance.as_ref()?;
-    let listed = |key: &str| provenance.options[key].as_array().into_iter().flatten();
     if entrant.is_external {
-        let name = entrant.spec_without(|key| entrant.swept.iter().any(|swept| swept == key));
-        let solver = listed("external").find(|solver| solver["name"] == name.as_str());
+        let name = entrant.spec_without(|key| entrant.sweeps(key));
+        let solver = source.list("external").find(|solver| solver["name"] == name.as_str());
         return Some(json!([solver, provenance.programs]));
     }
     let own_name = format!("{}=", entrant.entered_as);
-    let spec = listed("strategies").filter_map(Value::as_str).find(|spec| spec.starts_with(&own_name));
+    let spec = source.list("strategies").filter_map(Value::as_str).find(|spec| spec.starts_with(&own_name));
     let builds: Vec<_> = provenance.environments.iter().map(|environment| &environment.build).collect();
     Some(json!([spec, builds]))
 }

@@ -1,6 +1,7 @@
-//! Puts the runs of each puzzle to the [judge], and lists the wrong answers.
+//! Checks the runs of each puzzle against each other with the [judge], and lists the wrong answers.
 
-use super::runs::{RunResult, Runs};
+use super::ending::Ending;
+use super::runs::Runs;
 use crate::record::judge::{Claim, judge};
 
 const MOST_LISTED: usize = 50;
@@ -14,7 +15,7 @@ pub struct WrongAnswers {
 }
 
 impl WrongAnswers {
-    /// Changes the ending of each wrong run to [`RunResult::Wrong`].
+    /// Changes the ending of each wrong run to [`Ending::Wrong`].
     pub fn find(runs: &mut Runs) -> Self {
         let mut found = Self::default();
         for (puzzle, facts) in runs.puzzles.iter().enumerate() {
@@ -22,7 +23,7 @@ impl WrongAnswers {
             let claims: Vec<Claim> = row.iter().map(|run| run.claim).collect();
             let ruling = judge(&claims, facts.expected, facts.metric, &|run| runs.label(row[run].entrant()));
             for (run, why) in ruling.wrong {
-                runs.all[first + run].convict(&why);
+                runs.all[first + run].mark_wrong(&why);
             }
 
             let name = || runs.puzzle_name(puzzle);
@@ -30,7 +31,7 @@ impl WrongAnswers {
                 found.add(|| format!("The input file is wrong on {}: {why}.", name()));
             }
             for repeats in runs.row(puzzle).chunk_by(|a, b| a.entrant == b.entrant) {
-                let Some(run) = repeats.iter().find(|run| run.ending == RunResult::Wrong) else { continue };
+                let Some(run) = repeats.iter().find(|run| run.ending == Ending::Wrong) else { continue };
                 let why = run.reason().unwrap_or("its solution is wrong");
                 found.add(|| format!("{} on {}: {why}.", runs.label(run.entrant()), name()));
             }

@@ -3,14 +3,13 @@
 use serde_json::{Value, json};
 
 use crate::record::RankBy;
-use crate::record::words::inert;
 use crate::report::analysis::baseline::BaselineComparison;
-use crate::report::analysis::standings::Standings;
-use crate::report::analysis::study::Study;
+use crate::report::analysis::{Score, Standings, Study};
+use crate::report::csv_file::{self, number, text};
 use crate::report::prose::changes;
 use crate::report::prose::columns::{
-    COST, COUNTS, CPU_TIME, EFFORT, EXPANDED, MEMORY, NOT_APPLICABLE, PAR_2, PARALLEL, PROCESS_TIME,
-    SPEED_UP, ScoreColumn, TIME, TIME_FOR_EACH, TOTAL,
+    COST, COUNTS, CPU_TIME, EFFORT, EXPANDED, MEMORY, NOT_APPLICABLE, PAR_2, PARALLEL, PROCESS_TIME, SPEEDUP,
+    ScoreColumn, TIME, TIME_FOR_EACH, TOTAL,
 };
 
 const FINDINGS_SCHEMA: u32 = 1;
@@ -18,20 +17,11 @@ const FINDINGS_SCHEMA: u32 = 1;
 /// Each field under its column's name.
 type NamedFields<'a> = Vec<(&'a str, String)>;
 
-pub fn csv_text(rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    rows.into_iter().try_for_each(|row| writer.write_record(row)).expect("the rows are equally long");
-    String::from_utf8_lossy(&writer.into_inner().expect("memory can be written")).into_owned()
-}
-
+/// The first row gives the columns their names.
 fn with_heading<'a>(rows: impl Iterator<Item = NamedFields<'a>>) -> String {
     let mut rows = rows.peekable();
-    let heading = rows.peek().map(|first| first.iter().map(|(name, _)| inert(name).into_owned()).collect());
-    csv_text(heading.into_iter().chain(rows.map(|row| row.into_iter().map(|(_, field)| field).collect())))
-}
-
-fn number(value: Option<f64>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
+    let columns: Vec<&str> = rows.peek().into_iter().flatten().map(|&(name, _)| name).collect();
+    csv_file::content(&columns, rows.map(|row| row.into_iter().map(|(_, field)| field).collect()))
 }
 
 fn figures(columns: &[ScoreColumn], standings: &Standings, entrant: usize) -> NamedFields<'static> {
@@ -40,12 +30,12 @@ fn figures(columns: &[ScoreColumn], standings: &Standings, entrant: usize) -> Na
 
 fn identity(study: &Study, entrant: usize) -> NamedFields<'static> {
     let entrant = &study.runs.entrants[entrant];
-    vec![("strategy", inert(&entrant.strategy).into_owned()), ("threads", entrant.threads.to_string())]
+    vec![("strategy", text(&entrant.strategy)), ("threads", entrant.threads.to_string())]
 }
 
 fn summary_row(study: &Study, standings: &Standings, entrant: usize) -> NamedFields<'static> {
-    let (low, high) = standings.scores[entrant].speed_up.and_then(|ratio| ratio.interval).unzip();
-    let reference = inert(&study.runs.label(standings.reference)).into_owned();
+    let (low, high) = standings.scores[entrant].speedup.and_then(|ratio| ratio.interval).unzip();
+    let reference = text(&study.runs.label(standings.reference));
     [
         identity(study, entrant),
         vec![
@@ -53,7 +43,7 @@ fn summary_row(study: &Study, standings: &Standings, entrant: usize) -> NamedFie
             ("common_puzzles", standings.common.len().to_string()),
         ],
         figures(COUNTS, standings, entrant),
-        figures(&[TIME, TOTAL, CPU_TIME, EXPANDED, MEMORY, COST, SPEED_UP], standings, entrant),
+        figures(&[TIME, TOTAL, CPU_TIME, EXPANDED, MEMORY, COST, SPEEDUP], standings, entrant),
         vec![("speedup_low", number(low)), ("speedup_high", number(high)), ("reference", reference)],
         figures(&[PROCESS_TIME, PAR_2, NOT_APPLICABLE], standings, entrant),
         vec![("self_reported", study.runs.entrants[entrant].is_self_reported.to_string())],
@@ -68,7 +58,7 @@ pub fn summary_csv(study: &Study) -> String {
 pub fn groups_csv(study: &Study) -> String {
     let (columns, details) = ([PARALLEL, EFFORT, &[TIME_FOR_EACH]].concat(), study.runs.external_details());
     let row = |standings: &Standings, entrant: usize| {
-        let group = vec![("group", inert(&standings.name).into_owned())];
+        let group = vec![("group", text(&standings.name))];
         let detail =
             |&it| (study.runs.quantity_names.name(it), number(standings.scores[entrant].effort.detail(it)));
         let details = details.iter().map(detail).collect();
@@ -98,7 +88,7 @@ pub fn baseline_csv(study: &Study, baseline: &BaselineComparison) -> String {
             ("far_slower", change.far_slower.len().to_string()),
             ("absent", change.absent.to_string()),
         ];
-        let group = vec![("group", inert(&study.standings[change.group].name).into_owned())];
+        let group = vec![("group", text(&study.standings[change.group].name))];
         [group, identity(study, change.entrant), figures].concat()
     }))
 }
@@ -107,28 +97,31 @@ pub fn findings_json(study: &Study) -> String {
     let label = |entrant: usize| study.runs.label(entrant);
     let group = |standings: &Standings| {
         let contest = standings.contest.as_ref();
-        let front = contest.map(|contest| contest.front()).filter(|front| front.len() > 1);
-        let duels = contest.iter().flat_map(|contest| &contest.duels).map(|duel| {
-            let (ratio, interval) = (duel.advantage.map(|it| it.value), duel.advantage.and_then(|it| it.interval));
-            let name = if study.rank_by == RankBy::Time { "speedup" } else { "advantage" };
-            json!({"rival": label(duel.rival), name: ratio, "interval": interval, "p": duel.p, "answers": duel.answers})
+        let tied = contest.map(|contest| contest.tied()).filter(|tied| tied.len() > 1);
+        let ratio_name = if study.rank_by == RankBy::Time { "speedup" } else { "advantage" };
+        let comparisons = contest.iter().flat_map(|contest| &contest.comparisons).map(|comparison| {
+            json!({
+                "rival": label(comparison.rival),
+                ratio_name: comparison.advantage.map(|it| it.value),
+                "interval": comparison.advantage.and_then(|it| it.interval),
+                "p": comparison.p,
+                "answers": comparison.answers,
+            })
         });
-        let virtual_best = standings.virtual_best.as_ref().map(|best| {
-            json!({"solved": best.solved, "geomean_seconds": best.seconds(), "geomean_expanded": best.expanded()})
+        let virtual_best = standings.virtual_best.as_ref().map(|Score { solved, means, .. }| {
+            json!({"solved": solved, "geomean_seconds": means.seconds, "geomean_expanded": means.expanded})
         });
         json!({
             "name": standings.name,
             "puzzles": standings.puzzles.len(),
             "winner": contest.and_then(|contest| contest.winner()).map(label),
-            "tied": front.into_iter().flatten().map(label).collect::<Value>(),
+            "tied": tied.into_iter().flatten().map(label).collect::<Value>(),
             "leader": contest.map(|contest| label(contest.leader)),
-            "comparisons": duels.collect::<Value>(),
+            "comparisons": comparisons.collect::<Value>(),
             "solved_by_all": standings.solved_by_all,
             "virtual_best": virtual_best,
         })
     };
-    format!(
-        "{:#}\n",
-        json!({"schema": FINDINGS_SCHEMA, "rank_by": study.rank_by, "groups": study.standings.iter().map(group).collect::<Value>()})
-    )
+    let groups: Value = study.standings.iter().map(group).collect();
+    format!("{:#}\n", json!({"schema": FINDINGS_SCHEMA, "rank_by": study.rank_by, "groups": groups}))
 }

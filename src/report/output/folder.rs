@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
+use super::plot_folder;
 use crate::report::error::ReportError;
 use crate::runtime::output::OutputFolder;
 
@@ -62,7 +63,7 @@ fn old_files(folder: &Path) -> Option<Vec<String>> {
         let svg = read(&format!("plots/{stem}.svg"));
         let is_named = page.contains(&format!("data-name=\"{stem}\"")) || !page.contains("data-name=");
         if is_named && svg.starts_with("<svg") && page.contains(svg.trim_end()) {
-            names.extend(["svg", "pdf", "csv"].map(|extension| format!("plots/{stem}.{extension}")));
+            names.extend(plot_folder::files(&stem));
         }
     }
     names.retain(|name| modified(name).is_some_and(|time| time <= written + TOGETHER));

@@ -1,8 +1,10 @@
 //! `summary.tex`: ASCII, with no package needed, and no wider than a plain article's text.
 
-use crate::report::analysis::standings::Standings;
-use crate::report::analysis::study::Study;
-use crate::report::prose::tables::{ReportTable, TableCell, TableRow};
+use std::ops::Range;
+
+use crate::report::analysis::{Standings, Study};
+use crate::report::prose::table::{TableCell, TableRow};
+use crate::report::prose::tables::GroupTables;
 
 /// In points.
 const TEXT_WIDTH: f64 = 345.0;
@@ -26,27 +28,11 @@ pub fn document(study: &Study) -> String {
 
 /// Columns that do not fit across go into a further block below, and rows that do not fit into a further float.
 fn floats(study: &Study, standings: &Standings) -> String {
-    let table = ReportTable::summary(study, standings);
+    let table = GroupTables { study, standings }.summary();
     let width = |text: &str| LETTER_WIDTH * escaped_length(text) as f64;
-    let column_width = |column: usize| {
-        let texts =
-            table.rows.iter().map(|row| row.cells[column].text.as_str()).chain([&*table.titles[column]]);
-        texts.map(width).fold(0.0, f64::max)
-    };
+    let column_width = |column| table.column(column).map(width).fold(0.0, f64::max);
     let names = column_width(0).min(WIDEST_NAMES);
-    let room = TEXT_WIDTH - names;
-    let (mut blocks, mut left): (Vec<Vec<usize>>, f64) = (Vec::new(), 0.0);
-    for column in 1..table.titles.len() {
-        let needed = column_width(column) + COLUMN_GAP;
-        match blocks.last_mut().filter(|_| needed <= left) {
-            Some(block) => block.push(column),
-            None => {
-                blocks.push(vec![column]);
-                left = room;
-            }
-        }
-        left -= needed;
-    }
+    let blocks = table.blocks(TEXT_WIDTH - names, |column| column_width(column) + COLUMN_GAP);
 
     let group =
         if study.is_overall(standings) { "All puzzles".into() } else { format!("Group {}", standings.name) };
@@ -56,7 +42,7 @@ fn floats(study: &Study, standings: &Standings) -> String {
     let rows_in_a_float = (MOST_LINES / blocks.len().max(1)).saturating_sub(2) / lines_in_a_row;
     let float = |rows: &[TableRow]| {
         let blocks: Vec<String> =
-            blocks.iter().map(|columns| tabular(&table.titles, rows, names, columns)).collect();
+            blocks.iter().map(|columns| tabular(&table.titles, rows, names, columns.clone())).collect();
         format!(
             "\\begin{{table*}}\n  \\centering\\footnotesize\\setlength{{\\tabcolsep}}{{3pt}}\n  \
              \\providecommand{{\\toprule}}{{\\hline}}\\providecommand{{\\midrule}}{{\\hline}}\\providecommand{{\\bottomrule}}{{\\hline}}\n  \
@@ -67,7 +53,7 @@ fn floats(study: &Study, standings: &Standings) -> String {
     table.rows.chunks(rows_in_a_float.max(1)).map(float).collect()
 }
 
-fn tabular(titles: &[String], rows: &[TableRow], names_width: f64, columns: &[usize]) -> String {
+fn tabular(titles: &[String], rows: &[TableRow], names_width: f64, columns: Range<usize>) -> String {
     let line = |name: String, figures: Vec<String>| {
         format!("    \\raggedright {name} & {} \\\\\n", figures.join(" & "))
     };
@@ -76,12 +62,12 @@ fn tabular(titles: &[String], rows: &[TableRow], names_width: f64, columns: &[us
         false => escaped(&cell.text),
     };
     let row = |row: &TableRow| {
-        line(escaped(&row.cells[0].text), columns.iter().map(|&it| figure(&row.cells[it])).collect())
+        line(escaped(&row.cells[0].text), row.cells[columns.clone()].iter().map(figure).collect())
     };
     format!(
         "  \\begin{{tabular}}{{@{{}}p{{{names_width:.0}pt}}{}@{{}}}}\n    \\toprule\n{}    \\midrule\n{}    \\bottomrule\n  \\end{{tabular}}\n",
         "r".repeat(columns.len()),
-        line(escaped(&titles[0]), columns.iter().map(|&column| escaped(&titles[column])).collect()),
+        line(escaped(&titles[0]), titles[columns.clone()].iter().map(|title| escaped(title)).collect()),
         rows.iter().map(row).collect::<String>(),
     )
 }

@@ -4,19 +4,18 @@ use std::fmt;
 
 use askama::Template;
 
-use super::figures::{DrawnPlot, Figure, PlotFolder};
-use super::kept::Links;
+use super::links::OutputLinks;
 use super::puzzle_table::PuzzleTable;
 use crate::record::words::grouped;
 use crate::report::analysis::baseline::BaselineComparison;
-use crate::report::analysis::standings::Standings;
-use crate::report::analysis::study::Study;
-use crate::report::plots;
+use crate::report::analysis::{Standings, Study};
 use crate::report::plots::style::SeriesStyle;
+use crate::report::plots::{self, Picture, Plot};
 use crate::report::prose::headline::{self, Headline};
 use crate::report::prose::remarks::Remark;
-use crate::report::prose::tables::{ReportTable, TableRow};
-use crate::report::prose::{caveats, changes, method};
+use crate::report::prose::table::{ReportTable, TableRow};
+use crate::report::prose::tables::{self, GroupTables};
+use crate::report::prose::{changes, method, provenance, warnings};
 
 pub struct PageContent<'a> {
     study: &'a Study,
@@ -29,16 +28,16 @@ pub struct PageContent<'a> {
     sections: Vec<PageSection>,
     method: Vec<String>,
     provenance: Vec<(&'static str, String)>,
-    links: Links,
+    links: OutputLinks,
     /// For each entrant.
     colours: Vec<String>,
 }
 
 /// What a reader sees first of a group.
 struct GroupCard {
-    ranking: Option<Figure>,
+    ranking: Option<Picture>,
     headline: Headline,
-    why: Option<ReportTable>,
+    time_breakdown: Option<ReportTable>,
 }
 
 struct PageSection {
@@ -47,7 +46,7 @@ struct PageSection {
     /// Unless it is on the first screen.
     card: Option<GroupCard>,
     tables: Vec<ReportTable>,
-    plots: Vec<DrawnPlot>,
+    plots: Vec<Plot>,
 }
 
 #[derive(Template)]
@@ -64,52 +63,46 @@ struct MarkdownPage<'a> {
 }
 
 impl GroupCard {
-    fn new(study: &Study, standings: &Standings, folder: &mut PlotFolder) -> Self {
+    fn new(study: &Study, standings: &Standings) -> Self {
         Self {
-            ranking: plots::ranking(study, standings).map(|picture| folder.add(picture)),
+            ranking: plots::ranking(study, standings),
             headline: Headline::new(study, standings),
-            why: ReportTable::why(study, standings),
+            time_breakdown: GroupTables { study, standings }.time_breakdown(),
         }
     }
 }
 
 impl<'a> PageContent<'a> {
-    /// Also adds the plots to their folder.
-    pub fn new(
-        study: &'a Study,
-        baseline: Option<&BaselineComparison>,
-        links: Links,
-        folder: &mut PlotFolder,
-    ) -> Self {
+    pub fn new(study: &'a Study, baseline: Option<&BaselineComparison>, links: OutputLinks) -> Self {
         // A study of heuristics alone has no contest to lead with.
         let headlined = if study.is_of_heuristics_alone() { &[] } else { study.headlined() };
-        let cards = headlined.iter().map(|standings| GroupCard::new(study, standings, folder)).collect();
+        let cards = headlined.iter().map(|standings| GroupCard::new(study, standings)).collect();
         let (shown, groups) = (study.shown_groups().len(), study.standings.len() - 1);
         let mut sections = Vec::from_iter(baseline.map(|baseline| PageSection {
             anchor: "baseline".into(),
             heading: "Baseline".into(),
             card: None,
             tables: vec![changes::table(study, baseline)],
-            plots: folder.add_all(plots::of_baseline(study, baseline)),
+            plots: Vec::from_iter(plots::of_baseline(study, baseline)),
         }));
-        sections.extend(ReportTable::heuristics(&study.runs).map(|table| PageSection {
+        sections.extend(tables::heuristics(&study.runs).map(|table| PageSection {
             anchor: "heuristics".into(),
             heading: "Heuristics".into(),
             card: None,
             tables: vec![table],
-            plots: folder.add_all(plots::of_heuristics(study)),
+            plots: Vec::from_iter(plots::of_heuristics(study)),
         }));
         for (index, standings) in study.sections().enumerate() {
             let is_overall = study.is_overall(standings);
             sections.push(PageSection {
                 anchor: format!("group-{index}"),
                 heading: if is_overall { "All puzzles".into() } else { format!("Group: {}", standings.name) },
-                card: (is_overall && shown > 0).then(|| GroupCard::new(study, standings, folder)),
-                tables: ReportTable::all(study, standings),
-                plots: folder.add_all(plots::of_group(study, standings)),
+                card: (is_overall && shown > 0).then(|| GroupCard::new(study, standings)),
+                tables: GroupTables { study, standings }.all(),
+                plots: plots::of_group(study, standings),
             });
         }
-        let mut warnings = caveats::warnings(&study.runs, baseline.map(|it| &it.before));
+        let mut warnings = warnings::warnings(&study.runs, baseline.map(|it| &it.before));
         if 0 < shown && shown < groups {
             let groups = grouped(groups as u64);
             warnings
@@ -117,17 +110,27 @@ impl<'a> PageContent<'a> {
         }
         Self {
             study,
-            extent: caveats::extent(&study.runs),
+            extent: provenance::extent(&study.runs),
             alarm: headline::alarm(study),
             warnings,
             changes: baseline.map(|baseline| changes::findings(study, baseline)).unwrap_or_default(),
             cards,
             sections,
             method: method::paragraphs(study),
-            provenance: caveats::provenance(&study.runs),
+            provenance: provenance::facts(&study.runs),
             links,
             colours: SeriesStyle::of_entrants(&study.runs).into_iter().map(SeriesStyle::css).collect(),
         }
+    }
+
+    /// In the order of the page.
+    pub fn pictures(&mut self) -> Vec<&mut Picture> {
+        let mut pictures: Vec<_> = self.cards.iter_mut().flat_map(|card| &mut card.ranking).collect();
+        for PageSection { card, plots, .. } in &mut self.sections {
+            pictures.extend(card.iter_mut().flat_map(|card| &mut card.ranking));
+            pictures.extend(plots.iter_mut().flat_map(|plot| &mut plot.pictures));
+        }
+        pictures
     }
 
     pub fn html(&self) -> String {

@@ -2,13 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::kept::Links;
+use super::links::OutputLinks;
 use crate::puzzle::{Axis, Puzzle};
 use crate::record::words::{counted, grouped, printable};
-use crate::report::analysis::study::Study;
-use crate::report::data::grid::{GridRow, Measurement, best_cost, cells, find, is_solved_by_all};
-use crate::report::data::quantity::Quantity;
-use crate::report::data::runs::{RunResult, Runs};
+use crate::report::analysis::Study;
+use crate::report::data::grid::{GridCell, GridRow, best_cost, cells, find, is_solved_by_all};
+use crate::report::data::{Ending, Quantity, Runs};
 
 /// Failures may take more rows than this, though no more bytes.
 const MOST_ROWS: usize = 20_000;
@@ -25,16 +24,16 @@ pub struct PuzzleTable {
 
 impl PuzzleTable {
     /// `colours` has each entrant's.
-    pub fn new(study: &Study, links: &Links, colours: &[String]) -> Self {
+    pub fn new(study: &Study, links: &OutputLinks, colours: &[String]) -> Self {
         let (runs, puzzles) = (&study.runs, study.runs.puzzles.len());
         let (mut written, mut bytes, mut failures) = (Vec::new(), 0, 0);
-        for puzzle in most_telling(runs) {
+        for puzzle in by_priority(runs) {
             let row = for_script(&row(study, puzzle, links));
             bytes += row.len();
             if bytes > MOST_BYTES {
                 break;
             }
-            failures += usize::from(has_failure(runs.row(puzzle)));
+            failures += usize::from(has_unsolved_run(runs.row(puzzle)));
             written.push((puzzle, row));
         }
         written.sort_unstable();
@@ -43,7 +42,7 @@ impl PuzzleTable {
         let caption = if written.len() == puzzles {
             format!("All {all}.")
         } else {
-            let failed = (0..puzzles).filter(|&puzzle| has_failure(runs.row(puzzle))).count();
+            let failed = (0..puzzles).filter(|&puzzle| has_unsolved_run(runs.row(puzzle))).count();
             let failures = match failures == failed {
                 true => "all that had a failure".into(),
                 false => format!(
@@ -73,18 +72,18 @@ fn for_script(value: &Value) -> String {
     value.to_string().replace('<', "\\u003c")
 }
 
-fn has_failure(row: GridRow) -> bool {
-    cells(row).any(|cell| cell.ending.is_failure())
+fn has_unsolved_run(row: GridRow) -> bool {
+    cells(row).any(|cell| cell.ending.is_unsolved())
 }
 
 /// Puzzles in the order in which they deserve a place.
-fn most_telling(runs: &Runs) -> Vec<usize> {
+fn by_priority(runs: &Runs) -> Vec<usize> {
     let mut drawn: Vec<usize> = (0..runs.puzzles.len()).collect();
     fastrand::Rng::with_seed(1).shuffle(&mut drawn);
     let measures: [fn(GridRow) -> Option<f64>; 3] = [
         |row| best_cost(row).map(f64::from),
-        |row| cells(row).filter_map(Measurement::time).reduce(f64::max),
-        |row| cells(row).filter_map(Measurement::expanded).reduce(f64::max),
+        |row| cells(row).filter_map(GridCell::time).reduce(f64::max),
+        |row| cells(row).filter_map(GridCell::expanded).reduce(f64::max),
     ];
     let mut wanted = Vec::new();
     for measure in measures {
@@ -98,7 +97,7 @@ fn most_telling(runs: &Runs) -> Vec<usize> {
         wanted.extend(ends.map(|&(_, puzzle)| puzzle as usize));
     }
     let mut failed: Vec<usize> =
-        drawn.iter().copied().filter(|&puzzle| has_failure(runs.row(puzzle))).collect();
+        drawn.iter().copied().filter(|&puzzle| has_unsolved_run(runs.row(puzzle))).collect();
     failed.sort_by_cached_key(|&puzzle| {
         std::cmp::Reverse(cells(runs.row(puzzle)).map(|cell| cell.ending).max())
     });
@@ -111,7 +110,7 @@ fn most_telling(runs: &Runs) -> Vec<usize> {
     chosen
 }
 
-fn row(study: &Study, puzzle: usize, links: &Links) -> Value {
+fn row(study: &Study, puzzle: usize, links: &OutputLinks) -> Value {
     let (facts, runs, entrants) =
         (&study.runs.puzzles[puzzle], study.runs.row(puzzle), study.runs.entrants.len());
     let board = facts.puzzle();
@@ -123,7 +122,7 @@ fn row(study: &Study, puzzle: usize, links: &Links) -> Value {
         "group": group.map(|group| &group.name),
         "metric": facts.metric,
         "cost": best_cost(runs),
-        "proved": cells(runs).any(|cell| cell.ending == RunResult::Optimal && !cell.is_unchecked),
+        "proved": cells(runs).any(|cell| cell.ending == Ending::Optimal && !cell.is_unchecked),
         "byAll": is_solved_by_all(runs, entrants),
         "runs": (0..entrants).map(|entrant| Some(result(find(runs, entrant)?, links))).collect::<Value>(),
         "board": board.as_ref().map(drawing),
@@ -137,7 +136,7 @@ fn row(study: &Study, puzzle: usize, links: &Links) -> Value {
 }
 
 /// As `report.js` unpacks it.
-fn result(cell: Measurement, links: &Links) -> Value {
+fn result(cell: GridCell, links: &OutputLinks) -> Value {
     let short = |value: f64| format!("{value:.3e}").parse::<f64>().ok();
     let whole = |quantity| cell.get(quantity).map(|value| value.round() as u64);
     let mut fields = vec![

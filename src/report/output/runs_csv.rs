@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use crate::record::words::inert;
-use crate::report::analysis::study::Study;
+use crate::report::analysis::Study;
+use crate::report::csv_file::{number, text};
 use crate::report::data::grid::best_cost;
-use crate::report::data::quantity::Quantity;
-use crate::report::data::runs::{Competitor, RunResult, StoredRun};
+use crate::report::data::{Ending, Entrant, Quantity, StoredRun};
 use crate::report::prose::phrases::distinct;
 
 const COLUMNS: [&str; 23] = [
@@ -34,32 +34,21 @@ const COLUMNS: [&str; 23] = [
     "seconds",
     "search_seconds",
 ];
-const MEASURED: [Quantity; 8] = [
-    Quantity::PROCESS_SECONDS,
-    Quantity::CPU_SECONDS,
-    Quantity::PEAK_MEMORY,
-    Quantity::EXPANDED,
-    Quantity::GENERATED,
-    Quantity::STORED,
-    Quantity::THREADS_USED,
-    Quantity::BUSY,
-];
 
 pub fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
     let runs = &study.runs;
     let options = distinct(runs.entrants.iter().flat_map(|entrant| entrant.options.keys().cloned()));
-    let details = runs.details_of(runs.entrants.iter());
-    let name = |quantity: &Quantity| inert(runs.quantity_names.name(*quantity)).into_owned();
+    let (measured, details) = (Vec::from_iter(Quantity::fields()), runs.details_of(runs.entrants.iter()));
+    let name = |quantity: &Quantity| text(runs.quantity_names.name(*quantity));
     let fixed: Vec<String> =
-        COLUMNS.into_iter().map(str::to_owned).chain(MEASURED.iter().map(name)).collect();
-    let option_name =
-        |key: &String| if fixed.contains(key) { format!("options.{key}") } else { inert(key).into_owned() };
+        COLUMNS.into_iter().map(str::to_owned).chain(measured.iter().map(name)).collect();
+    let option_name = |key: &String| if fixed.contains(key) { format!("options.{key}") } else { text(key) };
     let mut out = csv::WriterBuilder::new().has_headers(false).from_writer(out);
     out.write_record(
         fixed.iter().cloned().chain(options.iter().map(option_name)).chain(details.iter().map(name)),
     )?;
 
-    let values = |entrant: &Competitor| options.iter().map(|key| typed(entrant.option(key))).collect();
+    let values = |entrant: &Entrant| options.iter().map(|key| option_field(entrant.option(key))).collect();
     let values: Vec<Vec<String>> = runs.entrants.iter().map(values).collect();
     let mut groups = vec![0u32; runs.puzzles.len()];
     for (standings, index) in study.standings.iter().zip(0..) {
@@ -76,48 +65,38 @@ pub fn write(study: &Study, out: &mut dyn Write) -> io::Result<()> {
         row.sort_by_key(|run| (run.entrant, run.source, run.repeat));
         for run in row {
             let entrant = &runs.entrants[run.entrant()];
-            let own_seconds = run.quantities.get(Quantity::OWN_SECONDS);
+            let search_seconds = run.quantities.get(Quantity::SEARCH_SECONDS);
             let of_entrant =
                 (inert(&entrant.strategy), inert(entrant.algorithm()), entrant.threads, entrant.is_external);
             let of_run = (
                 (run.repeat, verdict(run.ending), run.reason().map(inert), run.is_unchecked, run.cost()),
-                run.claim.lower_bound().filter(|_| !run.ending.is_mishap()),
-                (run.seconds, if entrant.is_external { own_seconds } else { Some(run.seconds) }),
+                run.claim.lower_bound().filter(|_| !run.ending.is_abnormal()),
+                (run.seconds, if entrant.is_external { search_seconds } else { Some(run.seconds) }),
             );
-            let numbers = |quantities: &[Quantity]| -> Vec<String> {
-                quantities
-                    .iter()
-                    .map(|&it| run.quantities.get(it).map(|it| it.to_string()).unwrap_or_default())
-                    .collect()
-            };
-            out.serialize((
-                &of_puzzle,
-                of_entrant,
-                of_run,
-                numbers(&MEASURED),
-                &values[run.entrant()],
-                numbers(&details),
-            ))?;
+            let [measured, details] = [&measured, &details].map(|quantities| {
+                Vec::from_iter(quantities.iter().map(|&it| number(run.quantities.get(it))))
+            });
+            out.serialize((&of_puzzle, of_entrant, of_run, measured, &values[run.entrant()], details))?;
         }
     }
     out.flush()
 }
 
 /// The verdict, and for a run that was stopped or failed, how.
-fn verdict(ending: RunResult) -> (&'static str, Option<String>) {
+fn verdict(ending: Ending) -> (&'static str, Option<String>) {
     let how = || Some(ending.name().replace(' ', "_"));
     match ending {
-        RunResult::Optimal => ("optimal", None),
-        RunResult::Unproved => ("solved", None),
-        RunResult::Unsolvable => ("unsolvable", None),
-        RunResult::Wrong => ("wrong", None),
-        _ if ending.is_breakdown() => ("failed", how()),
+        Ending::Optimal => ("optimal", None),
+        Ending::Unproved => ("solved", None),
+        Ending::Unsolvable => ("unsolvable", None),
+        Ending::Wrong => ("wrong", None),
+        _ if ending.has_failed() => ("failed", how()),
         _ => ("stopped", how()),
     }
 }
 
 /// A negative number stays a number, though text that starts so would be guarded as a formula.
-fn typed(value: Option<String>) -> String {
+fn option_field(value: Option<String>) -> String {
     let value = value.unwrap_or_default();
-    if value.parse::<f64>().is_ok() { value } else { inert(&value).into_owned() }
+    if value.parse::<f64>().is_ok() { value } else { text(&value) }
 }

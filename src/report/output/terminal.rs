@@ -4,11 +4,11 @@ use std::fmt::{Formatter, Result};
 
 use unicode_width::UnicodeWidthStr;
 
+use crate::report::analysis::Study;
 use crate::report::analysis::baseline::BaselineComparison;
-use crate::report::analysis::study::Study;
-use crate::report::prose::changes;
 use crate::report::prose::headline::Headline;
-use crate::report::prose::tables::ReportTable;
+use crate::report::prose::table::ReportTable;
+use crate::report::prose::{changes, tables};
 
 const WIDTH: usize = 100;
 const MOST_WRONG_ANSWERS: usize = 10;
@@ -19,11 +19,11 @@ pub fn write(study: &Study, baseline: Option<&BaselineComparison>, out: &mut For
         study.wrong.listed.iter().take(MOST_WRONG_ANSWERS).try_for_each(|line| writeln!(out, "  {line}"))?;
         writeln!(out)?;
     }
-    ReportTable::heuristics(&study.runs).iter().try_for_each(|table| write_table(table, out))?;
+    tables::heuristics(&study.runs).iter().try_for_each(|table| write_table(table, out))?;
     if study.is_of_heuristics_alone() {
         return Ok(());
     }
-    write_table(&ReportTable::brief(study), out)?;
+    write_table(&tables::brief(study), out)?;
     for standings in study.headlined() {
         let Headline { group, scope, verdict, grounds, threads } = Headline::new(study, standings);
         if study.is_overall(standings) {
@@ -44,22 +44,19 @@ pub fn write(study: &Study, baseline: Option<&BaselineComparison>, out: &mut For
 
 /// Columns that do not fit go into a further block below.
 fn write_table(table: &ReportTable, out: &mut Formatter<'_>) -> Result {
-    let body = table.rows.iter().map(|row| row.cells.iter().map(|cell| &cell.text).collect());
-    let lines: Vec<Vec<&String>> = std::iter::once(table.titles.iter().collect()).chain(body).collect();
-    let width = |column: usize| lines.iter().map(|line| line[column].width()).max().unwrap_or(0);
-    let widths: Vec<usize> = (0..table.titles.len()).map(width).collect();
-    let mut first = 1;
-    while first < widths.len() {
-        let fits =
-            |&end: &usize| widths[0] + widths[first..=end].iter().map(|it| it + 2).sum::<usize>() <= WIDTH;
-        let last = (first..widths.len()).take_while(fits).last().unwrap_or(first);
-        for line in &lines {
-            let gap = |column: usize| " ".repeat(widths[column] - line[column].width());
-            write!(out, "{}{}", line[0], gap(0))?;
-            (first..=last).try_for_each(|column| write!(out, "  {}{}", gap(column), line[column]))?;
+    let columns: Vec<Vec<&str>> =
+        (0..table.titles.len()).map(|column| table.column(column).collect()).collect();
+    let widths: Vec<usize> =
+        columns.iter().map(|texts| texts.iter().map(|it| it.width()).fold(0, usize::max)).collect();
+    let padding = |column: usize, line: usize| " ".repeat(widths[column] - columns[column][line].width());
+    for block in table.blocks(WIDTH as f64 - widths[0] as f64, |column| widths[column] as f64 + 2.0) {
+        for (line, name) in columns[0].iter().enumerate() {
+            write!(out, "{name}{}", padding(0, line))?;
+            block
+                .clone()
+                .try_for_each(|column| write!(out, "  {}{}", padding(column, line), columns[column][line]))?;
             writeln!(out)?;
         }
-        first = last + 1;
     }
     write_wrapped(&table.caption, "", out)
 }

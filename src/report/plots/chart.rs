@@ -1,10 +1,11 @@
 //! Series on two axes, with the legend below: as a picture, and as the numbers behind it.
 
 use super::axis::PlotAxis;
-use super::drawing::{Brush, INK, RULE, Spot, TextAnchor, VectorImage, text_width};
+use super::drawing::{INK, Point, RULE, Stroke, TextAnchor, VectorImage, text_width};
+use super::picture::{Picture, Plot};
 use super::style::SeriesStyle;
 use crate::format::text::shortened;
-use crate::record::words::inert;
+use crate::report::csv_file;
 
 pub const WIDTH: f32 = 540.0;
 const LEFT: f32 = 92.0;
@@ -56,66 +57,44 @@ pub struct Chart {
     pub title: String,
     pub x: PlotAxis,
     pub y: PlotAxis,
-    /// The headings of its CSV file: of x, of y, and of the points' names if they have any.
+    /// The headings of its CSV file: of the series, of x, of y, and of the points' names if they have any.
     pub columns: Vec<String>,
     pub series: Vec<Series>,
     /// Lines under the legend.
     pub notes: Vec<String>,
 }
 
-/// A drawn chart, and the numbers behind it.
-pub struct Picture {
-    /// Its files are named after this.
-    pub name: String,
-    pub title: String,
-    pub image: VectorImage,
-    /// Of its CSV file, the heading first.
-    pub rows: Vec<Vec<String>>,
-}
-
 impl From<Chart> for Picture {
     fn from(chart: Chart) -> Self {
-        Self { image: chart.draw(), rows: chart.rows(), name: chart.name, title: chart.title }
-    }
-}
-
-/// Charts that share a caption.
-pub struct Plot {
-    pub title: String,
-    pub caption: String,
-    pub charts: Vec<Chart>,
-}
-
-impl Plot {
-    pub fn of(chart: Chart, caption: String) -> Self {
-        Self { title: chart.title.clone(), caption, charts: vec![chart] }
+        let (image, csv) = (chart.draw(), chart.csv());
+        Self::new(chart.name, chart.title, &image, csv)
     }
 }
 
 impl Chart {
     pub fn new(name: &str, title: &str, axes: [(PlotAxis, &str); 2], mut series: Vec<Series>) -> Self {
         series.retain(|series| !series.points.is_empty());
-        let columns = axes.iter().map(|(_, column)| (*column).to_owned()).collect();
-        let [(x, _), (y, _)] = axes;
+        let [(x, x_column), (y, y_column)] = axes;
+        let columns = ["series", x_column, y_column].map(str::to_owned).into();
         Self { name: name.into(), title: title.into(), x, y, columns, series, notes: Vec::new() }
     }
 
-    /// A heading, and a row for each point. The time of what was not solved is `inf`.
-    fn rows(&self) -> Vec<Vec<String>> {
-        let headings = self.columns.iter().map(|column| inert(column).into_owned());
-        let mut rows = vec![std::iter::once("series".to_owned()).chain(headings).collect()];
+    /// A plot of this chart alone.
+    pub fn captioned(self, caption: String) -> Plot {
+        Plot { title: self.title.clone(), caption, pictures: vec![self.into()] }
+    }
+
+    /// A row for each point. The time of what was not solved is `inf`.
+    fn csv(&self) -> String {
+        let mut rows = Vec::new();
         for series in self.series.iter().filter(|series| series.kind != SeriesKind::Guide) {
             for (index, (x, y)) in series.points.iter().enumerate() {
-                let name = series.names.get(index).map(|name| inert(name).into_owned());
-                rows.push(
-                    [inert(&series.label).into_owned(), x.to_string(), y.to_string()]
-                        .into_iter()
-                        .chain(name)
-                        .collect(),
-                );
+                let mut row = vec![csv_file::text(&series.label), x.to_string(), y.to_string()];
+                row.extend(series.names.get(index).map(|name| csv_file::text(name)));
+                rows.push(row);
             }
         }
-        rows
+        csv_file::content(&self.columns, rows)
     }
 
     fn draw(&self) -> VectorImage {
@@ -128,7 +107,7 @@ impl Chart {
         image
     }
 
-    fn spot(&self, (x, y): (f64, f64)) -> Spot {
+    fn project(&self, (x, y): (f64, f64)) -> Point {
         (
             LEFT + (RIGHT - LEFT) * self.x.fraction(x) as f32,
             BOTTOM - (BOTTOM - TOP) * self.y.fraction(y) as f32,
@@ -138,7 +117,7 @@ impl Chart {
     fn draw_axes(&self, image: &mut VectorImage) {
         let (mut grid, mut labelled_to) = (Vec::new(), 0.0);
         for (value, label) in &self.x.ticks {
-            let (x, label) = (self.spot((*value, self.y.low)).0, shortened(label, 12).to_string());
+            let (x, label) = (self.project((*value, self.y.low)).0, shortened(label, 12).to_string());
             grid.push(vec![(x, TOP), (x, BOTTOM + 4.0)]);
             let half = text_width(&label) / 2.0;
             if x - half > labelled_to + 2.0 {
@@ -147,32 +126,32 @@ impl Chart {
             }
         }
         for (value, label) in &self.y.ticks {
-            let y = self.spot((self.x.low, *value)).1;
+            let y = self.project((self.x.low, *value)).1;
             grid.push(vec![(LEFT - 4.0, y), (RIGHT, y)]);
             image.texts.push((label.clone(), (LEFT - 7.0, y + 5.0), TextAnchor::End));
         }
-        image.paths.push((Brush::line(RULE, 1.0), grid));
-        image.paths.push((Brush::line(INK, 1.0), vec![vec![(LEFT, TOP), (LEFT, BOTTOM), (RIGHT, BOTTOM)]]));
+        image.paths.push((Stroke::line(RULE, 1.0), grid));
+        image.paths.push((Stroke::line(INK, 1.0), vec![vec![(LEFT, TOP), (LEFT, BOTTOM), (RIGHT, BOTTOM)]]));
         image.texts.push((self.x.title.clone(), ((LEFT + RIGHT) / 2.0, BOTTOM + 42.0), TextAnchor::Middle));
         image.texts.push((self.y.title.clone(), (15.0, (TOP + BOTTOM) / 2.0), TextAnchor::Upward));
     }
 
-    /// `phase`, from 0 to 1, is the series' own.
+    /// Each series has another `phase`, from 0 to 1, which shifts its markers so that they do not hide the others'.
     fn draw_series(&self, series: &Series, phase: f32, image: &mut VectorImage) {
         let room = (4.0 * self.series.len() as f32).min(20.0);
         let aside = if series.kind == SeriesKind::MarkedLine { (phase - 0.5) * room } else { 0.0 };
-        let spots: Vec<Spot> =
-            series.points.iter().map(|&point| self.spot(point)).map(|(x, y)| (x + aside, y)).collect();
+        let points: Vec<Point> =
+            series.points.iter().map(|&point| self.project(point)).map(|(x, y)| (x + aside, y)).collect();
         let marked = match series.kind {
             SeriesKind::Guide => Vec::new(),
             SeriesKind::Curve => {
                 let share = |marker: usize| (marker as f32 + phase) / MARKERS_ON_A_CURVE as f32;
-                (0..MARKERS_ON_A_CURVE).map(|marker| along(&spots, share(marker))).collect()
+                (0..MARKERS_ON_A_CURVE).map(|marker| along(&points, share(marker))).collect()
             }
-            SeriesKind::MarkedLine | SeriesKind::Marks => spots.clone(),
+            SeriesKind::MarkedLine | SeriesKind::Marks => points.clone(),
         };
         let radius = if marked.len() > 150 { 2.5 } else { 5.0 };
-        draw_marked(series, spots, &marked, radius, image);
+        draw_marked(series, points, &marked, radius, image);
     }
 
     /// Entries stand in columns as wide as the longest needs, and wrap if even one column is too narrow.
@@ -180,12 +159,12 @@ impl Chart {
         let room = WIDTH - 2.0 * LEGEND_MARGIN;
         let entries: Vec<Vec<String>> =
             (0..self.series.len()).map(|index| wrapped(&self.legend_text(index), room - SAMPLE)).collect();
-        let pitch =
+        let column_width =
             SAMPLE + FONT_SLACK * entries.iter().flatten().map(|line| text_width(line)).fold(0.0, f32::max);
-        let rows = entries.len().div_ceil(((room / pitch) as usize).max(1));
+        let rows = entries.len().div_ceil(((room / column_width) as usize).max(1));
         let (mut y, mut bottom) = (LEGEND_TOP, LEGEND_TOP);
         for (index, (series, lines)) in self.series.iter().zip(entries).enumerate() {
-            let x = LEGEND_MARGIN + (index / rows) as f32 * pitch;
+            let x = LEGEND_MARGIN + (index / rows) as f32 * column_width;
             if index % rows == 0 {
                 y = LEGEND_TOP;
             }
@@ -207,24 +186,24 @@ impl Chart {
     fn legend_text(&self, index: usize) -> String {
         let series = &self.series[index];
         match self.series[..index].iter().find(|earlier| earlier.points == series.points) {
-            Some(twin) if series.kind != SeriesKind::Guide => format!("{} = {}", series.label, twin.label),
+            Some(same) if series.kind != SeriesKind::Guide => format!("{} = {}", series.label, same.label),
             _ => series.label.clone(),
         }
     }
 }
 
-fn draw_marked(series: &Series, line: Vec<Spot>, marked: &[Spot], radius: f32, image: &mut VectorImage) {
+fn draw_marked(series: &Series, line: Vec<Point>, marked: &[Point], radius: f32, image: &mut VectorImage) {
     if series.kind != SeriesKind::Marks {
-        image.paths.push((series.style.line_brush(), vec![line]));
+        image.paths.push((series.style.line_stroke(), vec![line]));
     }
     if !marked.is_empty() {
-        let markers = marked.iter().map(|&spot| series.style.marker_at(spot, radius)).collect();
-        image.paths.push((series.style.marker_brush(), markers));
+        let markers = marked.iter().map(|&point| series.style.marker_at(point, radius)).collect();
+        image.paths.push((series.style.marker_stroke(), markers));
     }
 }
 
-/// The spot of a line, which runs rightward, at this share of its width.
-fn along(line: &[Spot], share: f32) -> Spot {
+/// The point of a line, which runs rightward, at this share of its width.
+fn along(line: &[Point], share: f32) -> Point {
     let (first, last) = (line[0], line[line.len() - 1]);
     let x = first.0 + share * (last.0 - first.0);
     match line.windows(2).find(|ends| ends[0].0 <= x && x < ends[1].0) {
@@ -235,11 +214,11 @@ fn along(line: &[Spot], share: f32) -> Spot {
 
 pub fn wrapped(text: &str, room: f32) -> Vec<String> {
     let (mut lines, mut line) = (Vec::new(), String::new());
-    for sign in shortened(text, LONGEST_LABEL).chars() {
-        if FONT_SLACK * text_width(&format!("{line}{sign}")) > room {
+    for character in shortened(text, LONGEST_LABEL).chars() {
+        if FONT_SLACK * text_width(&format!("{line}{character}")) > room {
             lines.push(std::mem::take(&mut line));
         }
-        line.push(sign);
+        line.push(character);
     }
     lines.push(line);
     lines

@@ -14,7 +14,7 @@ pub const FONT_SIZE: f32 = 15.0;
 const POINTS: f32 = 0.62;
 
 /// From the top left corner.
-pub type Spot = (f32, f32);
+pub type Point = (f32, f32);
 /// As `0xRRGGBB`.
 pub type Rgb = u32;
 
@@ -23,20 +23,20 @@ pub const INK: Rgb = 0x222222;
 pub const RULE: Rgb = 0xE2E2E2;
 
 #[derive(Clone, Copy)]
-pub struct Brush {
+pub struct Stroke {
     pub colour: Rgb,
     pub width: f32,
     pub dashes: &'static [f32],
     pub is_filled: bool,
 }
 
-impl Brush {
+impl Stroke {
     pub const fn line(colour: Rgb, width: f32) -> Self {
         Self { colour, width, dashes: &[], is_filled: false }
     }
 }
 
-/// Where a text stands in relation to its spot, which is on its baseline.
+/// Where a text stands in relation to its point, which is on its baseline.
 #[derive(Clone, Copy, PartialEq)]
 pub enum TextAnchor {
     Start,
@@ -50,20 +50,20 @@ pub enum TextAnchor {
 pub struct VectorImage {
     pub width: f32,
     pub height: f32,
-    /// Each has one brush and any number of open lines.
-    pub paths: Vec<(Brush, Vec<Vec<Spot>>)>,
-    pub texts: Vec<(String, Spot, TextAnchor)>,
+    /// Each has one style of stroke, and any number of open lines.
+    pub paths: Vec<(Stroke, Vec<Vec<Point>>)>,
+    pub texts: Vec<(String, Point, TextAnchor)>,
 }
 
 /// About what Helvetica takes.
 pub fn text_width(text: &str) -> f32 {
-    let ems = |sign: char| match sign {
+    let ems = |character: char| match character {
         'i' | 'j' | 'l' => 0.22,
         ' ' | ',' | '.' | ':' | '/' | 'f' | 't' | 'I' | '[' | ']' => 0.28,
         '(' | ')' | '-' | 'r' => 0.33,
         'm' | 'M' | 'W' | '%' | '@' | '…' => 0.88,
         'A'..='Z' | 'w' => 0.7,
-        _ => 0.55 * sign.width().unwrap_or(1) as f32,
+        _ => 0.55 * character.width().unwrap_or(1) as f32,
     };
     FONT_SIZE * text.chars().map(ems).sum::<f32>()
 }
@@ -84,12 +84,12 @@ impl VectorImage {
              role=\"img\" font-family=\"Helvetica, Arial, sans-serif\" font-size=\"{FONT_SIZE}\" stroke-linejoin=\"round\">\n\
              <title>{title}</title>\n<rect width=\"{width}\" height=\"{height}\" fill=\"#FFFFFF\"/>"
         )?;
-        for (brush, lines) in &self.paths {
-            let colour = format!("#{:06X}", brush.colour);
-            let fill = if brush.is_filled { &colour } else { "none" };
-            write!(out, "<path stroke=\"{colour}\" stroke-width=\"{}\" fill=\"{fill}\"", brush.width)?;
-            if !brush.dashes.is_empty() {
-                let dashes: Vec<String> = brush.dashes.iter().map(f32::to_string).collect();
+        for (stroke, lines) in &self.paths {
+            let colour = format!("#{:06X}", stroke.colour);
+            let fill = if stroke.is_filled { &colour } else { "none" };
+            write!(out, "<path stroke=\"{colour}\" stroke-width=\"{}\" fill=\"{fill}\"", stroke.width)?;
+            if !stroke.dashes.is_empty() {
+                let dashes: Vec<String> = stroke.dashes.iter().map(f32::to_string).collect();
                 write!(out, " stroke-dasharray=\"{}\"", dashes.join(" "))?;
             }
             out.push_str(" d=\"");
@@ -142,10 +142,10 @@ impl VectorImage {
         // A PDF's y rises upward.
         content.transform([POINTS, 0.0, 0.0, -POINTS, 0.0, self.height * POINTS]);
         content.set_line_join(LineJoinStyle::RoundJoin);
-        for (brush, lines) in &self.paths {
-            let [_, red, green, blue] = channels(brush.colour);
+        for (stroke, lines) in &self.paths {
+            let [_, red, green, blue] = channels(stroke.colour);
             content.set_stroke_rgb(red, green, blue).set_fill_rgb(red, green, blue);
-            content.set_line_width(brush.width).set_dash_pattern(brush.dashes.iter().copied(), 0.0);
+            content.set_line_width(stroke.width).set_dash_pattern(stroke.dashes.iter().copied(), 0.0);
             for (index, &(x, y)) in lines.iter().flat_map(|line| line.iter().enumerate()) {
                 if index == 0 {
                     content.move_to(tenths(x), tenths(y))
@@ -153,7 +153,7 @@ impl VectorImage {
                     content.line_to(tenths(x), tenths(y))
                 };
             }
-            if brush.is_filled {
+            if stroke.is_filled {
                 content.fill_nonzero_and_stroke()
             } else {
                 content.stroke()

@@ -3,11 +3,11 @@
 use super::axis::{AxisUnit, PlotAxis};
 use super::chart::{Series, SeriesKind};
 use super::style::SeriesStyle;
-use crate::report::analysis::standings::Standings;
-use crate::report::analysis::study::Study;
+use crate::report::analysis::{Standings, Study};
 use crate::report::data::grid::GridRow;
+use crate::report::stats::thinned;
 
-pub const POINTS_ON_A_CURVE: usize = 150;
+const POINTS_ON_A_CURVE: usize = 150;
 pub const MOST_CURVES: usize = 40;
 
 pub struct Plotter<'a> {
@@ -63,13 +63,25 @@ impl<'a> Plotter<'a> {
     }
 }
 
-/// The greatest x, if there is any point.
-pub fn widest(series: &[Series]) -> Option<f64> {
-    series.iter().flat_map(|series| &series.points).map(|&(x, _)| x).reduce(f64::max)
+/// Evenly spaced points of a curve, if it has too many to draw.
+pub fn sampled(points: impl Iterator<Item = (f64, f64)>) -> Vec<(f64, f64)> {
+    thinned(&points.collect::<Vec<_>>(), POINTS_ON_A_CURVE)
+}
+
+pub fn x_values(series: &[Series]) -> impl Iterator<Item = f64> {
+    series.iter().flat_map(|series| &series.points).map(|&(x, _)| x)
+}
+
+pub fn y_values(series: &[Series]) -> impl Iterator<Item = f64> {
+    series.iter().flat_map(|series| &series.points).map(|&(_, y)| y)
+}
+
+/// A linear x axis of whole numbers that covers the series, if they have any point.
+pub fn counting_x(title: &str, series: &[Series]) -> Option<PlotAxis> {
+    Some(PlotAxis::linear(title, AxisUnit::Count, x_values(series).reduce(f64::max)?))
 }
 
 /// A logarithmic y axis that covers the series.
 pub fn log_y(title: &str, unit: AxisUnit, series: &[Series]) -> PlotAxis {
-    let values = series.iter().flat_map(|series| &series.points).map(|&(_, y)| y);
-    PlotAxis::log(&format!("{title} (log scale)"), unit, values)
+    PlotAxis::log(&format!("{title} (log scale)"), unit, y_values(series))
 }

@@ -1,12 +1,13 @@
 //! Two times for each puzzle: of two entrants, or of one entrant before and now.
 
 use super::axis::{AxisUnit, PlotAxis};
-use super::chart::{Chart, Plot, Series, SeriesKind};
+use super::chart::{Chart, Series, SeriesKind};
 use super::drawing::text_width;
+use super::picture::Plot;
 use super::plotter::Plotter;
 use crate::record::words::grouped;
 use crate::report::analysis::baseline::BaselineComparison;
-use crate::report::data::grid::{GridRow, Measurement, cells, tried};
+use crate::report::data::grid::{GridCell, GridRow, cells, tried};
 use crate::report::stats::thinned;
 
 const POINTS_IN_A_SCATTER: usize = 1000;
@@ -14,7 +15,7 @@ const MOST_SCATTERS: usize = 12;
 /// A wider name does not fit beside the y axis.
 const WIDEST_NAME: f32 = 200.0;
 
-/// A puzzle, and its times across and up. A time is endless if the puzzle was not solved.
+/// A puzzle, and its times on the x and y axes. A time is infinite if the puzzle was not solved.
 type TimePair = (usize, f64, f64);
 
 impl Plotter<'_> {
@@ -24,7 +25,7 @@ impl Plotter<'_> {
         let rivals =
             || (0..self.styles.len()).filter(|&it| it != reference && (solved(it) || solved(reference)));
         // Every scatter has the same axes, so that they can be compared.
-        let times = self.rows.iter().flat_map(|row| cells(row)).filter_map(Measurement::time);
+        let times = self.rows.iter().flat_map(|row| cells(row)).filter_map(GridCell::time);
         let axis = PlotAxis::log("", AxisUnit::Seconds, times).with_border("unsolved");
         let chart = |entrant: usize| {
             let time = |row: GridRow, entrant| Some(tried(row, entrant)?.time().unwrap_or(f64::INFINITY));
@@ -32,13 +33,8 @@ impl Plotter<'_> {
             let pairs = puzzles
                 .filter_map(|(&puzzle, row)| Some((puzzle, time(row, reference)?, time(row, entrant)?)));
             let (across, up) = (runs.label(reference), runs.label(entrant));
-            self.scatter(
-                &format!("scatter-{up}-vs-{across}"),
-                [&across, &up],
-                &axis,
-                entrant,
-                pairs.collect(),
-            )
+            let name = format!("scatter-{up}-vs-{across}");
+            self.scatter(&name, [&across, &up], &axis, entrant, pairs.collect())
         };
         let mut caption = format!(
             "Each strategy against the reference, {}. A point below the diagonal is a puzzle on which it beat the \
@@ -46,29 +42,22 @@ impl Plotter<'_> {
             runs.label(reference)
         );
         caption += &self.scatter_sampling(rivals().count());
-        let charts: Vec<Chart> = rivals().take(MOST_SCATTERS).map(chart).collect();
-        (!charts.is_empty()).then(|| Plot { title: "Puzzle by puzzle".into(), caption, charts })
+        Plot::new("Puzzle by puzzle", caption, rivals().take(MOST_SCATTERS).map(chart))
     }
 
     pub fn changes(&self, baseline: &BaselineComparison) -> Option<Plot> {
         let changes =
-            || baseline.changes.iter().filter(|change| change.group == 0 && !change.times.is_empty());
+            || baseline.changes.iter().filter(|change| change.is_overall() && !change.times.is_empty());
         let times = changes().flat_map(|change| &change.times).flat_map(|&(_, before, now)| [before, now]);
         let axis = PlotAxis::log("", AxisUnit::Seconds, times);
         let charts = changes().take(MOST_SCATTERS).map(|change| {
             let label = self.study.runs.label(change.entrant);
-            self.scatter(
-                &format!("baseline-{label}"),
-                ["the baseline", &label],
-                &axis,
-                change.entrant,
-                change.times.clone(),
-            )
+            let name = format!("baseline-{label}");
+            self.scatter(&name, ["the baseline", &label], &axis, change.entrant, change.times.clone())
         });
-        let charts: Vec<Chart> = charts.collect();
         let caption = "A point below the diagonal is a puzzle that has become quicker.".to_owned()
             + &self.scatter_sampling(changes().count());
-        (!charts.is_empty()).then(|| Plot { title: "Now against before".into(), caption, charts })
+        Plot::new("Now against before", caption, charts)
     }
 
     fn scatter_sampling(&self, scatters: usize) -> String {
@@ -100,17 +89,12 @@ impl Plotter<'_> {
             let shown = thinned(pairs, POINTS_IN_A_SCATTER).into_iter();
             let (points, names) =
                 shown.map(|(puzzle, x, y)| ((x, y), self.study.runs.puzzle_name(puzzle))).unzip();
-            Series {
-                label: format!("{label} ({})", grouped(pairs.len() as u64)),
-                style,
-                kind: SeriesKind::Marks,
-                points,
-                names,
-            }
+            let label = format!("{label} ({})", grouped(pairs.len() as u64));
+            Series { label, style, kind: SeriesKind::Marks, points, names }
         };
         let series = vec![
             Series::guide("equal time", vec![(axis.low, axis.low), (axis.high, axis.high)]),
-            series("both solved", self.styles[entrant].for_crowds(), &solved),
+            series("both solved", self.styles[entrant].with_hollow_diamonds(), &solved),
             series("unsolved", self.styles[entrant].with_crosses(), &unsolved),
         ];
         // A name is never cut, since two may differ anywhere. A long one stands under the plot.

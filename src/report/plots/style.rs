@@ -2,8 +2,8 @@
 
 use std::f32::consts::TAU;
 
-use super::drawing::{Brush, INK, Rgb, Spot};
-use crate::report::data::runs::Runs;
+use super::drawing::{INK, Point, Rgb, Stroke};
+use crate::report::data::Runs;
 
 /// Okabe and Ito's palette for colour-blind readers, then some of Paul Tol's in place of its yellow and black,
 /// which vanish on one background or the other.
@@ -62,7 +62,7 @@ impl SeriesStyle {
     }
 
     /// Hollow diamonds, which show through each other and take few bytes.
-    pub fn for_crowds(self) -> Self {
+    pub fn with_hollow_diamonds(self) -> Self {
         Self { marker: 3, variant: 1, ..self }
     }
 
@@ -74,15 +74,15 @@ impl SeriesStyle {
         format!("#{:06X}", self.colour)
     }
 
-    pub fn line_brush(self) -> Brush {
-        Brush { dashes: DASHES[self.variant % DASHES.len()], ..Brush::line(self.colour, 1.8) }
+    pub fn line_stroke(self) -> Stroke {
+        Stroke { dashes: DASHES[self.variant % DASHES.len()], ..Stroke::line(self.colour, 1.8) }
     }
 
-    pub fn marker_brush(self) -> Brush {
-        Brush { is_filled: self.variant.is_multiple_of(2), ..Brush::line(self.colour, 1.3) }
+    pub fn marker_stroke(self) -> Stroke {
+        Stroke { is_filled: self.variant.is_multiple_of(2), ..Stroke::line(self.colour, 1.3) }
     }
 
-    pub fn marker_at(self, (x, y): Spot, radius: f32) -> Vec<Spot> {
+    pub fn marker_at(self, (x, y): Point, radius: f32) -> Vec<Point> {
         let (corners, turn, waist) = MARKERS[self.marker % MARKERS.len()];
         // A circle looks larger than a pointed shape of the same reach.
         let radius = radius * if corners == 12 { 0.8 } else { 1.0 } * [1.0, 1.4][self.variant / 2 % 2];

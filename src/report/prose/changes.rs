@@ -1,12 +1,12 @@
 //! The comparison with a baseline, in words and as a table.
 
-use super::phrases::{comparison, entrant_names, interval, listed};
-use super::tables::{ABSENT, ReportTable, TableRow};
+use super::phrases::{entrant_names, interval, listed, ratio_in_words};
+use super::table::ReportTable;
 use crate::record::RankBy;
 use crate::record::words::{counted, rounded};
+use crate::report::analysis::Study;
 use crate::report::analysis::baseline::{BaselineChange, BaselineComparison, FAR_SLOWER, Objection};
 use crate::report::analysis::paired::{Ratio, Trend};
-use crate::report::analysis::study::Study;
 
 /// Of the time alone.
 pub fn time_change(change: &BaselineChange) -> &'static str {
@@ -33,15 +33,12 @@ fn describe(study: &Study, change: &BaselineChange, with_any_time: bool) -> Opti
         (change.absent, "was not run on the baseline's other"),
     ];
     let counts = counts.into_iter().filter(|&(count, _)| count > 0);
-    let facts = time.map(|time| comparison(time.inverse(), RankBy::Time, "before")).into_iter();
+    let facts = time.map(|time| ratio_in_words(time.inverse(), RankBy::Time, "before")).into_iter();
     let facts = listed(
         facts.chain(counts.map(|(count, words)| format!("{words} {}", counted(count as u64, "puzzle")))),
     );
-    let place = if change.group == 0 {
-        String::new()
-    } else {
-        format!(" on “{}”", study.standings[change.group].name)
-    };
+    let group = &study.standings[change.group].name;
+    let place = if change.is_overall() { String::new() } else { format!(" on “{group}”") };
     let facts = if facts.is_empty() { with_any_time.then_some("has no time to compare")? } else { &facts };
     Some(format!("{}{place} {facts}", study.runs.label(change.entrant)))
 }
@@ -67,44 +64,37 @@ pub fn findings(study: &Study, baseline: &BaselineComparison) -> Vec<String> {
 }
 
 pub fn table(study: &Study, baseline: &BaselineComparison) -> ReportTable {
-    let row = |change: &BaselineChange| {
-        let ratio = |&(_, before, now): &(usize, f64, f64)| now / before;
-        let moved_most =
-            change.times.iter().max_by(|a, b| ratio(a).ln().abs().total_cmp(&ratio(b).ln().abs()));
-        let counts = [change.times.len(), change.lost, change.gained, change.longer, change.shorter];
-        let figures = [
-            Some(study.standings[change.group].name.clone()),
-            Some(time_change(change).to_owned()),
-            change.time.map(|time| rounded(time.value)),
-            change.time.and_then(interval),
-            change.expanded.map(rounded),
-        ];
-        let moved_most =
-            moved_most.map(|it| format!("{} ({})", study.runs.puzzle_name(it.0), rounded(ratio(it))));
-        let cells =
-            figures.into_iter().chain(counts.map(|count| Some(count.to_string()))).chain([moved_most]);
-        let mut row = TableRow::new(&study.runs, Some(change.entrant));
-        row.cells.extend(cells.map(|text| text.unwrap_or(ABSENT.into()).into()));
-        row
+    let BaselineComparison { before, changes, new_entrants, new_puzzles } = baseline;
+    let entrants = changes.iter().map(|change| Some(change.entrant));
+    let mut table = ReportTable::of_entrants("Against the baseline", &study.runs, entrants);
+    let mut add = |title, text: &dyn Fn(&BaselineChange) -> Option<String>| {
+        table.add_column(title, changes.iter().map(text));
     };
-    let mut caption = format!(
+    add("Group", &|it| Some(study.standings[it.group].name.clone()));
+    add("Time", &|it| Some(time_change(it).to_owned()));
+    add("Time ratio", &|it| Some(rounded(it.time?.value)));
+    add("95% interval", &|it| interval(it.time?));
+    add("Expanded", &|it| it.expanded.map(rounded));
+    add("Puzzles", &|it| Some(it.times.len().to_string()));
+    add("Lost", &|it| Some(it.lost.to_string()));
+    add("Gained", &|it| Some(it.gained.to_string()));
+    add("Longer", &|it| Some(it.longer.to_string()));
+    add("Shorter", &|it| Some(it.shorter.to_string()));
+    add("Changed most", &|it| {
+        let ratios = it.times.iter().map(|&(puzzle, before, now)| (puzzle, now / before));
+        let (puzzle, ratio) = ratios.max_by(|a, b| a.1.ln().abs().total_cmp(&b.1.ln().abs()))?;
+        Some(format!("{} ({})", study.runs.puzzle_name(puzzle), rounded(ratio)))
+    });
+    table.explain(&format!(
         "Time ratio and Expanded are now over the baseline {}: below 1 is better. Lost and Gained count puzzles whose \
          answer or proof went or came. Longer and Shorter count solutions whose cost changed.",
-        baseline.before.sources[0].name
-    );
-    if !baseline.new_entrants.is_empty() {
-        caption +=
-            &format!(" The baseline has no runs of {}.", entrant_names(&study.runs, &baseline.new_entrants));
+        before.sources[0].name
+    ));
+    if !new_entrants.is_empty() {
+        table.explain(&format!("The baseline has no runs of {}.", entrant_names(&study.runs, new_entrants)));
     }
-    if baseline.new_puzzles > 0 {
-        caption +=
-            &format!(" It lacks {} of this experiment.", counted(baseline.new_puzzles as u64, "puzzle"));
+    if *new_puzzles > 0 {
+        table.explain(&format!("It lacks {} of this experiment.", counted(*new_puzzles as u64, "puzzle")));
     }
-    let titles = "Strategy,Group,Time,Time ratio,95% interval,Expanded,Puzzles,Lost,Gained,Longer,Shorter,Changed most";
-    ReportTable {
-        heading: "Against the baseline",
-        titles: titles.split(',').map(str::to_owned).collect(),
-        rows: baseline.changes.iter().map(row).collect(),
-        caption,
-    }
+    table
 }

@@ -1,15 +1,12 @@
 //! For one group: what won, by how much, and what threads gave. Each sentence states figures, and no causes.
 
-use super::phrases::{comparison, entrant_names, interval, listed, share_of_puzzles};
+use super::phrases::{entrant_names, interval, listed, ratio_in_words, share_of_puzzles};
 use crate::record::RankBy;
 use crate::record::words::{counted, grouped, rounded};
-use crate::report::analysis::contest::{Contest, Duel};
 use crate::report::analysis::paired::Trend;
-use crate::report::analysis::standings::Standings;
-use crate::report::analysis::study::Study;
+use crate::report::analysis::{Comparison, Contest, Standings, Study};
 use crate::report::data::grid::column;
-use crate::report::data::quantity::Quantity;
-use crate::report::data::runs::Runs;
+use crate::report::data::{Quantity, Runs};
 
 pub struct Headline {
     pub group: String,
@@ -37,14 +34,14 @@ impl Headline {
             scope: format!("{}, {} solved by all", counted(puzzles, "puzzle"), grouped(solved)),
             verdict,
             grounds,
-            threads: what_threads_gave(&study.runs, standings),
+            threads: effect_of_threads(&study.runs, standings),
         }
     }
 }
 
 fn verdict(study: &Study, standings: &Standings, contest: &Contest) -> (String, Vec<String>) {
     let (runs, name) = (&study.runs, study.runs.label(contest.leader));
-    let Some(closest) = contest.duels.first() else {
+    let Some(closest) = contest.comparisons.first() else {
         let solved =
             share_of_puzzles(standings.scores[contest.leader].solved as usize, standings.puzzles.len());
         let wins = if contest.winner().is_some() { " wins: it" } else { "" };
@@ -54,33 +51,33 @@ fn verdict(study: &Study, standings: &Standings, contest: &Contest) -> (String, 
     if contest.winner().is_some() {
         return (format!("{name} wins: it {}.", margin(study, closest)), Vec::new());
     }
-    let beaten = contest.duels.iter().find(|duel| duel.is_won());
-    let unbeaten = || contest.duels.iter().filter(|duel| !duel.is_won());
+    let beaten = contest.comparisons.iter().find(|comparison| comparison.is_won());
+    let unbeaten = || contest.comparisons.iter().filter(|comparison| !comparison.is_won());
     let undecided = unbeaten()
-        .find(|duel| duel.answers.0 != duel.answers.1)
+        .find(|comparison| comparison.answers.0 != comparison.answers.1)
         .or(unbeaten().next().filter(|_| beaten.is_none()));
     let margins = [
-        undecided.map(|duel| format!("{name} {}, which does not decide.", margin(study, duel))),
-        beaten.map(|duel| format!("{name} beats the rest: it {}.", margin(study, duel))),
+        undecided.map(|comparison| format!("{name} {}, which does not decide.", margin(study, comparison))),
+        beaten.map(|comparison| format!("{name} beats the rest: it {}.", margin(study, comparison))),
     ];
-    let front = entrant_names(runs, &contest.front());
-    (format!("No clear winner among {front}."), margins.into_iter().flatten().collect())
+    let tied = entrant_names(runs, &contest.tied());
+    (format!("No clear winner among {tied}."), margins.into_iter().flatten().collect())
 }
 
 /// What the leader does better than one rival, as a predicate.
-fn margin(study: &Study, duel: &Duel) -> String {
-    let (rival, (ours, theirs)) = (study.runs.label(duel.rival), duel.answers);
-    match duel.advantage {
+fn margin(study: &Study, comparison: &Comparison) -> String {
+    let (rival, (ours, theirs)) = (study.runs.label(comparison.rival), comparison.answers);
+    match comparison.advantage {
         _ if ours != theirs => {
             let answered = if study.rank_by == RankBy::Cost { "solved" } else { "fully answered" };
-            let (ours, theirs) = (share_of_puzzles(ours, duel.puzzles), grouped(theirs as u64));
+            let (ours, theirs) = (share_of_puzzles(ours, comparison.puzzles), grouped(theirs as u64));
             format!("{answered} {ours}, against {theirs} for {rival}")
         }
-        Some(ratio) if ratio.count < duel.puzzles => {
-            let puzzles = share_of_puzzles(ratio.count, duel.puzzles);
-            format!("{} on {puzzles}", comparison(ratio, study.rank_by, &rival))
+        Some(ratio) if ratio.count < comparison.puzzles => {
+            let puzzles = share_of_puzzles(ratio.count, comparison.puzzles);
+            format!("{} on {puzzles}", ratio_in_words(ratio, study.rank_by, &rival))
         }
-        Some(ratio) => comparison(ratio, study.rank_by, &rival),
+        Some(ratio) => ratio_in_words(ratio, study.rank_by, &rival),
         None => format!("has no puzzle to compare with {rival}"),
     }
 }
@@ -100,12 +97,13 @@ fn cautions(study: &Study, standings: &Standings, contest: &Contest) -> Vec<Stri
     if column(&rows, contest.leader).any(|cell| cell.is_unchecked) {
         text.push(format!("Some claims of {name} are unchecked."));
     }
-    let compared = contest.duels.first().into_iter().flat_map(|closest| [contest.leader, closest.rival]);
+    let compared =
+        contest.comparisons.first().into_iter().flat_map(|closest| [contest.leader, closest.rival]);
     for entrant in compared.filter(|&it| runs.entrants[it].is_external) {
         let (name, mut solved) =
             (runs.label(entrant), column(&rows, entrant).filter(|it| it.ending.is_solved()));
         text.extend(match study.rank_by {
-            RankBy::Time if solved.all(|cell| cell.get(Quantity::OWN_SECONDS).is_some()) => {
+            RankBy::Time if solved.all(|cell| cell.get(Quantity::SEARCH_SECONDS).is_some()) => {
                 Some(format!("The times of {name} are self-reported."))
             }
             RankBy::Time => Some(format!("Times of {name} include starting its process.")),
@@ -117,7 +115,7 @@ fn cautions(study: &Study, standings: &Standings, contest: &Contest) -> Vec<Stri
 }
 
 /// Each strategy on the most threads that any had, against itself on one.
-fn what_threads_gave(runs: &Runs, standings: &Standings) -> Option<String> {
+fn effect_of_threads(runs: &Runs, standings: &Standings) -> Option<String> {
     let entrants = || runs.entrants.iter().zip(&standings.scores);
     let scaled =
         || entrants().filter_map(|(entrant, score)| Some((entrant, score.scaling.as_ref()?.self_speedup)));

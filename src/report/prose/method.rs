@@ -3,8 +3,8 @@
 use super::phrases::percent;
 use crate::record::RankBy;
 use crate::record::words::duration;
+use crate::report::analysis::Study;
 use crate::report::analysis::paired::{CLOCK_RESOLUTION, MACHINE_RESOLUTION, SIGNIFICANCE};
-use crate::report::analysis::study::Study;
 
 pub fn paragraphs(study: &Study) -> Vec<String> {
     let noise = study.runs.noise.map(|noise| {

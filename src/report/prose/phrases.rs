@@ -3,7 +3,7 @@
 use crate::record::RankBy;
 use crate::record::words::{counted, duration, grouped, rounded};
 use crate::report::analysis::paired::Ratio;
-use crate::report::data::runs::Runs;
+use crate::report::data::Runs;
 
 const MOST_NAMED: usize = 10;
 
@@ -55,21 +55,15 @@ pub fn share_of_puzzles(part: usize, whole: usize) -> String {
 }
 
 /// Of a ratio that is above 1 if ours is better: `is 2.50 times as fast as bfs (95% interval 2.10 to 2.98)`.
-pub fn comparison(ratio: Ratio, by: RankBy, other: &str) -> String {
-    let (ratio, predicate) = match (by, ratio.value >= 1.0) {
-        (RankBy::Time, true) => (ratio, format!("is {} times as fast as", rounded(ratio.value))),
-        (RankBy::Time, false) => {
-            (ratio.inverse(), format!("is {} times as slow as", rounded(1.0 / ratio.value)))
-        }
-        (RankBy::Expanded, _) => {
-            (ratio.inverse(), format!("expands {} times as many states as", rounded(1.0 / ratio.value)))
-        }
-        (RankBy::Cost, _) => {
-            (ratio.inverse(), format!("has {} times the cost of", rounded(1.0 / ratio.value)))
-        }
+pub fn ratio_in_words(ratio: Ratio, by: RankBy, other: &str) -> String {
+    let (verb, measure, ratio) = match by {
+        RankBy::Time if ratio.value >= 1.0 => ("is", "as fast as", ratio),
+        RankBy::Time => ("is", "as slow as", ratio.inverse()),
+        RankBy::Expanded => ("expands", "as many states as", ratio.inverse()),
+        RankBy::Cost => ("has", "the cost of", ratio.inverse()),
     };
     let interval = interval(ratio).map(|ends| format!(" (95% interval {ends})")).unwrap_or_default();
-    format!("{predicate} {other}{interval}")
+    format!("{verb} {} times {measure} {other}{interval}", rounded(ratio.value))
 }
 
 /// `1.20 to 1.45`.

@@ -5,11 +5,9 @@ use std::collections::BTreeMap;
 use super::phrases::share_of_puzzles;
 use crate::record::RankBy;
 use crate::record::words::{counted, printable};
-use crate::report::analysis::standings::Standings;
-use crate::report::analysis::study::Study;
-use crate::report::data::grid::{GridRow, Measurement, column};
-use crate::report::data::quantity::Quantity;
-use crate::report::data::runs::{RunResult, Runs, StoredRun};
+use crate::report::analysis::{Standings, Study};
+use crate::report::data::grid::{GridCell, GridRow, column};
+use crate::report::data::{Ending, Entrant, Quantity, Runs, StoredRun};
 
 /// A predicate, whose subject is the entrant.
 pub struct Remark {
@@ -21,22 +19,24 @@ pub struct Remark {
 }
 
 pub fn remarks(study: &Study, standings: &Standings, entrant: usize) -> Vec<Remark> {
-    let (competitor, score) = (&study.runs.entrants[entrant], &standings.scores[entrant]);
+    let Entrant { spec, threads, is_external, .. } = &study.runs.entrants[entrant];
+    let score = &standings.scores[entrant];
     let rows = study.runs.rows(&standings.puzzles);
-    let on = |test: &dyn Fn(Measurement) -> bool| {
+    // The puzzles on which the test holds, in words, if there are any.
+    let on = |test: &dyn Fn(GridCell) -> bool| {
         let count = column(&rows, entrant).filter(|&cell| test(cell)).count();
         (count > 0).then(|| share_of_puzzles(count, score.tried() as usize))
     };
     let only_expanded = |own, other| on(&|cell| cell.get(own) > Some(0.0) && cell.get(other) == Some(0.0));
     let (forward, backward) = (Quantity::EXPANDED_FORWARD, Quantity::EXPANDED_BACKWARD);
     let notes = [
-        competitor.spec.as_ref().map(|spec| format!("stands for {}", printable(spec))),
-        on(&|cell| competitor.threads > 1 && cell.get(Quantity::THREADS_USED) == Some(1.0))
+        spec.as_ref().map(|spec| format!("stands for {}", printable(spec))),
+        on(&|cell| *threads > 1 && cell.get(Quantity::THREADS_USED) == Some(1.0))
             .map(|puzzles| format!("used one thread only on {puzzles}")),
         only_expanded(forward, backward).map(|puzzles| format!("searched forward only on {puzzles}")),
         only_expanded(backward, forward).map(|puzzles| format!("searched backward only on {puzzles}")),
     ];
-    let limits = [RunResult::OutOfTime, RunResult::OutOfMemory, RunResult::OutOfNodes].map(|limit| {
+    let limits = [Ending::OutOfTime, Ending::OutOfMemory, Ending::OutOfNodes].map(|limit| {
         on(&|cell| cell.ending == limit).map(|puzzles| format!("reached the {} on {puzzles}", limit.name()))
     });
 
@@ -44,9 +44,9 @@ pub fn remarks(study: &Study, standings: &Standings, entrant: usize) -> Vec<Rema
     let why = if score.solved == 0 { "solved nothing" } else { "gave a wrong answer" };
     let also = if entrant == standings.reference { ", and there are no speed-ups over it" } else { "" };
     let has_no_count = score.solved > 0 && on(&|cell| cell.expanded().is_some()).is_none();
-    let external = |test: &dyn Fn(Measurement) -> bool| on(&|cell| competitor.is_external && test(cell));
+    let external = |test: &dyn Fn(GridCell) -> bool| on(&|cell| *is_external && test(cell));
     let warnings = [
-        external(&|cell| cell.ending.is_solved() && cell.get(Quantity::OWN_SECONDS).is_none())
+        external(&|cell| cell.ending.is_solved() && cell.get(Quantity::SEARCH_SECONDS).is_none())
             .map(|puzzles| format!("is external: its times include starting its process, on {puzzles}")),
         on(&|cell| cell.is_unchecked).map(|puzzles| format!("has unchecked claims of a proof on {puzzles}")),
         external(&|cell| cell.cost().is_some() && !cell.claim.is_replayed)
@@ -56,22 +56,22 @@ pub fn remarks(study: &Study, standings: &Standings, entrant: usize) -> Vec<Rema
             .then(|| "counts no expansions, so it is not ranked".into()),
     ];
     let remark = |is_warning| move |text: String| Remark { text: text + ".", is_warning, run: None };
-    let mut remarks = mishaps(&study.runs, &rows, entrant);
+    let mut remarks = abnormal_endings(&study.runs, &rows, entrant);
     remarks.extend(warnings.into_iter().flatten().map(remark(true)));
     remarks.extend(notes.into_iter().chain(limits).flatten().map(remark(false)));
     remarks
 }
 
 /// Each kind of failure, in any repeat, with the reason of its first run.
-fn mishaps(runs: &Runs, rows: &[GridRow], entrant: usize) -> Vec<Remark> {
-    let mut kinds: BTreeMap<RunResult, (u64, &StoredRun)> = BTreeMap::new();
-    for run in column(rows, entrant).flat_map(|cell| cell.repeats).filter(|run| run.ending.is_mishap()) {
+fn abnormal_endings(runs: &Runs, rows: &[GridRow], entrant: usize) -> Vec<Remark> {
+    let mut kinds: BTreeMap<Ending, (u64, &StoredRun)> = BTreeMap::new();
+    for run in column(rows, entrant).flat_map(|cell| cell.repeats).filter(|run| run.ending.is_abnormal()) {
         kinds.entry(run.ending).or_insert((0, run)).0 += 1;
     }
-    let remark = |(ending, (count, run)): (RunResult, (u64, &StoredRun))| {
+    let remark = |(ending, (count, run)): (Ending, (u64, &StoredRun))| {
         let what = match ending {
-            RunResult::Unreadable => "printed no answer",
-            RunResult::Wrong => "was wrong",
+            Ending::Unreadable => "printed no answer",
+            Ending::Wrong => "was wrong",
             _ => ending.name(),
         };
         let (puzzle, reason) = (runs.puzzle_name(run.puzzle as usize), run.reason().unwrap_or(what));

@@ -1,279 +1,218 @@
-//! A group's tables as people read them, whatever the medium.
+//! Which tables a report has, and what each shows.
 
-use super::columns::{self, Better, COUNTS, EFFORT, NOT_APPLICABLE, PARALLEL, ScoreColumn};
+use super::columns::{
+    Better, COST, COUNTS, CPU_TIME, EFFORT, EXPANDED, MEMORY, NOT_APPLICABLE, PAR_2, PARALLEL, PROCESS_TIME,
+    SPEEDUP, ScoreColumn, TIME, TIME_FOR_EACH, TOTAL,
+};
 use super::phrases::{interval, signed};
 use super::remarks::{Remark, remarks};
+use super::table::{ReportTable, TableCell};
 use crate::record::RankBy;
 use crate::record::words::{counted, grouped, printable};
-use crate::report::analysis::score::Score;
-use crate::report::analysis::standings::Standings;
-use crate::report::analysis::study::Study;
+use crate::report::analysis::{Score, Standings, Study};
+use crate::report::data::Runs;
 use crate::report::data::heuristics::HeuristicQuality;
-use crate::report::data::runs::Runs;
 
-pub const ABSENT: &str = "n/a";
-pub const VIRTUAL_BEST: &str = "virtual best";
 const SELF_REPORTED: &str = "*";
 const MOST_DETAILS: usize = 12;
 
-pub struct TableCell {
-    pub text: String,
-    pub is_best: bool,
-}
-
-impl From<String> for TableCell {
-    fn from(text: String) -> Self {
-        Self { text, is_best: false }
+/// For a terminal. With several groups, it has a column for each.
+pub fn brief(study: &Study) -> ReportTable {
+    let overall = GroupTables { study, standings: study.overall() };
+    if study.shown_groups().is_empty() {
+        let speedup = ScoreColumn { ratio: |_| None, ..SPEEDUP };
+        return overall.counts_and_means(&[TIME, PROCESS_TIME, EXPANDED, MEMORY, COST, speedup]);
     }
-}
-
-pub struct TableRow {
-    /// The virtual best solver has none, nor has a heuristic.
-    pub entrant: Option<usize>,
-    /// The first names the entrant.
-    pub cells: Vec<TableCell>,
-    pub remarks: Vec<Remark>,
-}
-
-impl TableRow {
-    pub fn new(runs: &Runs, entrant: Option<usize>) -> Self {
-        let label = entrant.map_or(VIRTUAL_BEST.into(), |entrant| runs.label(entrant));
-        Self { entrant, cells: vec![label.into()], remarks: Vec::new() }
+    let (column, figure) = match study.rank_by {
+        RankBy::Time => (TIME, "time"),
+        RankBy::Expanded => (EXPANDED, "expansions"),
+        RankBy::Cost => (ScoreColumn { hidden_if_all: |_| None, ..COST }, "cost ratio"),
+    };
+    let mut table = overall.counts();
+    table.explain(&format!(
+        "Each group shows the geometric mean of the {figure}, over the puzzles that every row with a figure solved."
+    ));
+    for standings in study.shown_groups() {
+        GroupTables { study, standings }.add(&mut table, &column, &standings.name);
     }
-
-    fn score<'a>(&self, standings: &'a Standings) -> Option<&'a Score> {
-        self.entrant.map_or(standings.virtual_best.as_ref(), |entrant| Some(&standings.scores[entrant]))
-    }
+    table
 }
 
-pub struct ReportTable {
-    pub heading: &'static str,
-    pub titles: Vec<String>,
-    pub rows: Vec<TableRow>,
-    pub caption: String,
+/// Makes the tables of one group.
+pub struct GroupTables<'a> {
+    pub study: &'a Study,
+    pub standings: &'a Standings,
 }
 
-impl ReportTable {
+impl GroupTables<'_> {
     /// The summary, and then each other table that has something to show.
-    pub fn all(study: &Study, standings: &Standings) -> Vec<Self> {
-        let others = [
-            Self::parallel(study, standings),
-            Self::effort(study, standings),
-            Self::details(study, standings),
-        ];
+    pub fn all(&self) -> Vec<ReportTable> {
+        let others = [self.parallel(), self.effort(), self.details()];
         let others = others.into_iter().filter(|table| table.titles.len() > 1);
-        std::iter::once(Self::summary(study, standings)).chain(others).collect()
+        std::iter::once(self.summary()).chain(others).collect()
     }
 
-    pub fn summary(study: &Study, standings: &Standings) -> Self {
-        use columns::{COST, CPU_TIME, EXPANDED, MEMORY, PAR_2, PROCESS_TIME, SPEED_UP, TIME, TOTAL};
-        let means = [TIME, TOTAL, PROCESS_TIME, PAR_2, CPU_TIME, EXPANDED, MEMORY, COST, SPEED_UP];
-        Self::counts(study, standings).with_means(study, standings, &means)
-    }
-
-    /// For a terminal. With several groups, it has a column for each.
-    pub fn brief(study: &Study) -> Self {
-        use columns::{COST, EXPANDED, MEMORY, PROCESS_TIME, SPEED_UP, TIME};
-        let mut table = Self::counts(study, study.overall());
-        if study.shown_groups().is_empty() {
-            let speed_up = ScoreColumn { ratio: |_| None, ..SPEED_UP };
-            return table.with_means(
-                study,
-                study.overall(),
-                &[TIME, PROCESS_TIME, EXPANDED, MEMORY, COST, speed_up],
-            );
-        }
-        let (column, figure) = match study.rank_by {
-            RankBy::Time => (TIME, "time"),
-            RankBy::Expanded => (EXPANDED, "expansions"),
-            RankBy::Cost => (COST, "cost ratio"),
-        };
-        table.explain(&format!("Each group shows the geometric mean of the {figure}, over the puzzles that every row with a figure solved."));
-        for group in study.shown_groups() {
-            table.add(study, group, &ScoreColumn { dull: |_| None, ..column }, &group.name);
-        }
-        table
+    pub fn summary(&self) -> ReportTable {
+        self.counts_and_means(&[TIME, TOTAL, PROCESS_TIME, PAR_2, CPU_TIME, EXPANDED, MEMORY, COST, SPEEDUP])
     }
 
     /// Time as the expansions times the cost of each.
-    pub fn why(study: &Study, standings: &Standings) -> Option<Self> {
-        let mut entrants: Vec<usize> =
-            standings.rated.iter().copied().filter(|&it| standings.scores[it].expanded().is_some()).collect();
-        entrants.sort_by_key(|&entrant| standings.scores[entrant].ranked().map(f64::to_bits));
-        let mut table = Self::new("Why", study, entrants.into_iter().map(Some));
+    pub fn time_breakdown(&self) -> Option<ReportTable> {
+        let mut table = self.rows("Why", |_, score| score.means.expanded.is_some());
+        table.rows.sort_by_key(|row| self.score(row.entrant)?.means.ranked.map(f64::to_bits));
         table.explain("Time is the expansions times the time for each.");
-        table.add_all(study, standings, &[columns::EXPANDED, columns::TIME_FOR_EACH]);
-        table.add(study, standings, &columns::TIME, "= Time");
+        self.add_all(&mut table, &[EXPANDED, TIME_FOR_EACH, ScoreColumn { title: "= Time", ..TIME }]);
         (table.rows.len() > 1).then_some(table)
     }
 
-    fn counts(study: &Study, standings: &Standings) -> Self {
-        let entrants = (0..standings.scores.len()).map(Some);
-        let mut table =
-            Self::new("Summary", study, entrants.chain(standings.virtual_best.as_ref().map(|_| None)));
+    fn counts(&self) -> ReportTable {
+        let Self { study, standings } = self;
+        let entrants =
+            (0..standings.scores.len()).map(Some).chain(standings.virtual_best.as_ref().map(|_| None));
+        let mut table = ReportTable::of_entrants("Summary", &study.runs, entrants);
         for row in &mut table.rows {
             row.remarks = row.entrant.map(|entrant| remarks(study, standings, entrant)).unwrap_or_default();
         }
         table.explain(&format!("Counts are out of {}.", counted(standings.puzzles.len() as u64, "puzzle")));
-        table.add_all(study, standings, &[COUNTS, &[NOT_APPLICABLE]].concat());
+        self.add_all(&mut table, &[COUNTS, &[NOT_APPLICABLE]].concat());
         table
     }
 
-    fn with_means(mut self, study: &Study, standings: &Standings, columns: &[ScoreColumn]) -> Self {
-        if !standings.common.is_empty() {
-            let common = counted(standings.common.len() as u64, "puzzle");
-            self.explain(&format!(
+    fn counts_and_means(&self, means: &[ScoreColumn]) -> ReportTable {
+        let (Standings { common, scores, reference, .. }, mut table) = (self.standings, self.counts());
+        if !common.is_empty() {
+            let common = counted(common.len() as u64, "puzzle");
+            table.explain(&format!(
                 "Means are geometric, over the {common} that every row with a time solved."
             ));
         }
-        self.add_all(study, standings, columns);
-        if standings.scores.iter().any(|score| score.speed_up.is_some()) {
-            self.explain(&format!("Speed-up is over {}.", study.runs.label(standings.reference)));
-        }
-        self
-    }
-
-    fn parallel(study: &Study, standings: &Standings) -> Self {
-        let entrants = standings.rated.iter().filter(|&&entrant| study.runs.entrants[entrant].threads > 1);
-        let mut table = Self::new("What threads gave", study, entrants.copied().map(Some));
-        table.add_all(study, standings, PARALLEL);
-        if let Some(best) = standings.best_sequential {
-            table.explain(&format!(
-                "Absolute speed-up is over {}, the leader on one thread.",
-                study.runs.label(best)
-            ));
+        self.add_all(&mut table, means);
+        if scores.iter().any(|score| score.speedup.is_some()) {
+            table.explain(&format!("Speed-up is over {}.", self.study.runs.label(*reference)));
         }
         table
     }
 
-    fn effort(study: &Study, standings: &Standings) -> Self {
-        let has_figure =
-            |&entrant: &usize| EFFORT.iter().any(|it| (it.value)(&standings.scores[entrant]).is_some());
-        let mut table =
-            Self::new("Search effort", study, (0..standings.scores.len()).filter(has_figure).map(Some));
+    fn parallel(&self) -> ReportTable {
+        let (runs, rated) = (&self.study.runs, &self.standings.rated);
+        let is_parallel = |entrant, _: &Score| rated.contains(&entrant) && runs.entrants[entrant].threads > 1;
+        let mut table = self.rows("What threads gave", is_parallel);
+        self.add_all(&mut table, PARALLEL);
+        if let Some(best) = self.standings.best_sequential.map(|best| runs.label(best)) {
+            table.explain(&format!("Absolute speed-up is over {best}, the leader on one thread."));
+        }
+        table
+    }
+
+    fn effort(&self) -> ReportTable {
+        let has_figure = |_, score: &Score| EFFORT.iter().any(|column| (column.value)(score).is_some());
+        let mut table = self.rows("Search effort", has_figure);
         table.explain("Means are over the puzzles that each solved.");
-        table.add_all(study, standings, EFFORT);
+        self.add_all(&mut table, EFFORT);
         table
     }
 
-    fn details(study: &Study, standings: &Standings) -> Self {
-        let effort = |entrant: usize| &standings.scores[entrant].effort;
-        let entrants: Vec<usize> =
-            (0..standings.scores.len()).filter(|&it| !effort(it).details.is_empty()).collect();
-        let mut table = Self::new("What external solvers report", study, entrants.iter().copied().map(Some));
+    fn details(&self) -> ReportTable {
+        let runs = &self.study.runs;
+        let mut table =
+            self.rows("What external solvers report", |_, score| !score.effort.details.is_empty());
         table.explain(
             "Each is the arithmetic mean over the puzzles that the solver solved. Nothing checks them.",
         );
+        let entrants = table.entrants();
         for quantity in
-            study.runs.external_details().into_iter().take(MOST_DETAILS).filter(|_| !entrants.is_empty())
+            runs.external_details().into_iter().take(MOST_DETAILS).filter(|_| !entrants.is_empty())
         {
-            let name = study.runs.quantity_names.name(quantity);
-            table.titles.push(printable(name.trim_start_matches("details.")).into_owned());
-            for (row, &entrant) in table.rows.iter_mut().zip(&entrants) {
-                row.cells.push(effort(entrant).detail(quantity).map_or(ABSENT.into(), signed).into());
-            }
+            let title = printable(runs.quantity_names.name(quantity).trim_start_matches("details."));
+            let cell = |&entrant: &Option<usize>| self.score(entrant)?.effort.detail(quantity).map(signed);
+            table.add_column(&title, entrants.iter().map(cell));
         }
         table
     }
 
-    /// Of the records of `analyze --heuristic`, if there are any.
-    pub fn heuristics(runs: &Runs) -> Option<Self> {
-        let row = |quality: &HeuristicQuality| {
-            let counts = [quality.puzzles, quality.overestimates, quality.inconsistent_edges];
-            let [puzzles, overestimates, edges] = counts.map(grouped);
-            let ratio = quality.mean_ratio().map_or(ABSENT.into(), signed);
-            let faults = [
-                quality.overestimate.as_ref().map(|it| {
-                    format!("gives h = {} where h* = {}, on {}", it.estimate, it.distance, it.board)
-                }),
-                quality.inconsistent_edge.as_ref().map(|it| {
-                    format!(
-                        "goes from h = {} to {} over the move {}, on {}",
-                        it.estimates[0], it.estimates[1], it.slide, it.board
-                    )
-                }),
-            ];
-            let remark =
-                |text: String| Remark { text: printable(&text).into_owned(), is_warning: true, run: None };
-            TableRow {
-                entrant: None,
-                cells: [printable(&quality.name).into_owned(), puzzles, ratio, overestimates, edges]
-                    .map(Into::into)
-                    .into(),
-                remarks: faults.into_iter().flatten().map(remark).collect(),
-            }
-        };
-        (!runs.heuristics.is_empty()).then(|| Self {
-            heading: "Against the true distances",
-            titles: ["Heuristic", "Puzzles", "Mean h / h*", "Overestimates", "Inconsistent edges"]
-                .map(Into::into)
-                .into(),
-            rows: runs.heuristics.iter().map(row).collect(),
-            caption:
-                "Each state of each puzzle's cluster counts once. The mean leaves out states where h* is 0."
-                    .into(),
-        })
+    /// A table with a row for each entrant that passes the test.
+    fn rows(&self, heading: &'static str, test: impl Fn(usize, &Score) -> bool) -> ReportTable {
+        let scores = &self.standings.scores;
+        let entrants = (0..scores.len()).filter(|&entrant| test(entrant, &scores[entrant]));
+        ReportTable::of_entrants(heading, &self.study.runs, entrants.map(Some))
     }
 
-    pub fn has_remarks(&self) -> bool {
-        self.rows.iter().any(|row| !row.remarks.is_empty())
+    /// Of an entrant, or else of the virtual best solver.
+    fn score(&self, entrant: Option<usize>) -> Option<&Score> {
+        entrant.map_or(self.standings.virtual_best.as_ref(), |entrant| self.standings.scores.get(entrant))
     }
 
-    fn new(heading: &'static str, study: &Study, entrants: impl Iterator<Item = Option<usize>>) -> Self {
-        let rows = entrants.map(|entrant| TableRow::new(&study.runs, entrant)).collect();
-        Self { heading, titles: vec!["Strategy".into()], rows, caption: String::new() }
+    fn add_all(&self, table: &mut ReportTable, columns: &[ScoreColumn]) {
+        columns.iter().for_each(|column| self.add(table, column, column.title));
     }
 
-    fn add_all(&mut self, study: &Study, standings: &Standings, columns: &[ScoreColumn]) {
-        columns.iter().for_each(|column| self.add(study, standings, column, column.title));
-    }
-
-    /// Adds the column, and the interval of its ratio, if it tells something.
-    fn add(&mut self, study: &Study, standings: &Standings, column: &ScoreColumn, title: &str) {
-        let scores: Vec<Option<&Score>> = self.rows.iter().map(|row| row.score(standings)).collect();
-        let values: Vec<Option<f64>> = scores.iter().map(|score| score.and_then(column.value)).collect();
-        if values
-            .iter()
-            .zip(&scores)
-            .all(|(value, score)| value.is_none() || *value == score.and_then(column.dull))
-        {
+    /// Adds the column, and the interval of its ratio, unless no row has anything to show in it.
+    fn add(&self, table: &mut ReportTable, column: &ScoreColumn, title: &str) {
+        let entrants = table.entrants();
+        let value = |entrant| self.score(entrant).and_then(column.value);
+        let hidden_value = |entrant| self.score(entrant).and_then(column.hidden_if_all);
+        if entrants.iter().all(|&it| value(it).is_none() || value(it) == hidden_value(it)) {
             return;
         }
-        let known = values.iter().zip(&self.rows).filter_map(|(value, row)| row.entrant.and(*value));
-        let ends = [known.clone().fold(f64::INFINITY, f64::min), known.fold(0.0, f64::max)].map(column.show);
-        let best = (column.better != Better::Neither && ends[0] != ends[1])
-            .then(|| &ends[usize::from(column.better == Better::More)]);
-        self.titles.push(title.to_owned());
-        let mut is_marked = false;
-        for (row, value) in self.rows.iter_mut().zip(values) {
-            let mut text = value.map_or(ABSENT.to_owned(), column.show);
-            let is_best = row.entrant.is_some() && Some(&text) == best;
-            let is_self_reported = row.entrant.is_some_and(|it| study.runs.entrants[it].is_self_reported);
-            if is_self_reported && column.may_be_self_reported && value.is_some() {
-                text += SELF_REPORTED;
-                is_marked = true;
-            }
-            row.cells.push(TableCell { text, is_best });
-        }
-        self.explain(column.note);
-        if is_marked {
-            self.explain(&format!("{SELF_REPORTED} marks what is self-reported."));
+
+        // Values are compared as they are shown, and the virtual best solver does not compete.
+        let competing = || entrants.iter().filter_map(|&entrant| entrant.and(value(entrant)));
+        let [least, most] =
+            [competing().fold(f64::INFINITY, f64::min), competing().fold(0.0, f64::max)].map(column.show);
+        let best = match column.better {
+            Better::Less if least != most => Some(least),
+            Better::More if least != most => Some(most),
+            _ => None,
+        };
+        let is_marked = |entrant: Option<usize>| {
+            let is_self_reported = entrant.is_some_and(|it| self.study.runs.entrants[it].is_self_reported);
+            is_self_reported && column.may_be_self_reported && value(entrant).is_some()
+        };
+        let cell = |&entrant: &Option<usize>| {
+            let mut cell = TableCell::from(value(entrant).map(column.show));
+            cell.is_best = entrant.is_some() && best.as_ref() == Some(&cell.text);
+            cell.text.extend(is_marked(entrant).then_some(SELF_REPORTED));
+            cell
+        };
+        table.add_column(title, entrants.iter().map(cell));
+        table.explain(column.note);
+        if entrants.iter().copied().any(is_marked) {
+            table.explain(&format!("{SELF_REPORTED} marks what is self-reported."));
         }
 
-        let intervals: Vec<Option<String>> =
-            scores.iter().map(|it| it.and_then(column.ratio).and_then(interval)).collect();
-        if intervals.iter().any(Option::is_some) {
-            self.titles.push("95% interval".into());
-            for (row, text) in self.rows.iter_mut().zip(intervals) {
-                row.cells.push(text.unwrap_or(ABSENT.into()).into());
-            }
+        let interval =
+            |&entrant: &Option<usize>| self.score(entrant).and_then(column.ratio).and_then(interval);
+        if entrants.iter().find_map(interval).is_some() {
+            table.add_column("95% interval", entrants.iter().map(interval));
         }
     }
+}
 
-    /// Adds a sentence to the caption, once.
-    fn explain(&mut self, sentence: &str) {
-        if !self.caption.contains(sentence) {
-            self.caption = format!("{} {sentence}", self.caption).trim_start().to_owned();
-        }
-    }
+/// Of the records of `analyze --heuristic`, if there are any.
+pub fn heuristics(runs: &Runs) -> Option<ReportTable> {
+    let all = &runs.heuristics;
+    let mut table = ReportTable::new("Against the true distances", vec![None; all.len()]);
+    table.add_column("Heuristic", all.iter().map(|it| Some(printable(&it.name).into_owned())));
+    table.add_column("Puzzles", all.iter().map(|it| Some(grouped(it.puzzles))));
+    table.add_column("Mean h / h*", all.iter().map(|it| it.mean_ratio().map(signed)));
+    table.add_column("Overestimates", all.iter().map(|it| Some(grouped(it.overestimates))));
+    table.add_column("Inconsistent edges", all.iter().map(|it| Some(grouped(it.inconsistent_edges))));
+    table.rows.iter_mut().zip(all).for_each(|(row, quality)| row.remarks = counterexamples(quality));
+    table.explain(
+        "Each state of each puzzle's cluster counts once. The mean leaves out states where h* is 0.",
+    );
+    (!all.is_empty()).then_some(table)
+}
+
+/// A state that shows the heuristic to be inadmissible, and a move that shows it to be inconsistent.
+fn counterexamples(quality: &HeuristicQuality) -> Vec<Remark> {
+    let overestimate = quality.overestimate.as_ref();
+    let overestimate = overestimate
+        .map(|it| format!("gives h = {} where h* = {}, on {}", it.estimate, it.distance, it.board));
+    let edge = quality.inconsistent_edge.as_ref().map(|it| {
+        let [from, to] = it.estimates;
+        format!("goes from h = {from} to {to} over the move {}, on {}", it.slide, it.board)
+    });
+    let remark = |text: String| Remark { text: printable(&text).into_owned(), is_warning: true, run: None };
+    overestimate.into_iter().chain(edge).map(remark).collect()
 }

@@ -4,10 +4,9 @@ mod sentences;
 
 use serde_json::{Value, json};
 
-use super::analysis::score::Score;
-use super::analysis::study::Study;
+use super::analysis::{Score, Study};
+use super::data::RecordSource;
 use super::data::load::RecordLoader;
-use super::data::runs::RecordFile;
 use super::output::exports;
 use super::plots::overview::slowdowns;
 use super::prose::headline::Headline;
@@ -47,7 +46,7 @@ fn merged(files: &[&[Value]]) -> Report {
 fn ranked(files: &[&[Value]], by: RankBy) -> Report {
     let mut loader = RecordLoader::default();
     for records in files {
-        let mut source = RecordFile::default();
+        let mut source = RecordSource::default();
         for record in *records {
             loader.add(Record::from_json(&record.to_string()).unwrap(), &mut source).unwrap();
         }
@@ -91,15 +90,15 @@ fn coverage_is_over_all_puzzles_and_means_over_the_common_ones() {
     let [a, b] = &report.study.overall().scores[..] else { panic!("two entrants") };
     assert_eq!((counts(a), counts(b)), ([3, 3, 2, 0, 0, 1], [6, 6, 0, 0, 0, 0]));
     assert_eq!((report.study.overall().common.len(), report.study.overall().reference), (3, 0));
-    let (a_means, b_means) = (a.means.as_ref().unwrap(), b.means.as_ref().unwrap());
-    assert_near(a_means.seconds, 2.0);
-    assert_near(b_means.seconds, 1.0);
-    assert_eq!((a_means.total_seconds, b_means.total_seconds), (7.0, 3.0));
+    let (a_means, b_means) = (&a.means, &b.means);
+    assert_near(a_means.seconds.unwrap(), 2.0);
+    assert_near(b_means.seconds.unwrap(), 1.0);
+    assert_eq!((a_means.total_seconds, b_means.total_seconds), (Some(7.0), Some(3.0)));
 
     // The logarithms to base 2 are 0, 2 and 1, so the interval is 2 to the power of 1 ± 4.303 / √3.
-    let (speed_up, (low, high)) = (b.speed_up.unwrap().value, b.speed_up.unwrap().interval.unwrap());
+    let (speedup, (low, high)) = (b.speedup.unwrap().value, b.speedup.unwrap().interval.unwrap());
     let reach = 2f64.powf(4.302_653 / 3f64.sqrt());
-    [(speed_up, 2.0), (low, 2.0 / reach), (high, 2.0 * reach)]
+    [(speedup, 2.0), (low, 2.0 / reach), (high, 2.0 * reach)]
         .into_iter()
         .for_each(|(found, exact)| assert_near(found, exact));
     let Headline { verdict, grounds, .. } = Headline::new(&report.study, report.study.overall());
@@ -143,14 +142,14 @@ fn a_quick_unproved_answer_neither_wins_nor_is_the_yardstick_for_threads() {
     assert!(!report.has_wrong_answers());
     assert_eq!(report.study.overall().contest.as_ref().unwrap().leader, 2);
     assert_eq!(report.study.overall().best_sequential, Some(3));
-    assert_near(report.study.overall().scores[0].means.as_ref().unwrap().cost.unwrap(), 1.5);
+    assert_near(report.study.overall().scores[0].means.cost.unwrap(), 1.5);
 }
 
 #[test]
 fn counts_that_a_strategy_lacks_are_not_zero() {
     let counted = |id, expanded| run("a", id, json!({"expanded": expanded}));
     let report = report(&[counted("p", 0), counted("q", 9), timed("b", "p", 0.0), timed("b", "q", 1.0)]);
-    let expanded = |entrant: usize| report.study.overall().scores[entrant].means.as_ref().unwrap().expanded;
+    let expanded = |entrant: usize| report.study.overall().scores[entrant].means.expanded;
     assert_near(expanded(0).unwrap(), 3.0);
     assert_eq!(expanded(1), None);
     let csv = exports::summary_csv(&report.study);
@@ -168,11 +167,11 @@ fn a_broken_entrant_does_not_take_the_others_means_with_it() {
         (counts(&report.study.overall().scores[0]), report.study.overall().common.len()),
         ([0, 0, 0, 1, 0, 0], 1)
     );
-    assert_near(report.study.overall().scores[2].speed_up.unwrap().value, 1.0 / 3.0);
+    assert_near(report.study.overall().scores[2].speedup.unwrap().value, 1.0 / 3.0);
 }
 
 #[test]
-fn each_wrong_answer_is_laid_at_the_right_door() {
+fn each_wrong_answer_is_blamed_on_the_right_party() {
     let honest = || timed("bfs", "p", 1.0);
     let blamed = |records: &[Value]| report(records).study.wrong.listed;
     assert_eq!(blamed(&[honest(), bare_claim("x", 2), timeout("y", "p")]), [""; 0]);
@@ -275,7 +274,7 @@ fn what_an_external_solver_cannot_have_done_is_not_believed() {
     let late = json!({"external": true, "cost": 250_000, "moves": null, "optimal": false, "seconds": 1.01, "time_limit": 1.0});
     let boastful = json!({"external": true, "seconds": 0.052, "search_seconds": 40.0});
     let report = report(&[run("late", "p", late), run("boastful", "p", boastful)]);
-    assert_near(report.study.overall().scores[0].seconds().unwrap(), 0.052);
+    assert_near(report.study.overall().scores[0].means.seconds.unwrap(), 0.052);
     assert_eq!(counts(&report.study.overall().scores[1]), [0, 0, 1, 0, 0, 0]);
 }
 
@@ -297,7 +296,7 @@ fn the_ranking_decides_the_winner_and_the_virtual_best() {
     assert!(verdict(&by(&entrants, RankBy::Time)).starts_with("quick wins: it"));
     let report = by(&entrants, RankBy::Expanded);
     assert!(verdict(&report).starts_with("frugal wins: it expands 0.500 times as many states as quick"));
-    assert_near(report.study.overall().virtual_best.as_ref().unwrap().expanded().unwrap(), 50.0);
+    assert_near(report.study.overall().virtual_best.as_ref().unwrap().means.expanded.unwrap(), 50.0);
     assert!(
         verdict(&by(&entrants[1..], RankBy::Cost))
             .starts_with("frugal wins: it has 0.667 times the cost of sloppy")
@@ -313,7 +312,7 @@ fn the_ranking_decides_the_winner_and_the_virtual_best() {
     let report = self::report(&crossed);
     let best = report.study.overall().virtual_best.as_ref().unwrap();
     assert_eq!(best.solved, 3);
-    assert_near(best.seconds().unwrap(), 2.0);
+    assert_near(best.means.seconds.unwrap(), 2.0);
 }
 
 /// Both entrants find one puzzle 100 times as hard as the other, which a plain interval would show as doubt.
@@ -321,7 +320,7 @@ fn the_ranking_decides_the_winner_and_the_virtual_best() {
 fn the_intervals_of_a_ranking_leave_out_how_the_puzzles_differ() {
     let report =
         report(&[timed("a", "p", 1.0), timed("a", "q", 100.0), timed("b", "p", 2.0), timed("b", "q", 202.0)]);
-    let (low, high) = report.study.overall().scores[0].means.as_ref().unwrap().ranked_interval.unwrap();
+    let (low, high) = report.study.overall().scores[0].means.ranked_interval.unwrap();
     // a's times over the puzzles' means differ by √1.01, so their standard error is a quarter of ln 1.01.
     assert_near(high, 10.0 * (12.706_205 * 1.01f64.ln() / 4.0 * 2f64.sqrt()).exp());
     assert_near(low * high, 100.0);
@@ -334,6 +333,6 @@ fn forty_entrants_differ_in_marker_or_dashes() {
     let styles =
         super::plots::style::SeriesStyle::of_entrants(&report(&entrants.collect::<Vec<_>>()).study.runs);
     let in_grey =
-        styles.iter().map(|it| format!("{:?} {:?}", it.marker_at((0.0, 0.0), 5.0), it.line_brush().dashes));
+        styles.iter().map(|it| format!("{:?} {:?}", it.marker_at((0.0, 0.0), 5.0), it.line_stroke().dashes));
     assert_eq!(in_grey.collect::<std::collections::HashSet<_>>().len(), 40);
 }

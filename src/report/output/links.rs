@@ -1,10 +1,10 @@
-//! Links to what failed runs printed.
+//! OutputLinks to what failed runs printed.
 
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::report::data::runs::{Runs, StoredRun};
+use crate::report::data::{Runs, StoredRun};
 use crate::runtime::output::OutputFolder;
 
 /// Where a report that is written elsewhere keeps its copies.
@@ -13,9 +13,9 @@ const MOST_COPIED: usize = 50_000_000;
 
 /// The address of each run's kept output, from the report.
 #[derive(Default)]
-pub struct Links(HashMap<(u32, String), String>);
+pub struct OutputLinks(HashMap<(u32, String), String>);
 
-impl Links {
+impl OutputLinks {
     /// Output that lies outside the report's `path` is copied into its `folder`.
     pub fn new(runs: &Runs, path: &Path, folder: &mut OutputFolder) -> Self {
         let (home, mut links, mut copied) = (path.canonicalize().ok(), HashMap::new(), 0);
@@ -50,5 +50,5 @@ fn kept_file(runs: &Runs, run: &StoredRun) -> Option<PathBuf> {
 
 /// Whether it is an address as it stands, in HTML and in Markdown.
 fn is_plain(path: &str) -> bool {
-    path.chars().all(|sign| sign.is_ascii_alphanumeric() || "-_./".contains(sign))
+    path.chars().all(|character| character.is_ascii_alphanumeric() || "-_./".contains(character))
 }
