@@ -93,15 +93,9 @@ impl QuantityNames {
         ];
         let mut found: Vec<_> = fields.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
         for (key, value) in &record.details {
-            match (key.as_str(), value.as_u64().zip(record.generated)) {
-                // Some strategies store the number of states that they sent, and others the share.
-                ("sent", Some((sent, all))) if !record.external => {
-                    found.push((Quantity::SENT_SHARE, sent as f64 / all as f64));
-                }
-                ("sent", _) if !record.external => {
-                    found.extend(value.as_f64().map(|it| (Quantity::SENT_SHARE, it)))
-                }
-                _ => self.add_numbers("details", key, value, &mut found),
+            match value.as_u64().zip(record.generated).filter(|_| key == "sent" && !record.external) {
+                Some((sent, generated)) => found.push((Quantity::SENT_SHARE, sent as f64 / generated as f64)),
+                None => self.add_numbers("details", key, value, &mut found),
             }
         }
         let is_sane = |&(quantity, value): &(Quantity, f64)| {

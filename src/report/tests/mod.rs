@@ -159,6 +159,16 @@ fn counts_that_a_strategy_lacks_are_not_zero() {
 }
 
 #[test]
+fn a_count_of_sent_states_is_a_share_only_of_those_generated() {
+    let sent = |strategy, generated: Value| {
+        run(strategy, "p", json!({"generated": generated, "details": {"sent": 500}}))
+    };
+    let report = report(&[sent("a", json!(2000)), sent("b", Value::Null)]);
+    let shares: Vec<_> = report.study.overall().scores.iter().map(|score| score.effort.sent_share).collect();
+    assert_eq!(shares, [Some(0.25), None]);
+}
+
+#[test]
 fn a_broken_entrant_does_not_take_the_others_means_with_it() {
     let mut crash = timeout("a", "p");
     crash["fault"] = "crash".into();
