@@ -131,6 +131,11 @@
     seen.printedTablesFit = all("main table").every((table) => table.offsetWidth <= table.parentNode.offsetWidth);
   }
 
+  async function wide(seen) {
+    seen.columns = all("#group-0 table").at(-1).querySelectorAll("thead th").length;
+    seen.scrolling = all("#group-0 .scroll").filter((box) => box.scrollWidth > box.clientWidth).length;
+  }
+
   async function corpus(seen) {
     seen.count = texts("#count")[0];
     openRow("in.txt:18068");
@@ -157,7 +162,7 @@
 
   const seen = {};
   try {
-    await { sample, groups, corpus, solved, names }[location.hash.slice(1)](seen);
+    await { sample, wide, groups, corpus, solved, names }[location.hash.slice(1)](seen);
   } catch (error) {
     seen.error = String(error);
   }

@@ -122,3 +122,14 @@ fn scatters_of_long_names_are_whole_and_named_after_their_pair() {
         json!({"files": [file(20), file(22)], "distinctPictures": 2, "clipped": 0})
     );
 }
+
+#[test]
+#[ignore = "needs Chromium on the PATH, or named by REDCAR_BROWSER"]
+fn a_table_with_every_figure_of_effort_fits_a_desktop() {
+    let details = json!({"start_estimate": 1, "expanded_before_last_layer": 7, "expanded_forward": 5,
+        "expanded_backward": 5, "sent": 5, "load_imbalance": 1.5, "heuristic_seconds": 0.5});
+    let fields = json!({"expanded": 10, "generated": 10, "stored": 100_000, "peak_memory": 1_000_000, "details": details});
+    let folder = Folder::with(&[("r.jsonl", &lines([run("p", "a", 1.0, fields)]))]);
+    folder.run("report r.jsonl --out x").exits(0);
+    assert_eq!(browse(&folder, "wide", DESKTOP), json!({"columns": 9, "scrolling": 0}));
+}
