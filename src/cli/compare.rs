@@ -182,7 +182,7 @@ pub fn run(args: CompareArgs, registry: &Registry) -> Result<Exit, Failure> {
     check_apart(&here.join(out.as_deref().unwrap_or(DEFAULT_PARENT.as_ref())), plan.inputs.iter())?;
     let cases = Cases::read(&plan, tell)?;
     let is_sound = can_run_all && !cases.has_invalid();
-    for program in plan.note_programs(registry) {
+    for program in plan.note_programs() {
         tell(format_args!("warning: {} has changed since these options were stored", printable(&program)));
     }
     if plan.puzzles_sha256.replace(cases.sha256.clone()).is_some_and(|stored| stored != cases.sha256) {

@@ -18,9 +18,9 @@ const BATCH: usize = 1024;
 /// The bytes that running an experiment takes for each puzzle, beside the puzzle itself.
 const ROOM_FOR_A_CASE: u64 = 1000;
 
-pub(super) struct Case {
-    pub(super) id: String,
-    pub(super) puzzle: Puzzle,
+pub struct Case {
+    pub id: String,
+    pub puzzle: Puzzle,
     name: Option<String>,
     reading: Option<String>,
     /// The least cost according to the input, if that is to be checked.
@@ -28,7 +28,7 @@ pub(super) struct Case {
 }
 
 impl Case {
-    pub(super) fn note_in(&self, record: &mut Record) {
+    pub fn note_in(&self, record: &mut Record) {
         record.set_hashes(Some(&self.puzzle));
         record.set_boards(Some(&self.puzzle));
         (record.id, record.name, record.expected) = (self.id.clone(), self.name.clone(), self.expected);
@@ -36,7 +36,7 @@ impl Case {
     }
 
     /// Its line in the folder's file of puzzles.
-    pub(super) fn stored(&self) -> String {
+    pub fn stored(&self) -> String {
         serde_json::to_string(&StoredPuzzle::new(&self.id, &self.puzzle)).expect("a board's keys are strings")
             + "\n"
     }
@@ -45,8 +45,8 @@ impl Case {
 /// Those of the plan's shard, if it has one.
 #[derive(Default)]
 pub struct Cases {
-    pub(super) valid: Vec<Case>,
-    pub(super) invalid: u64,
+    pub valid: Vec<Case>,
+    pub invalid: u64,
     /// Of all valid puzzles, so it is the same in every shard.
     pub sha256: String,
 }
@@ -107,15 +107,8 @@ impl Cases {
     }
 }
 
-fn case_of(
-    Entry { id, puzzle, name, reading, claimed_moves, .. }: Entry,
-    plan: &ExperimentPlan,
-) -> Result<Case, Note> {
-    Ok(Case {
-        id,
-        puzzle: puzzle.map_err(Note::Invalid)?,
-        name,
-        reading,
-        expected: claimed_moves.filter(|_| plan.expect),
-    })
+fn case_of(entry: Entry, plan: &ExperimentPlan) -> Result<Case, Note> {
+    let Entry { id, puzzle, name, reading, claimed_moves, .. } = entry;
+    let expected = claimed_moves.filter(|_| plan.expect);
+    Ok(Case { id, puzzle: puzzle.map_err(Note::Invalid)?, name, reading, expected })
 }

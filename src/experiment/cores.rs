@@ -5,36 +5,40 @@ use std::thread;
 
 use crate::runtime::affinity;
 
-pub(super) struct Cores {
+/// The cores that this process may use.
+pub fn available() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
+pub struct Cores {
     /// Empty where the system cannot pin threads.
     cpus: &'static [usize],
     is_taken: Vec<bool>,
 }
 
 impl Cores {
-    pub(super) fn new() -> Self {
-        let count = thread::available_parallelism().map_or(1, usize::from);
-        Self { cpus: affinity::cpus(), is_taken: vec![false; count] }
+    pub fn new() -> Self {
+        Self { cpus: affinity::cpus(), is_taken: vec![false; available()] }
     }
 
-    pub(super) fn count(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.is_taken.len()
     }
 
     /// A core for each thread, or all if there are fewer. Blocks are aligned, so that a later run finds a worker that
     /// is already on its block.
-    pub(super) fn take(&mut self, threads: usize) -> Option<Range<usize>> {
+    pub fn take(&mut self, threads: usize) -> Option<Range<usize>> {
         let width = threads.min(self.count());
         let start = width * self.is_taken.chunks_exact(width).position(|block| !block.contains(&true))?;
         self.is_taken[start..start + width].fill(true);
         Some(start..start + width)
     }
 
-    pub(super) fn give_back(&mut self, block: Range<usize>) {
+    pub fn give_back(&mut self, block: Range<usize>) {
         self.is_taken[block].fill(false);
     }
 
-    pub(super) fn cpus(&self, block: Range<usize>) -> &'static [usize] {
+    pub fn cpus(&self, block: Range<usize>) -> &'static [usize] {
         self.cpus.get(block).unwrap_or_default()
     }
 }

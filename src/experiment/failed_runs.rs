@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::ending::tail;
+use super::crash::tail;
 use super::protocol::OUTPUT_FILES;
 use super::schedule::PlannedRun;
 use crate::record::words::printable;
@@ -17,17 +17,12 @@ const FAILED_RUNS: &str = "failed-runs";
 /// Of a longer stream, this many bytes are kept from each end.
 const END: u64 = 500_000;
 
-pub(super) fn has_failed(record: &Record) -> bool {
+pub fn has_failed(record: &Record) -> bool {
     record.external && record.stop.is_some_and(|reason| reason != Reason::NotApplicable)
 }
 
 /// Gives the file's path within `folder`.
-pub(super) fn keep(
-    record: &Record,
-    run: PlannedRun,
-    scratch: &Path,
-    folder: &Path,
-) -> Result<String, RunError> {
+pub fn keep(record: &Record, run: PlannedRun, scratch: &Path, folder: &Path) -> Result<String, RunError> {
     let reason = record.reason.as_deref().unwrap_or_default();
     let mut text = printable(&format!("{} on {}: {reason}", record.strategy, record.id)).into_owned();
     for (stream, title) in OUTPUT_FILES.into_iter().zip(["standard output", "standard error"]) {
@@ -46,7 +41,7 @@ pub(super) fn keep(
 }
 
 /// For `--force`. Files with other names than [`keep`] gives stay.
-pub(super) fn remove_all(folder: &Path) {
+pub fn remove_all(folder: &Path) {
     let is_kept =
         |name: &str| name.starts_with("entrant-") && name.contains("-repeat-") && name.ends_with(".txt");
     for file in fs::read_dir(folder.join(FAILED_RUNS)).into_iter().flatten().flatten() {

@@ -1,5 +1,6 @@
 //! One run, from its worker to its finished record. A built-in solver checks an external solver's claims.
 
+use std::ops::Range;
 use std::path::Path;
 
 use super::cases::Case;
@@ -10,50 +11,52 @@ use crate::record::judge::{Claim, judge};
 use crate::record::{Fault, GroupBy, Record};
 use crate::runtime::error::RunError;
 
-/// The strategy whose proofs are the evidence.
-pub(super) const REFEREE: &str = "auto";
+/// The built-in strategy that checks external solvers' claims.
+pub const REFEREE: &str = "auto";
 
 /// What is known of a puzzle from its earlier runs.
 #[derive(Clone, Default)]
-pub(super) struct CaseNotes {
+pub struct KnownFacts {
     /// What the referee found.
-    pub(super) evidence: Option<Claim>,
-    pub(super) group: Option<String>,
+    pub evidence: Option<Claim>,
+    pub group: Option<String>,
 }
 
-pub(super) struct Job {
-    pub(super) run: PlannedRun,
-    pub(super) runner: EntrantRunner,
-    pub(super) referee: EntrantRunner,
-    pub(super) notes: CaseNotes,
+pub struct Job {
+    pub run: PlannedRun,
+    /// The block of cores that it has taken.
+    pub cores: Range<usize>,
+    pub runner: EntrantRunner,
+    pub referee: EntrantRunner,
+    pub known: KnownFacts,
 }
 
 impl Job {
-    /// Gives nothing if `go_on` says to stop first. What a failed run printed is kept in `folder`.
-    pub(super) fn make(
+    /// Gives nothing if `should_continue` says to stop first. What a failed run printed is kept in `folder`.
+    pub fn make(
         &mut self,
         case: &Case,
         group_by: GroupBy,
         folder: &Path,
-        go_on: &dyn Fn() -> bool,
+        should_continue: &dyn Fn() -> bool,
     ) -> Result<Option<Record>, RunError> {
         let scratch = self.runner.prepare(self.run.repeat)?;
-        let Some(mut record) = self.runner.measure(&case.puzzle, go_on)? else { return Ok(None) };
+        let Some(mut record) = self.runner.measure(&case.puzzle, should_continue)? else { return Ok(None) };
         case.note_in(&mut record);
         record.repeat = Some(self.run.repeat);
 
         let needs_evidence = Claim::of(&record).needs_evidence();
-        let needs_optimum = group_by == GroupBy::Length && self.notes.group.is_none();
-        if (needs_evidence || needs_optimum) && self.notes.evidence.is_none() {
-            let Some(found) = self.referee.measure(&case.puzzle, go_on)? else { return Ok(None) };
-            self.notes.evidence = Some(Claim::of(&found));
+        let needs_optimum = group_by == GroupBy::Length && self.known.group.is_none();
+        if (needs_evidence || needs_optimum) && self.known.evidence.is_none() {
+            let Some(found) = self.referee.measure(&case.puzzle, should_continue)? else { return Ok(None) };
+            self.known.evidence = Some(Claim::of(&found));
         }
-        if let Some(evidence) = self.notes.evidence.filter(|_| needs_evidence) {
+        if let Some(evidence) = self.known.evidence.filter(|_| needs_evidence) {
             check(&mut record, evidence);
         }
         let (size, optimum) =
-            ((case.puzzle.width(), case.puzzle.height()), self.notes.evidence.and_then(Claim::optimum));
-        record.group = self.notes.group.clone().or_else(|| group_by.group_of(&case.id, Some(size), optimum));
+            ((case.puzzle.width(), case.puzzle.height()), self.known.evidence.and_then(Claim::optimum));
+        record.group = self.known.group.clone().or_else(|| group_by.group_of(&case.id, Some(size), optimum));
 
         if let Some(scratch) = scratch.filter(|_| failed_runs::has_failed(&record)) {
             record.output = Some(failed_runs::keep(&record, self.run, scratch.path(), folder)?);

@@ -8,14 +8,15 @@
 
 mod cases;
 mod cores;
-mod ending;
+mod crash;
+mod dispatch;
 mod entrant;
 mod external;
 mod failed_runs;
-mod grid;
+mod folder;
 mod job;
-mod journal;
 mod plan;
+mod pool;
 mod protocol;
 mod provenance;
 mod runner;
@@ -25,8 +26,8 @@ mod usage;
 mod worker;
 
 pub use cases::Cases;
+pub use dispatch::Experiment;
 pub use external::solver::ExternalSolver;
-pub use grid::Experiment;
 pub use plan::ExperimentPlan;
 pub use runner::WORKER;
 pub use sweep::split_strategies;

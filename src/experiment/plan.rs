@@ -1,6 +1,6 @@
 //! An experiment's options, as they stand in `experiment.toml`.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::fs::File;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
@@ -20,7 +20,7 @@ use crate::puzzle::Metric;
 use crate::record::folder::{HashedFile, PLAN, PROVENANCE, Provenance};
 use crate::record::limits::{Limits, MemoryLimit, TimeLimit, parse_threads};
 use crate::record::words::printable;
-use crate::record::{GroupBy, RankBy, Record, RecordError, RunSettings, SCHEMA};
+use crate::record::{GroupBy, RankBy, RecordError, RunSettings, SCHEMA};
 use crate::runtime::error::RunError;
 use crate::runtime::journal;
 use crate::strategies::Registry;
@@ -202,43 +202,48 @@ impl ExperimentPlan {
 
     /// A message for each external solver that cannot be started.
     pub fn missing_programs(&self) -> Vec<String> {
-        let missing = |solver: &ExternalSolver| {
-            solver.find_program().err().map(|why| format!("the external solver {:?}: {why}", solver.name))
-        };
+        let missing = |solver: &ExternalSolver| solver.find_program().err().map(|why| solver.fault(why));
         self.solvers().unwrap_or_default().iter().filter_map(|variant| missing(&variant.solver)).collect()
     }
 
-    /// Notes the programs as they are now, and gives the names of those that have changed since they were noted.
-    pub fn note_programs(&mut self, registry: &Registry) -> Vec<String> {
-        let mut now = Vec::new();
-        for program in self.entrants(registry).unwrap_or_default().into_iter().flat_map(|it| it.programs) {
-            if !now.contains(&program) {
-                now.push(program);
-            }
-        }
-        let then = std::mem::replace(&mut self.programs, now);
+    /// Hashes the external programs, and gives the names of those that have changed since they were last hashed.
+    pub fn note_programs(&mut self) -> Vec<String> {
+        // The variants of a sweep share their files, which may be large.
+        let mut seen = HashSet::new();
+        let files = self.solvers().unwrap_or_default().into_iter().flat_map(|variant| variant.solver.files());
+        let now = files
+            .filter(|path| seen.insert(path.as_os_str().to_owned()))
+            .map(|path| provenance::hashed(&path));
+        let then = std::mem::replace(&mut self.programs, now.collect());
         provenance::changed(&then, &self.programs).map(str::to_owned).collect()
     }
 
-    /// Runs that are made side by side always are.
-    pub(super) fn is_pinned(&self) -> bool {
+    /// Of the programs that were [noted](Self::note_programs), those that the entrant runs.
+    pub fn programs_of(&self, entrant: &PlannedEntrant) -> Vec<HashedFile> {
+        let noted =
+            |path: PathBuf| self.programs.iter().find(|it| it.name == path.to_string_lossy()).cloned();
+        entrant.external.iter().flat_map(ExternalSolver::files).filter_map(noted).collect()
+    }
+
+    /// Runs that are made side by side are always pinned.
+    pub fn is_pinned(&self) -> bool {
         self.pin || self.jobs > 1
     }
 
     fn solvers(&self) -> Result<Vec<SweptSolver>, String> {
-        let variants = self.external.iter().map(|solver| {
-            let variants = solver.check().and_then(|()| solver.variants());
-            variants.map_err(|why| format!("the external solver {:?}: {why}", solver.name))
-        });
-        Ok(variants.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+        let mut all = Vec::new();
+        for solver in &self.external {
+            all.extend(solver.check().and_then(|()| solver.variants()).map_err(|why| solver.fault(why))?);
+        }
+        Ok(all)
     }
 
-    pub(super) fn limits(&self) -> Limits {
+    pub fn limits(&self) -> Limits {
         Limits { time: Some(self.time_limit), memory: self.memory_limit, nodes: self.node_limit }
     }
 
     /// Unless the user says otherwise, only the default suites are groups.
-    pub(super) fn grouping(&self) -> GroupBy {
+    pub fn grouping(&self) -> GroupBy {
         let are_default =
             self.inputs.len() > 1 && self.inputs.iter().all(|input| DEFAULT_INPUTS.contains(&&**input));
         self.group_by.unwrap_or(if are_default { GroupBy::File } else { GroupBy::None })
@@ -250,43 +255,16 @@ impl ExperimentPlan {
     }
 
     /// A strategy that cannot use threads is entered once, on one.
-    pub(super) fn entrants(&self, registry: &Registry) -> Result<Vec<PlannedEntrant>, String> {
+    pub fn entrants(&self, registry: &Registry) -> Result<Vec<PlannedEntrant>, String> {
+        let thread_counts = |is_parallel| if is_parallel { &self.threads[..] } else { &[1] }.iter();
         let mut entrants = Vec::new();
-        for NamedSpec { name, spec, swept } in self.named_specs(registry)? {
-            for &threads in if spec.build().is_parallel() { &self.threads[..] } else { &[1] } {
-                let mut blank =
-                    Record { swept: swept.clone(), ..Record::blank_for(&spec, self.metric, threads) };
-                if name != blank.strategy {
-                    blank.spec = Some(std::mem::replace(&mut blank.strategy, name.clone()));
-                }
-                entrants.push(PlannedEntrant { blank, external: None, programs: Vec::new() });
-            }
+        for strategy in self.named_specs(registry)? {
+            let counts = thread_counts(strategy.spec.build().is_parallel());
+            entrants.extend(counts.map(|&threads| PlannedEntrant::built_in(&strategy, self.metric, threads)));
         }
-        // The variants of a sweep share their files, which may be large.
-        let mut hashes = HashMap::new();
-        for SweptSolver { solver, options } in self.solvers()? {
-            let hashed = |path| {
-                HashedFile::clone(
-                    hashes.entry(path).or_insert_with_key(|it: &PathBuf| provenance::hashed(it)),
-                )
-            };
-            let programs: Vec<HashedFile> = solver.files().into_iter().map(hashed).collect();
-            for &threads in if solver.takes("threads") { &self.threads[..] } else { &[1] } {
-                let blank = Record {
-                    external: true,
-                    swept: options.iter().map(|(key, _)| key.clone()).collect(),
-                    options: options
-                        .iter()
-                        .map(|(key, value)| (key.clone(), value.as_str().into()))
-                        .collect(),
-                    ..Record::blank(solver.name.clone(), self.metric, threads)
-                };
-                entrants.push(PlannedEntrant {
-                    blank,
-                    external: Some(solver.clone()),
-                    programs: programs.clone(),
-                });
-            }
+        for variant in self.solvers()? {
+            let counts = thread_counts(variant.solver.takes("threads"));
+            entrants.extend(counts.map(|&threads| PlannedEntrant::external(&variant, self.metric, threads)));
         }
         for entrant in &mut entrants {
             self.limits().note_in(&mut entrant.blank);
@@ -296,7 +274,7 @@ impl ExperimentPlan {
     }
 
     /// Says why runs that were made by the `stored` plan are not this one's.
-    pub(super) fn check_stored(&self, stored: &Self) -> Result<(), String> {
+    pub fn check_stored(&self, stored: &Self) -> Result<(), String> {
         // These change no run, or are checked by their content.
         let others = ["directory", "reference", "rank_by", "puzzles_sha256", "programs"];
         let settings = |plan| others.into_iter().fold(RunSettings::of_fields(plan), RunSettings::without);

@@ -9,22 +9,22 @@ use crate::record::Record;
 use crate::record::limits::Limits;
 
 /// Within the scratch folder: what an external solver wrote to its standard output and error in its last run.
-pub(super) const OUTPUT_FILES: [&str; 2] = ["stdout", "stderr"];
+pub const OUTPUT_FILES: [&str; 2] = ["stdout", "stderr"];
 
 /// The first line that a worker gets. Each later one is a puzzle, and an empty one is the last.
 #[derive(Serialize, Deserialize)]
-pub(super) struct WorkerSetup {
-    pub(super) entrant: PlannedEntrant,
-    pub(super) limits: Limits,
-    pub(super) seed: u32,
+pub struct WorkerSetup {
+    pub entrant: PlannedEntrant,
+    pub limits: Limits,
+    pub seed: u32,
     /// Whether each thread is held to a core.
-    pub(super) pin: bool,
+    pub pin: bool,
     /// For an external solver: a private folder for the files of its run.
-    pub(super) scratch: Option<PathBuf>,
+    pub scratch: Option<PathBuf>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum WorkerReply {
+pub enum WorkerReply {
     /// A heuristic of the user's own is being tried for the first time, which is when it may load a model.
     Loading,
     /// The first run starts now.
@@ -32,7 +32,7 @@ pub(super) enum WorkerReply {
     Measured {
         record: Box<Record>,
         /// Whether the next run needs a new process.
-        is_spent: bool,
+        needs_new_worker: bool,
     },
     /// The run could not be made, through no fault of the entrant.
     Failed(String),

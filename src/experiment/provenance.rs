@@ -8,10 +8,11 @@ use std::path::Path;
 use sha2::{Digest, Sha256};
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
+use super::cores;
 use crate::record::folder::{BuildInfo, Environment, HashedFile, Machine, Topology};
 use crate::runtime::{affinity, program};
 
-pub(super) fn environment() -> Environment {
+pub fn environment() -> Environment {
     let wanted = RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing());
     let system = System::new_with_specifics(wanted.with_memory(MemoryRefreshKind::nothing().with_ram()));
     let cpu = system.cpus().first().map(|cpu| cpu.brand().trim()).filter(|brand| !brand.is_empty());
@@ -25,7 +26,7 @@ pub(super) fn environment() -> Environment {
         },
         machine: Machine {
             cpu: cpu.unwrap_or("an unknown CPU").to_owned(),
-            cores: std::thread::available_parallelism().map_or(1, usize::from),
+            cores: cores::available(),
             memory: system.total_memory(),
             system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
             topology: topology(),
@@ -66,7 +67,7 @@ fn topology() -> Option<Topology> {
 
 /// The names of the programs that were stored `then` and have other hashes `now`. One that has moved, as on another
 /// machine, is known by its file's name.
-pub(super) fn changed<'a>(then: &'a [HashedFile], now: &'a [HashedFile]) -> impl Iterator<Item = &'a str> {
+pub fn changed<'a>(then: &'a [HashedFile], now: &'a [HashedFile]) -> impl Iterator<Item = &'a str> {
     let has_changed = move |now: &&HashedFile| {
         let has_moved = then.iter().all(|then| then.name != now.name);
         let is_namesake = |then: &&HashedFile| {
@@ -80,25 +81,22 @@ pub(super) fn changed<'a>(then: &'a [HashedFile], now: &'a [HashedFile]) -> impl
 }
 
 /// Only a plain file has a hash.
-pub(super) fn hashed(path: &Path) -> HashedFile {
+pub fn hashed(path: &Path) -> HashedFile {
     let is_file = path != Path::new("-") && path.is_file();
     let hash = || sha256(BufReader::new(File::open(path).ok()?)).ok();
     HashedFile { name: path.to_string_lossy().into_owned(), sha256: is_file.then(hash).flatten() }
 }
 
-pub(super) fn hex(bytes: &[u8]) -> String {
+pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn sha256(mut bytes: impl BufRead) -> io::Result<String> {
     let mut hasher = Sha256::new();
-    loop {
-        let chunk = bytes.fill_buf()?;
-        if chunk.is_empty() {
-            return Ok(hex(&hasher.finalize()));
-        }
-        hasher.update(chunk);
+    while let chunk @ [_, ..] = bytes.fill_buf()? {
         let length = chunk.len();
+        hasher.update(chunk);
         bytes.consume(length);
     }
+    Ok(hex(&hasher.finalize()))
 }

@@ -1,4 +1,4 @@
-//! The experiment's end of a worker process.
+//! The experiment's side of a worker process: it starts the worker, sends it puzzles and waits for its replies.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
@@ -11,7 +11,7 @@ use crossbeam::channel::{self, Receiver, RecvTimeoutError};
 use rustix::process::{Pid, Signal, kill_process_group};
 use tempfile::TempDir;
 
-use super::ending::{SIGNAL_SPREAD, describe_crash, may_have_been_told_to_end};
+use super::crash::{SIGNAL_SPREAD, describe_crash, may_be_job_shutdown};
 use super::external;
 use super::protocol::{WorkerReply, WorkerSetup};
 use crate::puzzle::Puzzle;
@@ -19,15 +19,15 @@ use crate::record::{Fault, Record};
 use crate::runtime::error::RunError;
 use crate::runtime::program;
 
-pub(super) const POLL: Duration = Duration::from_millis(50);
+pub const POLL: Duration = Duration::from_millis(50);
 /// A poll that takes this long shows that the job was suspended, whether by a signal or by freezing its cgroup.
 const SUSPENSION: Duration = Duration::from_millis(500);
-/// The last one counts however it goes, so that a job that is suspended all the time still ends.
+/// The last attempt counts even if it was suspended, so that a job that is suspended all the time still ends.
 const MOST_ATTEMPTS: u32 = 5;
 /// How long past the time limit, and a tenth of it, a worker may stay silent before it counts as hung.
 const GRACE: Duration = Duration::from_secs(3);
 /// How long a worker has to stop what it started, before its process group is killed.
-const FAREWELL: Duration = Duration::from_secs(2);
+const SHUTDOWN: Duration = Duration::from_secs(2);
 /// How long a worker may stay silent while a heuristic of the user's own loads its model.
 const LOADING: Duration = Duration::from_secs(600);
 
@@ -37,40 +37,40 @@ const READER_STACK: usize = 512 << 10;
 /// The command that calls [`serve`](super::serve).
 pub const WORKER: &str = "worker";
 
-/// Runs one entrant, in a new process whenever the last is spent, crashed or hung.
-pub(super) struct EntrantRunner {
+/// Runs one entrant, and starts a new worker whenever the last one has crashed, hung or asked to be replaced.
+pub struct EntrantRunner {
     setup: WorkerSetup,
     process: Option<WorkerProcess>,
 }
 
 impl EntrantRunner {
-    pub(super) fn new(setup: WorkerSetup) -> Self {
+    pub fn new(setup: WorkerSetup) -> Self {
         Self { setup, process: None }
     }
 
-    pub(super) fn has_worker(&self) -> bool {
+    pub fn has_worker(&self) -> bool {
         self.process.is_some()
     }
 
     /// An external solver has a new worker for each run. This tells it which repeat that is, and makes its folder.
-    pub(super) fn prepare(&mut self, repeat: u32) -> Result<Option<TempDir>, RunError> {
+    pub fn prepare(&mut self, repeat: u32) -> Result<Option<TempDir>, RunError> {
         let scratch = self.setup.entrant.external.as_ref().map(|_| external::scratch_folder()).transpose()?;
         self.setup.scratch = scratch.as_ref().map(|folder| folder.path().to_owned());
         self.setup.entrant.blank.repeat = Some(repeat);
         Ok(scratch)
     }
 
-    /// Gives nothing if `go_on` says to stop first. A run during which the job was suspended is made again.
-    pub(super) fn measure(
+    /// Gives nothing if `should_continue` says to stop first. A run during which the job was suspended is made again.
+    pub fn measure(
         &mut self,
-        request: &Puzzle,
-        go_on: &dyn Fn() -> bool,
+        puzzle: &Puzzle,
+        should_continue: &dyn Fn() -> bool,
     ) -> Result<Option<Record>, RunError> {
         for attempt in 1.. {
-            match self.attempt(request, attempt < MOST_ATTEMPTS, go_on)? {
-                Trial::Made(record) => return Ok(Some(*record)),
-                Trial::Suspended => {}
-                Trial::Interrupted => break,
+            match self.attempt(puzzle, attempt < MOST_ATTEMPTS, should_continue)? {
+                RunAttempt::Made(record) => return Ok(Some(*record)),
+                RunAttempt::Suspended => {}
+                RunAttempt::Interrupted => break,
             }
         }
         Ok(None)
@@ -78,42 +78,45 @@ impl EntrantRunner {
 
     fn attempt(
         &mut self,
-        request: &Puzzle,
+        puzzle: &Puzzle,
         may_repeat: bool,
-        go_on: &dyn Fn() -> bool,
-    ) -> Result<Trial, RunError> {
+        should_continue: &dyn Fn() -> bool,
+    ) -> Result<RunAttempt, RunError> {
         // A worker that was killed while it waited must not cost this run its result.
         self.process.take_if(|process| !matches!(process.child.try_wait(), Ok(None)));
         let start = || WorkerProcess::start(&self.setup);
         let mut process =
             self.process.take().map_or_else(start, Ok).map_err(RunError::at("starting a worker process"))?;
         let started = Instant::now();
-        process.send(request);
+        process.send(puzzle);
         // The time that this process has been seen to run, which leaves out suspensions.
         let (mut awake, mut last_poll, mut is_loading) = (Duration::ZERO, started, false);
-        let patience =
+        let longest_silence =
             self.setup.limits.time.map_or(Duration::MAX, |limit| limit.duration().mul_f64(1.1) + GRACE);
         let (fault, reason) = loop {
             let reply = process.replies.recv_timeout(POLL);
             let gap = std::mem::replace(&mut last_poll, Instant::now()).elapsed();
             awake += gap.min(SUSPENSION);
             match reply {
-                _ if !go_on() => return Ok(Trial::Interrupted),
-                _ if gap > SUSPENSION && may_repeat => return Ok(Trial::Suspended),
+                _ if !should_continue() => return Ok(RunAttempt::Interrupted),
+                _ if gap > SUSPENSION && may_repeat => return Ok(RunAttempt::Suspended),
                 Ok(WorkerReply::Loading) => is_loading = true,
                 Ok(WorkerReply::Loaded) => (awake, is_loading) = (Duration::ZERO, false),
                 Ok(WorkerReply::Failed(why)) => return Err(RunError::Failed(why)),
-                Ok(WorkerReply::Measured { record, is_spent }) => {
-                    self.process = (!is_spent).then_some(process);
-                    return Ok(Trial::Made(record));
+                Ok(WorkerReply::Measured { record, needs_new_worker }) => {
+                    self.process = (!needs_new_worker).then_some(process);
+                    return Ok(RunAttempt::Made(record));
                 }
-                Err(RecvTimeoutError::Timeout) if awake < patience || (is_loading && awake < LOADING) => {}
+                Err(RecvTimeoutError::Timeout)
+                    if awake < longest_silence || (is_loading && awake < LOADING) => {}
                 Err(RecvTimeoutError::Timeout) => {
                     break (Fault::Hang, "time limit: it hung, and was killed".into());
                 }
                 Err(RecvTimeoutError::Disconnected) => {
                     let status = process.end().map_err(RunError::at("waiting for a worker process"))?;
-                    while may_have_been_told_to_end(status) && last_poll.elapsed() < SIGNAL_SPREAD && go_on()
+                    while may_be_job_shutdown(status)
+                        && last_poll.elapsed() < SIGNAL_SPREAD
+                        && should_continue()
                     {
                         thread::sleep(POLL);
                     }
@@ -124,11 +127,11 @@ impl EntrantRunner {
         let mut record = self.setup.entrant.blank.clone();
         record.set_fault(fault, reason);
         record.seconds = awake.as_secs_f64();
-        Ok(if go_on() { Trial::Made(Box::new(record)) } else { Trial::Interrupted })
+        Ok(if should_continue() { RunAttempt::Made(Box::new(record)) } else { RunAttempt::Interrupted })
     }
 }
 
-enum Trial {
+enum RunAttempt {
     Made(Box<Record>),
     Suspended,
     Interrupted,
@@ -173,7 +176,7 @@ impl WorkerProcess {
         if let Some(mut input) = self.child.stdin.take() {
             let _ = input.write_all(b"\n");
             drop(input);
-            let deadline = Instant::now() + FAREWELL;
+            let deadline = Instant::now() + SHUTDOWN;
             while self.replies.recv_deadline(deadline).is_ok() {}
             let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
         }

@@ -2,20 +2,15 @@
 
 /// One cell of the grid. The first two are indices, and repeats count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct PlannedRun {
-    pub(super) case: usize,
-    pub(super) entrant: usize,
-    pub(super) repeat: u32,
+pub struct PlannedRun {
+    pub case: usize,
+    pub entrant: usize,
+    pub repeat: u32,
 }
 
 /// Each repeat takes the puzzles in a new order, and each puzzle the entrants. So the runs that are compared
 /// lie close in time, and no entrant is always first or always after the same rival.
-pub(super) fn schedule(
-    cases: usize,
-    entrants: usize,
-    repeats: u32,
-    seed: u32,
-) -> impl Iterator<Item = PlannedRun> {
+pub fn schedule(cases: usize, entrants: usize, repeats: u32, seed: u32) -> impl Iterator<Item = PlannedRun> {
     let shuffled = |count: usize, random: &mut fastrand::Rng| {
         let mut order: Vec<usize> = (0..count).collect();
         random.shuffle(&mut order);
@@ -25,11 +20,8 @@ pub(super) fn schedule(
     (1..=repeats).flat_map(move |repeat| {
         let mut random = random.fork();
         shuffled(cases, &mut random).into_iter().flat_map(move |case| {
-            shuffled(entrants, &mut random).into_iter().map(move |entrant| PlannedRun {
-                case,
-                entrant,
-                repeat,
-            })
+            let order = shuffled(entrants, &mut random);
+            order.into_iter().map(move |entrant| PlannedRun { case, entrant, repeat })
         })
     })
 }

@@ -8,10 +8,10 @@ use nix::sys::time::TimeValLike;
 use rustix::time::{ClockId, clock_gettime};
 
 #[derive(Default)]
-pub(super) struct Usage {
-    pub(super) cpu: Duration,
+pub struct Usage {
+    pub cpu: Duration,
     /// In bytes. It is at least what the parent held when the process started.
-    pub(super) peak_memory: u64,
+    pub peak_memory: u64,
 }
 
 fn usage(who: UsageWho) -> Usage {
@@ -23,23 +23,23 @@ fn usage(who: UsageWho) -> Usage {
 }
 
 /// The total CPU time, and the largest peak, of the descendants that have been waited for.
-pub(super) fn of_children() -> Usage {
+pub fn of_children() -> Usage {
     usage(UsageWho::RUSAGE_CHILDREN)
 }
 
-pub(super) fn own_cpu_time() -> Duration {
+pub fn own_cpu_time() -> Duration {
     clock_gettime(ClockId::ProcessCPUTime).try_into().unwrap_or_default()
 }
 
 /// In bytes.
-pub(super) struct PeakMemory {
-    pub(super) total: u64,
+pub struct PeakMemory {
+    pub total: u64,
     /// Without the pages of the program's own file, where the system tells them apart.
-    pub(super) data: u64,
+    pub data: u64,
 }
 
 /// Linux's `VmHWM` counts from this program's start, where `ru_maxrss` counts its parent's memory too.
-pub(super) fn own_peak_memory() -> PeakMemory {
+pub fn own_peak_memory() -> PeakMemory {
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
     let bytes = |name| bytes_in(&status, name);
     let total = bytes("VmHWM:").unwrap_or_else(|| usage(UsageWho::RUSAGE_SELF).peak_memory);
@@ -47,12 +47,12 @@ pub(super) fn own_peak_memory() -> PeakMemory {
 }
 
 /// Lowers the peak to what the process holds now. Only Linux can.
-pub(super) fn forget_peak_memory() {
+pub fn forget_peak_memory() {
     let _ = fs::write("/proc/self/clear_refs", "5");
 }
 
 /// The proportional set size: a page that N processes share counts as one Nth. Only Linux has it.
-pub(super) fn proportional_memory(process: u32) -> Option<u64> {
+pub fn proportional_memory(process: u32) -> Option<u64> {
     bytes_in(&fs::read_to_string(format!("/proc/{process}/smaps_rollup")).ok()?, "Pss:")
 }
 
@@ -62,7 +62,7 @@ fn bytes_in(table: &str, name: &str) -> Option<u64> {
 }
 
 /// How long the living threads of a process have been ready to run while no core was free. Only Linux says.
-pub(super) fn waited_for_a_core(process: u32) -> Option<Duration> {
+pub fn waited_for_a_core(process: u32) -> Option<Duration> {
     let waited = |thread: fs::DirEntry| {
         let figures = fs::read_to_string(thread.path().join("schedstat")).ok()?;
         figures.split(' ').nth(1)?.parse().ok().map(Duration::from_nanos)
@@ -75,7 +75,7 @@ pub(super) fn waited_for_a_core(process: u32) -> Option<Duration> {
 }
 
 /// A record's `busy`, to three decimals.
-pub(super) fn busy_share(waited: Duration, cpu: Duration) -> Option<f64> {
+pub fn busy_share(waited: Duration, cpu: Duration) -> Option<f64> {
     let ready = waited + cpu;
     (!ready.is_zero()).then(|| (waited.div_duration_f64(ready) * 1e3).round() / 1e3)
 }

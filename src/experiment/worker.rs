@@ -7,7 +7,7 @@ use std::{fs, thread};
 use crossbeam::channel;
 
 use super::protocol::{WorkerReply, WorkerSetup};
-use super::{external, usage};
+use super::{cores, external, usage};
 use crate::engine::search::{Interrupt, Progress, Settings, Stop, Task, Verdict};
 use crate::puzzle::Puzzle;
 use crate::record::{Fault, Record};
@@ -22,9 +22,9 @@ const ENOUGH: Duration = Duration::from_micros(500);
 const MEMORY_CARRIED: u64 = 256 << 10;
 const WARM_UP: &str = "oooBoooooBooAAoBoooooooooooCCooooooo";
 
-type Measurer<'a> = Box<dyn Fn(&Puzzle) -> io::Result<WorkerReply> + 'a>;
+type Measure<'a> = Box<dyn Fn(&Puzzle) -> io::Result<WorkerReply> + 'a>;
 
-/// Answers requests on `input`. When that closes, even in mid-run, it kills what it started and calls `exit`.
+/// Measures each puzzle that arrives on `input`. When that closes, even in mid-run, it kills what it started and calls `exit`.
 pub fn serve(
     registry: &Registry,
     input: impl Read + Send + 'static,
@@ -34,7 +34,7 @@ pub fn serve(
     let mut lines = BufReader::new(input).lines().map_while(Result::ok);
     let setup: WorkerSetup = serde_json::from_str(&lines.next().unwrap_or_default())?;
     let scratch = setup.scratch.clone();
-    let (sender, requests) = channel::unbounded();
+    let (sender, puzzles) = channel::unbounded();
     thread::Builder::new().spawn(move || {
         let is_orphan = lines.all(|line| !line.is_empty() && sender.send(line).is_ok());
         if let Some(scratch) = scratch {
@@ -50,7 +50,7 @@ pub fn serve(
         output.flush()
     };
     let blank = &setup.entrant.blank;
-    let measure: Measurer = match &setup.entrant.external {
+    let measure: Measure = match &setup.entrant.external {
         None => {
             let spec =
                 registry.parse(blank.spec.as_ref().unwrap_or(&blank.strategy)).map_err(io::Error::other)?;
@@ -64,27 +64,28 @@ pub fn serve(
             is_kept.then(|| send(WorkerReply::Loading)).transpose()?;
             solver.solve(&crate::format::parse(WARM_UP).map_err(io::Error::other)?, blank.metric);
             is_kept.then(|| send(WorkerReply::Loaded)).transpose()?;
-            let at_rest = usage::own_peak_memory().data;
-            Box::new(move |request| {
+            let after_warm_up = usage::own_peak_memory().data;
+            Box::new(move |puzzle| {
                 if is_kept {
                     usage::forget_peak_memory();
                 }
                 let record =
-                    Box::new(measure_built_in(&solver, &Task::new(request, blank.metric), blank.clone()));
+                    Box::new(measure_built_in(&solver, &Task::new(puzzle, blank.metric), blank.clone()));
                 Ok(WorkerReply::Measured {
                     record,
-                    is_spent: !is_kept && usage::own_peak_memory().data > at_rest + MEMORY_CARRIED,
+                    needs_new_worker: !is_kept
+                        && usage::own_peak_memory().data > after_warm_up + MEMORY_CARRIED,
                 })
             })
         }
         // The system sums the usage of all of a process's children, so each run gets a worker of its own.
-        Some(solver) => Box::new(|request| {
-            let record = Box::new(external::run::measure(solver, request, &setup)?);
-            Ok(WorkerReply::Measured { record, is_spent: true })
+        Some(solver) => Box::new(|puzzle| {
+            let record = Box::new(external::run::measure(solver, puzzle, &setup)?);
+            Ok(WorkerReply::Measured { record, needs_new_worker: true })
         }),
     };
-    for request in requests {
-        let reply = measure(&serde_json::from_str(&request)?);
+    for puzzle in puzzles {
+        let reply = measure(&serde_json::from_str(&puzzle)?);
         send(reply.unwrap_or_else(|error| {
             WorkerReply::Failed(format!("running {}: {error}", setup.entrant.label()))
         }))?;
@@ -120,7 +121,7 @@ fn measure_built_in(solver: &Solver, task: &Task<'_>, mut record: Record) -> Rec
         }
     }
     // With more threads than cores, they wait for each other.
-    if record.threads <= thread::available_parallelism().map_or(1, usize::from) {
+    if record.threads <= cores::available() {
         let waited = waited().zip(waited_before).map(|(now, before)| now.saturating_sub(before));
         record.busy = waited.and_then(|waited| usage::busy_share(waited, usage::own_cpu_time() - cpu_before));
     }

@@ -2,12 +2,12 @@
 
 use serde_json::{Map, Value};
 
-use crate::engine::search::{Stop, Task};
-use crate::puzzle::{Move, verify};
+use crate::engine::search::Stop;
+use crate::puzzle::Move;
 use crate::record::Fault;
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum PrintedAnswer {
+pub enum PrintedAnswer {
     Cost(u32),
     /// They have been replayed.
     Moves(Vec<Move>),
@@ -16,22 +16,17 @@ pub(super) enum PrintedAnswer {
 }
 
 /// Why there is no answer, as a type and in words.
-pub(super) type BadAnswer = (Fault, String);
+pub type BadAnswer = (Fault, String);
 
-/// A solver's own word on its work.
+/// What a solver says about its own work. Nothing checks it.
 #[derive(Debug, Default, PartialEq)]
-pub(super) struct SelfReport {
+pub struct SelfReport {
     /// Whether it says that this answer, unlike its others, is not proved.
-    pub(super) is_unproved: bool,
-    pub(super) expanded: Option<u64>,
-    pub(super) generated: Option<u64>,
-    pub(super) stored: Option<u64>,
-    pub(super) seconds: Option<f64>,
+    pub is_unproved: bool,
+    pub expanded: Option<u64>,
+    pub generated: Option<u64>,
+    pub stored: Option<u64>,
+    pub seconds: Option<f64>,
     /// The other fields of its line of JSON.
-    pub(super) details: Map<String, Value>,
-}
-
-/// Checks that the moves are legal, and end at the exit or on the task's goal board.
-pub(super) fn replay(task: &Task<'_>, moves: &[Move]) -> Result<(), BadAnswer> {
-    verify::replay(task.puzzle(), moves).map_err(|error| (Fault::Wrong, error.to_string()))
+    pub details: Map<String, Value>,
 }

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 /// What may stand in a path or a value that no shell, and no string in any language, needs quoted.
-pub(super) fn is_plain(sign: char) -> bool {
-    sign.is_ascii_alphanumeric() || "/._-+".contains(sign)
+pub fn is_plain(character: char) -> bool {
+    character.is_ascii_alphanumeric() || "/._-+".contains(character)
 }
 
 /// Each innermost pair of braces, with what it holds. A shell's `${name}` is none.
-pub(super) fn braces(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
+pub fn braces(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
     text.match_indices('{').filter(|&(start, _)| !text[..start].ends_with('$')).filter_map(|(start, _)| {
         let (inside, rest) = text[start + 1..].split_at(text[start + 1..].find(['{', '}'])?);
         rest.starts_with('}').then_some((start..start + inside.len() + 2, inside))
@@ -16,7 +16,7 @@ pub(super) fn braces(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
 }
 
 /// Replaces each pair of braces for which `value` gives something.
-pub(super) fn filled(text: &str, mut value: impl FnMut(&str) -> Option<String>) -> String {
+pub fn filled(text: &str, mut value: impl FnMut(&str) -> Option<String>) -> String {
     let (mut result, mut end) = (String::new(), 0);
     for (place, inside) in braces(text) {
         if let Some(value) = value(inside) {
@@ -27,24 +27,26 @@ pub(super) fn filled(text: &str, mut value: impl FnMut(&str) -> Option<String>) 
     result + &text[end..]
 }
 
-/// The values of a sweep such as `{1,1.5,2}`. Code in braces has other signs, and is none.
-pub(super) fn swept_values(inside: &str) -> Option<Vec<&str>> {
+/// The values of a sweep such as `{1,1.5,2}`. Code in braces has other characters, and is none.
+pub fn swept_values(inside: &str) -> Option<Vec<&str>> {
     let values: Vec<&str> = inside.split(',').collect();
     (values.len() > 1 && values.iter().all(|value| !value.is_empty() && value.chars().all(is_plain)))
         .then_some(values)
 }
 
 /// The option that `before` ends with, as in `--weight `, `--weight=` or `weight=`.
-pub(super) fn option_name(before: &str) -> Option<&str> {
+pub fn option_name(before: &str) -> Option<&str> {
     let stem = before.trim_end_matches([' ', '=']);
-    let word = stem.rsplit(|sign: char| !sign.is_ascii_alphanumeric() && !"-_".contains(sign)).next()?;
+    let word = stem
+        .rsplit(|character: char| !character.is_ascii_alphanumeric() && !"-_".contains(character))
+        .next()?;
     let is_option = word.starts_with('-') || before.ends_with('=');
     Some(word.trim_start_matches('-')).filter(|name| is_option && !name.is_empty())
 }
 
 /// What may be a path that is read: the argument itself, and its parts if it is a script or `KEY=VALUE`.
-pub(super) fn paths_in(argument: &str) -> impl Iterator<Item = &str> {
-    let is_separator = |sign: char| sign.is_whitespace() || "=;|&<()'\",`:".contains(sign);
+pub fn paths_in(argument: &str) -> impl Iterator<Item = &str> {
+    let is_separator = |character: char| character.is_whitespace() || "=;|&<()'\",`:".contains(character);
     // What follows `>` is written.
     let stretches = argument.split('>').enumerate().flat_map(move |(index, stretch)| {
         stretch.split(is_separator).filter(|part| !part.is_empty()).skip(usize::from(index > 0))

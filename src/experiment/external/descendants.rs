@@ -14,7 +14,7 @@ const PAUSE: Duration = Duration::from_millis(2);
 const MOST_ROUNDS: u32 = 500;
 
 #[derive(Default)]
-pub(super) struct Descendants {
+pub struct Descendants {
     system: System,
     members: Vec<Pid>,
     /// How long each has waited for a core, when it was last seen.
@@ -22,11 +22,11 @@ pub(super) struct Descendants {
 }
 
 impl Descendants {
-    pub(super) fn of_child(id: u32) -> Self {
+    pub fn of_child(id: u32) -> Self {
         Self { members: vec![Pid::from_u32(id)], ..Self::default() }
     }
 
-    pub(super) fn search(&mut self) {
+    pub fn search(&mut self) {
         let nothing = ProcessRefreshKind::nothing().without_tasks();
         self.system.refresh_processes_specifics(ProcessesToUpdate::All, true, nothing);
         let mut generation = HashSet::from([Pid::from_u32(std::process::id())]);
@@ -43,7 +43,7 @@ impl Descendants {
     }
 
     /// The resident bytes of the largest one. It is quick to read, and all together hold no less.
-    pub(super) fn largest(&mut self) -> u64 {
+    pub fn largest(&mut self) -> u64 {
         let memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
         self.system.refresh_processes_specifics(ProcessesToUpdate::Some(&self.members), true, memory);
         let processes = self.members.iter().filter_map(|&pid| self.system.process(pid));
@@ -52,7 +52,7 @@ impl Descendants {
 
     /// The bytes of all together, with a shared page counted once. One process alone is not read, since that
     /// walks its page tables and holds it up.
-    pub(super) fn proportional_memory(&self) -> u64 {
+    pub fn proportional_memory(&self) -> u64 {
         let share = |&pid: &Pid| {
             usage::proportional_memory(pid.as_u32()).or_else(|| Some(self.system.process(pid)?.memory()))
         };
@@ -60,7 +60,7 @@ impl Descendants {
     }
 
     /// How long all of them have waited for a core so far.
-    pub(super) fn waited(&mut self) -> Duration {
+    pub fn waited(&mut self) -> Duration {
         let now = self.members.iter().filter_map(|&pid| Some((pid, usage::waited_for_a_core(pid.as_u32())?)));
         self.waits.extend(now);
         self.waits.values().sum()
@@ -74,7 +74,7 @@ impl Descendants {
     }
 
     /// Asks them to end, and gives them `grace` to do so.
-    pub(super) fn terminate(&mut self, grace: Duration) {
+    pub fn terminate(&mut self, grace: Duration) {
         let asked = Instant::now();
         self.signal(Signal::TERM);
         while is_any_left() && asked.elapsed() < grace {
@@ -82,7 +82,7 @@ impl Descendants {
         }
     }
 
-    pub(super) fn kill(&mut self) {
+    pub fn kill(&mut self) {
         for _ in (0..MOST_ROUNDS).take_while(|_| is_any_left()) {
             self.signal(Signal::KILL);
             thread::sleep(PAUSE);

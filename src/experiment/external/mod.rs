@@ -3,12 +3,13 @@
 mod answer;
 mod command;
 mod descendants;
+mod directories;
 mod output;
 mod planner;
-pub(super) mod run;
+mod puzzle_file;
+pub mod run;
 pub mod solver;
 mod supervise;
-mod workplace;
 
-pub(super) use supervise::shut_down;
-pub(super) use workplace::scratch_folder;
+pub use directories::scratch_folder;
+pub use supervise::shut_down;

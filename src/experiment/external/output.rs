@@ -18,7 +18,7 @@ const MOST_DETAILS: usize = 100;
 const LONGEST_DETAIL: usize = 4000;
 
 /// Moves in any form that `verify` reads, a claim in words, a line of JSON, or several of these, amid any log.
-pub(super) fn read(output: &str, task: &Task<'_>) -> Result<(PrintedAnswer, SelfReport), BadAnswer> {
+pub fn read(output: &str, task: &Task<'_>) -> Result<(PrintedAnswer, SelfReport), BadAnswer> {
     let mut lines: Vec<&str> = output.lines().filter(|line| !line.trim().is_empty()).collect();
     let no_answer = match lines.last() {
         Some(last) => format!("its output, which ends {}, is neither a cost nor moves", quoted(last)),
@@ -31,7 +31,7 @@ pub(super) fn read(output: &str, task: &Task<'_>) -> Result<(PrintedAnswer, Self
     };
     let details = json.0.clone().into_iter().chain(last).filter(is_detail).take(MOST_DETAILS).collect();
     let (report, json_claim) = (SelfReport { details, ..json.report()? }, json.claim()?);
-    // Where many lines look like claims, as a log of depths does, none of them is held against the moves.
+    // Where many lines look like claims, as a log of depths does, none of them is checked against the moves.
     let is_binding = json_claim.is_some() || lines.iter().filter_map(|line| claim_in(line)).count() == 1;
     let claim = json_claim.or_else(|| take_claim(&mut lines));
     let moves = match json.moves()? {
@@ -62,10 +62,10 @@ pub(super) fn read(output: &str, task: &Task<'_>) -> Result<(PrintedAnswer, Self
 
 /// The fields of a solver's line of JSON.
 #[derive(Default)]
-struct ClosingLine(Map<String, Value>);
+struct JsonLine(Map<String, Value>);
 
 /// The last line of JSON with an answer, or else the last with any field of ours. Others are part of the log.
-fn take_json(lines: &mut Vec<&str>) -> Option<ClosingLine> {
+fn take_json(lines: &mut Vec<&str>) -> Option<JsonLine> {
     let last_with = |fields: &[&str]| {
         let objects = lines.iter().enumerate().rev().filter(|(_, line)| line.trim_start().starts_with('{'));
         objects
@@ -76,10 +76,10 @@ fn take_json(lines: &mut Vec<&str>) -> Option<ClosingLine> {
     let is_last = closing.0 + 1 == lines.len();
     let (index, object) = if is_last { closing } else { last_with(&["moves", "cost"]).unwrap_or(closing) };
     lines.remove(index);
-    Some(ClosingLine(object))
+    Some(JsonLine(object))
 }
 
-impl ClosingLine {
+impl JsonLine {
     fn get<T>(
         &self,
         name: &str,
@@ -194,8 +194,8 @@ fn find_moves(lines: &[&str], task: &Task<'_>, has_claim: bool) -> Result<Option
 
 /// A quick test that passes over most lines of a log: some word is a label, or a label, a direction and digits.
 fn names_a_piece(line: &str, labels: &HashSet<&str>) -> bool {
-    line.split(|mark: char| !mark.is_alphanumeric()).any(|word| {
-        let mut letters = word.trim_end_matches(|mark: char| mark.is_ascii_digit()).chars();
+    line.split(|character: char| !character.is_alphanumeric()).any(|word| {
+        let mut letters = word.trim_end_matches(|character: char| character.is_ascii_digit()).chars();
         letters.next_back();
         labels.contains(word) || labels.contains(letters.as_str())
     })

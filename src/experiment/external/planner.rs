@@ -5,17 +5,17 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use super::answer::{self, BadAnswer, PrintedAnswer, SelfReport};
+use super::answer::{BadAnswer, PrintedAnswer, SelfReport};
 use crate::engine::search::{Stop, Task};
-use crate::experiment::ending::tail;
+use crate::experiment::crash::tail;
 use crate::format::pddl::grounded;
-use crate::puzzle::{Metric, Move};
+use crate::puzzle::{Metric, Move, verify};
 use crate::record::Fault;
 
 const LONGEST_PLAN: u64 = 16 << 20;
 
 /// Gives each placeholder of a planner's command, with the path that takes its place.
-pub(super) fn write_files(task: &Task<'_>, folder: &Path) -> io::Result<Vec<(&'static str, PathBuf)>> {
+pub fn write_files(task: &Task<'_>, folder: &Path) -> io::Result<Vec<(&'static str, PathBuf)>> {
     let [domain, problem, plan] = ["domain.pddl", "problem.pddl", "plan"].map(|name| folder.join(name));
     fs::write(&domain, grounded::domain(task.puzzle(), task.metric()))?;
     fs::write(&problem, grounded::problem(task.puzzle(), task.metric(), task.goal()))?;
@@ -23,7 +23,7 @@ pub(super) fn write_files(task: &Task<'_>, folder: &Path) -> io::Result<Vec<(&'s
 }
 
 /// `folders` are those of its files, and where it ran. `exit_code` is absent if it was stopped. Gives nothing if it crashed.
-pub(super) fn read(
+pub fn read(
     folders: [&Path; 2],
     output: &str,
     exit_code: Option<i32>,
@@ -33,8 +33,11 @@ pub(super) fn read(
     let says = |words: &str| output.to_lowercase().contains(words);
     // The codes are Fast Downward's: see `driver/returncodes.py` there.
     let answer = match exit_code {
-        _ if !plan.is_empty() => answer::replay(task, &plan).map(|()| PrintedAnswer::Moves(plan)),
-        Some(0) if answer::replay(task, &[]).is_ok() => Ok(PrintedAnswer::Moves(plan)),
+        _ if !plan.is_empty() => match verify::replay(task.puzzle(), &plan) {
+            Ok(()) => Ok(PrintedAnswer::Moves(plan)),
+            Err(error) => Err((Fault::Wrong, error.to_string())),
+        },
+        Some(0) if task.puzzle().is_solved() => Ok(PrintedAnswer::Moves(plan)),
         Some(0) if says("unsolvable") || says("no solution") => Ok(PrintedAnswer::Unsolvable),
         Some(0) => Err((Fault::Unreadable, "it left no plan, in {plan} or on its output".to_owned())),
         Some(10 | 11) => Ok(PrintedAnswer::Unsolvable),

@@ -9,34 +9,32 @@ use std::time::Duration;
 
 use super::answer::{PrintedAnswer, SelfReport};
 use super::command::filled;
-use super::solver::{ExternalSolver, Handover};
+use super::solver::{ExternalSolver, InputKind};
 use super::supervise::{self, MOST_OUTPUT, ProcessEnding};
-use super::{output, planner, workplace};
-use crate::engine::search::Task;
-use crate::engine::search::{Interrupt, Stop};
-use crate::experiment::ending::{SIGNAL_SPREAD, describe_crash, may_have_been_told_to_end, tail};
+use super::{directories, output, planner, puzzle_file};
+use crate::engine::search::{Interrupt, Stop, Task};
+use crate::experiment::crash::{SIGNAL_SPREAD, describe_crash, may_be_job_shutdown, tail};
 use crate::experiment::protocol::{OUTPUT_FILES, WorkerSetup};
 use crate::experiment::usage::busy_share;
-use crate::format::{self, Format, ReadOptions};
-use crate::puzzle::{Piece, Puzzle};
+use crate::puzzle::Puzzle;
 use crate::record::words::size;
 use crate::record::{Fault, MoveList, Record, Status};
 
-pub fn measure(solver: &ExternalSolver, request: &Puzzle, setup: &WorkerSetup) -> io::Result<Record> {
+pub fn measure(solver: &ExternalSolver, puzzle: &Puzzle, setup: &WorkerSetup) -> io::Result<Record> {
     let mut record = setup.entrant.blank.clone();
     let scratch = setup.scratch.as_deref().ok_or(io::ErrorKind::NotFound)?;
     // A folder for each attempt, so that no plan is left over from the one before.
     let folder = tempfile::tempdir_in(scratch)?;
-    let handover = solver.handover().map_err(io::Error::other)?;
-    let (files, as_written) = match handover {
-        Handover::Pddl => {
-            (planner::write_files(&Task::new(request, record.metric), folder.path())?, request.clone())
+    let input_kind = solver.input_kind().map_err(io::Error::other)?;
+    let (files, as_written) = match input_kind {
+        InputKind::Pddl => {
+            (planner::write_files(&Task::new(puzzle, record.metric), folder.path())?, puzzle.clone())
         }
-        Handover::PuzzleFile(format) => match write(request, format) {
-            Ok((text, puzzle)) => {
-                let path = folder.path().join(file_name(&puzzle, format));
+        InputKind::PuzzleFile(format) => match puzzle_file::text(puzzle, format) {
+            Ok((text, as_written)) => {
+                let path = folder.path().join(puzzle_file::name(puzzle, format));
                 fs::write(&path, text + format.ending())?;
-                (vec![("", path)], puzzle)
+                (vec![("", path)], as_written)
             }
             Err(why) => {
                 record.set_not_applicable(&why);
@@ -48,7 +46,7 @@ pub fn measure(solver: &ExternalSolver, request: &Puzzle, setup: &WorkerSetup) -
     let create = |name| File::options().read(true).write(true).create(true).truncate(true).open(name);
     let [printed, errors] = OUTPUT_FILES.map(|name| create(scratch.join(name)));
     let (mut printed, mut errors) = (printed?, errors?);
-    let planner_folder = (handover == Handover::Pddl).then(|| folder.path());
+    let planner_folder = (input_kind == InputKind::Pddl).then(|| folder.path());
     let mut command = command(solver, &files, setup, planner_folder)?;
     let directory = command.get_current_dir().unwrap_or(folder.path()).to_owned();
     command.stdout(printed.try_clone()?).stderr(errors.try_clone()?);
@@ -64,8 +62,8 @@ pub fn measure(solver: &ExternalSolver, request: &Puzzle, setup: &WorkerSetup) -
     };
 
     let (printed, task) = (tail(&mut printed, MOST_OUTPUT)?, Task::new(&as_written, record.metric));
-    let read = |exit_code| match (handover, exit_code) {
-        (Handover::Pddl, _) => planner::read([folder.path(), &directory], &printed, exit_code, &task),
+    let read = |exit_code| match (input_kind, exit_code) {
+        (InputKind::Pddl, _) => planner::read([folder.path(), &directory], &printed, exit_code, &task),
         (_, None | Some(0)) => Some(output::read(&printed, &task)),
         (_, Some(_)) => None,
     };
@@ -73,7 +71,7 @@ pub fn measure(solver: &ExternalSolver, request: &Puzzle, setup: &WorkerSetup) -
     let answer = match run.ending {
         ProcessEnding::Exited(status) => {
             status.code().and_then(|code| read(Some(code))).unwrap_or_else(|| {
-                if may_have_been_told_to_end(status) {
+                if may_be_job_shutdown(status) {
                     thread::sleep(SIGNAL_SPREAD);
                 }
                 Err((Fault::Crash, describe_crash(status, &mut errors)))
@@ -95,7 +93,7 @@ pub fn measure(solver: &ExternalSolver, request: &Puzzle, setup: &WorkerSetup) -
         Ok((answer, report)) => {
             // Many solvers write `"optimal": false` beside `unsolvable`, as our own records do.
             let is_proved = solver.optimal && (!report.is_unproved || answer == PrintedAnswer::Unsolvable);
-            note_answer(answer, is_proved, [request, &as_written], &mut record);
+            note_answer(answer, is_proved, [puzzle, &as_written], &mut record);
             note_figures(report, run.wall, &mut record);
         }
         Err((fault, why)) => record.set_fault(fault, why),
@@ -105,46 +103,6 @@ pub fn measure(solver: &ExternalSolver, request: &Puzzle, setup: &WorkerSetup) -
     record.busy = busy_share(run.waited, run.usage.cpu);
     (record.peak_memory, record.samples) = (Some(run.usage.peak_memory), Some(1));
     Ok(record)
-}
-
-/// The Amsterdam course's solvers take the board's size from the file's name.
-fn file_name(puzzle: &Puzzle, format: Format) -> String {
-    let extension = if matches!(format, Format::Csv | Format::Json) { format.name() } else { "txt" };
-    format!("Rushhour{}x{}_1.{extension}", puzzle.width(), puzzle.height())
-}
-
-/// The text, and the puzzle under the labels that the text gives it.
-fn write(puzzle: &Puzzle, format: Format) -> Result<(String, Puzzle), String> {
-    match (puzzle.goal(), format) {
-        (None, _) => {}
-        (Some(_), Format::Json) => return Ok((format::write_json(puzzle, None), puzzle.clone())),
-        (Some(_), _) => return Err(format!("the {format} format holds no goal board; json and pddl do")),
-    }
-    // Other programs that read this format take `A` for the target, so labels that it cannot hold force new ones.
-    let needs_new_labels = format == Format::Line && puzzle.pieces()[puzzle.target()].label != "A";
-    let renamed = needs_new_labels.then(|| with_long_labels(puzzle)).flatten();
-    let text =
-        format::write(renamed.as_ref().unwrap_or(puzzle), format).map_err(|error| error.to_string())?;
-    let options = ReadOptions { format: Some(format), ..ReadOptions::default() };
-    let as_written = format::read_one(&text, &options).map_err(|error| error.to_string())?.puzzle;
-    Ok((text, as_written))
-}
-
-fn with_long_labels(puzzle: &Puzzle) -> Option<Puzzle> {
-    let pieces = puzzle
-        .pieces()
-        .iter()
-        .zip(1..)
-        .map(|(piece, number)| Piece { label: format!("piece{number}"), ..piece.clone() });
-    Puzzle::new(
-        puzzle.width(),
-        puzzle.height(),
-        pieces.collect(),
-        puzzle.walls().to_vec(),
-        puzzle.target(),
-        puzzle.exit(),
-    )
-    .ok()
 }
 
 /// A command that names none of the `files` gets the first on its standard input. A planner runs in a directory of its
@@ -168,7 +126,7 @@ fn command(
     let mut command = Command::new(&program);
     if let Some(folder) = planner_folder {
         command = Command::new(solver.find_program().map_or(Ok(program.into()), std::path::absolute)?);
-        let directory = workplace::for_planner(folder, &mut arguments)?;
+        let directory = directories::for_planner(folder, &mut arguments)?;
         command.env("PWD", &directory).current_dir(directory);
     }
     let names_a_file = files.iter().any(|file| solver.takes(file.0));

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::command::{braces, filled, option_name, paths_in, swept_values};
-use crate::experiment::sweep::MOST_IN_A_SWEEP;
+use crate::experiment::sweep::{MOST_IN_A_SWEEP, combinations};
 use crate::format::Format;
 
 /// What a command may have in braces. The first stands for the puzzle's file.
@@ -27,10 +27,10 @@ pub struct ExternalSolver {
 }
 
 /// One solver of a sweep, or one alone.
-pub(in crate::experiment) struct SweptSolver {
-    pub(in crate::experiment) solver: ExternalSolver,
+pub struct SweptSolver {
+    pub solver: ExternalSolver,
     /// The name and the value of each thing that is swept.
-    pub(in crate::experiment) options: Vec<(String, String)>,
+    pub options: Vec<(String, String)>,
 }
 
 fn line() -> String {
@@ -43,7 +43,7 @@ fn yes() -> bool {
 
 /// How a solver gets its puzzle.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Handover {
+pub enum InputKind {
     PuzzleFile(Format),
     Pddl,
 }
@@ -59,41 +59,31 @@ impl FromStr for ExternalSolver {
 
 impl ExternalSolver {
     /// The program, then its arguments.
-    pub(super) fn words(&self) -> Result<Vec<String>, String> {
+    pub fn words(&self) -> Result<Vec<String>, String> {
         let words = shlex::split(&self.command).ok_or("its command has an unclosed quote")?;
         if words.is_empty() { Err("it has no command".into()) } else { Ok(words) }
     }
 
-    pub(super) fn handover(&self) -> Result<Handover, String> {
+    pub fn input_kind(&self) -> Result<InputKind, String> {
         if self.format.eq_ignore_ascii_case("pddl") {
-            return Ok(Handover::Pddl);
+            return Ok(InputKind::Pddl);
         }
-        self.format.parse().map(Handover::PuzzleFile).map_err(|why| format!("{why}; or pddl for a planner"))
+        self.format.parse().map(InputKind::PuzzleFile).map_err(|why| format!("{why}; or pddl for a planner"))
     }
 
     pub fn takes(&self, placeholder: &str) -> bool {
         braces(&self.command).any(|(_, inside)| inside == placeholder)
     }
 
-    /// Every combination of the swept values, with the last varying fastest.
-    pub(in crate::experiment) fn variants(&self) -> Result<Vec<SweptSolver>, String> {
-        let mut choices: Vec<Vec<(String, String)>> = vec![Vec::new()];
-        for (place, values) in
-            braces(&self.command).filter_map(|(place, it)| Some((place, swept_values(it)?)))
-        {
-            if choices.len() * values.len() > MOST_IN_A_SWEEP {
-                return Err(format!("it is past the limit of {MOST_IN_A_SWEEP} solvers in one sweep"));
-            }
-            let name = option_name(&self.command[..place.start])
-                .filter(|name| choices[0].iter().all(|it| it.0 != *name));
-            let name = name.map_or_else(|| format!("sweep{}", choices[0].len() + 1), str::to_owned);
-            let longer = |choice: &Vec<_>| {
-                values
-                    .iter()
-                    .map(|&value| [&choice[..], &[(name.clone(), value.to_owned())]].concat())
-                    .collect::<Vec<_>>()
-            };
-            choices = choices.iter().flat_map(longer).collect();
+    /// A solver for each combination of the swept values.
+    pub fn variants(&self) -> Result<Vec<SweptSolver>, String> {
+        let mut sweeps: Vec<Vec<(String, String)>> = Vec::new();
+        for (place, inside) in braces(&self.command) {
+            let Some(values) = swept_values(inside) else { continue };
+            let is_unused = |name: &&str| sweeps.iter().all(|options| options[0].0 != *name);
+            let name = option_name(&self.command[..place.start]).filter(is_unused);
+            let name = name.map_or_else(|| format!("sweep{}", sweeps.len() + 1), str::to_owned);
+            sweeps.push(values.into_iter().map(|value| (name.clone(), value.to_owned())).collect());
         }
         let variant = |options: Vec<(String, String)>| {
             let mut values = options.iter().map(|(_, value)| value.clone());
@@ -102,17 +92,23 @@ impl ExternalSolver {
                 options.iter().fold(self.name.clone(), |name, (key, value)| format!("{name}:{key}={value}"));
             SweptSolver { solver: Self { name, command, ..self.clone() }, options }
         };
-        Ok(choices.into_iter().map(variant).collect())
+        let too_many = || format!("it is past the limit of {MOST_IN_A_SWEEP} solvers in one sweep");
+        Ok(combinations(&sweeps).ok_or_else(too_many)?.into_iter().map(variant).collect())
+    }
+
+    /// A message about this solver.
+    pub fn fault(&self, why: String) -> String {
+        format!("the external solver {:?}: {why}", self.name)
     }
 
     pub fn check(&self) -> Result<(), String> {
         self.words()?;
         let named = ["domain", "problem"].map(|file| self.takes(file));
-        match self.handover()? {
-            Handover::Pddl if named != [true; 2] => {
+        match self.input_kind()? {
+            InputKind::Pddl if named != [true; 2] => {
                 Err("a planner's command needs {domain} and {problem}".into())
             }
-            Handover::PuzzleFile(_) if named == [true; 2] => {
+            InputKind::PuzzleFile(_) if named == [true; 2] => {
                 Err("{domain} and {problem} need --external-format pddl".into())
             }
             _ => Ok(()),
@@ -146,7 +142,8 @@ impl ExternalSolver {
             |word: &&String| word.contains(['|', '<', '>']) || word.contains("&&") || *word == ";";
         let operator = words.iter().filter(|word| !word.contains(char::is_whitespace)).find(is_operator);
         let is_unknown = |word: &&str| {
-            word.chars().all(|sign| sign.is_ascii_alphabetic() || sign == '_') && !PLACEHOLDERS.contains(word)
+            word.chars().all(|character| character.is_ascii_alphabetic() || character == '_')
+                && !PLACEHOLDERS.contains(word)
         };
         let unknown = braces(&self.command).map(|(_, inside)| inside).find(is_unknown);
         let warnings = [

@@ -19,24 +19,24 @@ const POLLS_PER_SEARCH: u32 = 20;
 const POLLS_PER_SUM: u32 = 5;
 /// From SIGTERM at the time limit to SIGKILL, so that a solver can print the best that it has.
 const GRACE: Duration = Duration::from_secs(1);
-pub(super) const MOST_OUTPUT: u64 = 64_000_000;
+pub const MOST_OUTPUT: u64 = 64_000_000;
 
 /// Held while a program starts, and for ever once the worker shuts down, so that none starts unseen.
 static STARTING: Mutex<()> = Mutex::new(());
 
-pub(super) enum ProcessEnding {
+pub enum ProcessEnding {
     Exited(ExitStatus),
     OutOfTime,
     OutOfMemory,
     TooMuchOutput,
 }
 
-pub(super) struct Supervised {
-    pub(super) ending: ProcessEnding,
-    pub(super) wall: Duration,
-    pub(super) usage: Usage,
+pub struct Supervised {
+    pub ending: ProcessEnding,
+    pub wall: Duration,
+    pub usage: Usage,
     /// How long its threads waited for a core.
-    pub(super) waited: Duration,
+    pub waited: Duration,
 }
 
 /// Kills every descendant, and lets no more start.
@@ -58,7 +58,7 @@ fn adopt_orphans(command: &mut Command) {
 }
 
 /// `outputs` are the files that the program writes to. When this returns, it and its descendants are gone.
-pub(super) fn run(
+pub fn run(
     command: &mut Command,
     outputs: [&File; 2],
     time: Duration,

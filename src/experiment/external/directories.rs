@@ -11,7 +11,7 @@ use super::command::{is_plain, paths_in};
 use crate::runtime::error::RunError;
 
 /// A private folder whose path needs no quoting, so that a command may use it anywhere, even inside a script.
-pub(in crate::experiment) fn scratch_folder() -> Result<TempDir, RunError> {
+pub fn scratch_folder() -> Result<TempDir, RunError> {
     let make = |parent: &Path| {
         tempfile::Builder::new()
             .prefix("redcar-")
@@ -30,7 +30,7 @@ pub(in crate::experiment) fn scratch_folder() -> Result<TempDir, RunError> {
 ///
 /// Relative paths in its `arguments` keep their meaning. An argument that names a file becomes absolute, so a script
 /// finds what lies beside it. Whatever else they name, as inside `sh -c`, is linked into the new directory.
-pub(super) fn for_planner(parent: &Path, arguments: &mut [String]) -> io::Result<PathBuf> {
+pub fn for_planner(parent: &Path, arguments: &mut [String]) -> io::Result<PathBuf> {
     let named = arguments.iter().flat_map(|argument| paths_in(argument)).map(Path::new);
     // Each as the number of levels that it climbs, and its first name after those.
     let mut links = Vec::new();

@@ -1,4 +1,4 @@
-//! How a process died, and what it said last.
+//! How a process died, and what it printed last.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -11,25 +11,25 @@ use rustix::process::Signal;
 use crate::format::text::shortened;
 
 /// A scheduler ends a job by signalling its processes one after another. All have the signal within this time.
-pub(super) const SIGNAL_SPREAD: Duration = Duration::from_secs(1);
+pub const SIGNAL_SPREAD: Duration = Duration::from_secs(1);
 
 /// Whether it may have ended with the whole job, and so through no fault of its own. A shell passes a signal on
 /// as an exit code above 128.
-pub(super) fn may_have_been_told_to_end(status: ExitStatus) -> bool {
+pub fn may_be_job_shutdown(status: ExitStatus) -> bool {
     let signal = status.signal().or(status.code().map(|code| code - 128));
     [Signal::TERM, Signal::INT, Signal::KILL].iter().any(|ending| signal == Some(ending.as_raw()))
 }
 
 /// The last `bytes` of a file, as text.
-pub(super) fn tail(file: &mut File, bytes: u64) -> io::Result<String> {
+pub fn tail(file: &mut File, bytes: u64) -> io::Result<String> {
     let mut text = Vec::new();
     file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(bytes)))?;
     file.take(bytes).read_to_end(&mut text)?;
     Ok(String::from_utf8_lossy(&text).into_owned())
 }
 
-/// How a process ended, and its last words.
-pub(super) fn describe_crash(status: ExitStatus, errors: &mut File) -> String {
+/// How a process ended, and its last error message.
+pub fn describe_crash(status: ExitStatus, errors: &mut File) -> String {
     let errors = tail(errors, 1 << 14).unwrap_or_default();
     // Most languages indent a backtrace, and not its message.
     let is_backtrace =

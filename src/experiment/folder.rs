@@ -1,6 +1,6 @@
 //! An experiment's folder: described once at the start, and a line more after each run.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
@@ -8,13 +8,13 @@ use super::cases::Cases;
 use super::entrant::PlannedEntrant;
 use super::plan::ExperimentPlan;
 use super::provenance;
-use crate::record::folder::{PLAN, PROVENANCE, PUZZLES, Provenance, RUNS};
+use crate::record::folder::{HashedFile, PLAN, PROVENANCE, PUZZLES, Provenance, RUNS};
 use crate::record::{Record, SCHEMA};
 use crate::runtime::error::RunError;
 use crate::runtime::journal::{self, Existing, Journal};
 use crate::runtime::output::{OutputFile, check_is_free};
 
-pub(super) struct ExperimentFolder<'a> {
+pub struct ExperimentFolder<'a> {
     folder: &'a Path,
     runs: Journal,
     /// Of an earlier start.
@@ -23,11 +23,7 @@ pub(super) struct ExperimentFolder<'a> {
 
 impl<'a> ExperimentFolder<'a> {
     /// Starts the folder, or checks that what it holds is this experiment.
-    pub(super) fn open(
-        folder: &'a Path,
-        existing: Existing,
-        plan: &ExperimentPlan,
-    ) -> Result<Self, RunError> {
+    pub fn open(folder: &'a Path, existing: Existing, plan: &ExperimentPlan) -> Result<Self, RunError> {
         fs::create_dir_all(folder).map_err(RunError::at(folder.display()))?;
         let others = [PLAN, PUZZLES, PROVENANCE].map(|name| folder.join(name));
         let runs = Journal::open(&folder.join(RUNS), &others, existing)?;
@@ -42,55 +38,40 @@ impl<'a> ExperimentFolder<'a> {
     }
 
     /// Shows `check` each stored record.
-    pub(super) fn replay(
-        &mut self,
-        mut check: impl FnMut(Record) -> Result<(), String>,
-    ) -> Result<(), RunError> {
+    pub fn replay(&mut self, mut check: impl FnMut(Record) -> Result<(), String>) -> Result<(), RunError> {
         self.runs.replay(b"{", |line| {
             check(Record::from_json(&String::from_utf8_lossy(line)).map_err(|error| error.to_string())?)
         })
     }
 
     /// Writes the files that say what the experiment is, and gives the journal of its runs. `has_runs` holds the
-    /// entrants with stored runs, whose programs must be unchanged.
-    pub(super) fn describe(
+    /// entrants with stored runs.
+    pub fn describe(
         self,
         plan: &ExperimentPlan,
         entrants: &[PlannedEntrant],
-        has_runs: &HashSet<usize>,
+        has_runs: &BTreeSet<usize>,
         cases: &Cases,
     ) -> Result<Journal, RunError> {
         let [plan_file, puzzles_file, provenance_file] =
             [PLAN, PUZZLES, PROVENANCE].map(|name| self.folder.join(name));
         let is_ours = self.stored.is_some();
         let stored = self.stored.filter(|_| !has_runs.is_empty());
-        let (mut environments, mut programs) =
+        let (mut environments, programs) =
             stored.map(|it| (it.environments, it.programs)).unwrap_or_default();
         let here = provenance::environment();
         if !environments.contains(&here) {
             environments.push(here);
         }
-        for entrant in has_runs.iter().map(|&entrant| &entrants[entrant]) {
-            if let Some(changed) = provenance::changed(&programs, &entrant.programs).next() {
-                let why = format!(
-                    "{changed} has changed since the stored runs of {} were made; restore it, or start a new \
-                     experiment and compare the two with --baseline",
-                    entrant.blank.strategy
-                );
-                return Err(journal::cannot_resume(&provenance_file, why));
-            }
-        }
-        let unstarted = entrants.iter().enumerate().filter(|(index, _)| !has_runs.contains(index));
-        for now in unstarted.flat_map(|(_, entrant)| &entrant.programs) {
-            programs.retain(|then| then.name != now.name);
-            programs.push(now.clone());
-        }
+        let programs = updated_programs(programs, plan, entrants, has_runs)
+            .map_err(|why| journal::cannot_resume(&provenance_file, why))?;
 
-        // The user may have written or edited this file, and it is left alone if it will do.
+        // The user may have written or edited this file, so it is left alone if it describes this experiment.
         let opening = format!("# Repeat with: redcar compare --config {PLAN}\n");
         let found = fs::read_to_string(&plan_file).unwrap_or_default();
-        let will_do = ExperimentPlan::load(&plan_file).is_ok_and(|found| plan.check_stored(&found).is_ok());
-        let keeps_plan = !found.is_empty() && (will_do || !has_runs.is_empty());
+        let is_same_plan =
+            ExperimentPlan::load(&plan_file).is_ok_and(|found| plan.check_stored(&found).is_ok());
+        let keeps_plan = !found.is_empty() && (is_same_plan || !has_runs.is_empty());
         check_is_free(
             &plan_file,
             keeps_plan || found.is_empty() || (is_ours && found.starts_with(&opening)),
@@ -124,7 +105,31 @@ impl<'a> ExperimentFolder<'a> {
     }
 }
 
-pub(super) fn append(runs: &mut Journal, record: &Record) -> Result<(), RunError> {
+/// The stored `programs`, with those of the entrants that have no runs yet. The others must be unchanged.
+fn updated_programs(
+    mut programs: Vec<HashedFile>,
+    plan: &ExperimentPlan,
+    entrants: &[PlannedEntrant],
+    has_runs: &BTreeSet<usize>,
+) -> Result<Vec<HashedFile>, String> {
+    for entrant in has_runs.iter().map(|&entrant| &entrants[entrant]) {
+        if let Some(changed) = provenance::changed(&programs, &plan.programs_of(entrant)).next() {
+            return Err(format!(
+                "{changed} has changed since the stored runs of {} were made; restore it, or start a new \
+                 experiment and compare the two with --baseline",
+                entrant.blank.strategy
+            ));
+        }
+    }
+    let unstarted = entrants.iter().enumerate().filter(|(index, _)| !has_runs.contains(index));
+    for now in unstarted.flat_map(|(_, entrant)| plan.programs_of(entrant)) {
+        programs.retain(|then| then.name != now.name);
+        programs.push(now);
+    }
+    Ok(programs)
+}
+
+pub fn append(runs: &mut Journal, record: &Record) -> Result<(), RunError> {
     runs.append((serde_json::to_string(record).expect("a record's keys are strings") + "\n").as_bytes())
 }
 
