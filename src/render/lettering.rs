@@ -5,8 +5,9 @@ use std::io::Cursor;
 
 use font::glyph::{Glyph, Segment};
 use font::{Font, Offset};
-use tiny_skia::{Path, PathBuilder, Point, Transform};
+use tiny_skia::{PathBuilder, Point, Transform};
 
+use super::shapes::{Colour, FilledPath};
 use crate::format::text::shortened;
 
 /// A capital's height, as a share of the font's size.
@@ -21,7 +22,7 @@ thread_local! {
 /// The text centred on `centre`, at `size` or as much smaller as it must be to fit `room`.
 ///
 /// A character that the font lacks is shown as its code point, which still tells pieces apart.
-pub fn outline(text: &str, centre: Point, size: f32, room: f32) -> Option<Path> {
+pub fn outline(text: &str, centre: Point, size: f32, room: f32, colour: Colour) -> Option<FilledPath> {
     let spelt = |character: char| match glyph(character) {
         Some(_) => character.to_string(),
         None => format!("{:X}", u32::from(character)),
@@ -35,7 +36,8 @@ pub fn outline(text: &str, centre: Point, size: f32, room: f32) -> Option<Path> 
     let em = FONT.with_borrow_mut(|font| font.as_mut()?.metrics().ok())?.granularity;
     let scale = (size / em).min(room / width.max(1.0));
     let (left, baseline) = (centre.x - width * scale / 2.0, centre.y + em * scale * CAPITAL_HEIGHT / 2.0);
-    path.finish()?.transform(Transform::from_row(scale, 0.0, 0.0, -scale, left, baseline))
+    let path = path.finish()?.transform(Transform::from_row(scale, 0.0, 0.0, -scale, left, baseline))?;
+    Some(FilledPath { path, colour })
 }
 
 fn glyph(character: char) -> Option<Glyph> {

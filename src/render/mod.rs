@@ -1,9 +1,11 @@
 //! Pictures of boards and solutions. Letters are drawn as outlines, so no system font is needed.
 
+mod board;
 mod error;
 mod lettering;
 mod raster;
 mod scene;
+mod shapes;
 mod svg;
 
 pub use error::{MAX_MOVES, RenderError};

@@ -7,7 +7,8 @@ use foldhash::HashMap;
 use tiny_skia::{Color, FillRule, Paint, Pixmap, Point, Transform};
 
 use super::error::RenderError;
-use super::scene::{CLOSING_PAUSE, Colour, FilledPath, Keyframe, OPENING_PAUSE, PAPER, PAUSE, SLIDE, Scene};
+use super::scene::{CLOSING_PAUSE, Keyframe, OPENING_PAUSE, PAUSE, SLIDE, Scene};
+use super::shapes::{Colour, FilledPath, PAPER};
 
 const PICTURES_IN_A_SLIDE: u16 = 6;
 /// A longer solution jumps from move to move, to keep the file small and quick to make.
@@ -25,9 +26,9 @@ pub fn rgb_sheet(scene: &Scene) -> Result<(usize, usize, Vec<u8>), RenderError> 
 
 pub fn gif_sheet(scene: &Scene) -> Result<Vec<u8>, RenderError> {
     let sheet = sheet(scene)?;
-    let mut film = GifWriter::new(&sheet)?;
-    film.add(&sheet, 0)?;
-    film.encoder.into_inner().map_err(failed)
+    let mut writer = GifWriter::new(&sheet)?;
+    writer.add(&sheet, 0)?;
+    writer.encoder.into_inner().map_err(failed)
 }
 
 fn sheet(scene: &Scene) -> Result<Pixmap, RenderError> {
@@ -57,18 +58,18 @@ pub fn animation(scene: &Scene) -> Result<Vec<u8>, RenderError> {
     };
 
     let first = between(&scene.frames[0], &scene.frames[0], 0.0);
-    let mut film = GifWriter::new(&first)?;
-    film.encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
-    film.add(&first, OPENING_PAUSE)?;
+    let mut writer = GifWriter::new(&first)?;
+    writer.encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
+    writer.add(&first, OPENING_PAUSE)?;
     let pictures = if scene.frames.len() > MOST_SMOOTH_MOVES { 1 } else { PICTURES_IN_A_SLIDE };
     for (pair, number) in scene.frames.windows(2).zip(2..) {
         let pause = if number == scene.frames.len() { CLOSING_PAUSE } else { PAUSE };
         for picture in 1..=pictures {
             let pixels = between(&pair[0], &pair[1], f32::from(picture) / f32::from(pictures));
-            film.add(&pixels, SLIDE / pictures + if picture == pictures { pause } else { 0 })?;
+            writer.add(&pixels, SLIDE / pictures + if picture == pictures { pause } else { 0 })?;
         }
     }
-    film.encoder.into_inner().map_err(failed)
+    writer.encoder.into_inner().map_err(failed)
 }
 
 fn paper(width: f32, height: f32) -> Result<Pixmap, RenderError> {

@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use tiny_skia::{PathSegment, Point};
 
-use super::scene::{CLOSING_PAUSE, FilledPath, OPENING_PAUSE, PAPER, PAUSE, SLIDE, Scene};
+use super::scene::{CLOSING_PAUSE, OPENING_PAUSE, PAUSE, SLIDE, Scene};
+use super::shapes::{FilledPath, PAPER};
 
 /// Every frame side by side. A lone frame needs no ids, so several boards can share one page.
 pub fn sheet(scene: &Scene) -> String {
