@@ -22,7 +22,7 @@ macro_rules! known_quantities {
 }
 
 known_quantities! {
-    OWN_SECONDS = "search_seconds",
+    SEARCH_SECONDS = "search_seconds",
     PROCESS_SECONDS = "process_seconds",
     CPU_SECONDS = "cpu_seconds",
     PEAK_MEMORY = "peak_memory",
@@ -46,6 +46,11 @@ known_quantities! {
 }
 
 impl Quantity {
+    /// Those that are fields of a record, other than its search time.
+    pub fn fields() -> impl Iterator<Item = Self> {
+        (Self::PROCESS_SECONDS.0..=Self::BUSY.0).map(Self)
+    }
+
     /// Whether it comes from a record's `details`.
     pub fn is_detail(self) -> bool {
         self > Self::BUSY
@@ -74,9 +79,9 @@ impl QuantityNames {
     pub fn read(&mut self, record: &Record) -> Quantities {
         let count = |count: Option<u64>| count.map(|count| count as f64);
         // A search cannot outlast its process, so such a figure is something else, such as its threads' CPU time.
-        let own_seconds = record.search_seconds.filter(|&seconds| seconds <= record.seconds);
+        let search_seconds = record.search_seconds.filter(|&seconds| seconds <= record.seconds);
         let fields = [
-            (Quantity::OWN_SECONDS, own_seconds),
+            (Quantity::SEARCH_SECONDS, search_seconds),
             (Quantity::PROCESS_SECONDS, record.external.then_some(record.seconds)),
             (Quantity::CPU_SECONDS, record.cpu_seconds),
             (Quantity::PEAK_MEMORY, count(record.peak_memory)),
@@ -88,15 +93,9 @@ impl QuantityNames {
         ];
         let mut found: Vec<_> = fields.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
         for (key, value) in &record.details {
-            match (key.as_str(), value.as_u64().zip(record.generated)) {
-                // Some strategies store the number of states that they sent, and others the share.
-                ("sent", Some((sent, all))) if !record.external => {
-                    found.push((Quantity::SENT_SHARE, sent as f64 / all as f64));
-                }
-                ("sent", _) if !record.external => {
-                    found.extend(value.as_f64().map(|it| (Quantity::SENT_SHARE, it)))
-                }
-                _ => self.add_numbers("details", key, value, &mut found),
+            match value.as_u64().zip(record.generated).filter(|_| key == "sent" && !record.external) {
+                Some((sent, generated)) => found.push((Quantity::SENT_SHARE, sent as f64 / generated as f64)),
+                None => self.add_numbers("details", key, value, &mut found),
             }
         }
         let is_sane = |&(quantity, value): &(Quantity, f64)| {
