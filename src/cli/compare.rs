@@ -66,7 +66,7 @@ pub struct CompareArgs {
     /// What the puzzles of a group have in common [default: none, but each default suite is a group]
     #[arg(long, value_name = "folder|file|size|length|none")]
     group_by: Option<GroupBy>,
-    /// Check every answer against the number that stands before its board in the input
+    /// Check every answer against the input's own: the number before a board, or its `optimum`
     #[arg(long)]
     expect: bool,
     /// The strategy that speed-ups are relative to [default: the first]

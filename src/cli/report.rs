@@ -23,7 +23,7 @@ Exit codes: 0 done, 1 a wrong answer or a file failed, 2 bad usage or an invalid
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct ReportArgs {
-    /// Folders made by `compare`, or JSON Lines files from `compare` or `solve`
+    /// Folders made by `compare`, or JSON Lines files from `compare`, `solve` or `analyze`
     #[arg(required = true, value_name = "RUNS")]
     runs: Vec<PathBuf>,
     /// The folder for the report [default: the experiment's own, if there is only one]
@@ -50,7 +50,7 @@ pub struct BaselineArgs {
     /// Compare each strategy with its own runs in this stored experiment
     #[arg(long, value_name = "DIR")]
     baseline: Option<PathBuf>,
-    /// Exit with 4 unless each is shown to be at most this much slower than there, with answers as good
+    /// Exit with 4 unless each strategy is shown to be at most this much slower than in --baseline, with no worse answers
     #[arg(long, value_name = "PERCENT", requires = "baseline", value_parser = parse_percent)]
     fail_if_slower: Option<f64>,
 }

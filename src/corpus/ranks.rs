@@ -1,6 +1,6 @@
 //! A corpus on several processes. Rank 0 reads the puzzles and writes the results, and the threads of every rank solve.
 
-use std::io::Read;
+use std::io::BufReader;
 
 use sha2::{Digest, Sha256};
 
@@ -9,9 +9,9 @@ use super::encoding::Encoding;
 use super::worker::{CorpusWorker, PuzzleJob, PuzzleResult, WorkerStatus};
 use crate::format::{ReadOptions, input};
 use crate::record::words::counted;
-use crate::runtime::affinity;
 use crate::runtime::jobs::JobSource;
 use crate::runtime::transport::{JobScheduler, ProcessGroup};
+use crate::runtime::{affinity, digest};
 
 /// On rank 0: tells the others how results are written, and deals the puzzles. The group keeps any fault, for whoever
 /// concludes the run.
@@ -45,13 +45,8 @@ pub fn follow(config: CorpusConfig, group: ProcessGroup) {
 /// A digest that is the same on two machines if the inputs hold the same bytes there, under any names. A pipe can be
 /// read only once, so it does not count.
 pub fn fingerprint(inputs: &[String], options: &ReadOptions) -> String {
-    let (mut hasher, mut length, mut buffer) = (Sha256::new(), 0, vec![0; 1 << 16]);
-    for mut content in input::contents(inputs, options) {
-        while let Ok(read @ 1..) = content.read(&mut buffer) {
-            hasher.update(&buffer[..read]);
-            length += read as u64;
-        }
-    }
-    let digits: String = hasher.finalize().iter().take(8).map(|byte| format!("{byte:02x}")).collect();
-    format!("{digits} ({})", counted(length, "readable byte"))
+    let mut hasher = Sha256::new();
+    let add = |content| digest::add_all(&mut hasher, BufReader::new(content)).ok();
+    let length = input::contents(inputs, options).filter_map(add).sum();
+    format!("{:.16} ({})", digest::hex(hasher), counted(length, "readable byte"))
 }

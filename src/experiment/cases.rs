@@ -3,13 +3,13 @@
 use sha2::{Digest, Sha256};
 
 use super::plan::ExperimentPlan;
-use super::provenance::hex;
 use crate::corpus::{Feed, Note};
 use crate::format::{self, Entry};
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Metric, Puzzle};
 use crate::record::Record;
 use crate::record::folder::StoredPuzzle;
 use crate::record::words::counted;
+use crate::runtime::digest::hex;
 use crate::runtime::error::RunError;
 use crate::runtime::memory;
 
@@ -58,6 +58,7 @@ impl Cases {
         let (mut valid, mut has_answers) = (0, false);
         let is_ours = |index: u64| plan.shard.is_none_or(|shard| index % shard.of == shard.part - 1);
         for item in Feed::open(format::read(&plan.inputs, &plan.read), None, false)? {
+            item.iter().filter(|_| plan.expect).try_for_each(|entry| check_metric(entry, plan.metric))?;
             match item.map(|entry| case_of(entry, plan)) {
                 Ok(Ok(case)) => {
                     hasher.update(case.stored());
@@ -84,7 +85,7 @@ impl Cases {
                 "--expect was given, but no puzzle of the input has an answer".into(),
             ));
         }
-        Ok(Self { sha256: hex(&hasher.finalize()), ..cases })
+        Ok(Self { sha256: hex(hasher), ..cases })
     }
 
     /// A failed allocation would abort, so what `ulimit -v` or a control group has no room for is refused first.
@@ -104,6 +105,17 @@ impl Cases {
 
     pub fn has_invalid(&self) -> bool {
         self.invalid > 0
+    }
+}
+
+/// A number that stands beside a board counts moves, unless its row names another metric.
+fn check_metric(entry: &Entry, metric: Metric) -> Result<(), RunError> {
+    match entry.claimed_moves.map(|_| entry.metric.unwrap_or(Metric::Moves)) {
+        Some(own) if own != metric => Err(RunError::Refused(format!(
+            "{}: its optimum counts {own}, so --expect needs --metric {own}",
+            entry.id
+        ))),
+        _ => Ok(()),
     }
 }
 

@@ -191,8 +191,6 @@ impl ExperimentPlan {
             Err(format!("repeat is a whole number from 1 to {MAX_REPEAT}"))
         } else if self.jobs == 0 {
             Err("jobs is a whole number from 1".into())
-        } else if self.expect && self.metric != Metric::Moves {
-            Err("--expect needs --metric moves: that is what a corpus's own answers count".into())
         } else if let Some(reference) = self.reference.as_ref().filter(|name| !is_entered(name)) {
             Err(format!("the reference {reference:?} is not one of: {}", labels.join(", ")))
         } else {

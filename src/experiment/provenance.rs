@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader};
+use std::io::BufReader;
 use std::path::Path;
 
-use sha2::{Digest, Sha256};
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
 use super::cores;
 use crate::record::folder::{BuildInfo, Environment, HashedFile, Machine, Topology};
+use crate::runtime::digest::sha256;
 use crate::runtime::{affinity, program};
 
 pub fn environment() -> Environment {
@@ -85,18 +85,4 @@ pub fn hashed(path: &Path) -> HashedFile {
     let is_file = path != Path::new("-") && path.is_file();
     let hash = || sha256(BufReader::new(File::open(path).ok()?)).ok();
     HashedFile { name: path.to_string_lossy().into_owned(), sha256: is_file.then(hash).flatten() }
-}
-
-pub fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-fn sha256(mut bytes: impl BufRead) -> io::Result<String> {
-    let mut hasher = Sha256::new();
-    while let chunk @ [_, ..] = bytes.fill_buf()? {
-        let length = chunk.len();
-        hasher.update(chunk);
-        bytes.consume(length);
-    }
-    Ok(hex(&hasher.finalize()))
 }

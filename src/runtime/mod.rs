@@ -2,6 +2,7 @@
 
 pub(crate) mod affinity;
 pub(crate) mod cpu;
+pub(crate) mod digest;
 pub(crate) mod durable;
 pub(crate) mod error;
 pub(crate) mod in_order;

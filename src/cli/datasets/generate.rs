@@ -11,8 +11,8 @@ use crate::cli::universe::database_line;
 use crate::dataset::{Climber, Generator, Headway};
 use crate::engine::search::{Settings, Stop};
 use crate::format::ReadOptions;
-use crate::format::text::printable;
 use crate::record::limits::{Limits, TimeLimit};
+use crate::record::words::printable;
 
 const EXAMPLES: &str = "\
 Examples:

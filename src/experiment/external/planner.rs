@@ -18,7 +18,7 @@ const LONGEST_PLAN: u64 = 16 << 20;
 pub fn write_files(task: &Task<'_>, folder: &Path) -> io::Result<Vec<(&'static str, PathBuf)>> {
     let [domain, problem, plan] = ["domain.pddl", "problem.pddl", "plan"].map(|name| folder.join(name));
     fs::write(&domain, grounded::domain(task.puzzle(), task.metric()))?;
-    fs::write(&problem, grounded::problem(task.puzzle(), task.metric(), task.goal()))?;
+    fs::write(&problem, grounded::problem(task.puzzle(), task.metric()))?;
     Ok(vec![("domain", domain), ("problem", problem), ("plan", plan)])
 }
 

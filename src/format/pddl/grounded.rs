@@ -69,11 +69,10 @@ fn action(index: usize, piece: &Piece, from: usize, to: usize) -> String {
     )
 }
 
-/// `goal` has each piece's position, if the goal is one exact arrangement.
-pub(crate) fn problem(puzzle: &Puzzle, metric: Metric, goal: Option<&[usize]>) -> String {
+pub(crate) fn problem(puzzle: &Puzzle, metric: Metric) -> String {
     let pieces = puzzle.pieces().iter().enumerate().map(|(index, piece)| at(index, piece.position()));
     let start: Vec<String> = pieces.chain(free_at_start(puzzle)).collect();
-    let goal: Vec<String> = match goal {
+    let goal: Vec<String> = match puzzle.goal() {
         Some(positions) => {
             positions.iter().enumerate().map(|(index, &position)| at(index, position)).collect()
         }

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Write};
+use std::io::{self, BufReader, BufWriter, ErrorKind, Write};
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::draft::Draft;
+use crate::runtime::digest::sha256;
 use crate::runtime::durable;
 use crate::runtime::error::RunError;
 use crate::runtime::schema::check_schema;
@@ -138,16 +138,6 @@ impl OutputFolder {
             .and_then(|()| durable::replace(&self.list, &text))
             .map_err(RunError::at(self.list.display()))
     }
-}
-
-fn sha256(mut bytes: impl BufRead) -> io::Result<String> {
-    let mut hasher = Sha256::new();
-    while let part @ [_, ..] = bytes.fill_buf()? {
-        let length = part.len();
-        hasher.update(part);
-        bytes.consume(length);
-    }
-    Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
 }
 
 /// A whole, synced file that is yet to take the name `path`.
