@@ -284,6 +284,7 @@ fn a_long_run_of_any_mark_is_read_to_its_end() {
         "to ",
         "no, ",
         "B-1\n\nso:",
+        "? ",
     ] {
         let text = mark.repeat(100_000 / mark.len()) + "\n<answer>B+2 A+2</answer>";
         assert_eq!(grade(&text), Ok(2), "{mark}");

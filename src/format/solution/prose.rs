@@ -15,6 +15,7 @@ use crate::format::text::{Line, shortened};
 const MOST_MOVES: usize = 1_000_000;
 /// An item's move may stand this many lines below its number.
 const ITEM_LINES: u64 = 3;
+const QUOTED_LENGTH: usize = 60;
 
 pub enum Passage {
     List(MoveList),
@@ -42,6 +43,8 @@ pub struct Outline {
     item: Option<(u64, u64)>,
     /// Where the last numbered list is among the passages.
     numbered: Option<usize>,
+    /// The start of the current line, which is quoted for a clause without words.
+    excerpt: String,
 }
 
 impl Outline {
@@ -55,6 +58,7 @@ impl Outline {
         let (mut outline, mut table, mut is_in_report) = (Self { is_log, ..Self::default() }, None, false);
         for (text, number) in text.lines().zip(first_line..) {
             let (line, before) = (Line::new(number, text.to_owned()), outline.moves);
+            outline.excerpt = shortened(text.trim(), QUOTED_LENGTH).into_owned();
             if !text.contains(char::is_alphanumeric) {
                 outline.keep_comment(&line.text, &line, notation);
                 outline.is_after_break = true;
@@ -155,8 +159,8 @@ impl Outline {
             let tone = tone(clause, mood, notation);
             if tone > Tone::Plain || clause.iter().any(Token::is_content_word) {
                 let words = words_of(clause).join(" ");
-                let text =
-                    shortened(if words.is_empty() { line.text.trim() } else { &words }, 60).into_owned();
+                let text = if words.is_empty() { &self.excerpt } else { &words };
+                let text = shortened(text, QUOTED_LENGTH).into_owned();
                 let kind = RemarkKind::Clause { tone, leads: false };
                 self.remarks.push(Remark { at: self.moves, line: line.number, text, kind });
             }

@@ -131,6 +131,8 @@ pub fn tone(clause: &[Token<'_>], mood: Mood, notation: &Notation<'_>) -> Tone {
     let is_about_piece = names_piece || has("which it they");
     let (confirms, is_firm) = (has(CONFIRMATIONS), !has(HEDGES) && !has("or may could glance find found"));
     let may_claim = mood.may_claim && !has(COSTS) && !has("other only under until");
+    // `It only works if`, `B can only go up`.
+    let may_restrict = (confirms || has("can")) && !has("need needs moves");
     let is_condition = mood.is_offer && words.first().is_some_and(|first| is_any(first, "if"));
     let bound =
         words.iter().find_map(|word| number(word)).filter(|_| has("solution solved done") && !names_piece);
@@ -179,10 +181,7 @@ pub fn tone(clause: &[Token<'_>], mood: Mood, notation: &Notation<'_>) -> Tone {
         {
             Tone::Hedges
         } else if (at == 0 && is_any(word, EDITS) && !precedes("sure care"))
-            || ((confirms || has("can"))
-                && is_any(word, "only")
-                && !before.iter().any(|it| is_any(it, "the"))
-                && !has("need needs moves"))
+            || (may_restrict && is_any(word, "only") && !before.iter().any(|it| is_any(it, "the")))
         {
             Tone::Unknown
         } else if is_any(word, CONFIRMATIONS) && mood.least == Tone::Plain && !mood.is_offer {
