@@ -63,7 +63,7 @@ AGAINST_EARLIER = [
     "solve @board-to-board --strategy bidir --threads 2",
     "solve uva-9x9_6.txt --strategy bfhs --threads 2",
     "solve uva-9x9_6.txt --strategy astar --threads 1",
-    "solve rush_18k.txt --threads 1",
+    "solve rush_18k.txt --strategy auto --threads 1",
     "solve rush_18k.txt --strategy bfs --threads 1",
     "enumerate --size 5 --threads 1",
     "enumerate --size 5 --walls 2 --threads 2",
@@ -181,7 +181,7 @@ def preface(rounds: int) -> str:
         f"`scripts/ratios.py --rounds {rounds}` made this page on {os.cpu_count()} cores of {cpu[0]}.\n"
         "Each figure is for the whole process, in the default release build, and is the median of the rounds.\n"
         "A ratio is taken within one round. The baseline is one thread of breadth-first search from the\n"
-        "`pathfinding` crate, on packed states. Every cost equals the baseline's, except where one is shown.\n\n"
+        "`pathfinding` crate, on packed states. Every cost equals the baseline's, unless the row gives its own.\n\n"
         "`rush_18k.txt` is 18,068 6x6 boards from Michael Fogleman's database. The 9x9 boards and the 12x12 are those\n"
         "of the University of Amsterdam's heuristics course."
     )
