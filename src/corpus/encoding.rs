@@ -9,6 +9,7 @@ use super::certificates::NO_CERTIFICATE;
 use super::facts::Facts;
 use super::hint::HintRow;
 use super::tally::Tally;
+use crate::format::solution::TEXT_HEADER;
 use crate::puzzle::Metric;
 use crate::record::columns::{ADDED_COLUMNS, COLUMNS, RecordColumn};
 use crate::record::rows::{RowFormat, write_csv_line};
@@ -54,7 +55,6 @@ impl StoredPuzzle {
     }
 }
 
-const TEXT_HEADER: &str = "# redcar solve, schema ";
 const UNPROVED: &str = "not proved optimal";
 
 /// The one setting that is no field of a record.

@@ -89,6 +89,7 @@ pub struct Prefetches<'a> {
 impl<'a> Prefetches<'a> {
     const BURST: usize = 48;
 
+    #[inline]
     pub(crate) fn new(addresses: &'a [usize]) -> Self {
         Self { addresses, ticks: 0 }
     }

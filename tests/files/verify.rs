@@ -112,6 +112,31 @@ fn records_find_their_own_puzzles_in_any_order() {
 }
 
 #[test]
+fn records_in_text_are_checked_from_a_pipe_and_from_a_file() {
+    let levels = format!("ooBoAABooooooooo\nooooAAxooooooooo\n{}", sample(Format::Line));
+    let folder = Folder::with(&[("levels.txt", &levels)]);
+    let verify = |records: &str| folder.pipe(records, &["verify", "levels.txt", "-"]);
+    let read = |name: &str| String::from_utf8(folder.get(name)).unwrap();
+    for metric in ["moves", "steps"] {
+        let printed = folder.run(&["solve", "levels.txt", "--metric", metric]).out;
+        folder.run(&["solve", "levels.txt", "--metric", metric, "--out", metric]);
+        for records in [printed, read(metric)] {
+            assert_has(&verify(&records).err, "2 solutions checked, 0 rejected; 1 record without a solution");
+            assert_eq!(verify(&records.replace("B+2", "B+1")).code, 1);
+            assert_eq!(verify(&records.replace("solved in ", "solved in 1")).code, 1);
+        }
+    }
+    let stored = read("moves");
+    assert_has(&verify(&stored.repeat(2)).err, "4 solutions checked, 0 rejected");
+    assert_has(&verify(&stored.replace("schema 1", "schema 9")).err, "needs a newer redcar");
+    assert_has(
+        &verify(&stored.replace("levels.txt:1", "levels.txt:3")).out,
+        "the record is of another puzzle",
+    );
+    assert_has(&verify(&format!("{stored}B+2 A+2")).err, "5: this is not a record");
+}
+
+#[test]
 fn every_row_of_the_table_of_notations_holds() {
     let folder = Folder::with(&[]);
     for row in include_str!("cases/solutions.tsv").lines().skip(1) {

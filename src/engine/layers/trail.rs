@@ -24,6 +24,7 @@ pub struct TrailMasks<const N: usize> {
 
 impl Trail {
     /// The trail of this one move.
+    #[inline]
     pub(super) fn of(last: Slide) -> Self {
         Self([last, Slide::default()])
     }

@@ -55,6 +55,7 @@ impl Mover {
     }
 
     /// The cells of its reach.
+    #[inline]
     pub(super) fn cells(&self) -> Range<u16> {
         0..self.steps + self.length - 1
     }
@@ -65,10 +66,12 @@ impl Mover {
         usize::from(self.first_cell).wrapping_add_signed(isize::from(self.stride) * along as isize)
     }
 
+    #[inline]
     pub(super) fn is_folded(&self) -> bool {
         self.slots[0] != self.slots[1]
     }
 
+    #[inline]
     pub(super) fn lies_across(&self, other: &Self) -> bool {
         self.line >> 8 != other.line >> 8
     }
@@ -108,15 +111,18 @@ impl Numbering {
     }
 
     /// The target first.
+    #[inline]
     pub(super) fn movers(&self) -> &[Mover] {
         &self.movers[..self.count]
     }
 
+    #[inline]
     pub(super) fn longest_slide(&self) -> usize {
         self.movers().iter().map(|mover| usize::from(mover.steps) - 1).max().unwrap_or(0)
     }
 
     /// The words that the slots take. A piece that has no lane of 63 slots to itself needs the widest tier.
+    #[inline]
     pub(super) fn words(&self) -> usize {
         if self.longest_slide() < 63 { self.end.div_ceil(64) } else { usize::MAX }
     }

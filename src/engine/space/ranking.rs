@@ -24,6 +24,7 @@ pub(super) struct Field {
 }
 
 impl Field {
+    #[inline]
     pub(super) fn bits(&self) -> u32 {
         self.arrangements.next_power_of_two().ilog2()
     }
@@ -64,15 +65,18 @@ impl Ranking {
         ranking
     }
 
+    #[inline]
     pub(super) fn words(&self) -> usize {
         self.used.len()
     }
 
+    #[inline]
     pub(super) fn first_word_bits(&self) -> u32 {
         self.used[0]
     }
 
     /// For each piece, the word of the key that holds its field, and the field's shift.
+    #[inline]
     pub(super) fn places(&self, reach: &Reach) -> [(usize, u32); MAX_PIECES] {
         let mut places = [(0, 0); MAX_PIECES];
         for field in &self.fields {
@@ -85,6 +89,7 @@ impl Ranking {
     }
 
     /// A weight for each position in the piece's range.
+    #[inline]
     pub(super) fn weights(&self, reach: &Reach, piece: usize) -> &[u32] {
         &self.weights[usize::from(self.first_weight[piece])..][..reach.range(piece).len()]
     }

@@ -56,6 +56,7 @@ impl Reach {
     }
 
     /// The positions that a piece can take.
+    #[inline]
     pub fn range(&self, piece: usize) -> RangeInclusive<u8> {
         self.least[piece]..=self.most[piece]
     }
@@ -66,6 +67,7 @@ impl Reach {
     }
 
     /// Whether each piece is in its range, and those that share a line are in their starting order.
+    #[inline]
     pub fn allows(&self, positions: &[u8]) -> bool {
         let in_order = |(before, piece): (usize, usize)| {
             self.length_before(piece)
@@ -76,19 +78,23 @@ impl Reach {
     }
 
     /// The pieces by axis, line and position. Those in one line never pass each other.
+    #[inline]
     pub fn order(&self) -> impl DoubleEndedIterator<Item = usize> + Clone {
         self.order[..self.count].iter().map(|&piece| usize::from(piece))
     }
 
     /// The length of the piece before this one in its line, if there is one.
+    #[inline]
     pub fn length_before(&self, piece: usize) -> Option<usize> {
         Some(usize::from(self.length_before[piece])).filter(|&length| length > 0)
     }
 
+    #[inline]
     pub(super) fn len(&self) -> usize {
         self.count
     }
 
+    #[inline]
     pub(super) fn piece_at_rank(&self, rank: usize) -> usize {
         usize::from(self.order[rank])
     }

@@ -111,14 +111,17 @@ pub(super) struct Stamp(pub(super) u16);
 impl Stamp {
     pub(super) const BITS: u32 = SLICE_BITS + 2;
 
+    #[inline]
     pub(super) fn new(depth: u32, slice: u16) -> Self {
         Self(slice << 2 | u16::from(Phase::of(depth).0))
     }
 
+    #[inline]
     pub(super) fn phase(self) -> Phase {
         Phase(self.0 as u8 & 3)
     }
 
+    #[inline]
     pub(super) fn slice(self) -> u16 {
         self.0 >> 2
     }
@@ -139,6 +142,7 @@ impl Stamp {
 pub(super) struct Phase(pub(super) u8);
 
 impl Phase {
+    #[inline]
     pub(super) fn of(depth: u32) -> Self {
         Self((depth % 3) as u8 + 1)
     }
@@ -178,6 +182,7 @@ pub(super) struct Occupancy {
 }
 
 impl Occupancy {
+    #[inline]
     pub(super) fn new(capacity: usize) -> Self {
         Self { held: Default::default(), capacity }
     }

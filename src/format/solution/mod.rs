@@ -38,5 +38,5 @@ pub(crate) use check::Played;
 pub use check::{Accepted, Rejection, Solution, SolutionFault};
 pub use read::read_solutions;
 #[cfg(feature = "cli")]
-pub(crate) use read::solutions_in;
+pub(crate) use read::{TEXT_HEADER, solutions_in};
 pub use table::write_car_moves;

@@ -14,13 +14,15 @@ use crate::format::text::{Line, integer, json_fault, plain};
 use crate::puzzle::Metric;
 
 const RECORD_SCHEMA: u32 = 1;
+/// How a file of `solve` records in text begins. Its schema and the run's settings follow.
+pub(crate) const TEXT_HEADER: &str = "# redcar solve, schema ";
 /// Of a record that is spread over lines.
 const LONGEST_RECORD: usize = 64 << 10;
 
 /// Streams the solutions in a text, which may be compressed. `name` is for messages.
 ///
 /// The text is one solution, as moves (`B+2`, `BR2`, `B right 2`) or a `car,move` table, or else any number of
-/// `solve` records, as JSON Lines or CSV.
+/// `solve` records, as text, JSON Lines or CSV.
 pub fn read_solutions<'a, R: Read + Send + 'a>(
     bytes: R,
     name: &str,
@@ -38,6 +40,7 @@ pub(crate) fn solutions_in<'a>(
         lines.note_progress();
         let solution = match form.as_ref()? {
             SolutionForm::Text => form.take().map(|_| Ok(Solution::of_text(&joined(&mut lines)))),
+            SolutionForm::TextRecords => lines.find_map(|line| text_record(&line)),
             SolutionForm::JsonRecords => json_record(&mut lines),
             SolutionForm::CsvRecords(header) => {
                 let row = lines.find(|line| line.text.contains(char::is_alphanumeric));
@@ -56,12 +59,17 @@ pub(crate) fn solutions_in<'a>(
 
 enum SolutionForm {
     Text,
+    TextRecords,
     JsonRecords,
     CsvRecords(TableHeader),
 }
 
 impl SolutionForm {
     fn of(lines: &mut Lookahead<'_>) -> Self {
+        if lines.peek(0).is_some_and(|line| line.text.starts_with(TEXT_HEADER) || text_cells(line).is_some())
+        {
+            return Self::TextRecords;
+        }
         let is_object = lines.peek(0).is_some_and(|line| line.text.trim_start().starts_with('{'));
         let mut has_any = |keys: &[&str]| {
             lines.find_ahead(100, |line| keys.iter().any(|key| line.text.contains(key))).is_some()
@@ -112,7 +120,7 @@ fn spelt_out(value: &Value) -> String {
 }
 
 /// The fields of a `solve` record that matter here.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct SolveRecord {
     schema: Option<u32>,
     id: Option<Value>,
@@ -122,6 +130,41 @@ struct SolveRecord {
     cost: Option<u32>,
     metric: Option<Metric>,
     moves: Option<Value>,
+}
+
+/// The id, the result and the moves of a record in text. Only a file has the last cell, the hashes.
+fn text_cells(line: &Line) -> Option<[&str; 4]> {
+    let mut cells = line.verbatim().split('\t');
+    let cells: [&str; 4] = std::array::from_fn(|_| cells.next().unwrap_or_default());
+    ["solved in ", "unsolvable", "stopped: ", "invalid: "]
+        .iter()
+        .any(|status| cells[1].starts_with(status))
+        .then_some(cells)
+}
+
+/// A header is no record. Shards that were joined have one each.
+fn text_record(line: &Line) -> Option<Result<Solution, InputError>> {
+    if let Some(settings) = line.verbatim().strip_prefix(TEXT_HEADER) {
+        let schema = settings.split('\t').next().and_then(|schema| schema.parse().ok());
+        return check_schema(schema).err().map(|error| Err(error.at(line)));
+    }
+    let Some([id, result, moves, hashes]) = text_cells(line) else {
+        return Some(Err(InputError::new("this is not a record").at(line)));
+    };
+    // As in `solved in 8 moves, not proved optimal`.
+    let mut words = result.split(|mark: char| !mark.is_alphanumeric());
+    let mut hashes = hashes.split('/').filter(|hash| !hash.is_empty()).map(str::to_owned);
+    let record = SolveRecord {
+        id: Some(id.into()),
+        puzzle_hash: hashes.next(),
+        goal_hash: hashes.next(),
+        status: words.next().map(str::to_owned),
+        cost: words.nth(1).and_then(|cost| cost.parse().ok()),
+        metric: words.next().map(|unit| if unit.starts_with("step") { Metric::Steps } else { Metric::Moves }),
+        moves: Some(moves.into()),
+        ..SolveRecord::default()
+    };
+    Some(from_record(record, line.number).map_err(|error| error.at(line)))
 }
 
 fn json_record(lines: &mut Lookahead<'_>) -> Option<Result<Solution, InputError>> {
@@ -157,11 +200,17 @@ fn csv_record(header: &TableHeader, line: &Line) -> Result<Solution, InputError>
     from_record(record, line.number).map_err(|error| error.at(line))
 }
 
-fn from_record(record: SolveRecord, line: u64) -> Result<Solution, InputError> {
-    if let Some(schema) = record.schema.filter(|&schema| schema > RECORD_SCHEMA) {
-        let cause = format!("the record has schema {schema}, which needs a newer redcar");
-        return Err(InputError::new(cause));
+fn check_schema(schema: Option<u32>) -> Result<(), InputError> {
+    match schema.filter(|&schema| schema > RECORD_SCHEMA) {
+        Some(schema) => {
+            Err(InputError::new(format!("the record has schema {schema}, which needs a newer redcar")))
+        }
+        None => Ok(()),
     }
+}
+
+fn from_record(record: SolveRecord, line: u64) -> Result<Solution, InputError> {
+    check_schema(record.schema)?;
     let status_without_moves = record.status.filter(|status| status != "solved");
     let text = |value: &Value| plain(&spelt_out(value)).into_owned();
     let moves = match &record.moves {

@@ -112,6 +112,7 @@ pub(super) fn decode_notes<const K: usize>(bytes: &[u8], keys: &mut [NotedKey<K>
     }
 }
 
+#[inline]
 fn note_size(widths: [u8; 4]) -> usize {
     usize::from(widths.iter().sum::<u8>()).div_ceil(8)
 }

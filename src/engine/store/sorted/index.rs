@@ -23,6 +23,7 @@ pub(super) fn encode<const K: usize>(depth: usize, work: Counters, blocks: &[Key
 }
 
 /// The words of each key, from the bytes in the index of a layer that has one block.
+#[inline]
 pub(super) fn key_words(length: u32) -> usize {
     (length as usize / 8).saturating_sub(4 + 5).max(1)
 }

@@ -14,6 +14,7 @@ use crate::engine::space::Key;
 use crate::engine::store::interface::Stamp;
 
 /// The slots of a bucket.
+#[inline]
 pub(super) const fn ways(key_words: usize) -> usize {
     if key_words == 2 { 4 } else { 8 }
 }
