@@ -36,7 +36,8 @@ mod written;
 
 pub(crate) use check::Played;
 pub use check::{Accepted, Rejection, Solution, SolutionFault};
+pub(crate) use read::TEXT_HEADER;
 pub use read::read_solutions;
 #[cfg(feature = "cli")]
-pub(crate) use read::{TEXT_HEADER, solutions_in};
+pub(crate) use read::solutions_in;
 pub use table::write_car_moves;
