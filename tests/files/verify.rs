@@ -127,6 +127,7 @@ fn records_in_text_are_checked_from_a_pipe_and_from_a_file() {
         }
     }
     let stored = read("moves");
+    assert_has(&verify(&format!("My run\n\n{stored}")).err, "2 solutions checked, 0 rejected");
     assert_has(&verify(&stored.repeat(2)).err, "4 solutions checked, 0 rejected");
     assert_has(&verify(&stored.replace("schema 1", "schema 9")).err, "needs a newer redcar");
     assert_has(

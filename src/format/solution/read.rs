@@ -66,10 +66,6 @@ enum SolutionForm {
 
 impl SolutionForm {
     fn of(lines: &mut Lookahead<'_>) -> Self {
-        if lines.peek(0).is_some_and(|line| line.text.starts_with(TEXT_HEADER) || text_cells(line).is_some())
-        {
-            return Self::TextRecords;
-        }
         let is_object = lines.peek(0).is_some_and(|line| line.text.trim_start().starts_with('{'));
         let mut has_any = |keys: &[&str]| {
             lines.find_ahead(100, |line| keys.iter().any(|key| line.text.contains(key))).is_some()
@@ -83,6 +79,10 @@ impl SolutionForm {
         // A spreadsheet may put a title, or `sep=;`, above the header.
         for skip in 0..5 {
             let Some(line) = lines.peek(skip) else { break };
+            if line.text.starts_with(TEXT_HEADER) || text_cells(line).is_some() {
+                lines.by_ref().take(skip).for_each(drop);
+                return Self::TextRecords;
+            }
             if let Some(header) = TableHeader::of(&line.text, &[',', ';', '\t'], "status", &["moves"]) {
                 lines.nth(skip);
                 return Self::CsvRecords(header);
@@ -135,7 +135,7 @@ struct SolveRecord {
 /// The id, the result and the moves of a record in text. Only a file has the last cell, the hashes.
 fn text_cells(line: &Line) -> Option<[&str; 4]> {
     let mut cells = line.verbatim().split('\t');
-    let cells: [&str; 4] = std::array::from_fn(|_| cells.next().unwrap_or_default());
+    let cells: [&str; 4] = std::array::from_fn(|_| cells.next().unwrap_or_default().trim());
     ["solved in ", "unsolvable", "stopped: ", "invalid: "]
         .iter()
         .any(|status| cells[1].starts_with(status))
